@@ -1,0 +1,84 @@
+# `make conformance` and `make test` install what is missing first; see README.md.
+VERSION := 0.1.0
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+JOBS := -j$(shell nproc)
+
+LIBRARIES := libwebsockets jansson libgit2 glib-2.0 libcurl md4c
+COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DCONFORM_VERSION='"$(VERSION)"' -Wall -Wextra -pthread -Iharness -Isuites \
+	$(LIBRARY_FLAGS)
+LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+LDLIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -pthread -lm
+SANITIZED := BUILD=build/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer'
+
+HARNESS := $(filter-out harness/cli/% harness/tests/%,$(wildcard harness/*/*.c))
+PROGRAM := $(wildcard harness/cli/*.c) $(sort $(wildcard suites/*/*.c))
+TEST_SUPPORT := $(wildcard harness/tests/support/*.c)
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
+EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json harness/puppets/*.py harness/*/assets/*))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+
+.PHONY: all conformance test unit-tests e2e-tests tools install dist clean FORCE
+.SECONDARY:
+
+all: $(BUILD)/ovos-conform
+
+conformance:
+	@ci/setup.sh build
+	@$(MAKE) -s $(JOBS) all
+	$(BUILD)/ovos-conform run $(ARGS)
+
+test:
+	@ci/setup.sh test
+	@$(MAKE) -s $(JOBS) all tools
+	@$(MAKE) -s $(JOBS) $(SANITIZED) all unit-test-programs
+	@$(MAKE) -s $(SANITIZED) unit-tests e2e-tests
+
+unit-test-programs: $(UNIT_TESTS)
+
+unit-tests: $(UNIT_TESTS)
+	@failed=0; for test in $^; do G_SLICE=always-malloc $$test || failed=1; done; exit $$failed
+
+e2e-tests: $(BUILD)/ovos-conform tools
+	OVOS_CONFORM=$(abspath $<) build/tools/bin/pytest harness/tests/e2e $(ARGS)
+
+tools: build/tools/installed
+build/tools/installed: ci/tools.txt
+	python3 -m venv build/tools
+	build/tools/bin/pip install -q -r $<
+	touch $@
+
+$(BUILD)/ovos-conform: $(call objects,$(PROGRAM)) $(BUILD)/libconform.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(BUILD)/harness/tests/unit/%: $(BUILD)/harness/tests/unit/%.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/libconform.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
+
+$(BUILD)/libconform.a: $(call objects,$(HARNESS)) $(BUILD)/embedded.o
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The list is rewritten only when a file comes or goes, so that a removal rebuilds too.
+$(BUILD)/embedded.c: FORCE
+	@mkdir -p $(@D)
+	@ci/embed.sh $(EMBEDDED) > $@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(BUILD)/embedded.o: $(BUILD)/embedded.c $(EMBEDDED)
+	$(CC) $(COMPILE_FLAGS) -c -o $@ $<
+
+install: $(BUILD)/ovos-conform
+	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/ovos-conform"
+
+dist:
+	@mkdir -p build
+	git archive --prefix=ovos-conform-$(VERSION)/ -o build/ovos-conform-$(VERSION).tar.gz HEAD
+
+clean:
+	rm -rf build
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(wildcard harness/*/*.c harness/tests/*/*.c suites/*/*.c))

@@ -1,0 +1,37 @@
+#!/bin/sh
+# Installs the Debian packages that are missing for one purpose: build, test or lint.
+set -eu
+packages="gcc g++ libc6-dev make pkg-config ca-certificates libwebsockets-dev libjansson-dev libgit2-dev
+    libglib2.0-dev libcurl4-openssl-dev libmd4c-dev python3 python3-venv python3-dev libfaketime dbus-daemon"
+case "${1:-build}" in
+build) ;;
+test) packages="$packages libcmocka-dev git" ;;
+lint) packages="$packages libcmocka-dev git clang-format clang-tidy" ;;
+*)
+    echo "usage: $0 build|test|lint" >&2
+    exit 2
+    ;;
+esac
+
+if ! command -v dpkg-query >/dev/null; then
+    echo "This is not a Debian system. Install the equivalents of:" $packages >&2
+    exit 0
+fi
+
+missing=
+for package in $packages; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+as_root=
+if [ "$(id -u)" != 0 ]; then
+    if ! command -v sudo >/dev/null; then
+        echo "Packages are missing. As root, run: apt-get install$missing" >&2
+        exit 1
+    fi
+    as_root=sudo
+fi
+echo "Installing:$missing"
+$as_root apt-get update -qq
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

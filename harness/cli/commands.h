@@ -1,0 +1,10 @@
+/* One function per command. Each receives the arguments from the command's name on, and gives the exit code.
+ */
+#pragma once
+
+#include "base/error.h"
+
+/* Parses a command's options, leaving its other arguments in `*arguments`, which the caller frees with
+ * g_strfreev. `tables` ends in NULL. Strings that are paths or pins should be G_OPTION_ARG_FILENAME. */
+bool command_parse(char **argv, const char *usage, const GOptionEntry *const *tables, GStrv *arguments,
+                   GError **error);
