@@ -1,0 +1,21 @@
+/* The clauses of the specs: the rows of the matrix. A catalogue, and a selection from it, is a JSON array of
+ * rows. A row is a clause of specs/SPEC.json, plus "source": {"spec", "title", "document", "commit"}. */
+#pragma once
+
+#include "base/json.h"
+
+/* The catalogue that is compiled in: specs by name, clauses in their document's order. */
+json_t *catalogue_load(GError **error);
+
+/* Validates the text of one spec's file, and appends its rows. */
+bool catalogue_add(json_t *catalogue, const char *path, const char *text, GError **error);
+
+/* Borrowed. The row with this id, in any letter case, or NULL. It works on the rows of results too. */
+json_t *catalogue_find(const json_t *rows, const char *id);
+
+/* Whether the selector is a prefix of the id, in any letter case, that ends at a `/`, a `.` or the end. */
+bool selector_matches(const char *selector, const char *id);
+
+/* A new array of the rows that any selector selects, in their order; all of them if there is no selector.
+ * A selector that selects nothing is bad input. It works on the rows of results too. */
+json_t *catalogue_select(const json_t *rows, const char *const *selectors, GError **error);

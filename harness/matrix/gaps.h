@@ -1,0 +1,37 @@
+/* Known gaps: the diagnosed faults of the stack, and the findings that each explains. */
+#pragma once
+
+#include "base/json.h"
+
+#define GAPS_FOLDER "specs/gaps"
+
+typedef struct Gaps Gaps;
+
+/* From `folder`; if that is NULL, from ./specs/gaps where it exists, else the gaps that are compiled in. */
+Gaps *gaps_load(const char *folder, GError **error);
+
+Gaps *gaps_new(void);
+void gaps_free(Gaps *gaps);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gaps, gaps_free)
+
+/* Validates the text of one gap file, and adds its gaps. */
+bool gaps_add(Gaps *gaps, const char *path, const char *text, GError **error);
+
+/* Borrowed. {FILE NAME: [gap...]}, by name. */
+json_t *gaps_files(const Gaps *gaps);
+
+/* Borrowed, or NULL. */
+json_t *gaps_find(const Gaps *gaps, const char *id);
+
+/* Borrowed. What the gaps said of a clause when they were loaded: [{"gap": gap, "list": "findings" or
+ * "blocks", "entry": the entry in that list}], or NULL. */
+json_t *gaps_naming(const Gaps *gaps, const char *clause);
+
+/* A draft has no cause yet, and explains nothing. */
+bool gap_is_draft(const json_t *gap);
+
+/* Whether a gap holds for these pins ({NAME: {"version"}}) and this bridge mode. A draft never does. */
+bool gap_applies(const json_t *gap, const json_t *pins, const char *bridge);
+
+/* Checks one gap's fields. The message names the field, but not the file. */
+bool gap_check(const json_t *gap, GError **error);

@@ -1,0 +1,28 @@
+/* A run as one JSON value, results.json, which docs/results.md describes. Arguments stay the caller's, but
+ * results share values with them. */
+#pragma once
+
+#include "matrix/gaps.h"
+#include "matrix/verdict.h"
+
+/* `rows` is a selection from the catalogue; for a shard, its own rows only. `records` is an array of case
+ * records, one per case, bridge mode and repeat; of repeats that agree, only the first one's frames are used.
+ * `facts` holds the top-level fields, "pins" among them. `gaps` may be NULL. */
+json_t *results_build(const json_t *rows, const json_t *records, const Gaps *gaps, const json_t *facts);
+
+/* One element of "clauses". Records of other clauses are ignored. */
+json_t *results_row(const json_t *row, const json_t *records, const Gaps *gaps, const json_t *facts);
+
+ExitCode results_exit_code(const json_t *results, bool strict);
+
+/* Reads and validates a results file, or the results.json in a folder. */
+json_t *results_load(const char *path, GError **error);
+
+/* {VERDICT: count} for an array of rows, with every verdict. */
+json_t *results_totals(const json_t *rows);
+
+/* {SPEC: [row...]} for an array of rows, in their order. */
+json_t *results_by_spec(const json_t *rows);
+
+/* The results of the whole run, from an array of its shards' results. `names` names them in messages. */
+json_t *results_merge(const json_t *shards, const char *const *names, GError **error);
