@@ -1,0 +1,13 @@
+/* Changes a lock with the fewest other moves. */
+#pragma once
+
+#include "pins/lock.h"
+#include "pins/toolchain.h"
+
+/* A new lock with the PINs set or added, with their dependencies, and the overrides on record. Either list
+ * may be NULL; with nothing to change it is a copy, and costs nothing. What moved goes to the progress. */
+Lock *lock_amend(const Lock *lock, const char *const *pins, const char *const *overrides,
+                 const Toolchain *tools, GError **error);
+
+/* The normalised name of the package that a PIN means. For a bare URL or a checkout this builds it. */
+char *lock_package_of(const Lock *lock, const char *pin, const Toolchain *tools, GError **error);

@@ -1,0 +1,36 @@
+/* pins.lock: a fully pinned requirements file. */
+#pragma once
+
+#include "pins/requirement.h"
+
+typedef struct {
+    char *path;           /* where it was read from, for messages */
+    GPtrArray *entries;   /* of Requirement, by name; a name repeats only under different markers */
+    GPtrArray *overrides; /* of strings: requirements that replace what the packages ask for */
+    char *channel;        /* the release channel that it was resolved from, or NULL */
+} Lock;
+
+Lock *lock_new(const char *path);
+Lock *lock_copy(const Lock *lock);
+void lock_free(Lock *lock);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lock, lock_free)
+
+/* `path` NULL: ./pins.lock if there is one, else the lock that is compiled in. */
+Lock *lock_load(const char *path, GError **error);
+Lock *lock_parse(const char *text, const char *path, GError **error);
+
+char *lock_text(const Lock *lock);
+
+/* Writes the lock so that it can be replayed: commits that exist on no server (uncommitted edits, merges)
+ * go into snapshots.git beside it. */
+bool lock_save(const Lock *lock, const char *path, GError **error);
+
+/* A hash of what the lock installs. Comments, spelling and the places of repositories do not count. */
+char *lock_digest(const Lock *lock);
+
+/* Borrowed: the last entry of a normalised name, or NULL. */
+Requirement *lock_find(const Lock *lock, const char *name);
+
+/* Takes the entry, and drops every other of its name. */
+void lock_put(Lock *lock, Requirement *entry);
+void lock_remove(Lock *lock, const char *name);
