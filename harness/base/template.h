@@ -1,0 +1,15 @@
+/* Text and JSON with `$name` or `${name}` in it. `$$` is a dollar sign, as is a `$` before no name. In JSON,
+ * names are replaced after parsing, in keys and strings; a string that is one name alone becomes that value,
+ * whatever its type. Results belong to the caller. */
+#pragma once
+
+#include "base/json.h"
+
+/* A JSON literal as a string. It must be the outermost macro: a wrapper would turn `true` into `1`. */
+#define J(...) #__VA_ARGS__
+
+/* Gives a borrowed value, or NULL for an unknown name, which is an error. */
+typedef const json_t *TemplateLookup(const char *name, void *data);
+
+char *template_text(const char *text, TemplateLookup *lookup, void *data, GError **error);
+json_t *template_json(const char *text, TemplateLookup *lookup, void *data, GError **error);

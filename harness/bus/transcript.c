@@ -1,0 +1,213 @@
+#include "bus/transcript.h"
+
+#include "base/clock.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <string.h>
+
+/* A client sends a twin right after its original; other threads' frames can come between the two. */
+#define TWIN_REACH 200
+
+typedef struct {
+    pthread_cond_t woken;
+    const char *token;
+} Waiter;
+
+struct Transcript {
+    pthread_mutex_t lock;
+    GPtrArray *entries, *waiters;
+    unsigned long pulse;
+    size_t bytes;
+    bool full;
+};
+
+static void entry_free(void *data)
+{
+    Entry *entry = data;
+    g_free(entry->raw);
+    g_free(entry->type);
+    g_free(entry->tag);
+    g_free(entry);
+}
+
+Transcript *transcript_new(void)
+{
+    Transcript *transcript = g_new0(Transcript, 1);
+    pthread_mutex_init(&transcript->lock, NULL);
+    transcript->entries = g_ptr_array_new_with_free_func(entry_free);
+    transcript->waiters = g_ptr_array_new();
+    return transcript;
+}
+
+void transcript_free(Transcript *transcript)
+{
+    g_ptr_array_unref(transcript->entries);
+    g_ptr_array_unref(transcript->waiters);
+    pthread_mutex_destroy(&transcript->lock);
+    g_free(transcript);
+}
+
+json_t *entry_parse(const Entry *entry)
+{
+    json_error_t problem;
+    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
+    json_t *json = json_loadb(entry->raw, entry->size, flags, &problem);
+    /* JSON allows integers beyond 64 bits, and Python writes them. */
+    if (!json && json_error_code(&problem) == json_error_numeric_overflow)
+        json = json_loadb(entry->raw, entry->size, flags | JSON_DECODE_INT_AS_REAL, NULL);
+    return json;
+}
+
+bool entry_mentions(const Entry *entry, const char *token)
+{
+    entry = entry->cause ?: entry;
+    return memmem(entry->raw, entry->size, token, strlen(token)) != NULL;
+}
+
+const char *entry_kind_name(EntryKind kind)
+{
+    return (const char *[]){"bus", "call", "value", "log", "link", "socket"}[kind];
+}
+
+/* A mark alone proves nothing: an old client copies it into every frame that it derives from a twin. */
+static bool is_twin(Transcript *transcript, const Entry *entry, json_t *context)
+{
+    if (json_object_del(context, "_namespace_compat_twin") != 0 &&
+        json_object_del(context, "_intent_compat_twin") != 0)
+        return false;
+    size_t length = transcript_length(transcript);
+    for (size_t back = 1; back <= MIN(length, TWIN_REACH); back++) {
+        const Entry *earlier = transcript_at(transcript, length - back);
+        if (earlier->kind != ENTRY_BUS || !g_str_equal(earlier->sender, entry->sender) ||
+            g_str_equal(earlier->type, entry->type) || g_strcmp0(earlier->tag, entry->tag) != 0)
+            continue;
+        json_auto_t *original = entry_parse(earlier);
+        if (json_same(json_object_get(original, "context"), context))
+            return true;
+    }
+    return false;
+}
+
+static void read_envelope(Transcript *transcript, Entry *entry)
+{
+    json_auto_t *json = entry_parse(entry);
+    json_t *context = json_object_get(json, "context");
+    entry->type = g_strdup(json_text_at(json, "type") ?: "");
+    entry->tag = g_strdup(entry->cause ? entry->cause->tag : json_text_at(context, TAG_KEY));
+    entry->probe = json_object_get(context, PROBE_KEY) != NULL;
+    entry->twin = entry->kind == ENTRY_BUS && is_twin(transcript, entry, context);
+}
+
+static void wake_waiters(Transcript *transcript, const Entry *entry)
+{
+    transcript->pulse++;
+    for (guint i = 0; i < transcript->waiters->len; i++) {
+        Waiter *waiter = transcript->waiters->pdata[i];
+        if (!entry || !waiter->token || entry_mentions(entry, waiter->token))
+            pthread_cond_signal(&waiter->woken);
+    }
+}
+
+const Entry *transcript_append(Transcript *transcript, EntryKind kind, const char *sender, const char *raw,
+                               size_t size, const Entry *cause)
+{
+    if (transcript_full(transcript))
+        return NULL;
+    Entry *entry = g_new(Entry, 1);
+    *entry =
+        (Entry){.kind = kind, .sender = sender, .raw = g_malloc0(size + 1), .size = size, .cause = cause};
+    memcpy(entry->raw, raw, size);
+    read_envelope(transcript, entry);
+
+    pthread_mutex_lock(&transcript->lock);
+    entry->seq = transcript->entries->len;
+    entry->at = clock_now();
+    g_ptr_array_add(transcript->entries, entry);
+    transcript->bytes += size;
+    transcript->full = transcript->bytes > TRANSCRIPT_MAX_BYTES || entry->seq + 1 >= TRANSCRIPT_MAX_ENTRIES;
+    wake_waiters(transcript, transcript->full ? NULL : entry);
+    pthread_mutex_unlock(&transcript->lock);
+    return entry;
+}
+
+const Entry *transcript_note(Transcript *transcript, EntryKind kind, const char *sender, const char *type,
+                             json_t *data, const Entry *cause)
+{
+    json_auto_t *note = json_pack("{s:s, s:o*}", "type", type, "data", data);
+    g_autofree char *line = json_line(note);
+    return transcript_append(transcript, kind, sender, line, strlen(line), cause);
+}
+
+size_t transcript_length(Transcript *transcript)
+{
+    pthread_mutex_lock(&transcript->lock);
+    size_t length = transcript->entries->len;
+    pthread_mutex_unlock(&transcript->lock);
+    return length;
+}
+
+const Entry *transcript_at(Transcript *transcript, size_t seq)
+{
+    pthread_mutex_lock(&transcript->lock);
+    const Entry *entry = seq < transcript->entries->len ? transcript->entries->pdata[seq] : NULL;
+    pthread_mutex_unlock(&transcript->lock);
+    return entry;
+}
+
+bool transcript_full(Transcript *transcript)
+{
+    pthread_mutex_lock(&transcript->lock);
+    bool full = transcript->full;
+    pthread_mutex_unlock(&transcript->lock);
+    return full;
+}
+
+unsigned long transcript_pulse(Transcript *transcript)
+{
+    pthread_mutex_lock(&transcript->lock);
+    unsigned long pulse = transcript->pulse;
+    pthread_mutex_unlock(&transcript->lock);
+    return pulse;
+}
+
+void transcript_wait(Transcript *transcript, unsigned long pulse, const char *token, double deadline)
+{
+    Waiter waiter = {PTHREAD_COND_INITIALIZER, token};
+    struct timespec until = {(time_t)deadline, (long)((deadline - floor(deadline)) * 1e9)};
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&waiter.woken, &monotonic);
+
+    pthread_mutex_lock(&transcript->lock);
+    if (transcript->pulse == pulse) {
+        g_ptr_array_add(transcript->waiters, &waiter);
+        pthread_cond_timedwait(&waiter.woken, &transcript->lock, &until);
+        g_ptr_array_remove_fast(transcript->waiters, &waiter);
+    }
+    pthread_mutex_unlock(&transcript->lock);
+    pthread_cond_destroy(&waiter.woken);
+}
+
+void transcript_wake(Transcript *transcript)
+{
+    pthread_mutex_lock(&transcript->lock);
+    wake_waiters(transcript, NULL);
+    pthread_mutex_unlock(&transcript->lock);
+}
+
+void transcript_write(Transcript *transcript, FILE *file)
+{
+    const Entry *first = transcript_at(transcript, 0), *entry;
+    for (size_t seq = 0; (entry = transcript_at(transcript, seq)); seq++) {
+        if (entry->kind == ENTRY_LOG || entry->probe)
+            continue;
+        json_auto_t *frame = entry_parse(entry);
+        json_auto_t *text = frame ? NULL : json_text(entry->raw);
+        g_autofree char *line = json_line(frame ?: text);
+        fprintf(file, "{\"seq\": %zu, \"at\": %.4f, \"kind\": \"%s\", \"sender\": \"%s\", \"%s\": %s}\n", seq,
+                entry->at - first->at, entry_kind_name(entry->kind), entry->sender, frame ? "frame" : "text",
+                line);
+    }
+}

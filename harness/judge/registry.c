@@ -1,0 +1,62 @@
+#include "judge/registry.h"
+
+#include <glib.h>
+
+static GPtrArray *suites;
+
+void suite_register(const Suite *suite)
+{
+    if (!suites)
+        suites = g_ptr_array_new();
+    g_ptr_array_add(suites, (void *)suite);
+}
+
+size_t suite_count(void)
+{
+    return suites ? suites->len : 0;
+}
+
+const Suite *suite_at(size_t index)
+{
+    return suites->pdata[index];
+}
+
+const Suite *suite_find(const char *clause)
+{
+    for (size_t i = 0; i < suite_count(); i++)
+        if (g_str_equal(suite_at(i)->clause, clause))
+            return suite_at(i);
+    return NULL;
+}
+
+size_t suite_case_count(const Suite *suite)
+{
+    return suite->table ? suite->table_rows : 1;
+}
+
+const void *suite_case_row(const Suite *suite, size_t index)
+{
+    static const CaseInfo only_case = {.name = "main"};
+    return suite->table ? (const char *)suite->table + index * suite->row_size : (const void *)&only_case;
+}
+
+const char *suite_case_name(const Suite *suite, size_t index)
+{
+    return ((const CaseInfo *)suite_case_row(suite, index))->name;
+}
+
+CaseInfo suite_case_info(const Suite *suite, size_t index)
+{
+    CaseInfo info = *(const CaseInfo *)suite_case_row(suite, index);
+    info.profile = info.profile ?: suite->profile;
+    info.needs |= BUS | suite->needs | (info.profile ? info.profile->needs : 0);
+    g_autofree char *packages = g_strjoin(" ", suite->packages ?: "", info.packages ?: "",
+                                          info.profile ? info.profile->packages : NULL, NULL);
+    info.packages = g_intern_string(packages);
+    info.spoils |= suite->spoils;
+    info.alone |= suite->alone || info.spoils;
+    info.smoke |= suite->smoke;
+    info.turns = MAX(1, MAX(info.turns, suite->turns));
+    info.seconds = MAX(info.seconds, suite->seconds);
+    return info;
+}

@@ -1,0 +1,49 @@
+/* The suites that are compiled in. Everything here is static. */
+#pragma once
+
+#include "stack/profile.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct Case Case;
+
+/* What a suite, or one row of its table, asks for. A row adds to its suite's. */
+#define CASE_NEEDS                                                                                    \
+    ServiceSet needs;       /* beside the bus */                                                      \
+    const Profile *profile; /* NULL: the services' own configuration */                               \
+    const char *packages;   /* parted by spaces; a lock that lacks one makes the case `absent` */     \
+    bool alone;     /* no other case runs on the stack meanwhile, and it sees every frame and call */ \
+    bool spoils;    /* alone, and the stack is not used again */                                      \
+    bool smoke;     /* part of `--tier smoke` */                                                      \
+    int turns;      /* how many turns it has in core at once, if more than one */                     \
+    double seconds; /* how long it takes, if over a second: long cases are started first */
+
+/* The first member of each row of a table of cases. */
+typedef struct {
+    const char *name;
+    CASE_NEEDS
+} CaseInfo;
+
+typedef struct {
+    const char *clause, *file;
+    int line;
+    void (*body)(Case *t);
+    CASE_NEEDS
+    const void *table;
+    size_t table_rows, row_size;
+} Suite;
+
+void suite_register(const Suite *suite);
+
+size_t suite_count(void);
+const Suite *suite_at(size_t index);
+const Suite *suite_find(const char *clause); /* NULL if there is none */
+
+/* A suite with no table has one case, "main". */
+size_t suite_case_count(const Suite *suite);
+const char *suite_case_name(const Suite *suite, size_t index);
+const void *suite_case_row(const Suite *suite, size_t index);
+
+/* The suite's needs and the row's together. */
+CaseInfo suite_case_info(const Suite *suite, size_t index);

@@ -1,0 +1,129 @@
+#include "puppets/socket.h"
+
+#include "base/lines.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#define LONGEST_LINE ((size_t)64 << 20)
+
+typedef struct {
+    PuppetSocket *socket;
+    unsigned call;
+    int fd;
+    GString *pending;
+} Connection;
+
+struct PuppetSocket {
+    int fd;
+    PuppetListener *listener;
+    void *data;
+    unsigned calls;
+    pthread_t thread;
+    pthread_mutex_t lock; /* only the socket's thread changes `connections` */
+    GPtrArray *connections;
+};
+
+static void connection_free(void *data)
+{
+    Connection *connection = data;
+    close(connection->fd);
+    g_string_free(connection->pending, true);
+    g_free(connection);
+}
+
+static void accept_call(PuppetSocket *socket)
+{
+    int fd = accept4(socket->fd, NULL, NULL, SOCK_CLOEXEC);
+    if (fd < 0)
+        return;
+    Connection *connection = g_new(Connection, 1);
+    *connection = (Connection){socket, ++socket->calls, fd, g_string_new(NULL)};
+    pthread_mutex_lock(&socket->lock);
+    g_ptr_array_add(socket->connections, connection);
+    pthread_mutex_unlock(&socket->lock);
+}
+
+static void on_line(const char *line, size_t length, void *data)
+{
+    Connection *connection = data;
+    connection->socket->listener(connection->call, line, length, connection->socket->data);
+}
+
+static void read_call(PuppetSocket *socket, guint index)
+{
+    Connection *connection = socket->connections->pdata[index];
+    if (lines_read(connection->fd, connection->pending, LONGEST_LINE, on_line, connection))
+        return;
+    on_line(NULL, 0, connection);
+    pthread_mutex_lock(&socket->lock);
+    g_ptr_array_remove_index(socket->connections, index);
+    pthread_mutex_unlock(&socket->lock);
+}
+
+static void *serve(void *data)
+{
+    PuppetSocket *socket = data;
+    for (;;) {
+        guint count = socket->connections->len;
+        g_autofree struct pollfd *watched = g_new(struct pollfd, count + 1);
+        for (guint i = 0; i < count; i++)
+            watched[i] = (struct pollfd){((Connection *)socket->connections->pdata[i])->fd, POLLIN, 0};
+        watched[count] = (struct pollfd){socket->fd, POLLIN, 0};
+        poll(watched, count + 1, -1);
+        if (watched[count].revents & POLLHUP)
+            return NULL;
+        /* Oldest first, so that calls are recorded in the order made; each ended one shifts the rest. */
+        for (guint i = 0; i < count; i++)
+            if (watched[i].revents)
+                read_call(socket, i - (count - socket->connections->len));
+        if (watched[count].revents)
+            accept_call(socket);
+    }
+}
+
+PuppetSocket *puppet_socket_new(const char *path, PuppetListener *listener, void *data, GError **error)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    g_strlcpy(address.sun_path, path, sizeof address.sun_path);
+    PuppetSocket *self = g_new(PuppetSocket, 1);
+    *self = (PuppetSocket){.fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0),
+                           .listener = listener,
+                           .data = data,
+                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                           .connections = g_ptr_array_new_with_free_func(connection_free)};
+    if (bind(self->fd, (struct sockaddr *)&address, sizeof address) == 0 && listen(self->fd, 256) == 0 &&
+        (errno = pthread_create(&self->thread, NULL, serve, self)) == 0)
+        return self;
+    fail_trouble(error, "cannot listen for puppets on %s: %s", path, g_strerror(errno));
+    close(self->fd);
+    g_ptr_array_unref(self->connections);
+    g_free(self);
+    return NULL;
+}
+
+void puppet_socket_free(PuppetSocket *socket)
+{
+    shutdown(socket->fd, SHUT_RDWR);
+    pthread_join(socket->thread, NULL);
+    close(socket->fd);
+    g_ptr_array_unref(socket->connections);
+    g_free(socket);
+}
+
+void puppet_socket_send(PuppetSocket *socket, unsigned call, const char *line)
+{
+    g_autofree char *text = g_strconcat(line, "\n", NULL);
+    pthread_mutex_lock(&socket->lock);
+    for (guint i = 0; i < socket->connections->len; i++) {
+        const Connection *connection = socket->connections->pdata[i];
+        if (connection->call == call)
+            send(connection->fd, text, strlen(text), MSG_NOSIGNAL);
+    }
+    pthread_mutex_unlock(&socket->lock);
+}

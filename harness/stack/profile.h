@@ -1,0 +1,41 @@
+/* What a stack is made of: a set of services, and changes to their set-up. All of it is static data. */
+#pragma once
+
+#include "base/template.h"
+
+typedef unsigned ServiceSet;
+
+enum {
+    BUS = 1 << 0,
+    CORE = 1 << 1,
+    SKILLS = 1 << 2, /* the skill host */
+    AUDIO = 1 << 3,
+    LISTENER = 1 << 4,
+    GUI = 1 << 5,
+    MEDIA = 1 << 6,
+    PHAL = 1 << 7,
+    HIVEMIND = 1 << 8,
+};
+
+typedef struct Stack Stack;
+
+/* Each string is JSON, merged over what the services bring. It may use the stack's names (stack/stack.h). */
+typedef struct {
+    const char *config;  /* mycroft.conf */
+    const char *puppets; /* entry points; see puppets/install.h */
+    const char *files;   /* {path below $home: text, or a value to write as JSON} */
+    const char *env;     /* {service: {NAME: value}} */
+    /* The harness stands in for what is not there: {topic: {"type", "data", "unless": a service's name}}. */
+    const char *answers;
+    /* Runs when the files are written, before any service starts. */
+    bool (*prepare)(Stack *stack, GError **error);
+} Setup;
+
+/* Each profile in use costs a boot, about 2 s of CPU: share them. */
+typedef struct {
+    const char *name;
+    ServiceSet needs;
+    const char *packages; /* as a suite's */
+    const char *loads;    /* the slow pipeline plugins to load after all, parted by spaces */
+    Setup setup;
+} Profile;
