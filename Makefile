@@ -16,7 +16,7 @@ HARNESS := $(filter-out harness/cli/% harness/tests/%,$(wildcard harness/*/*.c))
 PROGRAM := $(wildcard harness/cli/*.c) $(sort $(wildcard suites/*/*.c))
 TEST_SUPPORT := $(wildcard harness/tests/support/*.c)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
-EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json harness/puppets/*.py harness/*/assets/*))
+EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/outlines/*.txt harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 .PHONY: all conformance test unit-tests e2e-tests tools install dist clean FORCE

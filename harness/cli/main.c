@@ -11,6 +11,7 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    {"specs", command_specs, "Hold the catalogue against the spec documents"},
     {NULL, NULL, NULL},
 };
 

@@ -1,0 +1,119 @@
+#include "cli/commands.h"
+#include "cli/documents.h"
+#include "specs/accept.h"
+#include "specs/check.h"
+#include "specs/listing.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define USAGE "check|accept|sentences --from DIR|GIT_URL[@REF] [SPEC...]"
+
+typedef struct {
+    ListingOptions listing;
+    const char *commit; /* of the documents, if known */
+    json_t *links;
+    GString *out;
+    unsigned specs, rows, problems;
+} Job;
+
+typedef bool Action(Job *job, Spec *spec, const Document *document, GError **error);
+
+static bool list_sentences(Job *job, Spec *spec, const Document *document, G_GNUC_UNUSED GError **error)
+{
+    if (job->specs > 1)
+        g_string_append_printf(job->out, "== %s\n", spec_name(spec));
+    spec_list_sentences(spec, document, &job->listing, job->out);
+    return true;
+}
+
+static bool check(Job *job, Spec *spec, const Document *document, G_GNUC_UNUSED GError **error)
+{
+    job->problems += spec_check(spec, document, job->links, job->out);
+    job->rows += json_array_size(spec_rows(spec));
+    return true;
+}
+
+static bool record(Job *job, Spec *spec, const Document *document, GError **error)
+{
+    json_auto_t *before = json_deep_copy(spec->file);
+    /* While a sentence is unsettled, the old outline is what says where it stood. */
+    bool settled = spec_accept(spec, document, job->out) == 0;
+    if (settled && (job->commit || !json_equal(before, spec->file)))
+        json_object_set_new(spec->file, "commit", json_text(job->commit));
+    if (!json_equal(before, spec->file) && !spec_save(spec, error))
+        return false;
+    return (!settled || spec_save_outline(spec, document, error)) && check(job, spec, document, error);
+}
+
+static Action *find_action(const char *name)
+{
+    if (g_strcmp0(name, "check") == 0)
+        return check;
+    if (g_strcmp0(name, "accept") == 0)
+        return record;
+    return g_strcmp0(name, "sentences") == 0 ? list_sentences : NULL;
+}
+
+/* All of them first, so that a missing one stops `accept` before it has written anything. */
+static GPtrArray *read_documents(const GPtrArray *specs, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) documents = g_ptr_array_new_with_free_func((GDestroyNotify)document_free);
+    for (unsigned i = 0; i < specs->len; i++) {
+        const Spec *spec = specs->pdata[i];
+        Document *document = document_read(folder, json_text_at(spec->file, "document"), error);
+        if (!document) {
+            g_prefix_error(error, "the document of %s: ", spec_name(spec));
+            return NULL;
+        }
+        g_ptr_array_add(documents, document);
+    }
+    return g_steal_pointer(&documents);
+}
+
+static bool act(Job *job, Action *action, const char *from, const char *const *names, GError **error)
+{
+    if (action == record && !specs_are_local())
+        return fail_input(error,
+                          "`specs accept` rewrites ./" SPECS_FOLDER ": run it in a checkout of ovos-conform");
+    g_autoptr(GPtrArray) specs = specs_load(names, error);
+    g_autoptr(Documents) source = specs ? documents_open(from, error) : NULL;
+    g_autoptr(GPtrArray) documents = source ? read_documents(specs, source->folder, error) : NULL;
+    if (!documents)
+        return false;
+    job->commit = source->commit;
+    job->specs = specs->len;
+    for (unsigned i = 0; i < specs->len; i++)
+        if (!action(job, specs->pdata[i], documents->pdata[i], error))
+            return false;
+    if (action != list_sentences)
+        g_string_append_printf(job->out, "specs: %u, rows: %u, problems: %u\n", job->specs, job->rows,
+                               job->problems);
+    return true;
+}
+
+ExitCode command_specs(char **argv)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autofree char *from = NULL;
+    Job job = {.out = out};
+    const GOptionEntry options[] = {
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Where the spec documents are", "DIR|GIT_URL[@REF]"},
+        {"keywords", 0, 0, G_OPTION_ARG_NONE, &job.listing.keywords_only,
+         "sentences: only those that need a row", NULL},
+        {"unclaimed", 0, 0, G_OPTION_ARG_NONE, &job.listing.unclaimed_only,
+         "sentences: only those with no row", NULL},
+        {"width", 0, 0, G_OPTION_ARG_INT, &job.listing.width, "sentences: cut the text at N characters", "N"},
+        G_OPTION_ENTRY_NULL};
+    g_auto(GStrv) arguments = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!command_parse(argv, USAGE, (const GOptionEntry *[]){options, NULL}, &arguments, &error))
+        return error_report(error);
+    Action *action = find_action(arguments[0]);
+    bool done = action && from ? act(&job, action, from, (const char *const *)arguments + 1, &error)
+                               : fail_input(&error, "usage: ovos-conform specs " USAGE);
+    fputs(out->str, stdout);
+    if (!done)
+        return error_report(error);
+    return job.problems ? EXIT_FINDINGS : EXIT_CLEAN;
+}
