@@ -16,6 +16,9 @@ json_t *catalogue_find(const json_t *rows, const char *id);
 /* Whether the selector is a prefix of the id, in any letter case, that ends at a `/`, a `.` or the end. */
 bool selector_matches(const char *selector, const char *id);
 
+/* Whether any does; true if there is none. */
+bool selectors_match(const char *const *selectors, const char *id);
+
 /* A new array of the rows that any selector selects, in their order; all of them if there is no selector.
  * A selector that selects nothing is bad input. It works on the rows of results too. */
 json_t *catalogue_select(const json_t *rows, const char *const *selectors, GError **error);

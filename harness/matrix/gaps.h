@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gaps, gaps_free)
 /* Validates the text of one gap file, and adds its gaps. */
 bool gaps_add(Gaps *gaps, const char *path, const char *text, GError **error);
 
+/* Adds a gap that is known to be valid, and shares it. */
+void gaps_insert(Gaps *gaps, const char *file_name, json_t *gap);
+
 /* Borrowed. {FILE NAME: [gap...]}, by name. */
 json_t *gaps_files(const Gaps *gaps);
 
@@ -29,6 +32,11 @@ json_t *gaps_naming(const Gaps *gaps, const char *clause);
 
 /* A draft has no cause yet, and explains nothing. */
 bool gap_is_draft(const json_t *gap);
+
+/* Borrowed. The version of the gap's package among these pins, or NULL. */
+const char *gap_version_in(const json_t *gap, const json_t *pins);
+
+bool gap_covers_mode(const json_t *gap, const char *bridge);
 
 /* Whether a gap holds for these pins ({NAME: {"version"}}) and this bridge mode. A draft never does. */
 bool gap_applies(const json_t *gap, const json_t *pins, const char *bridge);

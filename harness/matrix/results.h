@@ -11,7 +11,10 @@
 json_t *results_build(const json_t *rows, const json_t *records, const Gaps *gaps, const json_t *facts);
 
 /* One element of "clauses". Records of other clauses are ignored. */
-json_t *results_row(const json_t *row, const json_t *records, const Gaps *gaps, const json_t *facts);
+json_t *results_row(const json_t *clause, const json_t *records, const Gaps *gaps, const json_t *facts);
+
+/* Whether the expectations of any of its cases were reached. */
+bool row_was_judged(const json_t *row);
 
 ExitCode results_exit_code(const json_t *results, bool strict);
 
@@ -23,6 +26,9 @@ json_t *results_totals(const json_t *rows);
 
 /* {SPEC: [row...]} for an array of rows, in their order. */
 json_t *results_by_spec(const json_t *rows);
+
+/* {ID: row} */
+json_t *results_by_id(const json_t *rows);
 
 /* The results of the whole run, from an array of its shards' results. `names` names them in messages. */
 json_t *results_merge(const json_t *shards, const char *const *names, GError **error);

@@ -20,6 +20,9 @@ typedef enum {
 /* The order in which reports list them. */
 extern const Verdict verdict_columns[VERDICT_COUNT];
 
+/* By Verdict, and then NULL. */
+extern const char *const verdict_names[VERDICT_COUNT + 1];
+
 const char *verdict_name(Verdict verdict);
 
 /* The "verdict" of a row or a case; VERDICT_COUNT if it has none that is known. */
@@ -30,3 +33,6 @@ bool verdict_is_judged(Verdict verdict);
 
 /* Whether a row or a case makes the run exit 1: fail, unstable, or blocked with no gap to explain it. */
 bool verdict_is_unexplained(const json_t *row);
+
+/* Borrowed. The case that a row shows, or NULL if there is none. Anything unexplained outranks the rest. */
+json_t *verdict_worst(const json_t *cases);

@@ -1,0 +1,182 @@
+#include "matrix/gaps.h"
+
+#include "base/embedded.h"
+#include "base/files.h"
+#include "base/version.h"
+#include "matrix/fields.h"
+
+#define LARGEST_GAP_FILE ((size_t)8 << 20)
+
+struct Gaps {
+    json_t *files, *by_id, *by_clause;
+};
+
+static bool check_id(const char *id, GError **error)
+{
+    return g_regex_match_simple("^[A-Za-z0-9][A-Za-z0-9._-]*$", id, G_REGEX_DOLLAR_ENDONLY, 0) ||
+           fail_input(error, "\"%s\" may hold only letters, digits, `.`, `_` and `-`", id);
+}
+
+static bool check_versions(const char *versions, GError **error)
+{
+    bool satisfied;
+    return version_satisfies("1", versions, &satisfied) ||
+           fail_input(error, "\"%s\" is not a range such as \"==3.7.5a1\" or \">=3.7,<4\"", versions);
+}
+
+static bool check_link(const char *link, GError **error)
+{
+    return g_regex_match_simple("^(https?://[^\\s<>]+)?$", link, G_REGEX_DOLLAR_ENDONLY, 0) ||
+           fail_input(error, "\"%s\" is not an http or https address", link);
+}
+
+static const Shape finding_shape[] = {{"clause", .type = JSON_STRING},
+                                      {"case", .type = JSON_STRING},
+                                      {"label", .type = JSON_STRING},
+                                      {"seen", .type = JSON_STRING},
+                                      {0}};
+
+static const Shape block_shape[] = {
+    {"clause", .type = JSON_STRING}, {"case", .type = JSON_STRING}, {"label", .type = JSON_STRING}, {0}};
+
+static const Shape gap_members[] = {
+    {"id", JSON_STRING, .check = check_id},
+    {"kind", JSON_STRING, .choices = NAMES("bug", "unimplemented", "spec-trails")},
+    {"package", .type = JSON_STRING},
+    {"versions", JSON_STRING, .check = check_versions},
+    {"bridge", JSON_STRING, .optional = true, .choices = NAMES("on", "off")},
+    {"summary", .type = JSON_STRING},
+    {"cause", .type = JSON_STRING},
+    {"link", JSON_STRING, .optional = true, .check = check_link},
+    {"findings", JSON_ARRAY, .optional = true, .members = finding_shape, .closed = true},
+    {"blocks", JSON_ARRAY, .optional = true, .members = block_shape, .closed = true},
+    {0}};
+
+static const Shape file_shape = {
+    "a gap file", JSON_OBJECT,
+    .members = (const Shape[]){{"gaps", JSON_ARRAY, .members = gap_members, .closed = true}, {0}}};
+
+bool gap_check(const json_t *gap, GError **error)
+{
+    return shape_check(gap, &(Shape){.members = gap_members, .closed = true}, NULL, error);
+}
+
+Gaps *gaps_new(void)
+{
+    Gaps *gaps = g_new(Gaps, 1);
+    *gaps = (Gaps){json_object(), json_object(), json_object()};
+    return gaps;
+}
+
+void gaps_free(Gaps *gaps)
+{
+    if (!gaps)
+        return;
+    json_decref(gaps->files);
+    json_decref(gaps->by_id);
+    json_decref(gaps->by_clause);
+    g_free(gaps);
+}
+
+void gaps_insert(Gaps *gaps, const char *file_name, json_t *gap)
+{
+    json_array_append(list_at(gaps->files, file_name), gap);
+    json_object_set(gaps->by_id, field(gap, "id"), gap);
+    for (const char *const *list = NAMES("findings", "blocks"); *list; list++)
+        EACH_ITEM (entry, json_object_get(gap, *list))
+            json_array_append_new(list_at(gaps->by_clause, field(entry, "clause")),
+                                  json_pack("{s:O, s:s, s:O}", "gap", gap, "list", *list, "entry", entry));
+}
+
+bool gaps_add(Gaps *gaps, const char *path, const char *text, GError **error)
+{
+    json_auto_t *file = shape_read(text, path, &file_shape, error);
+    g_autofree char *name = g_filename_display_basename(path);
+    EACH_ITEM (gap, json_object_get(file, "gaps")) {
+        bool repeated = gaps_find(gaps, field(gap, "id"));
+        if (repeated || (!gap_is_draft(gap) && !*field(gap, "package"))) {
+            g_autofree char *where = g_strdup_printf("gaps.%zu.%s", gap_index, repeated ? "id" : "package");
+            return fail_input(error, "%s:%d: the gap %s %s", path, line_of(text, where), field(gap, "id"),
+                              repeated ? "is defined twice" : "has a cause but no \"package\"");
+        }
+        gaps_insert(gaps, name, gap);
+    }
+    return file != NULL;
+}
+
+static bool add_folder(Gaps *gaps, const char *folder, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, &problem);
+    if (!listing)
+        return fail_input(error, "cannot read the known gaps: %s", problem->message);
+    g_autoptr(GList) names = NULL;
+    g_autoptr(GStringChunk) kept = g_string_chunk_new(1024);
+    for (const char *name; (name = g_dir_read_name(listing));)
+        if (g_str_has_suffix(name, ".json") && *name != '.')
+            names = g_list_insert_sorted(names, g_string_chunk_insert(kept, name), (GCompareFunc)strcmp);
+    for (const GList *name = names; name; name = name->next) {
+        g_autofree char *path = g_build_filename(folder, name->data, NULL);
+        g_autofree char *text = file_read_text(path, LARGEST_GAP_FILE, error);
+        if (!text || !gaps_add(gaps, path, text, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_embedded(Gaps *gaps, GError **error)
+{
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (g_str_has_prefix(file->path, GAPS_FOLDER "/") && !gaps_add(gaps, file->path, file->text, error))
+            return false;
+    return true;
+}
+
+Gaps *gaps_load(const char *folder, GError **error)
+{
+    if (!folder && g_file_test(GAPS_FOLDER, G_FILE_TEST_IS_DIR))
+        folder = GAPS_FOLDER;
+    g_autoptr(Gaps) gaps = gaps_new();
+    return (folder ? add_folder(gaps, folder, error) : add_embedded(gaps, error)) ? g_steal_pointer(&gaps)
+                                                                                  : NULL;
+}
+
+json_t *gaps_files(const Gaps *gaps)
+{
+    return gaps->files;
+}
+
+json_t *gaps_find(const Gaps *gaps, const char *id)
+{
+    return json_object_get(gaps->by_id, id);
+}
+
+json_t *gaps_naming(const Gaps *gaps, const char *clause)
+{
+    return json_object_get(gaps->by_clause, clause);
+}
+
+bool gap_is_draft(const json_t *gap)
+{
+    const char *cause = field(gap, "cause");
+    return cause[strspn(cause, " \t\r\n")] == '\0';
+}
+
+const char *gap_version_in(const json_t *gap, const json_t *pins)
+{
+    g_autofree char *name = g_strdelimit(g_ascii_strdown(field(gap, "package"), -1), "_.", '-');
+    return json_text_at(json_object_get(pins, name), "version");
+}
+
+bool gap_covers_mode(const json_t *gap, const char *bridge)
+{
+    return !json_text_at(gap, "bridge") || field_is(gap, "bridge", bridge ?: "on");
+}
+
+bool gap_applies(const json_t *gap, const json_t *pins, const char *bridge)
+{
+    const char *version = gap_version_in(gap, pins);
+    bool satisfied = false;
+    return !gap_is_draft(gap) && gap_covers_mode(gap, bridge) && version &&
+           version_satisfies(version, field(gap, "versions"), &satisfied) && satisfied;
+}

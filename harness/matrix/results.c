@@ -1,0 +1,131 @@
+#include "matrix/results.h"
+
+#include "base/files.h"
+#include "matrix/fields.h"
+
+#define LARGEST_RESULTS ((size_t)256 << 20)
+
+static void describe_gaps_of(json_t *described, const json_t *row, const Gaps *gaps)
+{
+    for (const char *const *list = NAMES("findings", "blocked_by", "closed"); *list; list++) {
+        EACH_ITEM (fault, json_object_get(row, *list)) {
+            const char *id = json_text_at(fault, "gap") ?: json_text_at(fault, "near_gap");
+            if (!id || json_object_get(described, id))
+                continue;
+            json_t *gap = json_object();
+            fields_copy(gap, gaps_find(gaps, id),
+                        NAMES("kind", "package", "versions", "bridge", "summary", "cause", "link"));
+            json_object_set_new(described, id, gap);
+        }
+    }
+}
+
+json_t *results_build(const json_t *rows, const json_t *records, const Gaps *gaps, const json_t *facts)
+{
+    json_auto_t *by_clause = json_object();
+    EACH_ITEM (record, records)
+        json_array_append(list_at(by_clause, field(record, "clause")), record);
+
+    json_t *clauses = json_array(), *specs = json_object(), *described = json_object();
+    EACH_ITEM (clause, rows) {
+        json_t *row = results_row(clause, json_object_get(by_clause, field(clause, "id")), gaps, facts);
+        json_array_append_new(clauses, row);
+        describe_gaps_of(described, row, gaps);
+        json_object_set(specs, field(clause, "source.spec"), json_object_get(clause, "source"));
+    }
+    json_t *results = json_pack("{s:i, s:s, s:{}}", "format", 1, "harness", CONFORM_VERSION, "pins");
+    json_object_update(results, (json_t *)facts);
+    json_object_update_new(results, json_pack("{s:o, s:o, s:o, s:o}", "totals", results_totals(clauses),
+                                              "specs", specs, "gaps", described, "clauses", clauses));
+    return results;
+}
+
+bool row_was_judged(const json_t *row)
+{
+    bool judged = verdict_is_judged(verdict_of(row));
+    EACH_ITEM (item, json_object_get(row, "cases"))
+        judged |= verdict_is_judged(verdict_of(item));
+    return judged;
+}
+
+ExitCode results_exit_code(const json_t *results, bool strict)
+{
+    bool judged = false, troubled = false;
+    EACH_ITEM (row, json_object_get(results, "clauses")) {
+        if (verdict_is_unexplained(row) ||
+            (strict && (verdict_of(row) == VERDICT_XPASS || field_size(row, "closed"))))
+            return EXIT_FINDINGS;
+        troubled |= verdict_of(row) == VERDICT_ERROR;
+        judged |= row_was_judged(row);
+    }
+    return troubled || !judged ? EXIT_TROUBLE : EXIT_CLEAN;
+}
+
+static const Shape fault_shape[] = {{"case", .type = JSON_STRING},
+                                    {"label", .type = JSON_STRING},
+                                    {"seen", .type = JSON_STRING},
+                                    {"gap", JSON_STRING, .optional = true},
+                                    {0}};
+
+static const Shape case_shape[] = {
+    {"case", .type = JSON_STRING}, {"verdict", JSON_STRING, .choices = verdict_names}, {0}};
+
+static const Shape row_shape[] = {{"id", .type = JSON_STRING},
+                                  {"verdict", JSON_STRING, .choices = verdict_names},
+                                  {"findings", JSON_ARRAY, .optional = true, .members = fault_shape},
+                                  {"blocked_by", JSON_ARRAY, .optional = true, .members = fault_shape},
+                                  {"cases", JSON_ARRAY, .optional = true, .members = case_shape},
+                                  {0}};
+
+static const Shape results_shape = {"a results file", JSON_OBJECT,
+                                    .members = (const Shape[]){{"pins", JSON_OBJECT, .optional = true},
+                                                               {"selectors", JSON_ARRAY, .optional = true},
+                                                               {"clauses", JSON_ARRAY, .members = row_shape},
+                                                               {0}}};
+
+json_t *results_load(const char *path, GError **error)
+{
+    g_autofree char *file =
+        g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? "results.json" : NULL, NULL);
+    g_autofree char *text = file_read_text(file, LARGEST_RESULTS, error);
+    json_auto_t *results = text ? shape_read(text, file, &results_shape, error) : NULL;
+    json_auto_t *taken = json_object();
+    EACH_ITEM (row, json_object_get(results, "clauses")) {
+        if (json_object_get(taken, field(row, "id"))) {
+            fail_input(error, "%s: %s is there twice", file, field(row, "id"));
+            return NULL;
+        }
+        json_object_set(taken, field(row, "id"), row);
+    }
+    return json_incref(results);
+}
+
+json_t *results_totals(const json_t *rows)
+{
+    int counts[VERDICT_COUNT + 1] = {0};
+    EACH_ITEM (row, rows)
+        counts[verdict_of(row)]++;
+    json_t *totals = json_object();
+    for (int i = 0; i < VERDICT_COUNT; i++)
+        json_object_set_new(totals, verdict_name(verdict_columns[i]),
+                            json_integer(counts[verdict_columns[i]]));
+    return totals;
+}
+
+json_t *results_by_spec(const json_t *rows)
+{
+    json_t *specs = json_object();
+    EACH_ITEM (row, rows) {
+        g_autofree char *spec = g_strndup(field(row, "id"), strcspn(field(row, "id"), "/"));
+        json_array_append(list_at(specs, spec), row);
+    }
+    return specs;
+}
+
+json_t *results_by_id(const json_t *rows)
+{
+    json_t *by_id = json_object();
+    EACH_ITEM (row, rows)
+        json_object_set(by_id, field(row, "id"), row);
+    return by_id;
+}

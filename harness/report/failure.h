@@ -1,0 +1,17 @@
+/* A row that needs attention, in plain text: for the terminal and for JUnit. */
+#pragma once
+
+#include "report/text.h"
+
+/* Its findings and failed controls with what was sent, the reasons, the traceback, and how to rerun it.
+ * `findings`, if given, replaces the row's own; otherwise explained ones are told briefly unless `all`. */
+void put_failure(GString *out, const json_t *results, const json_t *row, const json_t *findings, bool all);
+
+/* The command that judges one clause again. */
+void put_rerun(GString *out, const json_t *results, const char *id);
+
+/* {REASON: [ID...]} for the cases of these rows that the harness could not judge. */
+json_t *errors_by_reason(const json_t *rows);
+
+/* "A, B, C and 7 more" */
+void put_some_ids(GString *out, const json_t *ids);

@@ -1,0 +1,27 @@
+/* A run and a comparison in each format. Returned text belongs to the caller. */
+#pragma once
+
+#include "report/text.h"
+
+char *junit_text(const json_t *results);
+
+/* summary.md. It stays under the 65,536 characters that GitHub allows in a comment. */
+char *markdown_summary(const json_t *results, const json_t *comparison);
+
+/* The lists of a comparison, for a larger Markdown document. */
+void put_markdown_comparison(GString *out, const json_t *comparison);
+
+/* "2 rows got worse, 1 got better" and the like, with no full stop. */
+void put_comparison_headline(GString *out, const json_t *comparison);
+
+/* {REASON: [ID...]} for the rows of a comparison that could not be judged. */
+json_t *unjudged_by_reason(const json_t *comparison);
+
+/* "12 native, 3 only through the bridge, 1 neither"; false, with nothing put, unless both modes ran. */
+bool put_bridge_totals(GString *out, const json_t *rows);
+
+/* report.html: one file that needs nothing else. */
+char *html_report(const json_t *results, const json_t *comparison);
+
+/* A page with the report's style and views, started by one more embedded script, which reads `data`. */
+char *html_page(const char *script, const json_t *data);

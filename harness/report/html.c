@@ -1,0 +1,52 @@
+#include "base/embedded.h"
+#include "report/formats.h"
+
+static void put_asset(GString *out, const char *element, const char *path)
+{
+    g_string_append_printf(out, "<%s>%s</%s>\n", element, embedded_text(path), element);
+}
+
+static void put_hash(GString *out, const char *path)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, (const guchar *)embedded_text(path), -1);
+    guint8 digest[32];
+    gsize length = sizeof digest;
+    g_checksum_get_digest(checksum, digest, &length);
+    g_autofree char *encoded = g_base64_encode(digest, length);
+    g_string_append_printf(out, " 'sha256-%s'", encoded);
+}
+
+/* JSON in which nothing can end or comment out the script element around it. */
+static void put_data(GString *out, const json_t *data)
+{
+    g_autofree char *text = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    g_auto(GStrv) pieces = g_strsplit(text, "<", -1);
+    g_autofree char *safe = g_strjoinv("\\u003c", pieces);
+    g_string_append_printf(out, "<script type=\"application/json\" id=\"data\">%s</script>\n", safe);
+}
+
+char *html_page(const char *script, const json_t *data)
+{
+    const char *const *scripts = NAMES("harness/report/assets/dom.js", "harness/report/assets/diagram.js",
+                                       "harness/report/assets/matrix.js", script);
+    GString *out = g_string_new("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+                                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                                "connect-src 'self'; img-src data:; style-src 'unsafe-inline'; script-src");
+    for (const char *const *path = scripts; *path; path++)
+        put_hash(out, *path);
+    g_string_append(out, "\">\n<title>ovos-conform</title>\n<link rel=\"icon\" href=\"data:,\">\n");
+    put_asset(out, "style", "harness/report/assets/page.css");
+    g_string_append(out, "<main id=\"page\"><noscript>This page needs JavaScript.</noscript></main>\n");
+    put_data(out, data);
+    for (const char *const *path = scripts; *path; path++)
+        put_asset(out, "script", *path);
+    return g_string_free(g_string_append(out, "</html>\n"), false);
+}
+
+char *html_report(const json_t *results, const json_t *comparison)
+{
+    json_auto_t *data = json_pack("{s:O, s:O?}", "results", results, "comparison", comparison);
+    return html_page("harness/report/assets/report.js", data);
+}

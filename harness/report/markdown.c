@@ -1,0 +1,211 @@
+#include "matrix/compare.h"
+#include "report/failure.h"
+#include "report/formats.h"
+
+enum {
+    LONGEST_LIST = 11000, /* bytes; a summary has at most five lists */
+    FAULTS_SHOWN = 5
+};
+
+typedef void (*PutItem)(GString *out, const json_t *item);
+
+static void put_list(GString *out, const char *title, const json_t *items, PutItem put_item)
+{
+    if (json_array_size(items) == 0)
+        return;
+    g_string_append_printf(out, "\n### %s\n\n", title);
+    size_t start = out->len;
+    EACH_ITEM (item, items) {
+        size_t length = out->len;
+        put_item(g_string_append(out, "- "), item);
+        g_string_append_c(out, '\n');
+        if (out->len - start > LONGEST_LIST) {
+            g_string_append_printf(g_string_truncate(out, length), "- and %zu more\n",
+                                   json_array_size(items) - item_index);
+            break;
+        }
+    }
+}
+
+static void put_faults(GString *out, const json_t *faults, const char *kind)
+{
+    EACH_ITEM (fault, faults) {
+        if (fault_index == FAULTS_SHOWN) {
+            g_string_append_printf(out, "\n  - and %zu more", json_array_size(faults) - fault_index);
+            break;
+        }
+        put_code(g_string_append(out, "\n  - case "), field(fault, "case"));
+        g_string_append_printf(out, "%s, %s", field_is(fault, "bridge", "off") ? " with the bridge off" : "",
+                               kind);
+        put_code(out, field(fault, "label"));
+        put_code(g_string_append(out, ": saw "), field(fault, "seen"));
+        if (json_text_at(fault, "gap"))
+            put_code(g_string_append(out, ", known as "), field(fault, "gap"));
+    }
+}
+
+static void put_clause(GString *out, const json_t *row)
+{
+    put_code(out, field(row, "id"));
+    put_prose(g_string_append(out, " ("), field(row, "level"));
+    put_prose(g_string_append(out, "): "), field(row, "summary"));
+}
+
+static void put_failed_row(GString *out, const json_t *row)
+{
+    g_string_append_printf(out, "**%s** ", field(row, "verdict"));
+    put_clause(out, row);
+    put_faults(out, json_object_get(row, "findings"), "");
+    put_faults(out, json_object_get(row, "blocked_by"), "control ");
+    if (verdict_of(row) == VERDICT_UNSTABLE)
+        put_code(g_string_append(out, "\n  - "), field(row, "reason"));
+}
+
+static void put_closed_row(GString *out, const json_t *row)
+{
+    put_code(out, field(row, "closed.0.gap"));
+    put_clause(g_string_append(out, " in "), row);
+}
+
+static void put_change(GString *out, const json_t *change)
+{
+    put_clause(out, change);
+    put_prose(g_string_append(out, "\n  - "), field(change, "from"));
+    put_prose(g_string_append(out, " → "), field(change, "to"));
+    EACH_ITEM (why, json_object_get(change, "why"))
+        put_prose(g_string_append(out, why_index ? "; " : ": "), json_string_value(why) ?: "");
+    put_faults(out, json_object_get(change, "findings"), "");
+}
+
+static void put_pin(GString *out, const json_t *pin)
+{
+    put_code(out, field(pin, "name"));
+    put_code(g_string_append(out, ": "), json_text_at(pin, "from") ?: "none");
+    put_code(g_string_append(out, " → "), json_text_at(pin, "to") ?: "none");
+}
+
+static void put_reason(GString *out, const json_t *group)
+{
+    g_autoptr(GString) ids = g_string_new(NULL);
+    put_some_ids(ids, json_object_get(group, "ids"));
+    put_prose(out, ids->str);
+    put_code(g_string_append(out, ": "), field(group, "reason"));
+}
+
+static void put_reasons(GString *out, json_t *reasons)
+{
+    json_auto_t *groups = json_array();
+    EACH_MEMBER (reason, ids, reasons)
+        json_array_append_new(groups, json_pack("{s:s, s:O}", "reason", reason, "ids", ids));
+    put_list(out, "Could not be judged", groups, put_reason);
+}
+
+static void put_quoted(GString *out, const json_t *text)
+{
+    g_autofree char *line = json_is_string(text) ? g_strdup(json_string_value(text)) : json_line(text);
+    put_code(out, line);
+}
+
+json_t *unjudged_by_reason(const json_t *comparison)
+{
+    json_t *reasons = json_object();
+    EACH_ITEM (change, json_object_get(comparison, "unjudged"))
+        EACH_ITEM (why, json_object_get(change, "why"))
+            json_array_append(list_at(reasons, json_string_value(why) ?: ""), json_object_get(change, "id"));
+    return reasons;
+}
+
+void put_comparison_headline(GString *out, const json_t *comparison)
+{
+    size_t worse = field_size(comparison, "worse"), unjudged = field_size(comparison, "unjudged");
+    if (worse) {
+        put_count(out, worse, "row");
+        g_string_append(out, " got worse");
+    }
+    if (unjudged) {
+        put_count(g_string_append(out, worse ? ", " : ""), unjudged, "row");
+        g_string_append(out, " could not be judged");
+    }
+    if (!worse && !unjudged)
+        g_string_append(out, field_int(comparison, "compared") ? "Nothing got worse" : "No row was judged");
+    if (field_size(comparison, "better")) {
+        put_count(g_string_append(out, ", "), field_size(comparison, "better"), "row");
+        g_string_append(out, " got better");
+    }
+    g_string_append_printf(out, " (%d judged", field_int(comparison, "compared"));
+    if (field_int(comparison, "left_out"))
+        g_string_append_printf(out, "; %d left out, which only one run selected",
+                               field_int(comparison, "left_out"));
+    g_string_append_c(out, ')');
+}
+
+void put_markdown_comparison(GString *out, const json_t *comparison)
+{
+    json_auto_t *reasons = unjudged_by_reason(comparison);
+    put_list(out, "Worse", json_object_get(comparison, "worse"), put_change);
+    put_reasons(out, reasons);
+    put_list(out, "Better", json_object_get(comparison, "better"), put_change);
+    put_list(out, "Pins that moved", json_object_get(comparison, "pins"), put_pin);
+}
+
+bool put_bridge_totals(GString *out, const json_t *rows)
+{
+    int native = 0, bridged = 0, neither = 0;
+    EACH_ITEM (row, rows) {
+        native += field_is(row, "bridge", "native");
+        bridged += field_is(row, "bridge", "bridge-only");
+        neither += field_is(row, "bridge", "neither");
+    }
+    if (native + bridged + neither)
+        g_string_append_printf(out, "%d native, %d only through the bridge, %d neither", native, bridged,
+                               neither);
+    return native + bridged + neither;
+}
+
+static void put_run(GString *out, const json_t *results)
+{
+    const json_t *rows = json_object_get(results, "clauses");
+    json_auto_t *failed = json_array(), *closed = json_array(), *bridged = json_array();
+    EACH_ITEM (row, rows) {
+        if (verdict_is_unexplained(row))
+            json_array_append(failed, row);
+        if (field_size(row, "closed"))
+            json_array_append(closed, row);
+        if (field_is(row, "bridge", "bridge-only"))
+            json_array_append(bridged, row);
+    }
+    put_totals(out, rows);
+    put_spec_table(g_string_append(out, "\n\n"), rows);
+    g_autoptr(GString) bridge = g_string_new(NULL);
+    if (put_bridge_totals(bridge, rows))
+        g_string_append_printf(out, "\nClauses that hold: %s.\n", bridge->str);
+    json_auto_t *reasons = errors_by_reason(rows);
+    put_list(out, "Unexplained", failed, put_failed_row);
+    put_reasons(out, reasons);
+    put_list(out, "Gaps that have closed", closed, put_closed_row);
+    put_list(out, "Only through the bridge", bridged, put_clause);
+}
+
+char *markdown_summary(const json_t *results, const json_t *comparison)
+{
+    GString *out = g_string_new("## ovos-conform: ");
+    if (comparison) {
+        put_comparison_headline(out, comparison);
+        put_markdown_comparison(g_string_append_c(out, '\n'), comparison);
+    } else {
+        put_run(out, results);
+    }
+    json_auto_t *notes = json_array();
+    json_array_extend(notes, json_object_get(results, "warnings"));
+    EACH_ITEM (override, json_object_get(results, "overrides"))
+        json_array_append_new(notes, json_sprintf("--override %s", json_string_value(override) ?: ""));
+    put_list(out, "Take note", notes, put_quoted);
+
+    const char *worst = json_text_at(comparison, "worse.0.id");
+    if (worst) {
+        g_string_append(out, "\nTo see the first one again:\n\n    ");
+        put_rerun(out, results, worst);
+        g_string_append_c(out, '\n');
+    }
+    return g_string_free(out, false);
+}
