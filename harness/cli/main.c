@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 
+#include "pins/fetch.h"
+
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +14,7 @@ typedef struct {
 
 static const Command commands[] = {
     {"specs", command_specs, "Hold the catalogue against the spec documents"},
+    {"fetch-mirror", fetch_main, NULL},
     {NULL, NULL, NULL},
 };
 

@@ -3,6 +3,8 @@
 
 #include "pins/requirement.h"
 
+#define LOCK_FILE "pins.lock"
+
 typedef struct {
     char *path;           /* where it was read from, for messages */
     GPtrArray *entries;   /* of Requirement, by name; a name repeats only under different markers */
@@ -34,3 +36,12 @@ Requirement *lock_find(const Lock *lock, const char *name);
 /* Takes the entry, and drops every other of its name. */
 void lock_put(Lock *lock, Requirement *entry);
 void lock_remove(Lock *lock, const char *name);
+
+/* Replaces an earlier override of the same package. */
+bool lock_add_override(Lock *lock, const char *override, GError **error);
+
+/* Borrowed, or NULL. */
+const char *lock_override_of(const Lock *lock, const char *name);
+
+/* Whether the entry is a merge or an edited checkout, which has neither a history nor a ref to follow. */
+bool lock_entry_is_snapshot(const Requirement *entry);

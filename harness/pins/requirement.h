@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#define REQUIREMENTS_MAX_BYTES ((size_t)4 << 20)
+
 /* Every string may be NULL, and belongs to the requirement. */
 typedef struct {
     char *name;       /* normalised; NULL for a bare git URL */
@@ -12,6 +14,7 @@ typedef struct {
     char *marker;
     char *hashes;   /* separated by spaces */
     char *url;      /* of a git repository */
+    char *login;    /* the "user:password" that the URL held; never written or printed */
     char *revision; /* what follows the URL's "@": in a lock, a commit */
     char *ref;      /* what that commit was found by */
     char *via;      /* the packages that need it; NULL if it is wanted for itself */
@@ -27,6 +30,12 @@ Requirement *requirement_parse(const char *text, GError **error);
 
 /* A whole file, as an array of Requirement. Errors name `path` and the line. */
 GPtrArray *requirements_parse(const char *text, const char *path, GError **error);
+
+/* An empty array that owns its requirements. */
+GPtrArray *requirements_new(void);
+
+/* Borrowed: the last of a normalised name, or NULL. */
+Requirement *requirements_find(const GPtrArray *requirements, const char *name);
 
 /* Lower case, with one "-" for each run of "-", "_" and ".". */
 char *package_normalise(const char *name);

@@ -3,6 +3,8 @@
 
 #include "base/process.h"
 
+#define OLDEST_PYTHON "3.10"
+
 /* One line of text, without a newline. */
 typedef void (*ToolchainProgress)(const char *line, void *data);
 
@@ -26,5 +28,11 @@ bool toolchain_uv(const Toolchain *tools, const char *folder, const char *const 
                   ProcessOutput *output, GError **error);
 
 /* Runs a program in `folder`. An exit code is trouble: "cannot PURPOSE", and the end of what it printed. */
-bool toolchain_run(const Toolchain *tools, const char *purpose, const char *folder, const char *const *argv,
-                   GError **error);
+bool toolchain_run(const char *purpose, const char *folder, const char *const *argv, GError **error);
+
+/* The same for uv. */
+bool toolchain_uv_must(const Toolchain *tools, const char *purpose, const char *folder,
+                       const char *const *arguments, GError **error);
+
+/* Does nothing if it is there. */
+bool toolchain_install_uv(const Toolchain *tools, GError **error);

@@ -1,0 +1,47 @@
+"""Give an environment its bytecode, compiling only what no other environment has compiled.
+
+usage: bytecode.py SITE_PACKAGES STORE
+
+Installed files are hard links into uv's cache, so one release has the same size and time in every
+environment, and Python accepts one .pyc file for all of them.
+"""
+
+import hashlib
+import importlib.util
+import multiprocessing
+import os
+import py_compile
+import sys
+import warnings
+from pathlib import Path
+
+
+def stored_path(source: Path, store: Path) -> Path:
+    stamp = b"%d:" % int(source.stat().st_mtime)
+    digest = hashlib.sha256(importlib.util.MAGIC_NUMBER + stamp + source.read_bytes()).hexdigest()
+    return store / digest[:2] / digest[2:32]
+
+
+def compile_one(source: Path, stored: Path) -> None:
+    # A file that does not compile is left for its importer to complain about.
+    mode = py_compile.PycInvalidationMode.TIMESTAMP
+    py_compile.compile(str(source), str(stored), quiet=2, invalidation_mode=mode)
+
+
+def main(site_packages: Path, store: Path) -> None:
+    warnings.simplefilter("ignore")
+    sources = (path for path in site_packages.rglob("*.py") if path.is_file())
+    pairs = [(source, stored_path(source, store)) for source in sources]
+    missing = [(source, stored) for source, stored in pairs if not stored.exists()]
+    if missing:
+        with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
+            pool.starmap(compile_one, missing, chunksize=8)
+    for source, stored in pairs:
+        target = Path(importlib.util.cache_from_source(str(source)))
+        if stored.exists() and not target.exists():
+            target.parent.mkdir(exist_ok=True)
+            os.link(stored, target)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

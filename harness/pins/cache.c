@@ -1,0 +1,76 @@
+#include "pins/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#define ABANDONED_AFTER_SECONDS ((time_t)24 * 3600)
+
+char *cache_slot(const char *folder, const char *key)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
+    g_autofree char *relative = g_strdup_printf("%s/%.20s", folder, hash);
+    return cache_path(relative);
+}
+
+CacheGuard cache_guard(const char *path, GError **error)
+{
+    g_autofree char *file = cache_slot("guards", path);
+    g_autofree char *folder = g_path_get_dirname(file);
+    if (!folder_make(folder, error))
+        return -1;
+    int guard = open(file, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (guard >= 0 && TEMP_FAILURE_RETRY(flock(guard, LOCK_EX)) == 0)
+        return guard;
+    fail_trouble(error, "cannot lock %s: %s", file, g_strerror(errno));
+    if (guard >= 0)
+        close(guard);
+    return -1;
+}
+
+static void sweep_abandoned(const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct stat status;
+        if (lstat(path, &status) == 0 && time(NULL) - status.st_mtime > ABANDONED_AFTER_SECONDS)
+            tree_remove(path);
+    }
+}
+
+Scratch *scratch_new(GError **error)
+{
+    g_autofree char *folder = cache_path("scratch");
+    if (!folder_make(folder, error))
+        return NULL;
+    sweep_abandoned(folder);
+    g_autofree char *path = g_build_filename(folder, "XXXXXX", NULL);
+    if (g_mkdtemp(path))
+        return g_steal_pointer(&path);
+    fail_trouble(error, "cannot make a folder in %s: %s", folder, g_strerror(errno));
+    return NULL;
+}
+
+void scratch_free(Scratch *scratch)
+{
+    tree_remove(scratch);
+    g_free(scratch);
+}
+
+bool scratch_write(const Scratch *scratch, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(scratch, name, NULL);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+}
+
+char *folder_find(const char *folder, const char *suffix)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (g_str_has_suffix(name, suffix))
+            return g_build_filename(folder, name, NULL);
+    return NULL;
+}

@@ -1,0 +1,27 @@
+/* Sharing the cache between runs, any of which may be killed. */
+#pragma once
+
+#include "base/files.h"
+
+#include <unistd.h>
+
+/* Declare it as `g_auto(CacheGuard) guard = cache_guard(...)`; negative on error. */
+typedef int CacheGuard;
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(CacheGuard, close, -1)
+
+/* Waits until no other process guards this path. The guard ends with its holder. */
+CacheGuard cache_guard(const char *path, GError **error);
+
+/* The path of a new, empty folder in the cache, which goes when it is freed. */
+typedef char Scratch;
+Scratch *scratch_new(GError **error);
+void scratch_free(Scratch *scratch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
+
+bool scratch_write(const Scratch *scratch, const char *name, const char *text, GError **error);
+
+/* The cache's FOLDER/HASH, where the hash is that of the key. */
+char *cache_slot(const char *folder, const char *key);
+
+/* The full path of an entry of the folder whose name ends so, or NULL. */
+char *folder_find(const char *folder, const char *suffix);

@@ -1,0 +1,146 @@
+#include "pins/history.h"
+
+#include "pins/store.h"
+
+#include <git2/sys/repository.h>
+
+/* An untracked repository inside the checkout is offered as "folder/", and cannot be added. */
+static int skip_nested_repository(const char *path, G_GNUC_UNUSED const char *pattern,
+                                  G_GNUC_UNUSED void *data)
+{
+    return g_str_has_suffix(path, "/");
+}
+
+/* A handle of its own on the folder, whose new objects go to the store. Its index is never written. */
+static int open_working_tree(git_repository **tree, const char *folder, bool checkout, git_repository *store)
+{
+    g_autoptr(git_odb) objects = NULL;
+    int result = git_repository_open(tree, checkout ? folder : git_repository_path(store));
+    if (result == 0 && !checkout) {
+        result = git_repository_set_workdir(*tree, folder, 0);
+        if (result == 0)
+            result =
+                git_ignore_add_rule(*tree, "__pycache__/\n*.egg-info/\n/build/\n/dist/\n/.venv/\n/venv/\n");
+    }
+    if (result == 0)
+        result = git_repository_odb(&objects, store);
+    return result < 0 ? result : git_repository_set_odb(*tree, objects);
+}
+
+char *history_of_folder(const char *folder, bool *edited, GError **error)
+{
+    g_autofree char *dot_git = g_build_filename(folder, ".git", NULL);
+    bool checkout = g_file_test(dot_git, G_FILE_TEST_EXISTS);
+    git_repository *store = store_repository(error);
+    if (!store || (checkout && !store_open(folder, error)))
+        return NULL;
+    g_autoptr(git_repository) working = NULL;
+    g_autoptr(git_index) index = NULL;
+    git_oid tree, head;
+    if (!libgit_ok(open_working_tree(&working, folder, checkout, store), "open", folder, error) ||
+        !libgit_ok(git_repository_index(&index, working), "read the index of", folder, error) ||
+        !libgit_ok(git_index_add_all(index, NULL, 0, skip_nested_repository, NULL), "read", folder, error) ||
+        !libgit_ok(git_index_write_tree(&tree, index), "take a snapshot of", folder, error))
+        return NULL;
+
+    g_autofree char *parent =
+        checkout && git_reference_name_to_id(&head, working, "HEAD") == 0 ? libgit_id(&head) : NULL;
+    g_autofree char *committed = parent ? store_tree_id(parent, NULL) : NULL;
+    *edited = g_strcmp0(committed, git_oid_tostr_s(&tree)) != 0;
+    return *edited ? store_make_commit(&tree, (const char *[]){parent, NULL}, error) : g_strdup(parent);
+}
+
+bool history_contains(const char *commit, const char *ancestor)
+{
+    g_autoptr(git_commit) later = store_commit(commit, NULL);
+    g_autoptr(git_commit) earlier = store_commit(ancestor, NULL);
+    return later && earlier &&
+           (g_str_equal(commit, ancestor) ||
+            git_graph_descendant_of(git_commit_owner(later), git_commit_id(later), git_commit_id(earlier)) ==
+                1);
+}
+
+static bool check_conflicts(git_index *index, GError **error)
+{
+    if (!git_index_has_conflicts(index))
+        return true;
+    g_autoptr(GString) files = g_string_new(NULL);
+    g_autoptr(git_index_conflict_iterator) conflicts = NULL;
+    const git_index_entry *ancestor, *ours, *theirs;
+    if (git_index_conflict_iterator_new(&conflicts, index) == 0)
+        while (git_index_conflict_next(&ancestor, &ours, &theirs, conflicts) == 0)
+            g_string_append_printf(files, "\n    %s", (ours ?: theirs ?: ancestor)->path);
+    return fail_trouble(error, "conflicts in%s", files->str);
+}
+
+char *history_merge(const char *ours, const char *theirs, GError **error)
+{
+    if (history_contains(ours, theirs))
+        return g_strdup(ours);
+    if (history_contains(theirs, ours))
+        return g_strdup(theirs);
+    g_autoptr(git_commit) left = store_commit(ours, error);
+    g_autoptr(git_commit) right = left ? store_commit(theirs, error) : NULL;
+    if (!right)
+        return NULL;
+    git_repository *store = git_commit_owner(left);
+    git_oid base, tree;
+    if (git_merge_base(&base, store, git_commit_id(left), git_commit_id(right)) < 0) {
+        fail_trouble(error,
+                     "they have no history in common; if this is a shallow clone, `git fetch --unshallow`");
+        return NULL;
+    }
+    g_autoptr(git_index) index = NULL;
+    if (!libgit_ok(git_merge_commits(&index, store, left, right, NULL), "merge", theirs, error) ||
+        !check_conflicts(index, error) ||
+        !libgit_ok(git_index_write_tree_to(&tree, index, store), "merge", theirs, error))
+        return NULL;
+    return store_make_commit(&tree, (const char *[]){ours, theirs, NULL}, error);
+}
+
+/* The first parent that leads to `goal`, or NULL. */
+static char *parent_towards(const char *commit, const char *goal)
+{
+    g_autoptr(git_commit) found = store_commit(commit, NULL);
+    unsigned count = found ? git_commit_parentcount(found) : 0;
+    for (unsigned i = 0; i < count; i++) {
+        g_autofree char *parent = libgit_id(git_commit_parent_id(found, i));
+        if (count == 1 || history_contains(parent, goal))
+            return g_steal_pointer(&parent);
+    }
+    return NULL;
+}
+
+GPtrArray *history_between(const char *from, const char *to, GError **error)
+{
+    if (g_str_equal(from, to) || !history_contains(to, from)) {
+        fail_input(error, "%.10s is not an ancestor of %.10s", from, to);
+        return NULL;
+    }
+    GPtrArray *commits = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *commit = g_strdup(to);
+    while (commit && !g_str_equal(commit, from)) {
+        g_ptr_array_insert(commits, 0, commit);
+        commit = parent_towards(commit, from);
+    }
+    return commits;
+}
+
+char *history_as_of(const char *commit, gint64 unix_seconds, GError **error)
+{
+    g_autoptr(git_commit) at = store_commit(commit, error);
+    while (at && git_commit_time(at) >= unix_seconds) {
+        git_commit *parent = NULL;
+        if (git_commit_parent(&parent, at, 0) < 0)
+            fail_input(error, "it has no commit that old");
+        git_commit_free(at);
+        at = parent;
+    }
+    return at ? libgit_id(git_commit_id(at)) : NULL;
+}
+
+char *history_subject(const char *commit)
+{
+    g_autoptr(git_commit) found = store_commit(commit, NULL);
+    return g_utf8_make_valid(found ? git_commit_summary(found) ?: "" : "", -1);
+}

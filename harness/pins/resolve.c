@@ -1,0 +1,212 @@
+#include "pins/resolve.h"
+
+#include "pins/cache.h"
+#include "pins/origin.h"
+#include "pins/text.h"
+#include "pins/wheel.h"
+
+#include <string.h>
+
+/* What changes between attempts. */
+typedef struct {
+    const Resolution *resolution;
+    const Toolchain *tools;
+    Scratch *scratch;
+    GPtrArray *wanted;       /* borrows the resolution's */
+    GHashTable *prereleases; /* names */
+    const char *oldest_python;
+} Attempt;
+
+static void attempt_clear(Attempt *attempt)
+{
+    g_clear_pointer(&attempt->scratch, scratch_free);
+    g_ptr_array_unref(attempt->wanted);
+    g_hash_table_unref(attempt->prereleases);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
+
+/* Allowing all pre-releases would drag in third parties'. A channel's file says itself which it wants. */
+static bool allow_prereleases(Attempt *attempt, GPtrArray *requirements)
+{
+    bool more = false;
+    for (unsigned i = 0; i < requirements->len && !attempt->resolution->lock->channel; i++) {
+        const char *name = ((Requirement *)requirements->pdata[i])->name;
+        if (origin_is_ovos(name))
+            more |= g_hash_table_add(attempt->prereleases, g_strdup(name));
+    }
+    return more;
+}
+
+static char *preferences(const Resolution *resolution)
+{
+    g_autoptr(Lock) releases = lock_new("");
+    for (unsigned i = 0; i < resolution->lock->entries->len && !resolution->newest; i++) {
+        const Requirement *entry = resolution->lock->entries->pdata[i];
+        if (!entry->url)
+            g_ptr_array_add(releases->entries, requirement_copy(entry));
+    }
+    return lock_text(releases);
+}
+
+static bool write_inputs(const Attempt *attempt, GError **error)
+{
+    const Lock *lock = attempt->resolution->lock;
+    g_autoptr(GString) wanted = g_string_new(NULL);
+    g_autoptr(GString) overrides = g_string_new(NULL);
+    g_autoptr(GPtrArray) plain_overrides = g_ptr_array_new();
+    g_ptr_array_extend(plain_overrides, lock->overrides, NULL, NULL);
+    for (unsigned i = 0; i < attempt->wanted->len; i++) {
+        Requirement *entry = attempt->wanted->pdata[i];
+        g_autofree char *line = wheel_requirement(entry, attempt->tools, error);
+        if (!line)
+            return false;
+        g_string_append_printf(wanted, "%s\n", line);
+        /* An override replaces every requirement of its package, the pin's too, so the pin takes its place.
+         */
+        if (entry->version &&
+            g_ptr_array_remove(plain_overrides, (char *)lock_override_of(lock, entry->name)))
+            g_string_append_printf(overrides, "%s\n", line);
+    }
+    for (unsigned i = 0; i < plain_overrides->len; i++)
+        g_string_append_printf(overrides, "%s\n", (char *)plain_overrides->pdata[i]);
+    g_autofree char *preferred = preferences(attempt->resolution);
+    return scratch_write(attempt->scratch, "wanted", wanted->str, error) &&
+           scratch_write(attempt->scratch, "overrides", overrides->str, error) &&
+           scratch_write(attempt->scratch, "constraints", attempt->resolution->constraints ?: "", error) &&
+           scratch_write(attempt->scratch, "resolved.txt", preferred, error);
+}
+
+static GStrv command_line(const Attempt *attempt)
+{
+    const Resolution *resolution = attempt->resolution;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "pip", "compile", "-q", "wanted", "-o", "resolved.txt", "--overrides",
+                            "overrides", "--constraints", "constraints", "--universal", "--python",
+                            attempt->tools->python, "--python-version", attempt->oldest_python,
+                            "--generate-hashes", "--no-header", "--annotation-style=line", NULL);
+    if (resolution->as_of)
+        g_strv_builder_add_many(words, "--exclude-newer", resolution->as_of, NULL);
+    if (resolution->newest)
+        g_strv_builder_add(words, "--upgrade");
+    for (unsigned i = 0; resolution->refreshed && i < resolution->refreshed->len; i++)
+        g_strv_builder_add_many(words, "--upgrade-package", resolution->refreshed->pdata[i], NULL);
+    for (unsigned i = 0; i < attempt->wanted->len; i++) {
+        const Requirement *entry = attempt->wanted->pdata[i];
+        if (entry->url)
+            g_strv_builder_add_many(words, "--no-emit-package", entry->name, NULL);
+    }
+    g_autoptr(GList) names = g_hash_table_get_keys(attempt->prereleases);
+    for (GList *name = names; name; name = name->next) {
+        g_autofree char *option = g_strdup_printf("--prerelease-package=%s=allow", (char *)name->data);
+        g_strv_builder_add(words, option);
+    }
+    return g_strv_builder_end(words);
+}
+
+static Lock *read_output(const Attempt *attempt, GError **error)
+{
+    g_autofree char *path = g_build_filename(attempt->scratch, "resolved.txt", NULL);
+    g_autofree char *text = file_read_text(path, REQUIREMENTS_MAX_BYTES, error);
+    g_autoptr(GPtrArray) entries = text ? requirements_parse(text, "uv's answer", error) : NULL;
+    if (!entries)
+        return NULL;
+    Lock *lock = lock_copy(attempt->resolution->lock);
+    g_ptr_array_set_size(lock->entries, 0);
+    for (unsigned i = 0; i < entries->len; i++) {
+        Requirement *entry = requirement_copy(entries->pdata[i]);
+        const Requirement *wanted = requirements_find(attempt->wanted, entry->name);
+        g_clear_pointer(&entry->origin, g_free);
+        if (wanted) {
+            g_clear_pointer(&entry->via, g_free);
+            entry->extras = entry->extras ?: g_strdup(wanted->extras);
+        }
+        g_ptr_array_add(lock->entries, entry);
+    }
+    for (unsigned i = 0; i < attempt->wanted->len; i++)
+        if (((Requirement *)attempt->wanted->pdata[i])->url)
+            lock_put(lock, requirement_copy(attempt->wanted->pdata[i]));
+    return lock;
+}
+
+/* The wanted package of which uv says that the index has nothing that fits. */
+static Requirement *unreleased(const Attempt *attempt, const char *message)
+{
+    g_autofree char *name =
+        text_capture("(?|there are no versions of ([a-z0-9-]+)|there is no version of ([a-z0-9-]+)|"
+                     "([a-z0-9-]+) was not found in the package registry)",
+                     message);
+    return strstr(message, "depends on") ? NULL : requirements_find(attempt->wanted, name);
+}
+
+/* Changes the attempt so that the next may get past uv's complaint. */
+static bool give_way(Attempt *attempt, const char *message)
+{
+    const Toolchain *tools = attempt->tools;
+    if (strstr(message, "requested Python version") && attempt->oldest_python != tools->python_version) {
+        toolchain_say(tools, "These pins do not fit Python " OLDEST_PYTHON "; locking for %s and later",
+                      tools->python_version);
+        attempt->oldest_python = tools->python_version;
+        return true;
+    }
+    if (!attempt->resolution->lenient)
+        return false;
+    g_auto(GStrv) unbuilt =
+        text_match("(?s)Failed to build `([a-z0-9-]+).*was included because `([a-z0-9-]+)", message);
+    Requirement *culprit =
+        unbuilt ? requirements_find(attempt->wanted, unbuilt[2]) : unreleased(attempt, message);
+    if (!culprit || culprit->version || g_str_equal(culprit->name, "ovos-core"))
+        return false;
+    if (unbuilt)
+        toolchain_say(tools, "Leaving out %s: it needs %s, which does not build here", culprit->name,
+                      unbuilt[1]);
+    else
+        toolchain_say(tools, "Leaving out %s: it has no release to take", culprit->name);
+    return g_ptr_array_remove(attempt->wanted, culprit);
+}
+
+static void explain_failure(const Attempt *attempt, const char *message, GError **error)
+{
+    g_autofree char *tail = text_tail(message);
+    const Requirement *unknown = unreleased(attempt, message);
+    if (unknown) {
+        fail_input(error, "unknown package or version: the package index has no %s%s:\n%s", unknown->name,
+                   unknown->specifiers ?: "", tail);
+        if (unknown->origin)
+            g_prefix_error(error, "%s: ", unknown->origin);
+    } else if (strstr(message, "No solution found")) {
+        fail_trouble(error,
+                     "these pins cannot be installed together:\n%s\n`--override REQUIREMENT` lifts a cap.",
+                     tail);
+    } else {
+        fail_trouble(error, "cannot resolve the pins:\n%s", tail);
+    }
+}
+
+Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **error)
+{
+    g_auto(Attempt) attempt = {.resolution = resolution,
+                               .tools = tools,
+                               .scratch = scratch_new(error),
+                               .wanted = g_ptr_array_new(),
+                               .prereleases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                               .oldest_python = OLDEST_PYTHON};
+    g_ptr_array_extend(attempt.wanted, resolution->wanted, NULL, NULL);
+    allow_prereleases(&attempt, resolution->wanted);
+    allow_prereleases(&attempt, resolution->lock->entries);
+    while (attempt.scratch && write_inputs(&attempt, error)) {
+        g_auto(GStrv) words = command_line(&attempt);
+        g_auto(ProcessOutput) output = {0};
+        if (!toolchain_uv(tools, attempt.scratch, (const char *const *)words, &output, error))
+            return NULL;
+        if (output.code == 0) {
+            /* A dependency that turns out to be OVOS's own may have a newer pre-release. */
+            g_autoptr(Lock) lock = read_output(&attempt, error);
+            if (!lock || !allow_prereleases(&attempt, lock->entries))
+                return g_steal_pointer(&lock);
+        } else if (!give_way(&attempt, output.err)) {
+            explain_failure(&attempt, output.err, error);
+            return NULL;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,18 @@
+/* One call of uv's resolver. */
+#pragma once
+
+#include "pins/lock.h"
+#include "pins/toolchain.h"
+
+typedef struct {
+    const Lock *lock;        /* its overrides and channel carry over, and its versions are preferred */
+    GPtrArray *wanted;       /* of Requirement, each with a name; git pins learn their versions */
+    const char *constraints; /* the text of a constraints file, or NULL */
+    const char *as_of;       /* the date of the last uploads that count, or NULL */
+    bool newest;             /* prefer the newest releases to the lock's */
+    GPtrArray *refreshed;    /* the same for these names only; may be NULL */
+    bool lenient;            /* leave out, and say so, what is unreleased or does not build here */
+} Resolution;
+
+/* A lock, with hashes, of what is wanted and all that it needs. */
+Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **error);
