@@ -19,7 +19,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
 EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/outlines/*.txt harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all conformance test unit-tests e2e-tests tools install dist clean FORCE
+.PHONY: all conformance test lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/ovos-conform
@@ -34,6 +34,12 @@ test:
 	@$(MAKE) -s $(JOBS) all tools
 	@$(MAKE) -s $(JOBS) $(SANITIZED) all unit-test-programs
 	@$(MAKE) -s $(SANITIZED) unit-tests e2e-tests
+
+lint:
+	@ci/lint.sh
+
+compile-flags:
+	@echo $(COMPILE_FLAGS)
 
 unit-test-programs: $(UNIT_TESTS)
 

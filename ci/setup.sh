@@ -6,7 +6,7 @@ packages="gcc g++ libc6-dev make pkg-config ca-certificates libwebsockets-dev li
 case "${1:-build}" in
 build) ;;
 test) packages="$packages libcmocka-dev git" ;;
-lint) packages="$packages libcmocka-dev git clang-format clang-tidy" ;;
+lint) packages="$packages libcmocka-dev git clang-format clang-tidy shellcheck" ;;
 *)
     echo "usage: $0 build|test|lint" >&2
     exit 2
@@ -14,7 +14,7 @@ lint) packages="$packages libcmocka-dev git clang-format clang-tidy" ;;
 esac
 
 if ! command -v dpkg-query >/dev/null; then
-    echo "This is not a Debian system. Install the equivalents of:" $packages >&2
+    echo "This is not a Debian system. Install the equivalents of: $packages" >&2
     exit 0
 fi
 
@@ -34,4 +34,5 @@ if [ "$(id -u)" != 0 ]; then
 fi
 echo "Installing:$missing"
 $as_root apt-get update -qq
+# shellcheck disable=SC2086 # one word for each package
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
