@@ -37,8 +37,10 @@ each() {
     printf '%s\0' "$@" | xargs -0 -P "$(nproc)" -I {} "${command[@]}"
 }
 
+# The analyzer gets a fifth of its usual budget for each function, which keeps the whole tree within minutes.
 tidy() {
-    each clang-tidy --quiet {} -- "${flags[@]}" -fno-caret-diagnostics ::: "$@"
+    each clang-tidy --quiet {} -- "${flags[@]}" -fno-caret-diagnostics \
+        -Xclang -analyzer-config -Xclang max-nodes=45000 ::: "$@"
 }
 
 # Some of gcc's warnings need the optimiser, so this compiles in earnest.

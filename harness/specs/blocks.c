@@ -106,8 +106,27 @@ static int add_text(G_GNUC_UNUSED MD_TEXTTYPE type, const char *text, MD_SIZE si
     return 0;
 }
 
-GPtrArray *blocks_parse(const char *markdown)
+static gboolean lengthen_dashes(const GMatchInfo *match, GString *result, G_GNUC_UNUSED void *data)
 {
+    g_autofree char *found = g_match_info_fetch(match, 0);
+    g_autoptr(GString) underline = g_string_new(found);
+    g_string_replace(underline, "-", "---", 0);
+    g_string_append(result, underline->str);
+    return false;
+}
+
+/* GitHub takes `|-|` under a table's head, and md4c 0.4 wants three dashes in each cell. */
+static char *with_long_underlines(const char *source)
+{
+    g_autoptr(GRegex) short_underline =
+        g_regex_new("^ *+\\|(?=.*(?<!-)--?[ :|])[-:| ]++$", G_REGEX_MULTILINE, 0, NULL);
+    return g_regex_replace_eval(short_underline, source, -1, 0, 0, lengthen_dashes, NULL, NULL)
+               ?: g_strdup(source);
+}
+
+GPtrArray *blocks_parse(const char *source)
+{
+    g_autofree char *markdown = with_long_underlines(source);
     size_t length = strlen(markdown);
     g_autoptr(GString) text = g_string_new(NULL);
     Parser parser = {.counted = markdown,

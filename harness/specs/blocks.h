@@ -21,4 +21,4 @@ typedef struct {
 } Block;
 
 /* The array owns its Blocks. */
-GPtrArray *blocks_parse(const char *markdown);
+GPtrArray *blocks_parse(const char *source);

@@ -87,7 +87,7 @@ static void an_item_is_more_than_its_label(G_GNUC_UNUSED void **state)
 static void tables_quotes_and_diagrams_are_read(G_GNUC_UNUSED void **state)
 {
     assert_reads(
-        "| Part | Rule |\n|--|--|\n| lid | Round. MUST fit. |\n\n> <cup> MUST wait.\n\n```\n[a] MUST\n [b]\n```\n",
+        "| Part | Rule |\n|:-|--|\r\n| lid | Round. MUST fit. |\n\n> <cup> MUST wait.\n\n```\n[a] MUST\n [b]\n```\n",
         "0 - | Part | Rule\n0 MUST | lid | Round. MUST fit.\n0 MUST <cup> MUST wait.\n0 MUST [a] MUST [b]\n");
 }
 
