@@ -1,13 +1,15 @@
 #include "cli/commands.h"
 #include "cli/documents.h"
+#include "judge/registry.h"
 #include "specs/accept.h"
 #include "specs/check.h"
+#include "specs/links.h"
 #include "specs/listing.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define USAGE "check|accept|sentences --from DIR|GIT_URL[@REF] [SPEC...]"
+#define USAGE "check|accept|sentences --from DIR|GIT_URL[@REF] [SPEC...], or links"
 
 typedef struct {
     ListingOptions listing;
@@ -71,16 +73,57 @@ static GPtrArray *read_documents(const GPtrArray *specs, const char *folder, GEr
     return g_steal_pointer(&documents);
 }
 
+static json_t *rows_of(const GPtrArray *specs)
+{
+    json_t *rows = json_array();
+    for (unsigned i = 0; i < specs->len; i++)
+        json_array_extend(rows, spec_rows(specs->pdata[i]));
+    return rows;
+}
+
+static json_t *compiled_suites(void)
+{
+    json_t *suites = json_array();
+    for (size_t i = 0; i < suite_count(); i++) {
+        const Suite *suite = suite_at(i);
+        json_array_append_new(suites, json_pack("{s:s, s:s, s:i}", "clause", suite->clause, "file",
+                                                suite->file, "line", suite->line));
+    }
+    return suites;
+}
+
+static json_t *describe_links(const GPtrArray *specs, GError **error)
+{
+    g_autoptr(Gaps) gaps = gaps_load(NULL, error);
+    json_auto_t *rows = rows_of(specs), *suites = compiled_suites();
+    return gaps ? links_describe(rows, suites, gaps) : NULL;
+}
+
+static bool check_links(Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) specs = specs_load((const char *[]){NULL}, error);
+    g_autoptr(Gaps) gaps = specs ? gaps_load(NULL, error) : NULL;
+    if (!gaps)
+        return false;
+    json_auto_t *rows = rows_of(specs), *suites = compiled_suites();
+    job->problems = links_check(rows, suites, gaps, job->out);
+    g_string_append_printf(job->out, "rows: %zu, suites: %zu, problems: %u\n", json_array_size(rows),
+                           suite_count(), job->problems);
+    return true;
+}
+
 static bool act(Job *job, Action *action, const char *from, const char *const *names, GError **error)
 {
     if (action == record && !specs_are_local())
         return fail_input(error,
                           "`specs accept` rewrites ./" SPECS_FOLDER ": run it in a checkout of ovos-conform");
     g_autoptr(GPtrArray) specs = specs_load(names, error);
-    g_autoptr(Documents) source = specs ? documents_open(from, error) : NULL;
+    json_auto_t *links = specs ? describe_links(specs, error) : NULL;
+    g_autoptr(Documents) source = links ? documents_open(from, error) : NULL;
     g_autoptr(GPtrArray) documents = source ? read_documents(specs, source->folder, error) : NULL;
     if (!documents)
         return false;
+    job->links = links;
     job->commit = source->commit;
     job->specs = specs->len;
     for (unsigned i = 0; i < specs->len; i++)
@@ -90,6 +133,16 @@ static bool act(Job *job, Action *action, const char *from, const char *const *n
         g_string_append_printf(job->out, "specs: %u, rows: %u, problems: %u\n", job->specs, job->rows,
                                job->problems);
     return true;
+}
+
+static bool dispatch(Job *job, const char *const *arguments, const char *from, GError **error)
+{
+    if (g_strcmp0(arguments[0], "links") == 0 && !arguments[1] && !from)
+        return check_links(job, error);
+    Action *action = find_action(arguments[0]);
+    if (!action || !from)
+        return fail_input(error, "usage: ovos-conform specs " USAGE);
+    return act(job, action, from, arguments + 1, error);
 }
 
 ExitCode command_specs(char **argv)
@@ -109,9 +162,7 @@ ExitCode command_specs(char **argv)
     g_autoptr(GError) error = NULL;
     if (!command_parse(argv, USAGE, (const GOptionEntry *[]){options, NULL}, &arguments, &error))
         return error_report(error);
-    Action *action = find_action(arguments[0]);
-    bool done = action && from ? act(&job, action, from, (const char *const *)arguments + 1, &error)
-                               : fail_input(&error, "usage: ovos-conform specs " USAGE);
+    bool done = dispatch(&job, (const char *const *)arguments, from, &error);
     fputs(out->str, stdout);
     if (!done)
         return error_report(error);

@@ -40,26 +40,48 @@ static GStrv parse_outline(const char *text, const char *path, GError **error)
     return g_regex_split_simple("\\s+", body, 0, 0);
 }
 
-static bool check_informative(const Spec *spec, GError **error)
+static bool check_fingerprint(const json_t *value, const json_t *claimant, GError **error)
 {
-    json_t *entries = json_object_get(spec->file, "informative"), *entry;
-    bool valid = !entries || json_is_array(entries);
-    size_t i;
-    json_array_foreach (entries, i, entry) {
-        const char *fingerprint = json_text_at(entry, "fingerprint"), *reason = json_text_at(entry, "reason");
-        valid = valid && fingerprint && strlen(fingerprint) == FINGERPRINT_LENGTH && reason && *reason;
+    if (g_regex_match_simple("^[0-9a-f]{12}\\z", json_string_value(value) ?: "", 0, 0))
+        return true;
+    g_autofree char *seen = json_line(value);
+    return fail_input(error, "%s: a fingerprint is 12 hex digits, not %s", claimant_name(claimant), seen);
+}
+
+/* What a run has no need of, so that matrix/ lets it pass. */
+static bool check_claims(const Spec *spec, GError **error)
+{
+    json_t *informative = json_object_get(spec->file, "informative"), *claimant, *fingerprint;
+    if (!json_text_at(spec->file, "document"))
+        return fail_input(error, "\"document\" is missing");
+    if (informative && !json_is_array(informative))
+        return fail_input(error, "\"informative\" is not a list");
+    size_t i, j;
+    json_array_foreach (spec_rows(spec), i, claimant)
+        json_array_foreach (json_object_get(claimant, "fingerprints"), j, fingerprint)
+            if (!check_fingerprint(fingerprint, claimant, error))
+                return false;
+    json_array_foreach (informative, i, claimant) {
+        if (!check_fingerprint(json_object_get(claimant, "fingerprint"), claimant, error))
+            return false;
+        if (!json_string_length(json_object_get(claimant, "reason")))
+            return fail_input(error, "informative: %s has no reason", json_text_at(claimant, "fingerprint"));
     }
-    return valid || fail_input(error, "%s: each entry of \"informative\" needs a fingerprint and a reason",
-                               spec->path);
+    return true;
 }
 
 Spec *spec_parse(const char *path, const char *text, const char *outline, GError **error)
 {
+    json_auto_t *rows = json_array();
+    if (!catalogue_add(rows, path, text, error))
+        return NULL;
     g_autoptr(Spec) spec = g_new0(Spec, 1);
     spec->path = g_strdup(path);
     spec->file = json_read_text(text, path, error);
-    if (!spec->file || !check_informative(spec, error))
+    if (!spec->file || !check_claims(spec, error)) {
+        g_prefix_error(error, "%s: ", path);
         return NULL;
+    }
     spec->outline = parse_outline(outline, path, error);
     return spec->outline ? g_steal_pointer(&spec) : NULL;
 }
