@@ -9,3 +9,9 @@
 bool command_parse(char **argv, const char *usage, const GOptionEntry *const *tables, GStrv *arguments,
                    GError **error);
 ExitCode command_specs(char **argv);
+ExitCode command_list(char **argv);
+ExitCode command_explain(char **argv);
+ExitCode command_docs(char **argv);
+ExitCode command_gaps(char **argv);
+ExitCode command_diff(char **argv);
+ExitCode command_merge(char **argv);

@@ -13,6 +13,12 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    {"diff", command_diff, "Say what got worse and better between two runs"},
+    {"merge", command_merge, "Join the shards of one run"},
+    {"list", command_list, "List clauses"},
+    {"explain", command_explain, "Show a clause, its suite and its known gaps"},
+    {"gaps", command_gaps, "Record findings as known gaps, or drop the gaps that have closed"},
+    {"docs", command_docs, "Write docs/coverage.md and docs/known-gaps.md"},
     {"specs", command_specs, "Hold the catalogue against the spec documents"},
     {"fetch-mirror", fetch_main, NULL},
     {NULL, NULL, NULL},

@@ -88,6 +88,25 @@ void gaps_insert(Gaps *gaps, const char *file_name, json_t *gap)
                                   json_pack("{s:O, s:s, s:O}", "gap", gap, "list", *list, "entry", entry));
 }
 
+static void remove_item(json_t *array, const json_t *unwanted)
+{
+    EACH_ITEM (item, array)
+        if (item == unwanted)
+            json_array_remove(array, item_index);
+}
+
+bool gaps_remove_entry(Gaps *gaps, json_t *gap, const json_t *entry)
+{
+    remove_item(json_object_get(gap, "findings"), entry);
+    remove_item(json_object_get(gap, "blocks"), entry);
+    if (field_size(gap, "findings") + field_size(gap, "blocks"))
+        return false;
+    EACH_MEMBER (name, file, gaps->files)
+        remove_item(file, gap);
+    json_object_del(gaps->by_id, field(gap, "id"));
+    return true;
+}
+
 bool gaps_add(Gaps *gaps, const char *path, const char *text, GError **error)
 {
     json_auto_t *file = shape_read(text, path, &file_shape, error);
@@ -144,6 +163,11 @@ Gaps *gaps_load(const char *folder, GError **error)
 json_t *gaps_files(const Gaps *gaps)
 {
     return gaps->files;
+}
+
+json_t *gaps_by_id(const Gaps *gaps)
+{
+    return gaps->by_id;
 }
 
 json_t *gaps_find(const Gaps *gaps, const char *id)

@@ -20,8 +20,15 @@ bool gaps_add(Gaps *gaps, const char *path, const char *text, GError **error);
 /* Adds a gap that is known to be valid, and shares it. */
 void gaps_insert(Gaps *gaps, const char *file_name, json_t *gap);
 
+/* Takes an entry out of a gap's "findings" or "blocks". True if that was its last, and the gap is gone too.
+ */
+bool gaps_remove_entry(Gaps *gaps, json_t *gap, const json_t *entry);
+
 /* Borrowed. {FILE NAME: [gap...]}, by name. */
 json_t *gaps_files(const Gaps *gaps);
+
+/* Borrowed. {ID: gap} */
+json_t *gaps_by_id(const Gaps *gaps);
 
 /* Borrowed, or NULL. */
 json_t *gaps_find(const Gaps *gaps, const char *id);

@@ -5,6 +5,8 @@
 #include "matrix/gaps.h"
 #include "matrix/verdict.h"
 
+#define DEFAULT_RESULTS "results/results.json"
+
 /* `rows` is a selection from the catalogue; for a shard, its own rows only. `records` is an array of case
  * records, one per case, bridge mode and repeat; of repeats that agree, only the first one's frames are used.
  * `facts` holds the top-level fields, "pins" among them. `gaps` may be NULL. */

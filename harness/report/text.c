@@ -144,3 +144,11 @@ void put_spec_table(GString *out, const json_t *rows)
     if (json_object_size(specs) > 1)
         put_spec_line(out, "All", rows, columns);
 }
+
+void print_plain(const char *text)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    put_indented(out, "", text);
+    fputs(out->str, stdout);
+    fflush(stdout);
+}

@@ -31,3 +31,6 @@ void put_totals(GString *out, const json_t *rows);
 
 /* A table of verdicts per spec, in Markdown. */
 void put_spec_table(GString *out, const json_t *rows);
+
+/* Writes lines to stdout, ending the last one. */
+void print_plain(const char *text);

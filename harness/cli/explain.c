@@ -1,0 +1,87 @@
+#include "cli/commands.h"
+#include "judge/registry.h"
+#include "matrix/catalogue.h"
+#include "matrix/gaps.h"
+#include "report/text.h"
+
+#include <stdio.h>
+
+static void put_suite(GString *out, const json_t *row)
+{
+    const Suite *suite = suite_find(field(row, "id"));
+    if (!suite) {
+        if (json_object_get(row, "exempt"))
+            g_string_append_printf(out, "  exempt  %s: %s\n", field(row, "exempt.kind"),
+                                   field(row, "exempt.reason"));
+        else
+            g_string_append(out, "  suite   none yet\n");
+        return;
+    }
+    g_string_append_printf(out, "  suite   %s:%d\n  cases   ", suite->file, suite->line);
+    for (size_t i = 0; i < suite_case_count(suite); i++)
+        g_string_append_printf(out, "%s%s", i ? ", " : "", suite_case_name(suite, i));
+    g_string_append_printf(out, "\n  run     ovos-conform run %s\n", suite->clause);
+}
+
+static void put_gap(GString *out, const json_t *gap)
+{
+    g_string_append_printf(out, "\n  Known gap %s (%s, in %s %s", field(gap, "id"), field(gap, "kind"),
+                           field(gap, "package"), field(gap, "versions"));
+    if (json_text_at(gap, "bridge"))
+        g_string_append_printf(out, ", with the bridge %s", field(gap, "bridge"));
+    g_string_append_printf(out, ")\n    %s\n    Cause: %s\n", field(gap, "summary"),
+                           gap_is_draft(gap) ? "none yet, so this draft explains nothing"
+                                             : field(gap, "cause"));
+    if (*field(gap, "link"))
+        g_string_append_printf(out, "    %s\n", field(gap, "link"));
+}
+
+static void put_clause(GString *out, const json_t *row, const Gaps *gaps)
+{
+    g_string_append_printf(out, "%s\n  %s\n\n  level   %s\n  binds   %s\n  spec    %s (%s", field(row, "id"),
+                           field(row, "summary"), field(row, "level"), field(row, "role"),
+                           field(row, "source.title"), field(row, "source.document"));
+    if (json_text_at(row, "source.commit"))
+        g_string_append_printf(out, " at %.12s", field(row, "source.commit"));
+    g_string_append(out, ")\n");
+    put_suite(out, row);
+
+    const json_t *gap = NULL;
+    EACH_ITEM (naming, gaps_naming(gaps, field(row, "id"))) {
+        if (gap != json_object_get(naming, "gap"))
+            put_gap(out, gap = json_object_get(naming, "gap"));
+        const char *seen = json_text_at(naming, "entry.seen");
+        g_string_append_printf(out, "    case %s, \"%s\": %s%s\n", field(naming, "entry.case"),
+                               field(naming, "entry.label"), seen ? "saw " : "blocked", seen ?: "");
+    }
+}
+
+static bool explain(char **selectors, const char *gaps_folder, GError **error)
+{
+    if (!*selectors)
+        return fail_input(error, "explain needs a clause; `ovos-conform list` shows them all");
+    json_auto_t *catalogue = catalogue_load(error);
+    json_auto_t *rows = catalogue ? catalogue_select(catalogue, (const char *const *)selectors, error) : NULL;
+    g_autoptr(Gaps) gaps = rows ? gaps_load(gaps_folder, error) : NULL;
+    if (!gaps)
+        return false;
+    g_autoptr(GString) text = g_string_new(NULL);
+    EACH_ITEM (row, rows)
+        put_clause(g_string_append(text, row_index ? "\n" : ""), row, gaps);
+    print_plain(text->str);
+    return true;
+}
+
+ExitCode command_explain(char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) selectors = NULL;
+    g_autofree char *gaps_folder = NULL;
+    const GOptionEntry options[] = {
+        {"gaps", 0, 0, G_OPTION_ARG_FILENAME, &gaps_folder, "Read the known gaps from this folder", "DIR"},
+        G_OPTION_ENTRY_NULL};
+    return command_parse(argv, "CLAUSE", (const GOptionEntry *[]){options, NULL}, &selectors, &error) &&
+                   explain(selectors, gaps_folder, &error)
+               ? EXIT_CLEAN
+               : error_report(error);
+}
