@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define USAGE "check|accept|sentences --from DIR|GIT_URL[@REF] [SPEC...], or links"
+#define USAGE "check|accept|sentences --from " DOCUMENTS_USAGE " [SPEC...], or links"
 
 typedef struct {
     ListingOptions listing;
@@ -58,16 +58,15 @@ static Action *find_action(const char *name)
 }
 
 /* All of them first, so that a missing one stops `accept` before it has written anything. */
-static GPtrArray *read_documents(const GPtrArray *specs, const char *folder, GError **error)
+static GPtrArray *read_documents(const GPtrArray *specs, const Documents *source, GError **error)
 {
     g_autoptr(GPtrArray) documents = g_ptr_array_new_with_free_func((GDestroyNotify)document_free);
     for (unsigned i = 0; i < specs->len; i++) {
         const Spec *spec = specs->pdata[i];
-        Document *document = document_read(folder, json_text_at(spec->file, "document"), error);
-        if (!document) {
-            g_prefix_error(error, "the document of %s: ", spec_name(spec));
+        Document *document =
+            documents_read(source, spec_name(spec), json_text_at(spec->file, "document"), error);
+        if (!document)
             return NULL;
-        }
         g_ptr_array_add(documents, document);
     }
     return g_steal_pointer(&documents);
@@ -120,7 +119,7 @@ static bool act(Job *job, Action *action, const char *from, const char *const *n
     g_autoptr(GPtrArray) specs = specs_load(names, error);
     json_auto_t *links = specs ? describe_links(specs, error) : NULL;
     g_autoptr(Documents) source = links ? documents_open(from, error) : NULL;
-    g_autoptr(GPtrArray) documents = source ? read_documents(specs, source->folder, error) : NULL;
+    g_autoptr(GPtrArray) documents = source ? read_documents(specs, source, error) : NULL;
     if (!documents)
         return false;
     job->links = links;
@@ -151,7 +150,7 @@ ExitCode command_specs(char **argv)
     g_autofree char *from = NULL;
     Job job = {.out = out};
     const GOptionEntry options[] = {
-        {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Where the spec documents are", "DIR|GIT_URL[@REF]"},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Where the spec documents are", DOCUMENTS_USAGE},
         {"keywords", 0, 0, G_OPTION_ARG_NONE, &job.listing.keywords_only,
          "sentences: only those that need a row", NULL},
         {"unclaimed", 0, 0, G_OPTION_ARG_NONE, &job.listing.unclaimed_only,

@@ -48,3 +48,21 @@ void spec_list_sentences(const Spec *spec, const Document *document, const Listi
         g_string_append_c(out, '\n');
     }
 }
+
+void row_quote(const json_t *row, const Document *document, GString *out)
+{
+    size_t i;
+    json_t *claim;
+    json_array_foreach (json_object_get(row, "fingerprints"), i, claim) {
+        const char *fingerprint = json_string_value(claim) ?: "";
+        const Sentence *sentence = document_find(document, fingerprint);
+        if (!sentence) {
+            g_string_append_printf(out, "\n  Sentence %s is not in this %s; see `ovos-conform specs check`\n",
+                                   fingerprint, document->path);
+            continue;
+        }
+        g_autofree char *text = sentence_in_full(sentence);
+        g_string_append_printf(out, "\n  §%s, %s:%u\n    > %s\n", sentence->section, document->path,
+                               sentence->line, text);
+    }
+}

@@ -227,6 +227,43 @@ def test_a_sentence_with_both_levels_needs_a_must_row_first(project):
     project.expect(0, "check")
 
 
+def git(project, *arguments):
+    command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", *arguments]
+    return subprocess.run(command, cwd=project.document.parent, check=True, capture_output=True, text=True).stdout
+
+
+def commit(project):
+    git(project, "add", "-A")
+    git(project, "commit", "-m", "Edit")
+    return git(project, "rev-parse", "HEAD").strip()
+
+
+def test_a_git_ref_is_checked_and_its_commit_recorded(project):
+    git(project, "init", "-b", "dev")
+    first = commit(project)
+    git(project, "checkout", "-b", "feat/dribble")
+    project.reword("NOT drip", "NOT dribble")
+    second = commit(project)
+    git(project, "checkout", "dev")
+    project.reword("beep", "whistle")
+    url = project.document.parent.as_uri()
+    for source in (url, f"git+{url}@dev", f"{url}@{first}", "texts@dev"):
+        project.expect(0, "check", source=source)
+    assert "MUST NOT dribble" in project.expect(1, "check", source=f"{url}@feat/dribble")
+    assert '"nope"' in project.expect(2, "check", source=f"{url}@nope")
+    project.expect(0, "accept", source=f"{url}@feat/dribble")
+    assert project.catalogue()["commit"] == second
+    assert not list(project.folder.glob("cache/**/kettle.md"))
+
+
+def test_a_link_in_a_commit_is_not_followed(project):
+    project.document.rename(project.folder / "private.md")
+    project.document.symlink_to(project.folder / "private.md")
+    git(project, "init", "-b", "dev")
+    commit(project)
+    assert "has no plain file kettle.md" in project.expect(2, "sentences", source="texts@dev")
+
+
 def test_bad_input_is_named(project):
     assert 'no spec "POT-1"' in project.expect(2, "check", "POT-1")
     assert "nowhere" in project.expect(2, "check", source="nowhere")

@@ -1,4 +1,5 @@
 #include "specs/document.h"
+#include "specs/listing.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -137,6 +138,17 @@ static void empty_and_deeply_nested_documents_are_read(G_GNUC_UNUSED void **stat
     assert_reads("- - - - - - - - - - - - - - - - - - - - It MUST hum.", "0 MUST It MUST hum.\n");
 }
 
+static void a_row_is_quoted_with_its_lead_in(G_GNUC_UNUSED void **state)
+{
+    const char *markdown = "## 2. Heat\nA kettle **MUST**:\n- hum.";
+    g_autoptr(Document) document = document_parse(markdown, "kettle.md");
+    json_auto_t *row = json_pack("{s:[s, s]}", "fingerprints", fingerprint_of(markdown), "000000000000");
+    g_autoptr(GString) out = g_string_new(NULL);
+    row_quote(row, document, out);
+    assert_true(g_str_has_prefix(out->str, "\n  §2, kettle.md:3\n    > A kettle MUST: hum.\n"));
+    assert_non_null(strstr(out->str, "000000000000 is not in this kettle.md"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +160,7 @@ int main(void)
         cmocka_unit_test(an_item_is_more_than_its_label),
         cmocka_unit_test(tables_quotes_and_diagrams_are_read),
         cmocka_unit_test(a_sentence_knows_the_line_of_its_block),
+        cmocka_unit_test(a_row_is_quoted_with_its_lead_in),
         cmocka_unit_test(the_recipe_is_fixed),
         cmocka_unit_test(layout_and_emphasis_change_no_fingerprint),
         cmocka_unit_test(meaning_changes_the_fingerprint),
