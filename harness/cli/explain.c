@@ -1,8 +1,10 @@
 #include "cli/commands.h"
+#include "cli/documents.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
 #include "matrix/gaps.h"
 #include "report/text.h"
+#include "specs/listing.h"
 
 #include <stdio.h>
 
@@ -56,18 +58,37 @@ static void put_clause(GString *out, const json_t *row, const Gaps *gaps)
     }
 }
 
-static bool explain(char **selectors, const char *gaps_folder, GError **error)
+/* `*document` is that of the row before, and is replaced when the spec changes. */
+static bool put_sentences(GString *out, const json_t *row, const Documents *source, Document **document,
+                          GError **error)
+{
+    const char *name = field(row, "source.document");
+    if (*document && !g_str_equal((*document)->path, name))
+        g_clear_pointer(document, document_free);
+    if (!*document)
+        *document = documents_read(source, field(row, "source.spec"), name, error);
+    if (*document)
+        row_quote(row, *document, out);
+    return *document != NULL;
+}
+
+static bool explain(char **selectors, const char *gaps_folder, const char *from, GError **error)
 {
     if (!*selectors)
         return fail_input(error, "explain needs a clause; `ovos-conform list` shows them all");
     json_auto_t *catalogue = catalogue_load(error);
     json_auto_t *rows = catalogue ? catalogue_select(catalogue, (const char *const *)selectors, error) : NULL;
     g_autoptr(Gaps) gaps = rows ? gaps_load(gaps_folder, error) : NULL;
-    if (!gaps)
+    g_autoptr(Documents) source = gaps && from ? documents_open(from, error) : NULL;
+    if (!gaps || (from && !source))
         return false;
+    g_autoptr(Document) document = NULL;
     g_autoptr(GString) text = g_string_new(NULL);
-    EACH_ITEM (row, rows)
+    EACH_ITEM (row, rows) {
         put_clause(g_string_append(text, row_index ? "\n" : ""), row, gaps);
+        if (source && !put_sentences(text, row, source, &document, error))
+            return false;
+    }
     print_plain(text->str);
     return true;
 }
@@ -76,12 +97,14 @@ ExitCode command_explain(char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) selectors = NULL;
-    g_autofree char *gaps_folder = NULL;
+    g_autofree char *gaps_folder = NULL, *from = NULL;
     const GOptionEntry options[] = {
         {"gaps", 0, 0, G_OPTION_ARG_FILENAME, &gaps_folder, "Read the known gaps from this folder", "DIR"},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Quote the sentences from these spec documents",
+         DOCUMENTS_USAGE},
         G_OPTION_ENTRY_NULL};
     return command_parse(argv, "CLAUSE", (const GOptionEntry *[]){options, NULL}, &selectors, &error) &&
-                   explain(selectors, gaps_folder, &error)
+                   explain(selectors, gaps_folder, from, &error)
                ? EXIT_CLEAN
                : error_report(error);
 }

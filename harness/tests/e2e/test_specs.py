@@ -283,3 +283,12 @@ def test_outside_a_checkout_the_compiled_catalogue_is_used_and_never_written(tmp
     assert result.returncode == 1 and "no row claims this MUST of STOP-1" in result.stdout
     assert conform(tmp_path, "specs", "accept", "--from", ".", "STOP-1").returncode == 2
     assert not (tmp_path / "specs").exists()
+
+
+@pytest.mark.parametrize("row", json.loads((ROOT / "specs/MSG-1.json").read_bytes())["clauses"][:1])
+def test_explain_says_when_it_cannot_quote(tmp_path, row):
+    missing = conform(tmp_path, "explain", row["id"], "--from", ".")
+    assert missing.returncode == 2 and "the document of MSG-1" in missing.stderr
+    (tmp_path / "msg-1.md").write_text("A kettle MUST hum.")
+    changed = conform(tmp_path, "explain", row["id"], "--from", ".")
+    assert changed.returncode == 0 and f"{row['fingerprints'][0]} is not in this msg-1.md" in changed.stdout
