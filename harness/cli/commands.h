@@ -15,3 +15,4 @@ ExitCode command_docs(char **argv);
 ExitCode command_gaps(char **argv);
 ExitCode command_diff(char **argv);
 ExitCode command_merge(char **argv);
+ExitCode command_lock(char **argv);

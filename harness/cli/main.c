@@ -20,6 +20,7 @@ static const Command commands[] = {
     {"gaps", command_gaps, "Record findings as known gaps, or drop the gaps that have closed"},
     {"docs", command_docs, "Write docs/coverage.md and docs/known-gaps.md"},
     {"specs", command_specs, "Hold the catalogue against the spec documents"},
+    {"lock", command_lock, "Set, update or import the pins of a lock"},
     {"fetch-mirror", fetch_main, NULL},
     {NULL, NULL, NULL},
 };

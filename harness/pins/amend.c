@@ -66,19 +66,29 @@ Lock *lock_apply(Lock *lock, GPtrArray *changes, const Toolchain *tools, GError 
         if (!change->url && !change->version)
             g_ptr_array_add(refreshed, change->name);
     }
-    Resolution resolution = {.lock = lock, .wanted = wanted, .refreshed = refreshed};
-    g_autoptr(Lock) resolved = resolve(&resolution, tools, error);
-    if (!resolved || changes->len == 0 || !any_downgrade(lock, resolved))
-        return g_steal_pointer(&resolved);
-
-    /* uv gets round a cap by going back to a release from before the cap. Only changes that themselves call
-     * for something older may take others down with them. */
-    g_autoptr(Lock) alone = resolve(&(Resolution){.lock = lock, .wanted = changes}, tools, error);
-    if (!alone || any_downgrade(lock, alone))
-        return alone ? g_steal_pointer(&resolved) : NULL;
+    /* Left alone, uv gets round a cap by going back to a release from before the cap. So nothing else may go
+     * down, unless the changes themselves call for something older. */
     g_autofree char *floors = floors_of(lock, changes);
-    resolution.constraints = floors;
-    return resolve(&resolution, tools, error);
+    Resolution resolution = {.lock = lock,
+                             .wanted = wanted,
+                             .constraints = floors,
+                             .refreshed = refreshed,
+                             .finals = lock->channel};
+    g_autoptr(GError) blocked = NULL;
+    Lock *resolved = resolve(&resolution, tools, &blocked);
+    if (resolved)
+        return resolved;
+    if (changes->len > 0 && resolve_found_conflict(blocked)) {
+        g_autoptr(Lock) alone =
+            resolve(&(Resolution){.lock = lock, .wanted = changes, .finals = lock->channel}, tools, error);
+        if (!alone)
+            return NULL;
+        resolution.constraints = NULL;
+        if (any_downgrade(lock, alone))
+            return resolve(&resolution, tools, error);
+    }
+    g_propagate_error(error, g_steal_pointer(&blocked));
+    return NULL;
 }
 
 Lock *lock_with_overrides(const Lock *lock, const char *const *overrides, GError **error)

@@ -63,7 +63,7 @@ void scratch_free(Scratch *scratch)
 bool scratch_write(const Scratch *scratch, const char *name, const char *text, GError **error)
 {
     g_autofree char *path = g_build_filename(scratch, name, NULL);
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 
 char *folder_find(const char *folder, const char *suffix)

@@ -34,13 +34,13 @@ static Environment *locate(const Lock *lock, const Toolchain *tools)
 {
     g_autofree char *digest = lock_digest(lock);
     g_autofree char *key = g_strjoin("\n", digest, tools->python, tools->python_version, tools->uv, NULL);
-    g_autofree char *series = text_capture("^(\\d+\\.\\d+)", tools->python_version);
+
     Environment *environment = g_new0(Environment, 1);
     environment->folder = cache_slot("environments", key);
     environment->python = g_build_filename(environment->folder, "bin/python", NULL);
     environment->python_version = g_strdup(tools->python_version);
     environment->site_packages =
-        g_strdup_printf("%s/lib/python%s/site-packages", environment->folder, series);
+        g_strdup_printf("%s/lib/python%s/site-packages", environment->folder, tools->python_series);
     environment->uv = g_strdup(tools->uv);
     return environment;
 }

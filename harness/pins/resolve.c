@@ -7,12 +7,14 @@
 
 #include <string.h>
 
+#define CONFLICT "these pins cannot be installed together"
+
 /* What changes between attempts. */
 typedef struct {
     const Resolution *resolution;
     const Toolchain *tools;
     Scratch *scratch;
-    GPtrArray *wanted;       /* borrows the resolution's */
+    GPtrArray *wanted;       /* the resolution's */
     GHashTable *prereleases; /* names */
     const char *oldest_python;
 } Attempt;
@@ -20,16 +22,16 @@ typedef struct {
 static void attempt_clear(Attempt *attempt)
 {
     g_clear_pointer(&attempt->scratch, scratch_free);
-    g_ptr_array_unref(attempt->wanted);
+
     g_hash_table_unref(attempt->prereleases);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
 
-/* Allowing all pre-releases would drag in third parties'. A channel's file says itself which it wants. */
+/* Allowing all pre-releases would drag in third parties'.  */
 static bool allow_prereleases(Attempt *attempt, GPtrArray *requirements)
 {
     bool more = false;
-    for (unsigned i = 0; i < requirements->len && !attempt->resolution->lock->channel; i++) {
+    for (unsigned i = 0; i < requirements->len && !attempt->resolution->finals; i++) {
         const char *name = ((Requirement *)requirements->pdata[i])->name;
         if (origin_is_ovos(name))
             more |= g_hash_table_add(attempt->prereleases, g_strdup(name));
@@ -142,10 +144,10 @@ static Requirement *unreleased(const Attempt *attempt, const char *message)
 static bool give_way(Attempt *attempt, const char *message)
 {
     const Toolchain *tools = attempt->tools;
-    if (strstr(message, "requested Python version") && attempt->oldest_python != tools->python_version) {
+    if (strstr(message, "requested Python version") && attempt->oldest_python != tools->python_series) {
         toolchain_say(tools, "These pins do not fit Python " OLDEST_PYTHON "; locking for %s and later",
-                      tools->python_version);
-        attempt->oldest_python = tools->python_version;
+                      tools->python_series);
+        attempt->oldest_python = tools->python_series;
         return true;
     }
     if (!attempt->resolution->lenient)
@@ -174,9 +176,7 @@ static void explain_failure(const Attempt *attempt, const char *message, GError 
         if (unknown->origin)
             g_prefix_error(error, "%s: ", unknown->origin);
     } else if (strstr(message, "No solution found")) {
-        fail_trouble(error,
-                     "these pins cannot be installed together:\n%s\n`--override REQUIREMENT` lifts a cap.",
-                     tail);
+        fail_trouble(error, CONFLICT ":\n%s\n`--override REQUIREMENT` lifts a cap.", tail);
     } else {
         fail_trouble(error, "cannot resolve the pins:\n%s", tail);
     }
@@ -187,10 +187,10 @@ Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **err
     g_auto(Attempt) attempt = {.resolution = resolution,
                                .tools = tools,
                                .scratch = scratch_new(error),
-                               .wanted = g_ptr_array_new(),
+                               .wanted = resolution->wanted,
                                .prereleases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                .oldest_python = OLDEST_PYTHON};
-    g_ptr_array_extend(attempt.wanted, resolution->wanted, NULL, NULL);
+
     allow_prereleases(&attempt, resolution->wanted);
     allow_prereleases(&attempt, resolution->lock->entries);
     while (attempt.scratch && write_inputs(&attempt, error)) {
@@ -209,4 +209,9 @@ Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **err
         }
     }
     return NULL;
+}
+
+bool resolve_found_conflict(const GError *error)
+{
+    return g_str_has_prefix(error->message, CONFLICT);
 }

@@ -11,8 +11,12 @@ typedef struct {
     const char *as_of;       /* the date of the last uploads that count, or NULL */
     bool newest;             /* prefer the newest releases to the lock's */
     GPtrArray *refreshed;    /* the same for these names only; may be NULL */
-    bool lenient;            /* leave out, and say so, what is unreleased or does not build here */
+    bool finals;             /* no pre-release unless one is asked for; else OVOS's own packages may be one */
+    bool lenient;            /* take out of `wanted`, and say so, what is unreleased or does not build here */
 } Resolution;
 
 /* A lock, with hashes, of what is wanted and all that it needs. */
 Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **error);
+
+/* Whether resolve failed because requirements contradict one another. */
+bool resolve_found_conflict(const GError *error);

@@ -70,6 +70,7 @@ static bool adopt_python(Toolchain *tools, const char *python, GError **error)
         return fail_input(error, "--python %s is Python %s; " OLDEST_PYTHON " or later is needed", python,
                           facts[1]);
     tools->python_version = g_strdup(facts[1]);
+    tools->python_series = text_capture("^(\\d+\\.\\d+)", facts[1]);
     tools->python = realpath(facts[2], NULL) ?: g_strdup(facts[2]);
     return true;
 }
@@ -101,6 +102,7 @@ void toolchain_free(Toolchain *tools)
         return;
     g_free(tools->python);
     g_free(tools->python_version);
+    g_free(tools->python_series);
     g_free(tools->uv);
     g_free(tools);
 }

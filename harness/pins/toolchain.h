@@ -9,9 +9,10 @@
 typedef void (*ToolchainProgress)(const char *line, void *data);
 
 typedef struct {
-    char *python; /* the base interpreter's real path */
-    char *python_version;
-    char *uv; /* installed into the cache by the first toolchain_uv */
+    char *python;         /* the base interpreter's real path */
+    char *python_version; /* 3.11.2 */
+    char *python_series;  /* 3.11 */
+    char *uv;             /* installed into the cache by the first toolchain_uv */
     ToolchainProgress progress;
     void *progress_data;
 } Toolchain;
