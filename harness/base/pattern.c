@@ -150,7 +150,7 @@ typedef struct {
 
 static bool differ(const Report *report, const json_t *value)
 {
-    if (report->differences) {
+    if (report->path) {
         g_autofree char *seen = describe(value);
         g_string_append_printf(report->differences, "%s%s%s%s", report->differences->len ? "; " : "",
                                report->path->str, report->path->len ? " is " : "", seen);

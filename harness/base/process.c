@@ -79,11 +79,16 @@ bool process_wait(Process *process, double timeout, int *code)
     return process->ended;
 }
 
+void process_kill(const Process *process)
+{
+    shutdown(process->lifeline, SHUT_WR);
+}
+
 void process_free(Process *process)
 {
     if (!process)
         return;
-    shutdown(process->lifeline, SHUT_WR);
+    process_kill(process);
     if (process->reaper > 0)
         TEMP_FAILURE_RETRY(waitpid(process->reaper, NULL, 0));
     close(process->lifeline);

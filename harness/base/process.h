@@ -27,6 +27,9 @@ int process_fd(const Process *process);
  * 128 plus the signal. */
 bool process_wait(Process *process, double timeout, int *code);
 
+/* Starts to kill it, which ends a process_wait in another thread. */
+void process_kill(const Process *process);
+
 /* Kills whatever is left, and returns when it is gone. */
 void process_free(Process *process);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Process, process_free)

@@ -48,6 +48,7 @@ struct Wire {
     struct lws_context *context;
     struct lws_vhost *client_host;
     Link *main;
+    _Atomic unsigned losses;
     pthread_t thread;
     bool started;
     pthread_mutex_t lock;
@@ -167,24 +168,30 @@ static void on_service_connected(Wire *wire, struct lws *socket)
     dial(&link->other_half->retry);
 }
 
+static void dial_again(Link *link)
+{
+    if (!is_marked(link->wire, &link->closing) && !is_marked(link->wire, &link->wire->stopping))
+        lws_sul_schedule(link->wire->context, 0, &link->retry, dial, RETRY_MICROSECONDS);
+}
+
 static void on_closed(Link *link)
 {
     if (!link->open)
         return;
     link->open = false;
-    mark(link, &link->closed);
     note_link(link, "closed");
+    if (link->role == LINK_MAIN) {
+        link->wire->losses++;
+        g_string_truncate(link->incoming, 0);
+        dial_again(link);
+        return;
+    }
+    mark(link, &link->closed);
     Link *other = link->other_half;
     if (other)
         mark(other, &other->closing);
     if (other && other->open && !is_marked(link->wire, &link->wire->stopping))
         lws_callback_on_writable(other->socket);
-}
-
-static void on_refused(Link *link)
-{
-    if (!is_marked(link->wire, &link->closing) && !is_marked(link->wire, &link->wire->stopping))
-        lws_sul_schedule(link->wire->context, 0, &link->retry, dial, RETRY_MICROSECONDS);
 }
 
 static void on_frame(Link *link, const GString *frame, bool binary)
@@ -253,7 +260,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, G_GNUC
         on_opened(lws_get_opaque_user_data(socket), socket);
         return 0;
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
-        on_refused(lws_get_opaque_user_data(socket));
+        dial_again(lws_get_opaque_user_data(socket));
         return 0;
     case LWS_CALLBACK_RECEIVE:
     case LWS_CALLBACK_CLIENT_RECEIVE:
@@ -380,4 +387,19 @@ void link_close(Link *link)
 {
     mark(link, &link->closing);
     lws_cancel_service(link->wire->context);
+}
+
+unsigned wire_losses(Wire *wire)
+{
+    return wire->losses;
+}
+
+bool link_is_closed(Link *link)
+{
+    return is_marked(link->wire, &link->closed);
+}
+
+const char *link_name(const Link *link)
+{
+    return link->name;
 }

@@ -26,6 +26,10 @@ void wire_free(Wire *wire);
 /* The harness's own connection, whose name is HARNESS_SENDER. */
 Link *wire_main(Wire *wire);
 
+/* How often that connection was lost, and with it perhaps frames. It is made again at once. ovos-messagebus
+ * drops whoever sends while another client's connection is closing, so close none without need. */
+unsigned wire_losses(Wire *wire);
+
 /* A further connection to the bus, for frames that may get their sender dropped. */
 Link *wire_connect_spare(Wire *wire, const char *name);
 
@@ -35,3 +39,6 @@ Link *wire_connect(Wire *wire, const char *name, int port, const char *route);
 /* Both may be called from any thread. Frames wait until the link is open; closing sends them first. */
 void link_send(Link *link, const char *bytes, size_t size, bool binary);
 void link_close(Link *link);
+
+bool link_is_closed(Link *link);
+const char *link_name(const Link *link);

@@ -8,6 +8,7 @@
  * g_strfreev. `tables` ends in NULL. Strings that are paths or pins should be G_OPTION_ARG_FILENAME. */
 bool command_parse(char **argv, const char *usage, const GOptionEntry *const *tables, GStrv *arguments,
                    GError **error);
+ExitCode command_run(char **argv);
 ExitCode command_specs(char **argv);
 ExitCode command_list(char **argv);
 ExitCode command_explain(char **argv);

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "pins/fetch.h"
+#include "run/worker.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -13,6 +14,7 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    {"run", command_run, "Judge a stack against the specs"},
     {"diff", command_diff, "Say what got worse and better between two runs"},
     {"merge", command_merge, "Join the shards of one run"},
     {"list", command_list, "List clauses"},
@@ -22,6 +24,7 @@ static const Command commands[] = {
     {"specs", command_specs, "Hold the catalogue against the spec documents"},
     {"lock", command_lock, "Set, update or import the pins of a lock"},
     {"fetch-mirror", fetch_main, NULL},
+    {WORKER_COMMAND, worker_main, NULL},
     {NULL, NULL, NULL},
 };
 

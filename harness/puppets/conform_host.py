@@ -45,9 +45,9 @@ class Hooks:
         return report(self, "common_query", None, phrase=phrase, lang=lang)
 
 
-def skill_class(bases: list[str], hooks: list[str]) -> type:
+def skill_class(bases: list[str], hooks: str) -> type:
     """A subclass of the first of `bases` that this release has, whose `hooks` forward."""
-    members = {hook: getattr(Hooks, hook) for hook in hooks}
+    members = {hook: getattr(Hooks, hook) for hook in hooks.split()}
     if "common_query" in members:
         members["common_query"] = follow("ovos_workshop.decorators:common_query", {})()(members["common_query"])
     for base in bases:

@@ -26,6 +26,9 @@ from typing import Any
 
 Names = dict[str, Any]
 
+# Values that outlast a call, such as skills; orders reach them as "conform_puppet:kept.KEY".
+kept: Names = {}
+
 
 def plain(value: Any, depth: int = 0) -> Any:
     """The value as strict JSON holds it."""
@@ -120,4 +123,11 @@ def forward(name: str, neutral: Any, /, *, parked: bool = False, **names: Any) -
             report = outcome(order, names)
         if "raise" in order:
             raise RuntimeError(order["raise"])
-        return evaluate(order["return"], names, names.get("message")) if "return" in order else neutral
+        if "return" not in order:
+            return neutral
+        report = outcome({"eval": order["return"]}, names)
+        if report["type"] == "raised":
+            # Raised here, it would look like the plugin's own exception and could pass a check.
+            connection.sendall(json.dumps({**report, "type": "broken"}).encode() + b"\n")
+            return neutral
+        return names["_"]

@@ -1,0 +1,57 @@
+/* What run, preflight and bisect share: the options that say how to judge, and judging one lock into a
+ * folder. */
+#pragma once
+
+#include "matrix/gaps.h"
+#include "pins/lock.h"
+#include "pins/toolchain.h"
+#include "report/progress.h"
+
+#include <stdio.h>
+
+/* Start from JUDGING_INIT, and declare it g_auto. */
+typedef struct {
+    /* As typed: */
+    char *pins, *gaps_folder, *baseline, *out, *python, *bridge, *skill_pins, *config_file, *tier, *shuffle,
+        *shard, *progress_file;
+    GStrv with, overrides, services;
+    int jobs, repeat;
+    double time_scale;
+    gboolean strict;
+
+    /* From judging_open on: */
+    GStrv selectors;
+    json_t *rows; /* the selection */
+    Gaps *gaps;
+    Toolchain *tools;
+    Progress *progress;
+    json_t *config, *commands;
+    guint32 seed;
+    FILE *events;
+} Judging;
+
+#define JUDGING_INIT                 \
+    {                                \
+        .repeat = 1, .time_scale = 1 \
+    }
+
+/* A table for command_parse that fills in the options. Free it with g_free. */
+GOptionEntry *judging_options(Judging *judging);
+
+/* Checks the options, and loads what they name. */
+bool judging_open(Judging *judging, const char *const *selectors, GError **error);
+void judging_clear(Judging *judging);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judging, judging_clear)
+
+/* The lock of --pins, with --with and --override applied. */
+Lock *judging_lock(Judging *judging, GError **error);
+
+/* Installs the lock and judges the selection. `folder` receives the lock, the logs and the transcripts, and
+ * loses an earlier run's reports; the caller writes the new ones, with report_write. Gives the results. */
+json_t *judging_run(Judging *judging, const Lock *lock, const char *folder, GError **error);
+
+/* Says a line of progress. */
+void judging_say(const char *line, void *judging);
+
+/* The options, but for the lock and the selectors, that a rerun needs and that results depend on. */
+json_t *judging_rerun_options(const Judging *judging);

@@ -1,0 +1,192 @@
+/* The options of judging.h: their table, their checks, and what they load. */
+#include "cli/judging.h"
+
+#include "judge/registry.h"
+#include "matrix/catalogue.h"
+#include "pins/amend.h"
+#include "stack/services.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define LONGEST_CONFIG ((size_t)1 << 20)
+#define MOST_JOBS 256
+#define MOST_REPEATS 1000
+
+GOptionEntry *judging_options(Judging *j)
+{
+    const GOptionArg word = G_OPTION_ARG_FILENAME, words = G_OPTION_ARG_FILENAME_ARRAY;
+    const GOptionEntry entries[] = {
+        {"pins", 0, 0, word, &j->pins, "The lock to install (./pins.lock, else the built-in one)", "FILE"},
+        {"with", 0, 0, words, &j->with, "Set or add a pin for this run", "PIN"},
+        {"override", 0, 0, words, &j->overrides, "Replace what the packages require of one package", "REQ"},
+        {"gaps", 0, 0, word, &j->gaps_folder, "The known gaps (./specs/gaps, else the built-in ones)", "DIR"},
+        {"baseline", 0, 0, word, &j->baseline, "Fail only on what is worse than in this earlier run",
+         "RESULTS"},
+        {"out", 0, 0, word, &j->out, "Where the reports go (results)", "DIR"},
+        {"python", 0, 0, word, &j->python, "The Python to run the stack on", "PATH"},
+        {"bridge", 0, 0, word, &j->bridge, "The bus client's bridge to legacy topics (on)", "on|off|both"},
+        {"skill-pins", 0, 0, word, &j->skill_pins, "Run skills from this second lock", "FILE"},
+        {"config", 0, 0, word, &j->config_file, "JSON to merge into every stack's mycroft.conf", "FILE"},
+        {"service", 0, 0, words, &j->services, "Start this command in a service's place", "NAME=COMMAND"},
+        {"tier", 0, 0, word, &j->tier, "Judge only a few clauses of each spec", "smoke"},
+        {"jobs", 0, 0, G_OPTION_ARG_INT, &j->jobs, "Stacks at once (three per core)", "N"},
+        {"repeat", 0, 0, G_OPTION_ARG_INT, &j->repeat, "Run each case N times; repeats must agree", "N"},
+        {"shuffle", 0, 0, word, &j->shuffle, "Run the cases in a random order", "SEED"},
+        {"shard", 0, 0, word, &j->shard, "Judge one of N parts of the selection", "I/N"},
+        {"timeout-scale", 0, 0, G_OPTION_ARG_DOUBLE, &j->time_scale, "Multiply every wait", "X"},
+        {"strict", 0, 0, G_OPTION_ARG_NONE, &j->strict, "Fail when a known gap has closed, too", NULL},
+        {"progress", 0, 0, word, &j->progress_file, "Append a JSON line for each event", "FILE"},
+        G_OPTION_ENTRY_NULL,
+    };
+    return g_memdup2(entries, sizeof entries);
+}
+
+static bool check_values(Judging *j, GError **error)
+{
+    guint64 seed = 0;
+    if (!g_strv_contains((const char *[]){"on", "off", "both", NULL}, j->bridge))
+        return fail_input(error, "--bridge takes on, off or both, not \"%s\"", j->bridge);
+    if (j->tier && !g_str_equal(j->tier, "smoke"))
+        return fail_input(error, "--tier takes smoke, not \"%s\"", j->tier);
+    if (j->jobs < 0 || j->jobs > MOST_JOBS)
+        return fail_input(error, "--jobs takes a number from 1 to %d", MOST_JOBS);
+    if (j->repeat < 1 || j->repeat > MOST_REPEATS)
+        return fail_input(error, "--repeat takes a number from 1 to %d", MOST_REPEATS);
+    if (!(j->time_scale >= 0.01 && j->time_scale <= 100))
+        return fail_input(error, "--timeout-scale takes a number from 0.01 to 100");
+    if (j->shuffle && !g_ascii_string_to_unsigned(j->shuffle, 10, 0, G_MAXUINT32, &seed, NULL))
+        return fail_input(error, "--shuffle takes a whole number from 0 to %u", G_MAXUINT32);
+    j->seed = (guint32)seed;
+    return true;
+}
+
+static bool read_service(Judging *j, const char *option, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(option, "=", 2);
+    if (g_strv_length(parts) != 2 || !g_shell_parse_argv(parts[1], NULL, NULL, NULL))
+        return fail_input(error, "--service takes NAME=COMMAND, not \"%s\"", option);
+    if (!service_named(parts[0])) {
+        g_autoptr(GString) names = g_string_new(NULL);
+        for (const Service *const *service = service_table; *service; service++)
+            g_string_append_printf(names, " %s", (*service)->name);
+        return fail_input(error, "--service: there is no service \"%s\". These exist:%s", parts[0],
+                          names->str);
+    }
+    json_object_set_new(j->commands, parts[0], json_text(parts[1]));
+    return true;
+}
+
+static bool read_config(Judging *j, GError **error)
+{
+    j->config = json_read_file(j->config_file, LONGEST_CONFIG, error);
+    return j->config &&
+           (json_is_object(j->config) || fail_input(error, "%s: not a JSON object", j->config_file));
+}
+
+static bool is_smoke(const Suite *suite)
+{
+    for (size_t i = 0; suite && i < suite_case_count(suite); i++)
+        if (suite_case_info(suite, i).smoke)
+            return true;
+    return false;
+}
+
+static bool keep_smoke_rows(json_t *rows, GError **error)
+{
+    for (size_t i = json_array_size(rows); i-- > 0;)
+        if (!is_smoke(suite_find(json_text_at(json_array_get(rows, i), "id"))))
+            json_array_remove(rows, i);
+    return json_array_size(rows) || fail_input(error, "no selected clause is in the smoke tier");
+}
+
+/* Neighbouring rows share stacks, so a shard is a run of rows. */
+static bool keep_shard(json_t *rows, const char *shard, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(shard, "/", 2);
+    guint64 part, count, total = json_array_size(rows);
+    if (g_strv_length(parts) != 2 || !g_ascii_string_to_unsigned(parts[1], 10, 1, total, &count, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &part, NULL))
+        return fail_input(error, "--shard takes I/N, with I from 1 to N and N at most %u, the number of rows",
+                          (unsigned)total);
+    for (size_t i = total; i-- > 0;)
+        if (i * count / total != part - 1)
+            json_array_remove(rows, i);
+    return true;
+}
+
+static bool select_rows(Judging *j, GError **error)
+{
+    json_auto_t *catalogue = catalogue_load(error);
+    j->rows = catalogue ? catalogue_select(catalogue, (const char *const *)j->selectors, error) : NULL;
+    return j->rows && (!j->tier || keep_smoke_rows(j->rows, error)) &&
+           (!j->shard || keep_shard(j->rows, j->shard, error));
+}
+
+bool judging_open(Judging *j, const char *const *selectors, GError **error)
+{
+    j->out = j->out ?: g_strdup("results");
+    j->bridge = j->bridge ?: g_strdup("on");
+    j->selectors = g_strdupv((char **)selectors) ?: g_new0(char *, 1);
+    j->commands = json_object();
+    j->progress = progress_new(stderr);
+    for (char **service = j->services; service && *service; service++)
+        if (!read_service(j, *service, error))
+            return false;
+    if (!check_values(j, error) || (j->config_file && !read_config(j, error)) || !select_rows(j, error))
+        return false;
+    if (j->progress_file && !(j->events = fopen(j->progress_file, "ae")))
+        return fail_input(error, "%s: %s", j->progress_file, g_strerror(errno));
+    return (j->gaps = gaps_load(j->gaps_folder, error)) &&
+           (j->tools = toolchain_new(j->python, judging_say, j, error));
+}
+
+Lock *judging_lock(Judging *j, GError **error)
+{
+    g_autoptr(Lock) lock = lock_load(j->pins, error);
+    return lock ? lock_amend(lock, (const char *const *)j->with, (const char *const *)j->overrides, j->tools,
+                             error)
+                : NULL;
+}
+
+static void add_option(json_t *options, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    json_array_append_new(options, json_string(name));
+    json_array_append_new(options, json_text(value));
+}
+
+json_t *judging_rerun_options(const Judging *j)
+{
+    json_t *options = json_array();
+    char scale[G_ASCII_DTOSTR_BUF_SIZE];
+    add_option(options, "--gaps", j->gaps_folder);
+    add_option(options, "--python", j->python);
+    add_option(options, "--bridge", g_str_equal(j->bridge, "on") ? NULL : j->bridge);
+    add_option(options, "--skill-pins", j->skill_pins);
+    add_option(options, "--config", j->config_file);
+    add_option(options, "--timeout-scale",
+               j->time_scale == 1 ? NULL : g_ascii_formatd(scale, sizeof scale, "%g", j->time_scale));
+    for (char **service = j->services; service && *service; service++)
+        add_option(options, "--service", *service);
+    return options;
+}
+
+void judging_clear(Judging *j)
+{
+    char *words[] = {j->pins,       j->gaps_folder, j->baseline, j->out,     j->python, j->bridge,
+                     j->skill_pins, j->config_file, j->tier,     j->shuffle, j->shard,  j->progress_file};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        g_free(words[i]);
+    GStrv lists[] = {j->with, j->overrides, j->services, j->selectors};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(lists[i]);
+    json_decref(j->rows);
+    json_decref(j->config);
+    json_decref(j->commands);
+    g_clear_pointer(&j->gaps, gaps_free);
+    g_clear_pointer(&j->tools, toolchain_free);
+    g_clear_pointer(&j->progress, progress_free);
+    g_clear_pointer(&j->events, fclose);
+}

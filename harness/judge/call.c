@@ -1,0 +1,250 @@
+/* A case's side of puppet calls. */
+#include "judge/case.h"
+
+typedef struct {
+    Call call;
+    const Entry *entry; /* NULL if the call never came */
+    size_t cursor;      /* what the puppet reported before this has been read */
+    bool answered, parked;
+    const char *evaluating;
+} TakenCall;
+
+/* What becomes of the untaken calls that it selects. With no order, they wait. */
+typedef struct {
+    const Selector *selector;
+    const char *order;
+} CallRule;
+
+static const char *order_new(Case *t, json_t *order)
+{
+    return case_own(t, json_dumps(case_own_json(t, order), 0), g_free);
+}
+
+static void add_rule(Case *t, const char *selector, const char *order)
+{
+    CallRule *rule = allocate(t, sizeof *rule);
+    *rule = (CallRule){selector_parse(t, selector, ENTRY_CALL), order};
+    g_ptr_array_add(t->call_rules, rule);
+}
+
+void reserve_calls(Case *t, const char *selector)
+{
+    add_rule(t, selector, NULL);
+}
+
+void always_answer(Case *t, const char *selector, const char *value)
+{
+    add_rule(t, selector,
+             value ? order_new(t, json_pack("{s:O}", "return", parse(t, value))) : ORDER_DISMISS);
+}
+
+static const char *order_for(Case *t, const Entry *entry)
+{
+    if (t->awaited_call && selector_takes(t, t->awaited_call, entry))
+        return NULL;
+    for (guint i = t->call_rules->len; i-- > 0;) {
+        const CallRule *rule = t->call_rules->pdata[i];
+        if (selector_takes(t, rule->selector, entry))
+            return rule->order;
+    }
+    return ORDER_DISMISS;
+}
+
+void calls_answer_untaken(Case *t)
+{
+    Calls *calls = stack_calls(t->stack);
+    g_autoptr(GPtrArray) waiting = calls_waiting(calls, t->token, false);
+    for (guint i = 0; i < waiting->len; i++) {
+        const char *order = order_for(t, waiting->pdata[i]);
+        if (order && calls_take(calls, waiting->pdata[i], false))
+            calls_order(calls, waiting->pdata[i], order);
+    }
+}
+
+static bool take_awaited(Case *t, void *data)
+{
+    TakenCall *taken = data;
+    Calls *calls = stack_calls(t->stack);
+    g_autoptr(GPtrArray) waiting = calls_waiting(calls, t->token, true);
+    for (guint i = 0; i < waiting->len && !taken->entry; i++)
+        if (selector_takes(t, t->awaited_call, waiting->pdata[i]) &&
+            calls_take(calls, waiting->pdata[i], true))
+            taken->entry = waiting->pdata[i];
+    return taken->entry != NULL;
+}
+
+/* The turn that a call would come from: once that has ended, there is less to wait for. */
+static const Scope *latest_stimulus(const Case *t)
+{
+    for (guint i = t->scopes->len; i-- > 0;)
+        if (((const Scope *)t->scopes->pdata[i])->kind == SCOPE_STIMULUS)
+            return t->scopes->pdata[i];
+    return NULL;
+}
+
+static Call *take_call(Case *t, const Selector *selector)
+{
+    TakenCall *taken = allocate(t, sizeof *taken);
+    t->awaited_call = selector;
+    wait_patiently(t, &(Wait){take_awaited, taken, .any_entry = false}, latest_stimulus(t));
+    t->awaited_call = NULL;
+    taken->call.frame = frame_of(t, taken->entry);
+    taken->call.args = taken->call.frame->data;
+    taken->cursor = taken->call.frame->seq;
+    taken->answered = !taken->entry;
+    taken->parked = json_is_true(json_at(taken->call.frame->json, "parked"));
+    g_ptr_array_add(t->calls, taken);
+    return &taken->call;
+}
+
+Call *look_for_call(Case *t, const char *selector)
+{
+    return take_call(t, selector_parse(t, selector, ENTRY_CALL));
+}
+
+Call *await_call(Case *t, const char *source)
+{
+    const Selector *selector = selector_parse(t, source, ENTRY_CALL);
+    const char *label = text(t, "%s is called", selector->topics[0]);
+    const Check *check = check_new(t, label, selector->shown, latest_stimulus(t), selector);
+    Call *call = take_call(t, selector);
+    conclude_control(t, check, call->frame->missing ? "missing" : NULL, NULL);
+    return call;
+}
+
+Call *expect_call(Case *t, const char *label, const char *source)
+{
+    const Selector *selector = selector_parse(t, source, ENTRY_CALL);
+    const Check *check = check_new(t, label, selector->shown, latest_stimulus(t), selector);
+    Call *call = take_call(t, selector);
+    t->has_presence = true;
+    conclude_expectation(t, check, call->frame->missing ? "missing" : NULL, NULL);
+    return call;
+}
+
+Call *host(Case *t)
+{
+    if (!t->desk) {
+        t->stack_rested = false;
+        t->desk = look_for_call(t, "host.desk");
+    }
+    if (t->desk->frame->missing)
+        cannot_judge(t, "the skill host does not answer; does the suite need SKILLS?");
+    return t->desk;
+}
+
+typedef struct {
+    TakenCall *call;
+    bool only_its_end;
+    const Entry *found;
+} Listening;
+
+static bool puppet_reported(Case *t, void *data)
+{
+    Listening *listening = data;
+    TakenCall *call = listening->call;
+    for (const Entry *entry; !listening->found && (entry = transcript_at(t->transcript, call->cursor));) {
+        if (entry->cause == call->entry && (entry->kind == ENTRY_LINK || !listening->only_its_end))
+            listening->found = entry;
+        if (entry->cause == call->entry && entry->kind == ENTRY_LINK)
+            break; /* its end stays to be read again */
+        call->cursor++;
+    }
+    return listening->found != NULL;
+}
+
+static const Entry *await_report(Case *t, TakenCall *call, bool only_its_end)
+{
+    Listening listening = {call, only_its_end, NULL};
+    t->stack_rested = false;
+    /* The call that follows an answer is often the next one that the suite takes. */
+    wait_patiently(
+        t, &(Wait){puppet_reported, &listening, .any_entry = call->parked, .keep_calls = only_its_end}, NULL);
+    return listening.found;
+}
+
+static void give_order(Case *t, TakenCall *call, const char *order)
+{
+    if (call->answered)
+        cannot_judge(t, "%s has been answered already", call->entry->type);
+    note_sent(t, text(t, "to %s: %s", call->entry->type, order));
+    calls_order(stack_calls(t->stack), call->entry, order);
+}
+
+static void end_call(Case *t, Call *call, const char *order)
+{
+    TakenCall *taken = (TakenCall *)call;
+    if (!taken->entry)
+        return;
+    give_order(t, taken, order);
+    taken->answered = true;
+    if (!await_report(t, taken, true))
+        cannot_judge(t, "%s did not acknowledge its answer", taken->entry->type);
+}
+
+void answer(Case *t, Call *call, const char *value)
+{
+    end_call(t, call, order_new(t, json_pack("{s:O}", "return", parse(t, value))));
+}
+
+void answer_by_raising(Case *t, Call *call, const char *message)
+{
+    end_call(t, call, order_new(t, json_pack("{s:s}", "raise", expand(t, message))));
+}
+
+void dismiss(Case *t, Call *call)
+{
+    end_call(t, call, ORDER_DISMISS);
+}
+
+void start_evaluating(Case *t, Call *call, const char *name, const char *expression)
+{
+    TakenCall *taken = (TakenCall *)call;
+    json_t *parsed = parse(t, expression);
+    taken->evaluating = json_text_at(parsed, "@call") ?: json_text_at(parsed, "@get") ?: "the expression";
+    if (taken->entry)
+        give_order(t, taken, order_new(t, json_pack("{s:O, s:s*}", "eval", parsed, "as", name)));
+}
+
+const Frame *await_value(Case *t, Call *call)
+{
+    TakenCall *taken = (TakenCall *)call;
+    const Entry *entry = taken->entry ? await_report(t, taken, false) : NULL;
+    return frame_of(t, entry && entry->kind == ENTRY_VALUE ? entry : NULL);
+}
+
+const Frame *evaluate(Case *t, Call *call, const char *name, const char *expression)
+{
+    start_evaluating(t, call, name, expression);
+    return await_value(t, call);
+}
+
+const json_t *invoke(Case *t, Call *call, const char *name, const char *expression)
+{
+    const Frame *outcome = evaluate(t, call, name, expression);
+    const char *raised = json_text_at(outcome->data, "raised");
+    const char *seen = outcome->missing ? "missing" : raised ? text(t, "raised %s", raised) : NULL;
+    const char *label = text(t, "%s returns", ((TakenCall *)call)->evaluating);
+    conclude_control(t, check_new(t, label, "a value", NULL, NULL), seen, outcome);
+    return json_at(outcome->data, "value");
+}
+
+bool calls_are_held(const Case *t)
+{
+    for (guint i = 0; i < t->calls->len; i++) {
+        const TakenCall *call = t->calls->pdata[i];
+        if (!call->answered && !call->parked)
+            return true;
+    }
+    return false;
+}
+
+void calls_dismiss_all(Case *t)
+{
+    for (guint i = 0; i < t->calls->len; i++) {
+        TakenCall *call = t->calls->pdata[i];
+        if (!call->answered)
+            calls_order(stack_calls(t->stack), call->entry, ORDER_DISMISS);
+        call->answered = true;
+    }
+}

@@ -1,0 +1,163 @@
+/* What the files of judge/ share. */
+#pragma once
+
+#define JUDGE_ITSELF
+#include "judge/court.h"
+#include "judge/suite.h"
+
+#include "base/clock.h"
+#include "base/pattern.h"
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdint.h>
+
+#define GRACE_SECONDS 0.5
+#define PATIENCE_SECONDS 2.0
+#define NONCE_PREFIX "nq"
+#define NONCE_LETTERS "bcdfghjkmpqrstvwxz"
+#define NONCE_REGEX NONCE_PREFIX "[" NONCE_LETTERS "]{8}"
+
+/* Core has six threads on two cores, and a poll's answers need free ones. Past four turns it picks wrong
+ * winners, with no error. */
+#define TURN_BUDGET 4
+
+struct Court {
+    Stack *stack;
+    pthread_mutex_t lock;
+    int turns_free;
+    GQueue turn_queue;   /* of Case, first come first served */
+    Link *spare;         /* for raw frames, which only lone cases send */
+    GHashTable *answers; /* of `once`; a NULL answer is being found */
+};
+
+typedef struct {
+    EntryKind kind;
+    bool twin;
+    GStrv topics;
+    const char *sender, *shown;
+    const json_t *pattern;
+} Selector;
+
+typedef enum {
+    SCOPE_STIMULUS,
+    SCOPE_CASE,
+    SCOPE_STACK,
+} ScopeKind;
+
+struct Scope {
+    ScopeKind kind;
+    size_t from, to, untagged_to;
+    const Scope *whole; /* the scope that this is a part of, or NULL */
+    double opened_at;
+    const char *tag, *topic;
+    const Selector *leaves, *ends;
+    size_t left_cursor;
+};
+
+/* One control or expectation. */
+typedef struct {
+    const char *label, *file;
+    int line;
+    const char *expected;
+    const Scope *scope;
+    const Selector *selector;
+} Check;
+
+struct Case {
+    Court *court;
+    Stack *stack;
+    Transcript *transcript;
+    const Suite *suite;
+    const void *row;
+    CaseInfo info;
+    char nonce[11];
+    const char *token; /* what marks a call as this case's: the nonce, or "" when alone */
+    size_t first_seq;
+    double started, patience;
+
+    jmp_buf *exit;
+    AttemptEnd end;
+    json_t *record;
+    const char *file;
+    int line;
+    bool has_control, has_presence;
+    GHashTable *labels;
+
+    GArray *arena;
+    json_t *names;
+    GHashTable *frames; /* by entry */
+    GPtrArray *scopes, *sent, *deferred_checks, *undos;
+    bool stack_rested; /* nothing was sent since a wait gave up */
+
+    bool stack_hangs;
+
+    GPtrArray *turns_in_core;
+    int turns_held;
+    GPtrArray *calls, *call_rules;
+    const Selector *awaited_call;
+    Call *desk;
+};
+
+/* case.c */
+void *case_own(Case *t, void *memory, GDestroyNotify destroy);
+json_t *case_own_json(Case *t, json_t *value);
+G_GNUC_NORETURN void case_leave(Case *t, const char *status, const char *reason);
+G_GNUC_NORETURN void case_fail_with(Case *t, GError *error);
+double case_scaled(const Case *t, double seconds);
+
+/* names.c */
+const json_t *parse_pattern(Case *t, const char *pattern);
+const char *without_nonces(Case *t, const char *seen);
+
+/* scope.c */
+Scope *scope_open(Case *t, ScopeKind kind);
+const Selector *selector_parse(Case *t, const char *selector, EntryKind kind);
+bool selector_takes(Case *t, const Selector *selector, const Entry *entry);
+bool entry_is_own(const Case *t, const Entry *entry);
+bool scope_holds(const Case *t, const Scope *scope, const Entry *entry);
+const Frame *frame_of(Case *t, const Entry *entry); /* NULL gives a missing frame */
+/* The next match from `*cursor` on, which moves past what was searched; NULL if there is none yet. */
+const Entry *scope_next(Case *t, const Scope *scope, const Selector *selector, size_t *cursor);
+const Frame *const *scope_frames(Case *t, const Scope *scope, const Selector *selector);
+const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, size_t count);
+
+/* wait.c */
+typedef bool Condition(Case *t, void *data);
+typedef struct {
+    Condition *holds; /* NULL: wait for the deadline */
+    void *data;
+    bool any_entry;  /* what it waits for need not hold the nonce */
+    bool keep_calls; /* leave the case's calls unanswered meanwhile */
+} Wait;
+bool wait_until(Case *t, const Wait *wait, double deadline);
+bool wait_patiently(Case *t, const Wait *wait, const Scope *scope);
+void await_probe(Case *t);
+void let_bus_forget_client(Case *t);
+
+/* turns.c */
+void turns_update(Case *t);
+void turns_await_leaving(Case *t);
+void turns_give_up(Case *t);
+
+/* stimulus.c */
+void note_sent(Case *t, const char *what);
+
+/* call.c */
+void calls_answer_untaken(Case *t);
+bool calls_are_held(const Case *t);
+void calls_dismiss_all(Case *t);
+
+/* check.c */
+Check *check_new(Case *t, const char *label, const char *expected, const Scope *scope,
+                 const Selector *selector);
+/* `seen` is NULL if it held. `frame` is the offending one, or NULL. A failed control does not return. */
+void conclude_control(Case *t, const Check *check, const char *seen, const Frame *frame);
+void conclude_expectation(Case *t, const Check *check, const char *seen, const Frame *frame);
+
+/* expect.c */
+void judge_deferred_checks(Case *t);
+
+/* evidence.c */
+json_t *finding_new(Case *t, const Check *check, const char *seen, const Frame *frame);
+void attach_evidence(Case *t);

@@ -1,0 +1,114 @@
+/* Expectations about all the frames of a scope, which can be judged only once no more are coming. */
+#include "judge/case.h"
+
+#include <string.h>
+
+typedef struct Deferred Deferred;
+
+struct Deferred {
+    const Check *check;
+    /* Gives what was seen, or NULL if it held; and may name the offending frame. */
+    const char *(*judge)(Case *t, const Deferred *self, const Frame *const *found, const Frame **offender);
+    size_t count;
+    const json_t *pattern;
+    const char *topics;
+};
+
+static const Frame *defer_check(Case *t, const char *label, const char *wanted, const Scope *scope,
+                                const char *source, Deferred deferred)
+{
+    const Selector *selector = selector_parse(t, source, ENTRY_BUS);
+    deferred.check = check_new(t, label, text(t, "%s: %s", selector->shown, wanted), scope, selector);
+    g_ptr_array_add(t->deferred_checks, memcpy(allocate(t, sizeof deferred), &deferred, sizeof deferred));
+    if (!deferred.count)
+        return frame_of(t, NULL);
+    t->has_presence = true;
+    return scope_await(t, scope, selector, deferred.count);
+}
+
+void judge_deferred_checks(Case *t)
+{
+    for (guint i = 0; i < t->deferred_checks->len; i++) {
+        const Deferred *deferred = t->deferred_checks->pdata[i];
+        const Check *check = deferred->check;
+        const Frame *offender = NULL;
+        const char *seen =
+            deferred->judge(t, deferred, scope_frames(t, check->scope, check->selector), &offender);
+        conclude_expectation(t, check, seen, offender);
+    }
+}
+
+static const char *judge_count(Case *t, const Deferred *self, const Frame *const *found,
+                               const Frame **offender)
+{
+    size_t count = g_strv_length((char **)found);
+    if (count > self->count)
+        *offender = found[self->count];
+    return count == self->count ? NULL : count ? text(t, "%zu", count) : "missing";
+}
+
+const Frame *expect_count(Case *t, const char *label, const Scope *scope, const char *selector, size_t count)
+{
+    const char *wanted = count ? text(t, "exactly %zu", count) : "none";
+    return defer_check(t, label, wanted, scope, selector, (Deferred){.judge = judge_count, .count = count});
+}
+
+const Frame *expect_one(Case *t, const char *label, const Scope *scope, const char *selector)
+{
+    return expect_count(t, label, scope, selector, 1);
+}
+
+void expect_none(Case *t, const char *label, const Scope *scope, const char *selector)
+{
+    expect_count(t, label, scope, selector, 0);
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Each kind of fault is named once, in a fixed order, however many frames have it. */
+static const char *judge_each(Case *t, const Deferred *self, const Frame *const *found,
+                              const Frame **offender)
+{
+    g_autoptr(GPtrArray) faults = g_ptr_array_new();
+    EACH_FRAME (frame, found) {
+        g_autofree char *differences = pattern_differences(self->pattern, frame->json);
+        if (!differences)
+            continue;
+        *offender = *offender ?: frame;
+        const char *fault = without_nonces(t, text(t, "%s: %s", frame->type, differences));
+        if (!g_ptr_array_find_with_equal_func(faults, fault, g_str_equal, NULL))
+            g_ptr_array_add(faults, (void *)fault);
+    }
+    if (!faults->len)
+        return *found ? NULL : "missing";
+    g_ptr_array_sort(faults, compare_texts);
+    g_ptr_array_add(faults, NULL);
+    return case_own(t, g_strjoinv(" | ", (char **)faults->pdata), g_free);
+}
+
+void expect_each(Case *t, const char *label, const Scope *scope, const char *selector, const char *source)
+{
+    const json_t *pattern = parse_pattern(t, source);
+    defer_check(t, label, text(t, "each %s", dump(t, pattern)), scope, selector,
+                (Deferred){.judge = judge_each, .count = 1, .pattern = pattern});
+}
+
+static const char *judge_sequence(Case *t, const Deferred *self, const Frame *const *found,
+                                  G_GNUC_UNUSED const Frame **offender)
+{
+    const char *topics = *found ? "" : "missing";
+    EACH_FRAME (frame, found)
+        topics = text(t, "%s%s%s", topics, *topics ? " " : "", frame->type);
+    return g_str_equal(topics, self->topics) ? NULL : topics;
+}
+
+void expect_sequence(Case *t, const char *label, const Scope *scope, const char *selector, const char *topics)
+{
+    Deferred deferred = {.judge = judge_sequence, .count = 1, .topics = expand(t, topics)};
+    for (const char *at = deferred.topics; *at; at++)
+        deferred.count += *at == ' ';
+    defer_check(t, label, deferred.topics, scope, selector, deferred);
+}

@@ -1,0 +1,48 @@
+/* What a case does to the stack's processes and files. */
+#include "judge/case.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+static const Service *own_service(Case *t, ServiceSet bit)
+{
+    if (!t->info.alone || !(t->info.needs & bit) || !service_of(bit))
+        cannot_judge(t, "only a case that runs alone, and needs the service, may stop or start it");
+    return service_of(bit);
+}
+
+void kill_service(Case *t, ServiceSet service)
+{
+    stack_kill_service(t->stack, own_service(t, service));
+    note_sent(t, text(t, "SIGKILL to %s", service_of(service)->name));
+    let_bus_forget_client(t);
+}
+
+void start_service(Case *t, ServiceSet service, const char *environment)
+{
+    GError *error = NULL;
+    if (!stack_start_service(t->stack, own_service(t, service), parse(t, environment ?: "{}"), &error))
+        case_fail_with(t, error);
+    note_sent(t, text(t, "start of %s", service_of(service)->name));
+}
+
+void write_file(Case *t, const char *path, const char *content)
+{
+    path = expand(t, path);
+    if (!g_str_has_prefix(path, text(t, "%s/", stack_spec(t->stack)->home)))
+        cannot_judge(t, "%s is outside the stack's home", path);
+    GError *error = NULL;
+    /* OVOS watches its files, and misses one that is renamed into place. */
+    if (!folder_make(case_own(t, g_path_get_dirname(path), g_free), &error) ||
+        !g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error))
+        case_fail_with(t, error);
+    t->stack_rested = false;
+}
+
+const char *read_file(Case *t, const char *path)
+{
+    char *content = NULL;
+    g_file_get_contents(expand(t, path), &content, NULL, NULL);
+    return case_own(t, content, g_free);
+}

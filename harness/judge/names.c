@@ -1,0 +1,131 @@
+/* A case's own names, the templates that use them, and the way back from a value to its name. */
+#include "judge/case.h"
+
+#include <string.h>
+
+static json_t *invent_word(void)
+{
+    char word[10] = "";
+    for (size_t i = 0; i < sizeof word - 1; i++) {
+        const char *letters = i % 2 ? "aeiou" : "bdfgkmpvz";
+        word[i] = letters[g_random_int_range(0, (int)strlen(letters))];
+    }
+    return json_string(word);
+}
+
+static const json_t *look_up(const char *name, void *data)
+{
+    Case *t = data;
+    if (json_object_get(t->names, name))
+        return json_object_get(t->names, name);
+    if (g_str_has_prefix(name, "word"))
+        json_object_set_new(t->names, name, invent_word());
+    for (const char *const *kind = (const char *const[]){"skill", "session", "peer", "id", NULL}; *kind;
+         kind++)
+        if (g_str_has_prefix(name, *kind))
+            json_object_set_new(t->names, name, json_sprintf("%s-%s", name, t->nonce));
+    return json_object_get(t->names, name) ?: stack_lookup(name, t->stack);
+}
+
+void let(Case *t, const char *name, const json_t *value)
+{
+    json_object_set_new(t->names, name, json_deep_copy(value) ?: json_null());
+}
+
+void let_text(Case *t, const char *name, const char *value)
+{
+    json_object_set_new(t->names, name, json_text(value));
+}
+
+const char *text(Case *t, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *result = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return case_own(t, result, g_free);
+}
+
+const char *expand(Case *t, const char *template)
+{
+    GError *error = NULL;
+    char *result = template_text(template, look_up, t, &error);
+    if (!result)
+        case_fail_with(t, error);
+    return case_own(t, result, g_free);
+}
+
+json_t *parse(Case *t, const char *template)
+{
+    GError *error = NULL;
+    json_t *result = template_json(template, look_up, t, &error);
+    if (!result)
+        case_fail_with(t, error);
+    return case_own_json(t, result);
+}
+
+const json_t *parse_pattern(Case *t, const char *pattern)
+{
+    GError *error = NULL;
+    const json_t *parsed = parse(t, pattern);
+    if (!pattern_validate(parsed, &error))
+        case_fail_with(t, error);
+    return parsed;
+}
+
+json_t *copy(Case *t, const json_t *value)
+{
+    return case_own_json(t, json_deep_copy(value) ?: json_object());
+}
+
+const char *dump(Case *t, const json_t *value)
+{
+    g_autofree char *line = value ? json_dumps(value, JSON_ENCODE_ANY) : NULL;
+    GString *template = g_string_new(line ?: "\"@absent\"");
+    g_string_replace(template, "$", "$$", 0);
+    return case_own(t, g_string_free(template, false), g_free);
+}
+
+const char *merged(Case *t, const char *base, const char *changes)
+{
+    json_t *result = parse(t, base ?: "{}");
+    json_merge(result, parse(t, changes ?: "{}"));
+    return dump(t, result);
+}
+
+bool matches(Case *t, const json_t *value, const char *pattern)
+{
+    return pattern_matches(parse_pattern(t, pattern), value);
+}
+
+static void replace_all(GString *seen, const char *regex, const char *replacement)
+{
+    g_autoptr(GRegex) compiled = g_regex_new(regex, 0, 0, NULL);
+    g_autofree char *replaced = g_regex_replace_literal(compiled, seen->str, -1, 0, replacement, 0, NULL);
+    g_string_assign(seen, replaced);
+}
+
+const char *without_nonces(Case *t, const char *seen)
+{
+    GString *result = g_string_new(json_string_value(case_own_json(t, json_text(seen))));
+    const char *name;
+    json_t *value;
+    json_object_foreach (t->names, name, value)
+        if (g_str_has_prefix(name, "word") && json_is_string(value))
+            g_string_replace(result, json_string_value(value), text(t, "$%s", name), 0);
+    g_string_replace(result, stack_spec(t->stack)->home, "$home", 0);
+    if (strstr(result->str, NONCE_PREFIX)) {
+        json_object_foreach (t->names, name, value)
+            if (!g_strcmp0(json_string_value(value), text(t, "%s-%s", name, t->nonce)))
+                replace_all(result, text(t, "(?<![a-z0-9])%s", json_string_value(value)),
+                            text(t, "$%s", name));
+        g_string_replace(result, t->nonce, "$nonce", 0);
+        replace_all(result, NONCE_REGEX, "<another case>");
+    }
+    if (strpbrk(result->str, G_CSET_DIGITS)) {
+        replace_all(result, "[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", "<uuid>");
+        replace_all(result, "\\b[12][0-9]{9}(\\.[0-9]+)?\\b", "<time>");
+        replace_all(result, "\\b0x[0-9a-f]{8,}", "<address>");
+    }
+    return case_own(t, g_string_free(result, false), g_free);
+}

@@ -1,0 +1,216 @@
+/* Finding frames: scopes say where to look, selectors what for. */
+#include "judge/case.h"
+
+#include <string.h>
+
+Scope *scope_open(Case *t, ScopeKind kind)
+{
+    Scope *scope = allocate(t, sizeof *scope);
+    *scope = (Scope){.kind = kind,
+                     .from = transcript_length(t->transcript),
+                     .to = SIZE_MAX,
+                     .untagged_to = SIZE_MAX,
+                     .opened_at = now(),
+                     .tag = text(t, "%s-%u", t->nonce, t->scopes->len)};
+    g_ptr_array_add(t->scopes, scope);
+    return scope;
+}
+
+Scope *watch(Case *t)
+{
+    return scope_open(t, SCOPE_CASE);
+}
+
+Scope *watch_stack(Case *t)
+{
+    return scope_open(t, SCOPE_STACK);
+}
+
+Scope *since_boot(Case *t)
+{
+    Scope *scope = watch_stack(t);
+    scope->from = 0;
+    return scope;
+}
+
+Scope *after(Case *t, const Scope *scope, const Frame *frame)
+{
+    if (frame->missing)
+        conclude_control(t, check_new(t, "the frame to look after came", "a frame", NULL, NULL), "missing",
+                         NULL);
+    Scope *part = allocate(t, sizeof *part);
+    *part = *scope;
+    part->whole = scope;
+    part->from = MAX(scope->from, frame->seq + 1);
+    return part;
+}
+
+void close_scope(Case *t, Scope *scope)
+{
+    scope->to = transcript_length(t->transcript);
+}
+
+double opened_at(const Scope *scope)
+{
+    return scope->opened_at;
+}
+
+bool entry_is_own(const Case *t, const Entry *entry)
+{
+    return entry->tag ? g_str_has_prefix(entry->tag, t->nonce) : entry_mentions(entry, t->token);
+}
+
+bool scope_holds(const Case *t, const Scope *scope, const Entry *entry)
+{
+    if (entry->seq < scope->from || entry->seq >= scope->to || entry->probe)
+        return false;
+    if (scope->whole)
+        return scope_holds(t, scope->whole, entry);
+    if (scope->kind == SCOPE_STIMULUS && entry->tag)
+        return g_str_equal(entry->tag, scope->tag);
+    return scope->kind == SCOPE_STACK || (entry->seq < scope->untagged_to && entry_is_own(t, entry));
+}
+
+static bool read_kind(Selector *selector, const char *word)
+{
+    selector->twin = g_str_equal(word, "twin");
+    for (EntryKind kind = ENTRY_BUS; kind <= ENTRY_SOCKET; kind++) {
+        if (g_str_equal(word, entry_kind_name(kind))) {
+            selector->kind = kind;
+            return true;
+        }
+    }
+    return selector->twin;
+}
+
+const Selector *selector_parse(Case *t, const char *source, EntryKind kind)
+{
+    const char *pattern = strchr(source, '{');
+    while (pattern && pattern > source && pattern[-1] == '$')
+        pattern = strchr(pattern + 1, '{');
+    Selector *selector = allocate(t, sizeof *selector);
+    selector->kind = kind;
+    selector->pattern = pattern ? parse_pattern(t, pattern) : NULL;
+
+    char *head =
+        g_strstrip((char *)expand(t, text(t, "%.*s", pattern ? (int)(pattern - source) : -1, source)));
+    selector->shown = pattern ? text(t, "%s %s", head, dump(t, selector->pattern)) : head;
+    char **words = case_own(t, g_strsplit(head, " ", -1), (GDestroyNotify)g_strfreev);
+    if (g_strv_length(words) % 2 == 0 && *words && read_kind(selector, *words))
+        words++;
+    bool names_sender = g_strv_length(words) == 3 && g_str_equal(words[1], "from");
+    if (g_strv_length(words) != 1 && !names_sender)
+        cannot_judge(t, "not a selector: %s", source);
+    selector->topics = case_own(t, g_strsplit(words[0], "|", -1), (GDestroyNotify)g_strfreev);
+    selector->sender = names_sender ? words[2] : NULL;
+    if (names_sender && selector->kind == ENTRY_BUS && !service_named(selector->sender))
+        cannot_judge(t, "there is no service \"%s\"", selector->sender);
+    return selector;
+}
+
+static bool topic_matches(const char *wanted, const char *topic)
+{
+    return strchr(wanted, '*') ? g_pattern_match_simple(wanted, topic) : g_str_equal(wanted, topic);
+}
+
+bool selector_takes(Case *t, const Selector *selector, const Entry *entry)
+{
+    if (entry->kind != selector->kind || entry->twin != selector->twin ||
+        (entry->kind == ENTRY_BUS && g_str_equal(entry->sender, HARNESS_SENDER)) ||
+        (selector->sender && !g_str_equal(selector->sender, entry->sender)))
+        return false;
+    for (char **topic = selector->topics; *topic; topic++)
+        if (topic_matches(*topic, entry->type))
+            return !selector->pattern || pattern_matches(selector->pattern, frame_of(t, entry)->json);
+    return false;
+}
+
+const Frame *frame_of(Case *t, const Entry *entry)
+{
+    static const Frame missing = {.missing = true, .type = "", .sender = "", .raw = ""};
+    if (!entry)
+        return &missing;
+    Frame *frame = g_hash_table_lookup(t->frames, entry);
+    if (frame)
+        return frame;
+    const json_t *json = case_own_json(t, entry_parse(entry));
+    frame = allocate(t, sizeof *frame);
+    *frame = (Frame){.seq = entry->seq,
+                     .at = entry->at,
+                     .type = entry->type,
+                     .sender = entry->sender,
+                     .raw = entry->raw,
+                     .size = entry->size,
+                     .json = json,
+                     .data = json_object_get(json, "data"),
+                     .context = json_object_get(json, "context")};
+    g_hash_table_insert(t->frames, (void *)entry, frame);
+    return frame;
+}
+
+const Entry *scope_next(Case *t, const Scope *scope, const Selector *selector, size_t *cursor)
+{
+    const Entry *entry;
+    for (*cursor = MAX(*cursor, scope->from); (entry = transcript_at(t->transcript, *cursor));) {
+        ++*cursor;
+        if (entry->kind == selector->kind && scope_holds(t, scope, entry) &&
+            selector_takes(t, selector, entry))
+            return entry;
+    }
+    return NULL;
+}
+
+const Frame *const *scope_frames(Case *t, const Scope *scope, const Selector *selector)
+{
+    GPtrArray *found = g_ptr_array_new();
+    const Entry *entry;
+    for (size_t cursor = 0; (entry = scope_next(t, scope, selector, &cursor));)
+        g_ptr_array_add(found, (void *)frame_of(t, entry));
+    g_ptr_array_add(found, NULL);
+    return case_own(t, g_ptr_array_free(found, false), g_free);
+}
+
+typedef struct {
+    const Scope *scope;
+    const Selector *selector;
+    size_t wanted, cursor;
+    const Entry *first;
+} Search;
+
+static bool enough_found(Case *t, void *data)
+{
+    Search *search = data;
+    const Entry *entry;
+    while (search->wanted && (entry = scope_next(t, search->scope, search->selector, &search->cursor))) {
+        search->first = search->first ?: entry;
+        search->wanted--;
+    }
+    return !search->wanted;
+}
+
+const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, size_t count)
+{
+    Search search = {.scope = scope, .selector = selector, .wanted = count};
+    wait_patiently(t, &(Wait){enough_found, &search, .any_entry = scope->kind == SCOPE_STACK}, scope);
+    return frame_of(t, search.first);
+}
+
+const Frame *look(Case *t, const Scope *scope, const char *selector)
+{
+    return scope_await(t, scope, selector_parse(t, selector, ENTRY_BUS), 1);
+}
+
+const Frame *peek(Case *t, const Scope *scope, const char *selector)
+{
+    return frame_of(t, scope_next(t, scope, selector_parse(t, selector, ENTRY_BUS), &(size_t){0}));
+}
+
+const Frame *const *frames(Case *t, const Scope *scope, const char *selector)
+{
+    return scope_frames(t, scope, selector_parse(t, selector, ENTRY_BUS));
+}
+
+size_t count_frames(Case *t, const Scope *scope, const char *selector)
+{
+    return g_strv_length((char **)frames(t, scope, selector));
+}

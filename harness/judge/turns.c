@@ -1,0 +1,81 @@
+/* The budget of turns. A case takes all the places that it declares at once, so two cases cannot each hold
+ * half of what they need. */
+#include "judge/case.h"
+
+#define QUEUE_SECONDS 600.0
+
+void turns_give_up(Case *t)
+{
+    pthread_mutex_lock(&t->court->lock);
+    bool changed = g_queue_remove(&t->court->turn_queue, t) || t->turns_held;
+    t->court->turns_free += t->turns_held;
+    t->turns_held = 0;
+    pthread_mutex_unlock(&t->court->lock);
+    if (changed)
+        transcript_wake(t->transcript);
+}
+
+void turns_update(Case *t)
+{
+    for (guint i = t->turns_in_core->len; i-- > 0;) {
+        Scope *turn = t->turns_in_core->pdata[i];
+        if (scope_next(t, turn, turn->leaves, &turn->left_cursor))
+            g_ptr_array_remove_index(t->turns_in_core, i);
+    }
+    if (t->turns_held && !t->turns_in_core->len)
+        turns_give_up(t);
+}
+
+static bool at_most_in_core(Case *t, void *most)
+{
+    return (int)t->turns_in_core->len <= *(int *)most;
+}
+
+/* A turn that core has dropped never leaves. */
+static void await_room(Case *t, int most)
+{
+    wait_patiently(t, &(Wait){at_most_in_core, &most, .any_entry = false}, NULL);
+    while (!at_most_in_core(t, &most))
+        g_ptr_array_remove_index(t->turns_in_core, 0);
+    turns_update(t);
+}
+
+void turns_await_leaving(Case *t)
+{
+    if (!calls_are_held(t))
+        await_room(t, 0);
+}
+
+static bool take_places(Case *t, G_GNUC_UNUSED void *data)
+{
+    Court *court = t->court;
+    pthread_mutex_lock(&court->lock);
+    if (!g_queue_find(&court->turn_queue, t))
+        g_queue_push_tail(&court->turn_queue, t);
+    if (g_queue_peek_head(&court->turn_queue) == t && court->turns_free >= t->info.turns) {
+        g_queue_pop_head(&court->turn_queue);
+        t->turns_held = t->info.turns;
+        court->turns_free -= t->turns_held;
+    }
+    bool next_may_go = t->turns_held && court->turns_free && court->turn_queue.length;
+    pthread_mutex_unlock(&court->lock);
+    if (next_may_go)
+        transcript_wake(t->transcript);
+    return t->turns_held;
+}
+
+Scope *emit_turn(Case *t, const char *topic, const char *data, const char *context, const char *leaves,
+                 const char *ends)
+{
+    if (t->info.turns > TURN_BUDGET)
+        cannot_judge(t, "at most %d turns can be in core at once", TURN_BUDGET);
+    await_room(t, t->info.turns - 1);
+    if (!t->turns_held &&
+        !wait_until(t, &(Wait){.holds = take_places}, now() + case_scaled(t, QUEUE_SECONDS)))
+        cannot_judge(t, "other cases kept core busy for too long");
+    Scope *turn = emit(t, topic, data, context);
+    turn->leaves = selector_parse(t, leaves, ENTRY_BUS);
+    turn->ends = selector_parse(t, ends, ENTRY_BUS);
+    g_ptr_array_add(t->turns_in_core, turn);
+    return turn;
+}

@@ -1,0 +1,141 @@
+/* Every wait of a case. Waiting is also when its untaken calls are answered and the stack's death is noticed.
+ */
+#include "judge/case.h"
+
+#define REACTION_SECONDS 0.05
+#define PROBE_SECONDS 20.0
+#define PROBE_REPEAT_SECONDS 1.0
+#define BOOT_SECONDS 90.0
+
+/* On a loaded machine a busy stack is merely slow, so a wait is given up only after a grace time in which the
+ * services used less than this share of a core, or after this much longer. */
+#define RESTING_CPU_SHARE 0.04
+#define BUSY_SECONDS 15.0
+
+double now(void)
+{
+    return clock_now();
+}
+
+double unix_time(void)
+{
+    return (double)g_get_real_time() / G_USEC_PER_SEC;
+}
+
+bool wait_until(Case *t, const Wait *wait, double deadline)
+{
+    for (;;) {
+        unsigned long pulse = transcript_pulse(t->transcript);
+        bool late = now() >= deadline;
+        if (stack_trouble(t->stack)) {
+            t->end = ATTEMPT_INTERRUPTED;
+            case_leave(t, "error", stack_trouble(t->stack));
+        }
+        turns_update(t);
+        if (wait->holds && wait->holds(t, wait->data))
+            return true;
+        if (late)
+            return false;
+        if (!wait->keep_calls)
+            calls_answer_untaken(t);
+        transcript_wait(t->transcript, pulse, wait->any_entry ? NULL : t->token, deadline);
+    }
+}
+
+static bool probe_answered(Case *t, void *probe)
+{
+    return !stack_silent(t->stack, t->info.needs, *(unsigned *)probe);
+}
+
+/* A service that is starting or reconnecting loses a probe, so it is sent again. */
+static void probe_until_answered(Case *t, double interval, double seconds, bool keep_calls)
+{
+    unsigned probe = stack_probe(t->stack, t->info.needs);
+    double deadline = now() + case_scaled(t, seconds);
+    while (!wait_until(t, &(Wait){probe_answered, &probe, .keep_calls = keep_calls}, now() + interval)) {
+        ServiceSet silent = stack_silent(t->stack, t->info.needs, probe);
+        t->stack_hangs = silent && now() > deadline;
+        if (t->stack_hangs)
+            case_leave(t, "error", text(t, "%s stopped answering", service_of(silent & -silent)->name));
+        stack_probe(t->stack, silent);
+    }
+}
+
+void await_probe(Case *t)
+{
+    probe_until_answered(t, PROBE_REPEAT_SECONDS, PROBE_SECONDS, false);
+}
+
+void await_ready(Case *t)
+{
+    probe_until_answered(t, REACTION_SECONDS, BOOT_SECONDS, false);
+}
+
+static bool scope_has_ended(Case *t, const Scope *scope)
+{
+    return scope && scope->ends && scope_next(t, scope->whole ?: scope, scope->ends, &(size_t){0});
+}
+
+bool wait_patiently(Case *t, const Wait *wait, const Scope *scope)
+{
+    if (wait_until(t, wait, 0))
+        return true;
+    bool long_wait = t->patience > PATIENCE_SECONDS;
+    if (t->stack_rested && !long_wait)
+        return false;
+
+    double grace = case_scaled(t, GRACE_SECONDS), patience = now() + case_scaled(t, t->patience) - grace / 2;
+    for (bool done = false; !done;) {
+        bool ended = !long_wait && scope_has_ended(t, scope);
+        double cpu = stack_cpu_seconds(t->stack);
+        if (wait_until(t, wait, now() + grace))
+            return true;
+        bool resting = stack_cpu_seconds(t->stack) - cpu < RESTING_CPU_SHARE * grace;
+        done = resting ? ended || now() > patience : now() > patience + case_scaled(t, BUSY_SECONDS);
+    }
+    /* Silence from a service that hangs says nothing about the clause. */
+    probe_until_answered(t, PROBE_REPEAT_SECONDS, PROBE_SECONDS, wait->keep_calls);
+    t->stack_rested = !wait_until(t, wait, now() + REACTION_SECONDS);
+    return !t->stack_rested;
+}
+
+void allow_seconds(Case *t, double seconds)
+{
+    t->patience = MAX(seconds, PATIENCE_SECONDS);
+    t->stack_rested = false;
+}
+
+void let_time_pass(Case *t, double seconds)
+{
+    wait_until(t, &(Wait){0}, now() + seconds);
+    t->stack_rested = false;
+}
+
+void let_stack_react(Case *t)
+{
+    await_probe(t);
+    let_time_pass(t, case_scaled(t, REACTION_SECONDS));
+}
+
+/* Whoever sends while the bus is still closing another connection gets dropped too, and no event says when
+ * that is over. */
+void let_bus_forget_client(Case *t)
+{
+    wait_until(t, &(Wait){.keep_calls = true}, now() + case_scaled(t, REACTION_SECONDS));
+}
+
+void settle(Case *t)
+{
+    await_probe(t);
+    wait_until(t, &(Wait){0}, now() + case_scaled(t, GRACE_SECONDS));
+}
+
+void guard_timing(Case *t, double since, double seconds)
+{
+    probe_until_answered(t, PROBE_REPEAT_SECONDS, PROBE_SECONDS, true);
+    if (now() - since <= seconds)
+        return;
+    t->end = ATTEMPT_VOID;
+    cannot_judge(t, "the machine is too slow or too busy: a step that must take under %g s took longer",
+                 seconds);
+}

@@ -1,0 +1,129 @@
+#include "run/plan.h"
+
+#include "judge/court.h"
+#include "stack/services.h"
+
+#include <math.h>
+
+/* Estimates of wall time. Cases that share a stack overlap their waiting, so they cost only their CPU. */
+#define SHARED_CASE_SECONDS 0.06
+#define LONE_CASE_SECONDS 0.9
+#define BOOT_SECONDS 2.5
+
+/* A further boot does not repay itself on less work than this. */
+#define SMALLEST_SPLIT_SECONDS 5.0
+
+static double seconds_of(const PlannedCase *planned)
+{
+    const CaseInfo *info = &planned->info;
+    if (!info->alone)
+        return SHARED_CASE_SECONDS + info->seconds / COURT_MAX_CASES;
+    return MAX(info->seconds, LONE_CASE_SECONDS) + (info->spoils ? BOOT_SECONDS : 0);
+}
+
+static void batch_free(void *data)
+{
+    Batch *batch = data;
+    g_free(batch->name);
+    g_ptr_array_unref(batch->cases);
+    g_free(batch);
+}
+
+static Batch *add_batch(GPtrArray *batches, const PlannedCase *first)
+{
+    Batch *batch = g_new(Batch, 1);
+    *batch = (Batch){.services = first->info.needs,
+                     .profile = first->info.profile,
+                     .bridge = first->bridge,
+                     .cases = g_ptr_array_new()};
+    g_ptr_array_add(batches, batch);
+    return batch;
+}
+
+static void add_case(Batch *batch, PlannedCase *planned)
+{
+    g_ptr_array_add(batch->cases, planned);
+    batch->seconds += seconds_of(planned);
+}
+
+static gboolean batch_suits(const void *a, const void *b)
+{
+    const Batch *batch = a;
+    const PlannedCase *planned = b;
+    return batch->services == planned->info.needs && batch->profile == planned->info.profile &&
+           batch->bridge == planned->bridge;
+}
+
+static int longest_case_first(const void *a, const void *b)
+{
+    double first = seconds_of(*(PlannedCase *const *)a), second = seconds_of(*(PlannedCase *const *)b);
+    return (first < second) - (first > second);
+}
+
+static int longest_batch_first(const void *a, const void *b)
+{
+    double first = (*(Batch *const *)a)->seconds, second = (*(Batch *const *)b)->seconds;
+    return (first < second) - (first > second);
+}
+
+static void order_cases(GPtrArray *cases, GRand *shuffle)
+{
+    g_ptr_array_sort(cases, longest_case_first);
+    for (guint i = cases->len; shuffle && i > 1; i--) {
+        gint32 other = g_rand_int_range(shuffle, 0, (gint32)i);
+        void *moved = cases->pdata[other];
+        cases->pdata[other] = cases->pdata[i - 1];
+        cases->pdata[i - 1] = moved;
+    }
+}
+
+/* Deals each case to the part that has least so far. */
+static void split_into(GPtrArray *batches, const Batch *group, guint parts)
+{
+    guint first = batches->len;
+    for (guint i = 0; i < parts; i++)
+        add_batch(batches, group->cases->pdata[0]);
+    for (guint i = 0; i < group->cases->len; i++) {
+        Batch *lightest = batches->pdata[first];
+        for (guint part = first; part < batches->len; part++)
+            if (((Batch *)batches->pdata[part])->seconds < lightest->seconds)
+                lightest = batches->pdata[part];
+        add_case(lightest, group->cases->pdata[i]);
+    }
+}
+
+static char *name_of(const Batch *batch, guint number)
+{
+    GString *name = g_string_new(NULL);
+    g_string_printf(name, "%02u", number);
+    for (const Service *const *service = service_table; *service && !batch->profile; service++)
+        if (batch->services & (*service)->bit && ((*service)->bit != BUS || batch->services == BUS))
+            g_string_append_printf(name, "-%s", (*service)->name);
+    if (batch->profile)
+        g_string_append_printf(name, "-%s", batch->profile->name);
+    return g_string_free(g_string_append(name, batch->bridge ? "" : "-unbridged"), false);
+}
+
+GPtrArray *plan_batches(GPtrArray *cases, int jobs, GRand *shuffle)
+{
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(batch_free);
+    double total = 0;
+    for (guint i = 0, at; i < cases->len; i++) {
+        PlannedCase *planned = cases->pdata[i];
+        bool known = g_ptr_array_find_with_equal_func(groups, planned, batch_suits, &at);
+        add_case(known ? groups->pdata[at] : add_batch(groups, planned), planned);
+        total += seconds_of(planned);
+    }
+
+    GPtrArray *batches = g_ptr_array_new_with_free_func(batch_free);
+    double longest = MAX(SMALLEST_SPLIT_SECONDS, total / jobs / 2);
+    for (guint i = 0; i < groups->len; i++) {
+        Batch *group = groups->pdata[i];
+        order_cases(group->cases, shuffle);
+        split_into(batches, group, (guint)CLAMP(round(group->seconds / longest), 1, group->cases->len));
+    }
+    g_ptr_array_sort(batches, longest_batch_first);
+    for (guint i = 0; i < batches->len; i++)
+        ((Batch *)batches->pdata[i])->name = name_of(batches->pdata[i], i + 1);
+    return batches;
+}

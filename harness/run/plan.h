@@ -1,0 +1,27 @@
+/* Which cases run on which stack. */
+#pragma once
+
+#include "judge/registry.h"
+
+typedef struct {
+    const Suite *suite;
+    size_t index;
+    CaseInfo info;
+    bool bridge;
+    int repeat;
+    json_t *record; /* NULL until it is done */
+} PlannedCase;
+
+/* The work of one worker. */
+typedef struct {
+    char *name;
+    ServiceSet services;
+    const Profile *profile;
+    bool bridge;
+    GPtrArray *cases; /* borrowed, in the order to start them */
+    double seconds;   /* an estimate */
+} Batch;
+
+/* An array of Batch, longest first. It groups the cases by the stack that they need, and splits a group that
+ * would keep the run waiting. With `shuffle`, the order within a group is random. */
+GPtrArray *plan_batches(GPtrArray *cases, int jobs, GRand *shuffle);

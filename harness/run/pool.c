@@ -1,0 +1,168 @@
+#include "run/pool.h"
+
+#include "base/lines.h"
+#include "base/process.h"
+#include "judge/court.h"
+#include "run/worker.h"
+#include "stack/isolation.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#define LONGEST_REPORT ((size_t)64 << 20)
+
+typedef struct {
+    const RunRequest *request;
+    RecordHandler *on_record;
+    void *data;
+    RunOutcome *outcome;
+    const char *scratch;
+    GPtrArray *workers;
+} Pool;
+
+typedef struct {
+    Pool *pool;
+    const Batch *batch;
+    Process *process;
+    int reports;
+    GString *pending;
+    bool booted;
+} Worker;
+
+static json_t *job_of(const Pool *pool, const Batch *batch)
+{
+    const RunRequest *request = pool->request;
+    json_t *cases = json_array();
+    for (guint i = 0; i < batch->cases->len; i++) {
+        const PlannedCase *planned = batch->cases->pdata[i];
+        json_array_append_new(cases, json_pack("[s, i]", planned->suite->clause, (int)planned->index));
+    }
+    return json_pack("{s:s, s:s, s:s, s:b, s:s, s:s*, s:s, s:O*, s:O*, s:b, s:f, s:o}", "name", batch->name,
+                     "out", request->out, "scratch", pool->scratch, "isolated", pool->outcome->isolated,
+                     "python", request->environment->python, "skills_python",
+                     request->skill_environment ? request->skill_environment->python : NULL, "uv",
+                     request->environment->uv, "config", request->config, "commands", request->commands,
+                     "bridge", batch->bridge, "time_scale", request->time_scale, "cases", cases);
+}
+
+static void worker_free(void *data)
+{
+    Worker *worker = data;
+    process_free(worker->process);
+    close(worker->reports);
+    g_string_free(worker->pending, true);
+    g_free(worker);
+}
+
+/* A fork alone would hang beside GLib's threads, so the worker is this program again. */
+static bool start_worker(Pool *pool, const Batch *batch, GError **error)
+{
+    json_auto_t *job = job_of(pool, batch);
+    g_autofree char *path = g_strdup_printf("%s/%s.json", pool->scratch, batch->name);
+    int ends[2];
+    if (!json_write_file(path, job, error))
+        return false;
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fail_trouble(error, "cannot start a worker: %s", g_strerror(errno));
+    Worker *worker = g_new(Worker, 1);
+    *worker = (Worker){.pool = pool, .batch = batch, .reports = ends[0], .pending = g_string_new(NULL)};
+    g_ptr_array_add(pool->workers, worker);
+    const char *command[] = {PROCESS_SELF, WORKER_COMMAND, path, NULL};
+    worker->process =
+        process_start(&(ProcessSpec){.argv = command, .out = ends[1], .err = STDERR_FILENO}, error);
+    close(ends[1]);
+    return worker->process != NULL;
+}
+
+static void on_report(const char *line, size_t length, void *data)
+{
+    Worker *worker = data;
+    json_auto_t *report = json_loadb(line, length, JSON_ALLOW_NUL, NULL);
+    json_t *record = json_object_get(report, "record");
+    size_t number = (size_t)json_integer_value(json_object_get(report, "case"));
+    if (json_object_get(report, "booted")) {
+        worker->booted = true;
+        worker->pool->outcome->boots++;
+    } else if (record && number < worker->batch->cases->len) {
+        PlannedCase *planned = worker->batch->cases->pdata[number];
+        if (!planned->record)
+            worker->pool->on_record(planned, json_incref(record), worker->pool->data);
+    }
+}
+
+/* A worker that ends badly after its last report, as under a sanitizer, fails the run all the same. */
+static bool finish_worker(Worker *worker, GError **error)
+{
+    int code = 0;
+    process_wait(worker->process, -1, &code);
+    g_autofree char *reason =
+        g_strdup_printf("the worker of stack %s ended with exit code %d", worker->batch->name, code);
+    bool recorded = false;
+    for (guint i = 0; i < worker->batch->cases->len; i++) {
+        PlannedCase *planned = worker->batch->cases->pdata[i];
+        recorded |= !planned->record;
+        if (!planned->record)
+            worker->pool->on_record(planned, case_record_new(planned->suite, planned->index, "error", reason),
+                                    worker->pool->data);
+    }
+    return code == 0 || recorded || fail_trouble(error, "%s", reason);
+}
+
+static bool read_reports(Pool *pool, GError **error)
+{
+    guint count = pool->workers->len;
+    g_autofree struct pollfd *watched = g_new(struct pollfd, count);
+    for (guint i = 0; i < count; i++)
+        watched[i] = (struct pollfd){((Worker *)pool->workers->pdata[i])->reports, POLLIN, 0};
+    poll(watched, count, -1);
+    for (guint i = count; i-- > 0;) {
+        Worker *worker = pool->workers->pdata[i];
+        if (!watched[i].revents ||
+            lines_read(worker->reports, worker->pending, LONGEST_REPORT, on_report, worker))
+            continue;
+        if (!finish_worker(worker, error))
+            return false;
+        g_ptr_array_remove_index(pool->workers, i);
+    }
+    return true;
+}
+
+/* A boot keeps a core busy, and more of them at once would only slow the cases that are running. */
+static bool has_room(const Pool *pool, int jobs)
+{
+    guint booting = 0;
+    for (guint i = 0; i < pool->workers->len; i++)
+        booting += !((const Worker *)pool->workers->pdata[i])->booted;
+    return (int)pool->workers->len < jobs && booting < g_get_num_processors();
+}
+
+/* A failed try can leave a process without a network, so a child makes it. */
+static bool isolation_works(const RunRequest *request)
+{
+    g_auto(ProcessOutput) output = {0};
+    ProcessSpec spec = {.argv = (const char *[]){PROCESS_SELF, WORKER_COMMAND, WORKER_TRY_ISOLATION, NULL}};
+    if (process_run(&spec, 60, &output, NULL) && output.code == 0)
+        return true;
+    request->on_note("User namespaces are forbidden here, so the stacks use free loopback ports",
+                     request->data);
+    return false;
+}
+
+bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHandler *on_record, void *data,
+              RunOutcome *outcome, GError **error)
+{
+    outcome->isolated = isolation_works(request);
+    g_autoptr(RunFolder) scratch = run_folder_new(outcome->isolated, error);
+    if (!scratch)
+        return false;
+    g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func(worker_free);
+    Pool pool = {request, on_record, data, outcome, scratch->path, workers};
+    for (guint next = 0; next < batches->len || workers->len;) {
+        bool start = next < batches->len && has_room(&pool, jobs);
+        if (!(start ? start_worker(&pool, batches->pdata[next++], error) : read_reports(&pool, error)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,33 @@
+/* Judges suites on real stacks, a worker process per stack. */
+#pragma once
+
+#include "base/json.h"
+#include "pins/environment.h"
+
+/* Everything is borrowed. */
+typedef struct {
+    const Environment *environment;
+    const Environment *skill_environment; /* for the skill host; NULL: the same */
+    const char *out;                      /* receives logs/ and transcripts/ */
+    const json_t *config;                 /* NULL, or the user's mycroft.conf */
+    const json_t *commands;               /* NULL, or {service: command line} */
+    bool bridge_on, bridge_off;
+    int jobs; /* 0: to suit the machine */
+    int repeat;
+    const guint32 *shuffle_seed; /* NULL: the longest cases first */
+    double time_scale;
+
+    void (*on_note)(const char *line, void *data);
+    void (*on_cases)(size_t done, size_t total, void *data);
+    void (*on_clause)(const char *clause, const json_t *records, void *data); /* when its last case is done */
+    void *data;
+} RunRequest;
+
+typedef struct {
+    json_t *records; /* the caller's: one per case, bridge mode and repeat */
+    int boots;
+    bool isolated;
+} RunOutcome;
+
+/* `suites` is an array of Suite. Trouble with one stack is in its cases' records, and is no error. */
+bool run_suites(GPtrArray *suites, const RunRequest *request, RunOutcome *outcome, GError **error);

@@ -1,0 +1,12 @@
+/* The process that judges one batch. It reads its job from a file, and writes a JSON line to its standard
+ * output for each boot, {"booted": true}, and each finished case, {"case": NUMBER, "record": RECORD}. */
+#pragma once
+
+#include "base/error.h"
+
+#define WORKER_COMMAND "worker"
+
+/* In place of the job's file: only says, by the exit code, whether it could isolate itself. */
+#define WORKER_TRY_ISOLATION "--try-isolation"
+
+ExitCode worker_main(char **argv);

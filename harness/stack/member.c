@@ -1,0 +1,140 @@
+/* One service's process, and the thread that reads its output and notices its end. */
+#include "stack/private.h"
+
+#include "base/lines.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LONGEST_LOG_LINE 65536
+#define TAIL_LINES 20
+
+static const char *level_of(const char *line)
+{
+    static const char *const levels[] = {"DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"};
+    for (const char *at = line; (at = strstr(at, " - ")); at++)
+        for (size_t i = 0; i < G_N_ELEMENTS(levels); i++)
+            if (g_str_has_prefix(at + 3, levels[i]) && g_str_has_prefix(at + 3 + strlen(levels[i]), " - "))
+                return levels[i];
+    return NULL;
+}
+
+static void on_line(const char *line, size_t length, void *data)
+{
+    Member *member = data;
+    const char *name = member->service->name;
+    json_t *fields = json_pack("{s:o, s:s*}", "line", json_text(line), "level", level_of(line));
+    if (transcript_note(member->stack->transcript, ENTRY_LOG, name, name, fields, NULL)) {
+        fwrite(line, 1, length, member->log);
+        fputc('\n', member->log);
+    }
+}
+
+char *member_log_tail(const Member *member)
+{
+    Transcript *transcript = member->stack->transcript;
+    GString *tail = g_string_new(NULL);
+    for (size_t seq = transcript_length(transcript), lines = 0; seq-- > 0 && lines < TAIL_LINES;) {
+        const Entry *entry = transcript_at(transcript, seq);
+        if (entry->kind != ENTRY_LOG || !g_str_equal(entry->sender, member->service->name))
+            continue;
+        json_auto_t *json = entry_parse(entry);
+        g_autofree char *line = g_utf8_substring(
+            json_text_at(json, "data.line"), 0, MIN(400, g_utf8_strlen(json_text_at(json, "data.line"), -1)));
+        g_string_prepend(g_string_prepend(tail, line), "\n  ");
+        lines++;
+    }
+    return g_string_free(g_string_prepend(tail, tail->len ? "The end of its log:" : "Its log is empty."),
+                         false);
+}
+
+static void *read_output(void *data)
+{
+    Member *member = data;
+    Stack *stack = member->stack;
+    g_autoptr(GString) pending = g_string_new(NULL);
+    while (lines_read(member->output, pending, LONGEST_LOG_LINE, on_line, member))
+        fflush(member->log);
+
+    int code = 0;
+    process_wait(member->process, -1, &code);
+    g_autofree char *tail = member_log_tail(member);
+    pthread_mutex_lock(&stack->lock);
+    if (!member->stopping && !stack->trouble) {
+        stack->trouble = g_strdup_printf("%s died with exit code %d. %s", member->service->name, code, tail);
+        stack->casualty = member->service;
+    }
+    pthread_mutex_unlock(&stack->lock);
+    transcript_wake(stack->transcript);
+    return NULL;
+}
+
+static GStrv command_of(const Member *member, GError **error)
+{
+    const StackSpec *spec = &member->stack->spec;
+    const Service *service = member->service;
+    const char *swapped = json_text_at(spec->commands, service->name);
+    const char *python = service->bit == SKILLS && spec->skills_python ? spec->skills_python : spec->python;
+    if (!swapped)
+        return g_strdupv((char *[]){(char *)python, "-m", (char *)service->module, NULL});
+
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(swapped, NULL, &words, error))
+        return NULL;
+    for (char **word = words; *word; word++) {
+        char *expanded = template_text(*word, stack_lookup, member->stack, error);
+        if (!expanded)
+            return NULL;
+        g_free(*word);
+        *word = expanded;
+    }
+    return g_steal_pointer(&words);
+}
+
+bool member_start(Member *member, const json_t *environment, GError **error)
+{
+    Stack *stack = member->stack;
+    g_auto(GStrv) command = command_of(member, error);
+    if (!command)
+        return false;
+    g_autofree char *log = g_strdup_printf("%s/%s.log", stack->spec.log_folder, member->service->name);
+    int ends[2];
+    if (!(member->log = fopen(log, "ae")) || pipe2(ends, O_CLOEXEC) != 0)
+        return fail_trouble(error, "cannot write %s: %s", log, g_strerror(errno));
+
+    g_auto(GStrv) variables = stack_environment(stack, member->service, environment);
+    /* A command of the user's may hold paths from where the user stands. */
+    bool swapped = json_object_get(stack->spec.commands, member->service->name);
+    member->process = process_start(&(ProcessSpec){.argv = (const char *const *)command,
+                                                   .env = (const char *const *)variables,
+                                                   .folder = swapped ? NULL : stack->spec.home,
+                                                   .out = ends[1],
+                                                   .err = ends[1]},
+                                    error);
+    close(ends[1]);
+    member->output = ends[0];
+    member->stopping = false;
+    if (member->process && pthread_create(&member->reader, NULL, read_output, member) == 0)
+        return true;
+    if (member->process)
+        fail_trouble(error, "cannot start a thread for %s", member->service->name);
+    g_clear_pointer(&member->process, process_free);
+    close(ends[0]);
+    return false;
+}
+
+void member_stop(Member *member)
+{
+    if (member->process) {
+        pthread_mutex_lock(&member->stack->lock);
+        member->stopping = true;
+        pthread_mutex_unlock(&member->stack->lock);
+        process_kill(member->process);
+        pthread_join(member->reader, NULL);
+        g_clear_pointer(&member->process, process_free);
+        close(member->output);
+    }
+    g_clear_pointer(&member->log, fclose);
+}

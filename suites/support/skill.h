@@ -1,0 +1,33 @@
+/* Real ovos-workshop skills, made in the skill host. A suite that uses them needs SKILLS.
+ *
+ * A hook's calls are "SKILL_ID.HOOK", with the arguments of harness/puppets/conform_host.py. */
+#pragma once
+
+#include "judge/suite.h"
+
+typedef enum {
+    PLAIN_SKILL,
+    CONVERSATIONAL_SKILL, /* forwards can_converse and converse */
+    FALLBACK_SKILL,       /* forwards can_answer */
+} SkillKind;
+
+/* Writes a file of the skill's, such as "locale/en-US/greet.intent", before it is made. Both are templates.
+ */
+void skill_file(Case *t, const char *skill_id, const char *path, const char *content);
+
+/* Makes a skill, which is destroyed when the case ends. `hooks` (may be NULL) names further methods to
+ * forward, parted by spaces: initialize, can_stop, stop_session, stop, common_query. */
+void make_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks);
+void destroy_skill(Case *t, const char *skill_id);
+
+/* An expression that calls a method of a skill; `args` and `kwargs` (either may be NULL) are expressions.
+ * Give it to `invoke` or `evaluate`: with a handler's call it runs inside that handler, with host(t) outside
+ * any.
+ * {"@handler": "$skill.greet"} is a handler whose calls are "$skill.greet". */
+const char *skill_method(Case *t, const char *skill_id, const char *method, const char *args,
+                         const char *kwargs);
+
+/* Gives the skill an intent "SKILL_ID:NAME" from NAME.intent, which it writes with these samples unless they
+ * are NULL. Its handler's calls are "SKILL_ID.NAME". Call it after make_skill. It does not wait for a
+ * matcher. */
+void skill_intent(Case *t, const char *skill_id, const char *name, const char *samples);

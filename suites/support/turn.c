@@ -1,0 +1,98 @@
+#include "support/turn.h"
+
+#include <string.h>
+
+/* A dispatch holds none of core's threads. Releases with no MATCHED show it by the skill's activation. */
+#define LEAVES_CORE MATCHED "|" END_MARKER "|complete_intent_failure|*.activate"
+
+const Profile with_transformers = {
+    .name = "transformers",
+    .needs = CORE,
+    .setup.config = J({"utterance_transformers": {"utterance-a": {"priority": 50}},
+                       "metadata_transformers": {"metadata-a": {"priority": 50}},
+                       "intent_transformers": {"intent-a": {"priority": 50}}}),
+        .setup.puppets = J({
+        "opm.transformer.text neon.plugin.text": {"utterance-a": "conform_transformers:utterance__utterance_a"},
+        "opm.transformer.metadata neon.plugin.metadata": {"metadata-a": "conform_transformers:metadata__metadata_a"},
+        "opm.transformer.intent": {"intent-a": "conform_transformers:intent__intent_a"}}),
+};
+
+Turn *say_with(Case *t, const char *data, const char *context)
+{
+    return emit_turn(t, entry_topic(t), data, context, LEAVES_CORE, END_MARKER);
+}
+
+Turn *say(Case *t, const char *utterance, const char *session)
+{
+    let_text(t, "said", expand(t, utterance));
+    return say_with(t, J({"utterances": ["$said"], "lang": "en-US"}),
+                         text(t, "{\"session\": %s}", session ?: "{}"));
+}
+
+const char *match_of(Case *t, const char *dispatch_topic, const char *fields)
+{
+    const char *topic = expand(t, dispatch_topic);
+    let_text(t, "match_topic", topic);
+    let_text(t, "match_skill", text(t, "%.*s", (int)strcspn(topic, ":"), topic));
+    json_t *arguments = parse(t, J({"match_type": "$match_topic", "skill_id": "$match_skill", "match_data": {},
+                                    "utterance": {"@get": "utterances.0"}}));
+    json_object_update(arguments, parse(t, fields ?: "{}"));
+    let(t, "match_arguments", arguments);
+    return dump(t, parse(t, J({"@call": "ovos_plugin_manager.templates.pipeline:IntentHandlerMatch",
+                               "kwargs": "$match_arguments"})));
+}
+
+void claim_with(Case *t, Call *call, const char *dispatch_topic, const char *fields)
+{
+    answer(t, call, match_of(t, dispatch_topic, fields));
+}
+
+void claim(Case *t, Call *call, const char *dispatch_topic)
+{
+    claim_with(t, call, dispatch_topic, NULL);
+}
+
+const char *edited_session(Case *t, const Call *call, const char *changes)
+{
+    json_t *session = copy(t, json_at(call->args, "session"));
+    json_object_update(session, parse(t, changes));
+    let(t, "edited", session);
+    return dump(t, parse(t, J({"updated_session": {"@call": "ovos_bus_client.session:Session.deserialize",
+                                                   "args": ["$edited"]}})));
+}
+
+const Frame *dispatch_to(Case *t, Turn **turn, const char *dispatch_topic, const char *session)
+{
+    *turn = say(t, "$word", merged(t, J({"pipeline": ["first"]}), session));
+    claim(t, await_call(t, "first.match"), dispatch_topic);
+    return given(t, "the claim is dispatched", *turn, dispatch_topic);
+}
+
+void complete_handler(Case *t, const Frame *dispatch, const char *changes)
+{
+    forward_from(t, dispatch, "mycroft.skill.handler.complete", NULL, changes);
+}
+
+void fail_handler(Case *t, const Frame *dispatch, const char *exception)
+{
+    let_text(t, "exception", expand(t, exception));
+    forward_from(t, dispatch, "mycroft.skill.handler.error", J({"exception": "$exception"}), NULL);
+}
+
+const Frame *finish_turn(Case *t, const Turn *turn)
+{
+    if (!g_str_equal(look(t, turn, HANDLER_START "|" END_MARKER)->type, END_MARKER))
+        EACH_FRAME (start, frames(t, turn, HANDLER_START))
+            complete_handler(t, start, NULL);
+    return look(t, turn, END_MARKER);
+}
+
+const Frame *given_unmatched(Case *t, const Turn *turn)
+{
+    return given(t, "the turn ends unmatched", turn, as_spoken(t, turn, UNMATCHED));
+}
+
+const char *session_of(Case *t, const Frame *frame)
+{
+    return dump(t, copy(t, json_at(frame->context, "session")));
+}
