@@ -52,7 +52,7 @@ python_tool() {
     make -s --no-print-directory tools && "build/tools/bin/$1" "${@:2}"
 }
 
-lint clang-format '\.[ch]$' clang-format --dry-run --Werror
+lint clang-format '\.[ch]$' python3 ci/format.py --check
 lint includes '\.[ch]$' python3 ci/lint_includes.py
 lint paths '\.md$' python3 ci/lint_paths.py
 lint shellcheck '\.sh$|^\.ci/run$' shellcheck

@@ -34,12 +34,11 @@ static const Service core_service = {
             "tiered": {"puppet": "tiered"}},
         "utterance_transformers": {"ovos-utterance-cancel-plugin": {"active": false}},
         "intent_transformers": {"ovos-ahocorasick-ner-plugin": {"active": false}}}),
-                                     .setup.puppets =
-                                         J({"opm.pipeline": {"first": "conform_pipeline:Pipeline", "second": "conform_pipeline:Pipeline",
-                                         "third": "conform_pipeline:Pipeline",
-                                         "tiered": "conform_pipeline:TieredPipeline"}}),
-                                           /* Unanswered, each of these costs a boot seconds of waiting. */
-                                           .setup.answers = J({
+    .setup.puppets = J({
+        "opm.pipeline": {"first": "conform_pipeline:Pipeline", "second": "conform_pipeline:Pipeline",
+                         "third": "conform_pipeline:Pipeline", "tiered": "conform_pipeline:TieredPipeline"}}),
+    /* Unanswered, each of these costs a boot seconds of waiting. */
+    .setup.answers = J({
         "gui.status.request": {"type": "gui.status.request.response", "data": {"connected": false}, "unless": "gui"},
         "ovos.PHAL.internet_check": {"type": "ovos.PHAL.internet_check.response",
                                      "data": {"internet_connected": true, "network_connected": true}},

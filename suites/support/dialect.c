@@ -56,9 +56,8 @@ const char *as_spoken(Case *t, const Scope *scope, const char *topic)
 
 static bool takes_utterances_on(Case *t, const char *topic)
 {
-    Scope *turn = emit_turn(t, topic,
-                            J({"utterances": ["$word"], "lang": "en-US"}),
-                              J({"session": {"pipeline": ["converse"]}}), END_MARKER, END_MARKER);
+    Scope *turn = emit_turn(t, topic, J({"utterances": ["$word"], "lang": "en-US"}),
+                            J({"session": {"pipeline": ["converse"]}}), END_MARKER, END_MARKER);
     return !look(t, turn, text(t, END_MARKER "|%s", in_any_dialect(t, UNMATCHED)))->missing;
 }
 

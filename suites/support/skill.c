@@ -3,13 +3,11 @@
 static const struct {
     const char *bases, *hooks;
 } kinds[] = {
-    [PLAIN_SKILL] = {
-        J(["ovos_workshop.skills.ovos:OVOSSkill"]), ""},
-        [CONVERSATIONAL_SKILL] = {
-            J(["ovos_workshop.skills.converse:ConversationalSkill",
-                                 "ovos_workshop.skills.ovos:OVOSSkill"]),
-              "can_converse converse"},
-            [FALLBACK_SKILL] = {J(["ovos_workshop.skills.fallback:FallbackSkill"]), "can_answer"},
+    [PLAIN_SKILL] = {J(["ovos_workshop.skills.ovos:OVOSSkill"]), ""},
+    [CONVERSATIONAL_SKILL] = {J(["ovos_workshop.skills.converse:ConversationalSkill",
+                                                   "ovos_workshop.skills.ovos:OVOSSkill"]),
+                              "can_converse converse"},
+    [FALLBACK_SKILL] = {J(["ovos_workshop.skills.fallback:FallbackSkill"]), "can_answer"},
 };
 
 void skill_file(Case *t, const char *skill_id, const char *path, const char *content)

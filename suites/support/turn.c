@@ -11,7 +11,7 @@ const Profile with_transformers = {
     .setup.config = J({"utterance_transformers": {"utterance-a": {"priority": 50}},
                        "metadata_transformers": {"metadata-a": {"priority": 50}},
                        "intent_transformers": {"intent-a": {"priority": 50}}}),
-        .setup.puppets = J({
+    .setup.puppets = J({
         "opm.transformer.text neon.plugin.text": {"utterance-a": "conform_transformers:utterance__utterance_a"},
         "opm.transformer.metadata neon.plugin.metadata": {"metadata-a": "conform_transformers:metadata__metadata_a"},
         "opm.transformer.intent": {"intent-a": "conform_transformers:intent__intent_a"}}),
@@ -26,7 +26,7 @@ Turn *say(Case *t, const char *utterance, const char *session)
 {
     let_text(t, "said", expand(t, utterance));
     return say_with(t, J({"utterances": ["$said"], "lang": "en-US"}),
-                         text(t, "{\"session\": %s}", session ?: "{}"));
+                    text(t, "{\"session\": %s}", session ?: "{}"));
 }
 
 const char *match_of(Case *t, const char *dispatch_topic, const char *fields)
@@ -34,8 +34,9 @@ const char *match_of(Case *t, const char *dispatch_topic, const char *fields)
     const char *topic = expand(t, dispatch_topic);
     let_text(t, "match_topic", topic);
     let_text(t, "match_skill", text(t, "%.*s", (int)strcspn(topic, ":"), topic));
-    json_t *arguments = parse(t, J({"match_type": "$match_topic", "skill_id": "$match_skill", "match_data": {},
-                                    "utterance": {"@get": "utterances.0"}}));
+    json_t *arguments =
+        parse(t, J({"match_type": "$match_topic", "skill_id": "$match_skill", "match_data": {},
+                    "utterance": {"@get": "utterances.0"}}));
     json_object_update(arguments, parse(t, fields ?: "{}"));
     let(t, "match_arguments", arguments);
     return dump(t, parse(t, J({"@call": "ovos_plugin_manager.templates.pipeline:IntentHandlerMatch",
