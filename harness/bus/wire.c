@@ -377,6 +377,19 @@ Link *wire_connect(Wire *wire, const char *name, int port, const char *route)
     return link;
 }
 
+Link *wire_tapped(Wire *wire, const char *service)
+{
+    Link *newest = NULL;
+    pthread_mutex_lock(&wire->lock);
+    for (guint i = 0; i < wire->links->len; i++) {
+        Link *link = wire->links->pdata[i];
+        if (link->role == LINK_FROM_SERVICE && g_str_equal(link->name, service))
+            newest = link;
+    }
+    pthread_mutex_unlock(&wire->lock);
+    return newest;
+}
+
 void link_send(Link *link, const char *bytes, size_t size, bool binary)
 {
     enqueue(link, bytes, size, binary);

@@ -36,6 +36,9 @@ Link *wire_connect_spare(Wire *wire, const char *name);
 /* A connection to some other websocket on loopback. Its frames become ENTRY_SOCKET. */
 Link *wire_connect(Wire *wire, const char *name, int port, const char *route);
 
+/* The newest connection that the service has made to its tap, or NULL. What is sent on it skips the bus. */
+Link *wire_tapped(Wire *wire, const char *service);
+
 /* Both may be called from any thread. Frames wait until the link is open; closing sends them first. */
 void link_send(Link *link, const char *bytes, size_t size, bool binary);
 void link_close(Link *link);

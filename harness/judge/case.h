@@ -33,7 +33,7 @@ struct Court {
 
 typedef struct {
     EntryKind kind;
-    bool twin;
+    bool twin, echo;
     GStrv topics;
     const char *sender, *shown;
     const json_t *pattern;

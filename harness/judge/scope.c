@@ -74,13 +74,14 @@ bool scope_holds(const Case *t, const Scope *scope, const Entry *entry)
 static bool read_kind(Selector *selector, const char *word)
 {
     selector->twin = g_str_equal(word, "twin");
+    selector->echo = g_str_equal(word, "echo");
     for (EntryKind kind = ENTRY_BUS; kind <= ENTRY_SOCKET; kind++) {
         if (g_str_equal(word, entry_kind_name(kind))) {
             selector->kind = kind;
             return true;
         }
     }
-    return selector->twin;
+    return selector->twin || selector->echo;
 }
 
 const Selector *selector_parse(Case *t, const char *source, EntryKind kind)
@@ -116,7 +117,7 @@ static bool topic_matches(const char *wanted, const char *topic)
 bool selector_takes(Case *t, const Selector *selector, const Entry *entry)
 {
     if (entry->kind != selector->kind || entry->twin != selector->twin ||
-        (entry->kind == ENTRY_BUS && g_str_equal(entry->sender, HARNESS_SENDER)) ||
+        (entry->kind == ENTRY_BUS && g_str_equal(entry->sender, HARNESS_SENDER) != selector->echo) ||
         (selector->sender && !g_str_equal(selector->sender, entry->sender)))
         return false;
     for (char **topic = selector->topics; *topic; topic++)

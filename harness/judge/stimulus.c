@@ -135,6 +135,17 @@ Scope *emit_raw(Case *t, const char *template)
     return scope;
 }
 
+Scope *emit_past_bus(Case *t, ServiceSet service, const char *template)
+{
+    Link *link = service_of(service) ? wire_tapped(stack_wire(t->stack), service_of(service)->name) : NULL;
+    if (!t->info.alone || !link)
+        cannot_judge(t, "only a case that runs alone, and needs the service, may send past the bus");
+    Scope *scope = open_stimulus(t, "");
+    let_text(t, "tag", scope->tag);
+    send_json(t, link, parse(t, template));
+    return scope;
+}
+
 Link *connect_socket(Case *t, const char *name, const char *port, const char *route)
 {
     const Scope *since = watch_stack(t);

@@ -12,7 +12,8 @@
  * With no KIND it selects bus frames, but never the harness's own or a legacy twin. The kinds:
  *   call PUPPET.METHOD   data holds the arguments          log SERVICE    data.line, data.level
  *   link opened|closed   a service's bus connection        link ended     a taken call's puppet hung up
- *   socket TOPIC         a frame from connect_socket       twin TOPIC     a legacy twin */
+ *   socket TOPIC         a frame from connect_socket       twin TOPIC     a legacy twin
+ *   echo TOPIC           a frame of the harness's own, as the bus delivered it */
 #pragma once
 
 #include "judge/registry.h"
@@ -85,6 +86,10 @@ void forward_from(Case *t, const Frame *frame, const char *topic, const char *da
  * `emit_bytes` replaces no names. */
 Scope *emit_raw(Case *t, const char *template);
 Scope *emit_bytes(Case *t, const char *bytes, size_t size, bool binary);
+
+/* Hands this JSON, in which $tag is the new scope's tag, to one service as if the bus had delivered it: for a
+ * frame that the bus would stop. The case must run alone. */
+Scope *emit_past_bus(Case *t, ServiceSet service, const char *template);
 
 Scope *watch(Case *t);       /* from now on: what holds any tag of this case, or no tag and its nonce */
 Scope *watch_stack(Case *t); /* from now on: everything, other cases' frames too */
