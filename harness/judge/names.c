@@ -37,6 +37,14 @@ void let_text(Case *t, const char *name, const char *value)
     json_object_set_new(t->names, name, json_text(value));
 }
 
+bool first_time(Case *t, const char *what)
+{
+    const char *key = text(t, " %s", what); /* no template can name it */
+    bool first = !json_object_get(t->names, key);
+    json_object_set_new(t->names, key, json_true());
+    return first;
+}
+
 const char *text(Case *t, const char *format, ...)
 {
     va_list arguments;

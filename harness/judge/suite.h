@@ -61,8 +61,9 @@ const char *dump(Case *t, const json_t *value); /* a template that gives this va
 const char *merged(Case *t, const char *base, const char *changes); /* either may be NULL */
 void let(Case *t, const char *name, const json_t *value);
 void let_text(Case *t, const char *name, const char *value);
-void *allocate(Case *t, size_t size); /* zeroed */
-double now(void);                     /* monotonic seconds */
+bool first_time(Case *t, const char *what); /* true once in a case, for each text */
+void *allocate(Case *t, size_t size);       /* zeroed */
+double now(void);                           /* monotonic seconds */
 double unix_time(void);
 
 /* ---- Stimuli and scopes ---- */

@@ -1,0 +1,192 @@
+#include "support/matchers.h"
+
+#include <string.h>
+
+#define PROBE_REPLY "intent.service.intent.reply"
+
+/* Padatious trains before it matches, which takes long on a busy machine. */
+#define TRAINING_SECONDS 20.0
+
+const Profile with_padatious = {
+    .name = "padatious",
+    .needs = CORE,
+    .loads = "ovos-padatious-pipeline-plugin",
+    .setup.config = J({"secondary_langs": ["de-DE"]}),
+};
+
+const Matcher template_matchers[] = {PADACIOSO_MATCHER, PADATIOUS_MATCHER};
+const Matcher keyword_matchers[] = {ADAPT_MATCHER};
+const Matcher all_matchers[] = {PADACIOSO_MATCHER, PADATIOUS_MATCHER, ADAPT_MATCHER};
+
+const Matcher *matcher(Case *t)
+{
+    return case_row(t);
+}
+
+bool matcher_takes_templates(Case *t)
+{
+    return g_str_equal(matcher(t)->topic, REGISTER_TEMPLATE);
+}
+
+static json_t *identity_of(Case *t, const char *topic, const char *name)
+{
+    const char *whole = expand(t, name), *colon = strchr(whole, ':');
+    json_t *identity = copy(t, NULL);
+    json_object_set_new(identity, "skill_id", json_stringn(whole, strcspn(whole, ":")));
+    if (colon) {
+        const char *key = g_str_has_prefix(topic, "ovos.entity.") ? "entity_name" : "intent_name";
+        json_object_set_new(identity, key, json_string(colon + 1));
+        json_object_set_new(identity, "lang", json_string("en-US"));
+    }
+    return identity;
+}
+
+static void deregister_skill(Case *t, void *context)
+{
+    let(t, "leaving", json_at(parse(t, context), "skill_id"));
+    emit(t, DEREGISTER_SKILL, J({"skill_id": "$leaving"}), context);
+}
+
+/* One deregistration for each skill and scope, however much the skill registers. */
+static void deregister_at_end(Case *t, const char *context)
+{
+    if (first_time(t, context))
+        defer(t, deregister_skill, (void *)context);
+}
+
+Scope *announce(Case *t, const char *topic, const char *name, const char *fields, const char *session_id)
+{
+    json_t *data = identity_of(t, topic, name);
+    let(t, "announcer", json_at(data, "skill_id"));
+    let(t, "announced_in",
+        parse(t, session_id ? text(t, "{\"session_id\": \"%s\"}", session_id) : "\"@absent\""));
+    const char *context = dump(t, parse(t, J({"skill_id": "$announcer", "session": "$announced_in"})));
+    if (strstr(topic, ".register"))
+        deregister_at_end(t, context);
+
+    const char *key;
+    json_t *value;
+    json_t *changes = parse(t, fields ?: "{}");
+    json_object_foreach (changes, key, value)
+        if (g_strcmp0(json_string_value(value), "@absent") == 0)
+            json_object_del(data, key);
+        else
+            json_object_set(data, key, value);
+    return emit(t, topic, dump(t, data), context);
+}
+
+Scope *register_template(Case *t, const char *intent, const char *fields)
+{
+    return announce(t, REGISTER_TEMPLATE, intent, fields, NULL);
+}
+
+Scope *register_keyword(Case *t, const char *intent, const char *fields)
+{
+    return announce(t, REGISTER_KEYWORD, intent, fields, NULL);
+}
+
+Scope *register_entity(Case *t, const char *entity, const char *fields)
+{
+    return announce(t, REGISTER_ENTITY, entity, fields, NULL);
+}
+
+const char *phrase_fields(Case *t, const char *topic, const char *intent, const char *phrase)
+{
+    let_text(t, "phrase", expand(t, phrase));
+    let_text(t, "phrase_name", text(t, "%s_phrase", strchr(expand(t, intent), ':') + 1));
+    if (g_str_equal(topic, REGISTER_TEMPLATE))
+        return dump(t, parse(t, J({"samples": ["$phrase"]})));
+    /* Early releases of adapt refuse a payload that omits a role. */
+    return dump(t, parse(t, J({"required": [{"name": "$phrase_name", "samples": ["$phrase"]}],
+                               "optional": [], "one_of": [], "excluded": []})));
+}
+
+Scope *register_phrase(Case *t, const char *intent, const char *phrase, const char *fields)
+{
+    const char *topic = matcher(t)->topic;
+    return announce(t, topic, intent, merged(t, phrase_fields(t, topic, intent, phrase), fields), NULL);
+}
+
+/* Also names the utterance $heard, and its language $heard_in. */
+static const char *matcher_context(Case *t, const char *utterance, const char *session)
+{
+    let_text(t, "engine", matcher(t)->pipeline_id);
+    const char *tiers = J({"lang": "en-US", "pipeline": ["$engine-high", "$engine-medium", "$engine-low"]});
+    const char *whole = merged(t, tiers, session);
+    let_text(t, "heard", expand(t, utterance));
+    let(t, "heard_in", json_at(parse(t, whole), "lang"));
+    return text(t, "{\"session\": %s}", whole);
+}
+
+static bool engine_gives(Case *t, const char *utterance, const char *intent, const char *session)
+{
+    const char *context = matcher_context(t, utterance, session);
+    Scope *probe = emit_turn(t, "intent.service.intent.get", J({"utterance": "$heard", "lang": "$heard_in"}),
+                             context, PROBE_REPLY, PROBE_REPLY);
+    return !g_strcmp0(json_text_at(look(t, probe, PROBE_REPLY)->data, "intent.intent_name"),
+                      expand(t, intent));
+}
+
+void(given_matchable)(Case *t, const char *utterance, const char *intent, const char *session)
+{
+    bool gives = false;
+    for (double pause = 0.02, waited = 0; !gives && waited < TRAINING_SECONDS; pause = MIN(2 * pause, 0.5)) {
+        let_time_pass(t, pause);
+        waited += pause;
+        gives = engine_gives(t, utterance, intent, session);
+    }
+    given_that(t, "the engine matches what was registered", gives, "no match");
+}
+
+void let_matcher_catch_up(Case *t)
+{
+    unsigned number = 0;
+    while (!first_time(t, text(t, "sentinel %u", number)))
+        number++;
+    const char *intent = text(t, "$skill_sentinel:number_%u", number);
+    const char *phrase = text(t, "$word_sentinel_%u", number);
+    let_stack_react(t);
+    register_phrase(t, intent, phrase, NULL);
+    given_matchable(t, phrase, intent, NULL);
+}
+
+Turn *say_to_matcher(Case *t, const char *utterance, const char *session)
+{
+    entry_topic(t);
+    const char *context = matcher_context(t, utterance, session);
+    return say_with(t, J({"utterances": ["$heard"], "lang": "$heard_in"}), context);
+}
+
+static Turn *whole_turn(Case *t, const char *utterance, const char *session)
+{
+    Turn *turn = say_to_matcher(t, utterance, session);
+    finish_turn(t, turn);
+    return turn;
+}
+
+const Frame *(given_dispatch)(Case *t, const char *utterance, const char *intent, const char *session)
+{
+    return given(t, "the registered intent is dispatched", whole_turn(t, utterance, session), intent);
+}
+
+const Frame *(expect_dispatch)(Case *t, const char *label, const char *utterance, const char *intent,
+                               const char *session)
+{
+    return expect(t, label, whole_turn(t, utterance, session), intent);
+}
+
+void(expect_no_dispatch)(Case *t, const char *label, const char *utterance, const char *intent,
+                         const char *session)
+{
+    Turn *turn = whole_turn(t, utterance, session);
+    given(t, "the turn is decided", turn, END_MARKER "|" MATCHED "|*.activate");
+    expect_none(t, label, turn, intent);
+}
+
+const json_t *dispatched_slots(Case *t, const Frame *dispatch)
+{
+    if (dispatch->missing || json_at(dispatch->data, "slots"))
+        return json_at(dispatch->data, "slots");
+    via_legacy(t);
+    return dispatch->data;
+}

@@ -1,0 +1,106 @@
+/* The real intent matchers, and the registrations that a suite poses for them (INTENT-4).
+ *
+ *   SUITE("SPEC/1/slug", .needs = CORE, CASES(all_matchers))
+ *   {
+ *       register_phrase(t, "$skill:go", "$word $word2", NULL);
+ *       given_matchable(t, "$word $word2", "$skill:go", NULL);
+ *       expect_no_dispatch(t, "label", "$word $word2", "$skill:go", J({"blacklisted_skills": ["$skill"]}));
+ *
+ * Registrations are stack-wide, so use invented words. A `session` argument may be NULL; it is merged into a
+ * session whose id is $session, and its `lang` (en-US if it has none) is the utterance's too. */
+#pragma once
+
+#include "support/turn.h"
+
+#define REGISTER_TEMPLATE "ovos.intent.register.template"
+#define REGISTER_KEYWORD "ovos.intent.register.keyword"
+#define REGISTER_ENTITY "ovos.entity.register"
+#define DEREGISTER_INTENT "ovos.intent.deregister"
+#define DEREGISTER_ENTITY "ovos.entity.deregister"
+#define DEREGISTER_SKILL "ovos.skill.deregister"
+#define ENABLE_INTENT "ovos.intent.enable"
+#define DISABLE_INTENT "ovos.intent.disable"
+
+/* ---- Cases ---- */
+
+/* All that is particular to an engine. A table of your own may start its rows with one. */
+typedef struct {
+    CaseInfo info;
+    const char *pipeline_id;
+    const char *topic;  /* of the method that it takes: REGISTER_TEMPLATE or REGISTER_KEYWORD */
+    const char *module; /* how the origin of its log lines starts */
+} Matcher;
+
+/* Core with padatious loaded, and with de-DE as a second language. A suite that needs two languages of the
+ * other matchers names it too. */
+extern const Profile with_padatious;
+
+#define PADACIOSO_MATCHER                                                                            \
+    {                                                                                                \
+        CASE("padacioso", .needs = CORE, .packages = "padacioso"), "ovos-padacioso-pipeline-plugin", \
+            REGISTER_TEMPLATE, "padacioso"                                                           \
+    }
+#define PADATIOUS_MATCHER                                                            \
+    {                                                                                \
+        CASE("padatious", .profile = &with_padatious, .packages = "ovos-padatious"), \
+            "ovos-padatious-pipeline-plugin", REGISTER_TEMPLATE, "ovos_padatious"    \
+    }
+#define ADAPT_MATCHER                                                                                \
+    {                                                                                                \
+        CASE("adapt", .needs = CORE, .packages = "ovos-adapt-parser"), "ovos-adapt-pipeline-plugin", \
+            REGISTER_KEYWORD, "ovos_adapt"                                                           \
+    }
+
+extern const Matcher template_matchers[2], keyword_matchers[1], all_matchers[3];
+
+/* The case's engine. Suites reach it only through this, and never branch on its name. */
+const Matcher *matcher(Case *t);
+bool matcher_takes_templates(Case *t);
+
+/* ---- Posed registrations. None waits; the skill is deregistered when the case ends. ---- */
+
+/* Any message of INTENT-4 about "SKILL:NAME" (or "SKILL" alone), as that skill sends it. `fields` (may be
+ * NULL) is merged over the identity, whose lang is en-US; "@absent" leaves a field out. With `session_id`
+ * NULL the message has no session, which is the default scope. */
+Scope *announce(Case *t, const char *topic, const char *name, const char *fields, const char *session_id);
+
+Scope *register_template(Case *t, const char *intent, const char *fields); /* {"samples": [...]} */
+Scope *register_keyword(Case *t, const char *intent, const char *fields);  /* {"required": [...]} */
+Scope *register_entity(Case *t, const char *entity, const char *fields);   /* {"samples": [...]} */
+
+/* An intent of one phrase, by the method of the case's matcher. As a keyword intent it requires one
+ * vocabulary, named NAME_phrase. */
+Scope *register_phrase(Case *t, const char *intent, const char *phrase, const char *fields);
+
+/* The fields of such an intent, for `announce` on that topic. */
+const char *phrase_fields(Case *t, const char *topic, const char *intent, const char *phrase);
+
+/* ---- Waiting for the engine. Nothing is dispatched, and core's own filters are passed over. ---- */
+
+/* A control: waits until the engine itself gives this intent. A gated one needs its context in `session`. */
+void given_matchable(Case *t, const char *utterance, const char *intent, const char *session);
+
+/* A control: waits until the engine has taken a further registration, sent behind all before. Call it before
+ * judging what a message did or did not do, and between two messages whose order matters. */
+void let_matcher_catch_up(Case *t);
+
+/* ---- Turns through all tiers of the case's engine ---- */
+
+Turn *say_to_matcher(Case *t, const char *utterance, const char *session);
+
+/* Each runs one such turn to its end, completing the posed handler; the first two give the dispatch.
+ * Padatious may hand a stray utterance to another case's intent, so the last asks only that `intent` (a
+ * selector's topics, such as "$skill:*") is not dispatched. */
+const Frame *given_dispatch(Case *t, const char *utterance, const char *intent, const char *session);
+const Frame *expect_dispatch(Case *t, const char *label, const char *utterance, const char *intent,
+                             const char *session);
+void expect_no_dispatch(Case *t, const char *label, const char *utterance, const char *intent,
+                        const char *session);
+
+/* A dispatch's slots: data.slots, or the payload itself, `via legacy`, where core spreads them over it. */
+const json_t *dispatched_slots(Case *t, const Frame *dispatch);
+
+#define given_matchable(t, ...) given_matchable(HERE(t), __VA_ARGS__)
+#define given_dispatch(t, ...) given_dispatch(HERE(t), __VA_ARGS__)
+#define expect_dispatch(t, ...) expect_dispatch(HERE(t), __VA_ARGS__)
+#define expect_no_dispatch(t, ...) expect_no_dispatch(HERE(t), __VA_ARGS__)
