@@ -53,10 +53,15 @@ static const Service skills_service = {
     .probes = {"conform.host.is_ready"},
 };
 
+extern const Service gui_service, media_service, phal_service;
+
 const Service *const service_table[] = {
     &bus_service,
     &core_service,
     &skills_service,
+    &gui_service,
+    &media_service,
+    &phal_service,
     NULL,
 };
 

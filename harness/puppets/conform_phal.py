@@ -1,0 +1,42 @@
+"""Toolboxes for PHAL's tool service. "BOX.discover_tools" gives the names of the tools, and "BOX.NAME" runs one."""
+
+from typing import Any
+
+from conform_puppet import forward
+from ovos_plugin_manager.templates.agent_tools import AgentTool, ToolArguments, ToolBox, ToolOutput
+
+
+class Arguments(ToolArguments):
+    word: str = "unset"
+    count: int = 1
+
+
+class Output(ToolOutput):
+    answer: str
+
+
+class Box(ToolBox):
+    puppet: str
+    names: tuple[str, ...]
+
+    def __init__(self, config: dict[str, Any] | None = None, bus: Any = None) -> None:
+        super().__init__(self.puppet, config=config, bus=bus)
+
+    def discover_tools(self) -> list[Any]:
+        return [self.tool(name) for name in forward(f"{self.puppet}.discover_tools", self.names, self=self)]
+
+    def tool(self, name: str) -> Any:
+        def run(arguments: Any) -> Any:
+            return forward(f"{self.puppet}.{name}", {"answer": "neutral"}, self=self, **arguments.model_dump())
+
+        return AgentTool(name, f"The tool {name} of {self.puppet}.", Arguments, Output, run)
+
+
+class BoxA(Box):
+    puppet = "box-a"
+    names = ("only_a", "shared")
+
+
+class BoxB(Box):
+    puppet = "box-b"
+    names = ("only_b", "shared")
