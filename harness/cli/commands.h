@@ -17,3 +17,5 @@ ExitCode command_gaps(char **argv);
 ExitCode command_diff(char **argv);
 ExitCode command_merge(char **argv);
 ExitCode command_lock(char **argv);
+ExitCode command_preflight(char **argv);
+ExitCode command_bisect(char **argv);

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
+#include "matrix/fields.h"
 #include "matrix/results.h"
 #include "run/run.h"
 
@@ -98,6 +99,34 @@ static bool empty_folder(const char *folder, GError **error)
     }
     g_autofree char *transcripts = g_build_filename(folder, "transcripts", NULL);
     return folder_make(transcripts, error);
+}
+
+bool judging_empty_folder(Judging *judging, const char *folder, GError **error)
+{
+    int claim = claim_folder(judging, folder, error);
+    if (claim < 0)
+        return false;
+    bool emptied = empty_folder(folder, error);
+    close(claim);
+    return emptied;
+}
+
+static bool is_unsteady(const json_t *item)
+{
+    return verdict_of(item) == VERDICT_ERROR || verdict_of(item) == VERDICT_UNSTABLE ||
+           field_is(item, "status", "error");
+}
+
+bool judging_was_steady(const json_t *results)
+{
+    bool reached = false, unsteady = false;
+    EACH_ITEM (row, json_object_get(results, "clauses")) {
+        reached |= row_was_judged(row) || verdict_of(row) == VERDICT_BLOCKED;
+        unsteady |= is_unsteady(row);
+        EACH_ITEM (item, json_object_get(row, "cases"))
+            unsteady |= is_unsteady(item);
+    }
+    return reached && !unsteady;
 }
 
 static json_t *list_of(const char *const *texts, size_t count)

@@ -50,6 +50,12 @@ Lock *judging_lock(Judging *judging, GError **error);
  * loses an earlier run's reports; the caller writes the new ones, with report_write. Gives the results. */
 json_t *judging_run(Judging *judging, const Lock *lock, const char *folder, GError **error);
 
+/* Takes an earlier run's reports out of the folder, as judging_run does. */
+bool judging_empty_folder(Judging *judging, const char *folder, GError **error);
+
+/* Whether anything was judged, and no case ended in an error or was unstable. */
+bool judging_was_steady(const json_t *results);
+
 /* Says a line of progress. */
 void judging_say(const char *line, void *judging);
 

@@ -1,9 +1,9 @@
+#include "base/embedded.h"
+#include "cli/absences.h"
 #include "cli/commands.h"
 #include "pins/amend.h"
 #include "pins/moves.h"
 #include "pins/relock.h"
-
-#include "base/embedded.h"
 
 #include <stdio.h>
 
@@ -104,5 +104,7 @@ ExitCode command_lock(char **argv)
     if (!after || !lock_save(after, options.path, &error))
         return error_report(error);
     print_moves(options.from || options.channel ? before : start, after, options.path);
+    if (options.from || options.channel)
+        absences_print(after);
     return EXIT_CLEAN;
 }

@@ -22,6 +22,8 @@ static const Command commands[] = {
     {"gaps", command_gaps, "Record findings as known gaps, or drop the gaps that have closed"},
     {"docs", command_docs, "Write docs/coverage.md and docs/known-gaps.md"},
     {"specs", command_specs, "Hold the catalogue against the spec documents"},
+    {"preflight", command_preflight, "Tell what a change does to the verdicts"},
+    {"bisect", command_bisect, "Find the release or commit at which the findings change"},
     {"lock", command_lock, "Set, update or import the pins of a lock"},
     {"fetch-mirror", fetch_main, NULL},
     {WORKER_COMMAND, worker_main, NULL},

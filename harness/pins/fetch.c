@@ -125,6 +125,7 @@ static ExitCode fetch_and_report(char **argv)
 
 ExitCode fetch_main(char **argv)
 {
-    /* libgit2 1.5 leaks when it searches its configuration; leaving so spares a sanitised build that report. */
+    /* libgit2 1.5 leaks when it searches its configuration; leaving so spares a sanitised build that report.
+     */
     _exit((int)fetch_and_report(argv));
 }

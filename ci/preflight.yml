@@ -1,0 +1,96 @@
+# A reusable workflow: what does this pull request do to the verdicts? See docs/preflight.md.
+name: OVOS conformance pre-flight
+
+on:
+  workflow_call:
+    inputs:
+      harness:
+        description: The repository that holds ovos-conform, as OWNER/NAME
+        type: string
+        required: true
+      harness-ref:
+        description: Its branch, tag or commit; by default its default branch
+        type: string
+        default: ""
+      pins:
+        description: Changes in other repositories that belong to this one, parted by spaces
+        type: string
+        default: ""
+      only:
+        description: Selectors, parted by spaces; by default every clause
+        type: string
+        default: ""
+
+permissions:
+  contents: read
+
+jobs:
+  preflight:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - name: Check out the change
+        uses: actions/checkout@v4
+        with:
+          path: change
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: 0
+          persist-credentials: false
+
+      - name: Check out the harness
+        uses: actions/checkout@v4
+        with:
+          path: harness
+          repository: ${{ inputs.harness }}
+          ref: ${{ inputs.harness-ref }}
+          persist-credentials: false
+
+      - name: Build the harness
+        working-directory: harness
+        run: |
+          ci/setup.sh build
+          make -s -j"$(nproc)"
+
+      - name: Keep uv, its downloads and the base's results
+        uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/ovos-conform/bases
+            ~/.cache/ovos-conform/tools
+            ~/.cache/ovos-conform/uv
+          key: ovos-conform-${{ hashFiles('harness/build/ovos-conform') }}-${{ github.event.pull_request.base.sha }}
+          restore-keys: ovos-conform-
+
+      - name: Pre-flight
+        env:
+          PINS: ${{ inputs.pins }}
+          ONLY: ${{ inputs.only }}
+          GITHUB_TOKEN: ${{ github.token }}
+        run: |
+          read -r -d '' -a arguments <<< "$PINS" || true
+          read -r -d '' -a selectors <<< "$ONLY" || true
+          for selector in "${selectors[@]}"; do arguments+=(--only "$selector"); done
+          harness/build/ovos-conform preflight ./change "${arguments[@]}" --out results
+
+      - name: Show the summary
+        if: ${{ !cancelled() && hashFiles('results/summary.md') != '' }}
+        run: cat results/summary.md >> "$GITHUB_STEP_SUMMARY"
+
+      - name: Keep the reports and both locks
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: ovos-conform
+          path: results
+          if-no-files-found: ignore
+
+  # The one check to require. GitHub counts a skipped job as passed, so this one always runs.
+  gate:
+    if: ${{ always() }}
+    needs: preflight
+    runs-on: ubuntu-24.04
+    steps:
+      - name: Pass only if nothing got worse
+        env:
+          RESULT: ${{ needs.preflight.result }}
+        run: test "$RESULT" = success

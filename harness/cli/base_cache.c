@@ -1,0 +1,89 @@
+#include "cli/base_cache.h"
+
+#include "matrix/results.h"
+#include "pins/cache.h"
+#include "report/report.h"
+
+#include <stdio.h>
+
+static void add_file(GChecksum *sum, const char *path)
+{
+    g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    if (file && g_mapped_file_get_length(file) > 0)
+        g_checksum_update(sum, (const guchar *)g_mapped_file_get_contents(file),
+                          (gssize)g_mapped_file_get_length(file));
+}
+
+static void add_folder(GChecksum *sum, const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        add_file(sum, path);
+    }
+}
+
+static char *slot_for(const Judging *judging, const Lock *lock)
+{
+    g_autofree char *digest = lock_digest(lock);
+    g_autofree char *selectors = g_strjoinv(" ", judging->selectors);
+    json_auto_t *options = json_pack("[s, o, o, o, s, s?, s?, s?, i, O?]", digest, json_text(selectors),
+                                     judging_rerun_options(judging), json_text(judging->tools->python),
+                                     judging->tools->python_version, judging->tier, judging->shard,
+                                     judging->shuffle, judging->repeat, judging->config);
+    g_autofree char *line = json_line(options);
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(sum, (const guchar *)line, -1);
+    add_file(sum, PROCESS_SELF);
+    add_file(sum, judging->skill_pins);
+    add_folder(sum, judging->gaps_folder ?: "specs/gaps");
+    return cache_slot("bases", g_checksum_get_string(sum));
+}
+
+static bool copy_folder(const char *from, const char *to)
+{
+    return folder_make(to, NULL) &&
+           toolchain_run("copy", NULL, (const char *[]){"cp", "-RTf", "--", from, to, NULL}, NULL);
+}
+
+/* Trouble may be gone next time, so it is not kept. */
+static void keep(const json_t *results, const char *folder, const char *slot)
+{
+    if (!judging_was_steady(results))
+        return;
+    g_autoptr(Scratch) scratch = scratch_new(NULL);
+    g_autofree char *shelf = g_path_get_dirname(slot);
+    if (scratch && copy_folder(folder, scratch) && folder_make(shelf, NULL))
+        rename(scratch, slot);
+}
+
+/* The results were made in another folder, whose lock their rerun commands name. */
+static bool adopt(json_t *results, const Lock *lock, const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, LOCK_FILE, NULL);
+    json_t *options = json_object_get(results, "rerun_options");
+    for (size_t i = 0; i + 1 < json_array_size(options); i++)
+        if (g_strcmp0(json_string_value(json_array_get(options, i)), "--pins") == 0)
+            json_array_set_new(options, i + 1, json_text(path));
+    json_object_set_new(results, "cached", json_true());
+    return lock_save(lock, path, error) && report_write(folder, results, NULL, error);
+}
+
+json_t *base_cache_judge(Judging *judging, const Lock *lock, const char *folder, GError **error)
+{
+    /* The program behind --service may change unseen. */
+    g_autofree char *slot = judging->services ? NULL : slot_for(judging, lock);
+    json_auto_t *results = slot ? results_load(slot, NULL) : NULL;
+    if (results && copy_folder(slot, folder)) {
+        judging_say("The base's results are cached", judging);
+        return adopt(results, lock, folder, error) ? json_incref(results) : NULL;
+    }
+    judging_say("Judging the base", judging);
+    json_decref(results);
+    results = judging_run(judging, lock, folder, error);
+    if (!results || !report_write(folder, results, NULL, error))
+        return NULL;
+    if (slot)
+        keep(results, folder, slot);
+    return json_incref(results);
+}

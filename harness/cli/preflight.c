@@ -1,0 +1,101 @@
+#include "base/files.h"
+#include "cli/base_cache.h"
+#include "cli/commands.h"
+#include "matrix/compare.h"
+#include "matrix/fields.h"
+#include "pins/trial.h"
+#include "report/report.h"
+
+typedef struct {
+    GStrv pins, only;
+    char *base;
+    gboolean no_merge;
+} PreflightOptions;
+
+static void preflight_options_clear(PreflightOptions *options)
+{
+    g_strfreev(options->pins);
+    g_strfreev(options->only);
+    g_free(options->base);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PreflightOptions, preflight_options_clear)
+
+static bool parse(char **argv, PreflightOptions *options, Judging *judging, GError **error)
+{
+    const GOptionEntry own[] = {
+        {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->only, "Judge only these clauses", "SELECTOR"},
+        {"base", 0, 0, G_OPTION_ARG_FILENAME, &options->base,
+         "Compare with the lock, or with this ref, not with dev", "lock|REF"},
+        {"no-merge", 0, 0, G_OPTION_ARG_NONE, &options->no_merge, "Do not merge the change onto the base",
+         NULL},
+        G_OPTION_ENTRY_NULL};
+    g_autofree GOptionEntry *shared = judging_options(judging);
+    if (!command_parse(argv, "PIN...", (const GOptionEntry *[]){own, shared, NULL}, &options->pins, error))
+        return false;
+    if (!options->pins[0])
+        return fail_input(
+            error, "preflight needs a change, such as ovos-core#1012, ovos-core@BRANCH or a checkout's path");
+    if (judging->baseline)
+        return fail_input(error,
+                          "preflight judges its own base; choose that with --base, or use `run --baseline`");
+    return judging_open(judging, (const char *const *)options->only, error);
+}
+
+/* A pre-flight that ends early must not leave an earlier one's summary to be posted. */
+static bool prepare_folders(Judging *judging, const char *base_folder, GError **error)
+{
+    bool is_new = !g_file_test(judging->out, G_FILE_TEST_EXISTS);
+    /* Inside a checkout, the reports would otherwise become part of the next snapshot. */
+    g_autofree char *ignore = g_build_filename(judging->out, ".gitignore", NULL);
+    return judging_empty_folder(judging, judging->out, error) &&
+           judging_empty_folder(judging, base_folder, error) &&
+           (!is_new || file_write_text(ignore, "*\n", error));
+}
+
+static Trial *prepare(const PreflightOptions *options, const Judging *judging, GError **error)
+{
+    g_autoptr(Lock) lock = lock_load(judging->pins, error);
+    TrialRequest request = {.pins = (const char *const *)options->pins,
+                            .with = (const char *const *)judging->with,
+                            .overrides = (const char *const *)judging->overrides,
+                            .base = options->base,
+                            .no_merge = options->no_merge};
+    return lock ? trial_prepare(lock, &request, judging->tools, error) : NULL;
+}
+
+static void add_warnings(json_t *results, const GPtrArray *warnings)
+{
+
+    for (unsigned i = 0; i < warnings->len; i++)
+        json_array_append_new(list_at(results, "warnings"), json_text(warnings->pdata[i]));
+}
+
+ExitCode command_preflight(char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(PreflightOptions) options = {0};
+    g_auto(Judging) judging = JUDGING_INIT;
+    g_autoptr(Trial) trial = NULL;
+    if (!parse(argv, &options, &judging, &error))
+        return error_report(error);
+    g_autofree char *base_folder = g_build_filename(judging.out, "base", NULL);
+    if (!prepare_folders(&judging, base_folder, &error) || !(trial = prepare(&options, &judging, &error)))
+        return error_report(error);
+
+    json_auto_t *before = base_cache_judge(&judging, trial->base, base_folder, &error);
+    if (!before) {
+        g_prefix_error(&error, "the base, without the change: ");
+        return error_report(error);
+    }
+    judging_say("Judging the candidate", &judging);
+    json_auto_t *after = judging_run(&judging, trial->candidate, judging.out, &error);
+    if (!after)
+        return error_report(error);
+    add_warnings(after, trial->warnings);
+    json_auto_t *comparison = compare_results(before, after);
+    if (!report_write(judging.out, after, comparison, &error))
+        return error_report(error);
+    g_clear_pointer(&judging.progress, progress_free);
+    report_print_comparison(stdout, after, comparison);
+    return compare_exit_code(comparison);
+}
