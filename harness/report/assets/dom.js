@@ -1,0 +1,70 @@
+"use strict";
+// Builds elements. Strings become text nodes, so nothing from a stack or a user is ever read as markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value);
+  }
+  show(element, children);
+  return element;
+}
+
+function show(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child));
+}
+
+const h = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+
+const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// A <details> whose body is made when it is first opened.
+function disclosure(attributes, summary, makeBody) {
+  const details = h("details", attributes, h("summary", {}, summary));
+  details.addEventListener("toggle", () => {
+    if (details.open && details.children.length === 1) details.append(h("div", { class: "body" }, makeBody()));
+  });
+  return details;
+}
+
+function facts(pairs) {
+  const known = pairs.filter(([, value]) => value && value.length !== 0);
+  return h("dl", {}, known.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+}
+
+const table = (heads, rows) =>
+  h("div", { class: "scroll" }, h("table", {},
+    h("thead", {}, h("tr", {}, heads.map((head) => h("th", { scope: "col" }, head)))),
+    h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))))));
+
+const code = (text) => text && h("code", {}, text);
+
+// Our own summaries may hold `code spans`.
+const prose = (text) => (text ?? "").split("`").map((part, index) => (index % 2 ? code(part) : part));
+
+const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+const when = (time) => time && new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+// Each verdict has a sign and a word as well as a colour.
+const SIGNS = new Map([
+  ["pass", "✓"], ["xpass", "↑"], ["xfail", "△"], ["blocked", "⊘"], ["fail", "✗"], ["unstable", "≈"],
+  ["error", "!"], ["absent", "○"], ["untested", "?"], ["exempt", "–"], ["waiting", "…"],
+]);
+
+const badge = (verdict, text = verdict) =>
+  h("span", { class: `badge ${SIGNS.has(verdict) ? verdict : "absent"}` },
+    h("span", { "aria-hidden": "true" }, SIGNS.get(verdict) ?? "○"), " ", text);
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+const pageData = () => JSON.parse(document.getElementById("data").textContent);
