@@ -17,7 +17,7 @@ GRAPH = {
     "judge": ["stack", "matrix"],
     "run": ["judge", "pins"],
     "report": ["matrix"],
-    "daemon": ["report"],
+    "daemon": ["report", "pins"],
     "cli": ["run", "daemon", "specs"],
     "tests": ["cli"],
     "support": ["judge"],  # suites/support

@@ -19,3 +19,6 @@ ExitCode command_merge(char **argv);
 ExitCode command_lock(char **argv);
 ExitCode command_preflight(char **argv);
 ExitCode command_bisect(char **argv);
+ExitCode command_nightly(char **argv);
+ExitCode command_serve(char **argv);
+ExitCode command_job(char **argv);

@@ -113,10 +113,11 @@ static bool check_value(const json_t *value, const Shape *shape, GString *where,
     static const char *const types[JSON_NULL + 1] = {[JSON_OBJECT] = "an object",
                                                      [JSON_ARRAY] = "a list",
                                                      [JSON_STRING] = "text in quotes",
-                                                     [JSON_INTEGER] = "a whole number"};
+                                                     [JSON_INTEGER] = "a whole number",
+                                                     [JSON_TRUE] = "true or false"};
     if (!value || json_is_null(value))
         return shape->optional || fail_input(error, "\"%s\" is missing", shape->name);
-    if (json_typeof(value) != shape->type)
+    if ((json_is_boolean(value) ? JSON_TRUE : json_typeof(value)) != shape->type)
         return fail_input(error, "\"%s\" must be %s", shape->name, types[shape->type]);
     if (json_is_string(value))
         return check_text(json_string_value(value), shape, error);

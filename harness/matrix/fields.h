@@ -59,8 +59,8 @@ void items_sort(json_t *array, const char *const *names);
 
 typedef struct Shape {
     const char *name;
-    json_type type;
-    bool optional; /* may be missing or null */
+    json_type type; /* JSON_TRUE stands for both truth values */
+    bool optional;  /* may be missing or null */
     const char *const *choices;
     bool (*check)(const char *text, GError **error);
     const struct Shape *members; /* of this object, or of each object in this array; ends in {0} */

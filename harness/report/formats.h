@@ -23,5 +23,6 @@ bool put_bridge_totals(GString *out, const json_t *rows);
 /* report.html: one file that needs nothing else. */
 char *html_report(const json_t *results, const json_t *comparison);
 
-/* A page with the report's style and views, started by one more embedded script, which reads `data`. */
+/* A page with the report's style and views, started by one more embedded script, which reads `data`, if any.
+ */
 char *html_page(const char *script, const json_t *data);

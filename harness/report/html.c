@@ -39,7 +39,8 @@ char *html_page(const char *script, const json_t *data)
     g_string_append(out, "\">\n<title>ovos-conform</title>\n<link rel=\"icon\" href=\"data:,\">\n");
     put_asset(out, "style", "harness/report/assets/page.css");
     g_string_append(out, "<main id=\"page\"><noscript>This page needs JavaScript.</noscript></main>\n");
-    put_data(out, data);
+    if (data)
+        put_data(out, data);
     for (const char *const *path = scripts; *path; path++)
         put_asset(out, "script", *path);
     return g_string_free(g_string_append(out, "</html>\n"), false);

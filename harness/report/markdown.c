@@ -67,6 +67,23 @@ static void put_closed_row(GString *out, const json_t *row)
     put_clause(g_string_append(out, " in "), row);
 }
 
+static void put_blame(GString *out, const json_t *blame)
+{
+    if (json_text_at(blame, "note"))
+        put_prose(g_string_append(out, "\n  - No pin is named: "), field(blame, "note"));
+    if (!json_text_at(blame, "pin"))
+        return;
+    put_code(g_string_append(out, "\n  - **Guilty pin:** "), field(blame, "pin"));
+    put_code(g_string_append(out, ", from "), json_text_at(blame, "from") ?: "none");
+    put_code(g_string_append(out, " to "), field(blame, "to"));
+    EACH_ITEM (forced, json_object_get(blame, "with"))
+        put_code(g_string_append(out, forced_index ? ", " : ", or what it moved along: "), field(forced, ""));
+    if (json_text_at(blame, "bisect")) {
+        put_line(g_string_append(out, "\n    ```sh\n    "), field(blame, "bisect"), SIZE_MAX);
+        g_string_append(out, "\n    ```");
+    }
+}
+
 static void put_change(GString *out, const json_t *change)
 {
     put_clause(out, change);
@@ -75,6 +92,7 @@ static void put_change(GString *out, const json_t *change)
     EACH_ITEM (why, json_object_get(change, "why"))
         put_prose(g_string_append(out, why_index ? "; " : ": "), json_string_value(why) ?: "");
     put_faults(out, json_object_get(change, "findings"), "");
+    put_blame(out, json_object_get(change, "blame"));
 }
 
 static void put_pin(GString *out, const json_t *pin)

@@ -88,6 +88,7 @@ async function sideBySide(runs) {
 // The run that progress.jsonl describes so far.
 class LiveRun {
   offset = 0;
+  target = "";
   phase = "";
   rows = new Map();
 
@@ -98,7 +99,8 @@ class LiveRun {
     this.offset += whole;
     for (const line of new TextDecoder().decode(bytes.subarray(0, whole)).split("\n").filter(Boolean)) {
       const event = JSON.parse(line);
-      if (event.event === "phase") this.phase = event.text;
+      if (event.event === "target") this.target = `${event.name}: `;
+      if (event.event === "phase") this.phase = this.target + event.text;
       if (event.event === "plan") this.rows = new Map(event.clauses.map((id) => [id, { id, verdict: "waiting" }]));
       if (event.event === "row") this.rows.set(event.row.id, event.row);
     }

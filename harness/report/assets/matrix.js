@@ -75,7 +75,8 @@ function comparisonView(comparison, anchor) {
   const changes = (title, verdict, list) => list.length > 0 && [
     h("h3", {}, badge(verdict, `${title}: ${list.length}`)),
     h("ul", {}, list.map((change) => h("li", {}, h("a", { href: `#${anchor}${change.id}` }, change.id),
-      ` ${change.from} → ${change.to}: ${change.why.join("; ").slice(0, 300)}`)))];
+      ` ${change.from} → ${change.to}: ${change.why.join("; ").slice(0, 300)}`,
+      change.blame?.pin && [". Guilty pin: ", code(change.blame.pin)])))];
   const quiet = comparison.worse.length + comparison.unjudged.length === 0;
   return h("section", {}, h("h2", {}, "Against the earlier run"),
     quiet && h("p", {}, comparison.compared ? "Nothing got worse." : "No row was judged."),

@@ -1,0 +1,13 @@
+/* The summary of a night, from summary.json's "targets": [{"name", "error" if it could not be judged, else
+ * "comparison" and "closed_gaps" unless this was its first run}]. */
+#pragma once
+
+#include "base/json.h"
+
+ExitCode morning_exit_code(const json_t *targets);
+
+/* Markdown that says only what changed. */
+char *morning_text(const json_t *targets);
+
+/* Posts {"text", "exit", "targets"}. The address is a secret, and is in no message. */
+bool morning_deliver(const char *webhook, const char *text, const json_t *summary, GError **error);
