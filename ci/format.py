@@ -31,31 +31,39 @@ def indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def margin(source: str, at: int, aligned: bool) -> int:
-    """What a literal's further lines hang from: its own column, or the indentation of the line that it starts on."""
-    before = source[source.rfind("\n", 0, at) + 1 : at]
-    return len(before) if aligned else indent(before)
+def line_start(source: str, at: int) -> str:
+    return source[source.rfind("\n", 0, at) + 1 : at]
+
+
+def opens_block(lines: list[str]) -> bool:
+    """A block's lines are indented from the statement; any other literal's hang below its first member."""
+    return lines[0].endswith(("{", "["))
+
+
+def relative_lines(literal: str, column: int) -> list[str]:
+    """The literal's lines, the later ones indented from where they hang."""
+    first, *rest = literal.split("\n")
+    least = min(map(indent, rest), default=0)
+    wanted = 4 if opens_block([first]) else max(least - column, len("J({"))
+    return [first] + [" " * (indent(line) - least + wanted) + line.lstrip() for line in rest]
 
 
 def formatted(path: Path) -> str:
     source = path.read_text(encoding="utf-8")
-    hidden: list[tuple[list[str], bool, int]] = []
+    hidden: list[list[str]] = []
     for start, end in reversed(list(literals(source))):
-        lines = source[start:end].split("\n")
-        column = margin(source, start, aligned=True)
-        aligned = all(indent(line) > column for line in lines[1:])
-        width = max([len(lines[0])] + [len(line) - column for line in lines[1:] if aligned])
-        name = f"J_{len(hidden)}".ljust(width, "_")
-        hidden.append((lines, aligned, margin(source, start, aligned)))
-        source = source[:start] + name + source[end:]
+        lines = relative_lines(source[start:end], len(line_start(source, start)))
+        width = len(lines[0]) if opens_block(lines) else max(map(len, lines))
+        source = source[:start] + f"J_{len(hidden)}".ljust(width, "_") + source[end:]
+        hidden.append(lines)
     command = ["clang-format", f"--assume-filename={path}"]
     result = subprocess.run(command, input=source, capture_output=True, encoding="utf-8", check=True).stdout
 
     while name_at := STAND_IN.search(result):
-        lines, aligned, old_margin = hidden[int(name_at[1])]
-        shift = margin(result, name_at.start(), aligned) - old_margin
-        moved = [lines[0]] + [" " * (indent(line) + shift) + line.lstrip() for line in lines[1:]]
-        result = result[: name_at.start()] + "\n".join(moved) + result[name_at.end() :]
+        lines = hidden[int(name_at[1])]
+        before = line_start(result, name_at.start())
+        margin = " " * (indent(before) if opens_block(lines) else len(before))
+        result = result[: name_at.start()] + f"\n{margin}".join(lines) + result[name_at.end() :]
     return result
 
 

@@ -60,9 +60,18 @@ static int longest_case_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+/* A batch lasts at least as long as its longest case. */
+static double duration_of(const Batch *batch)
+{
+    double seconds = batch->seconds;
+    for (guint i = 0; i < batch->cases->len; i++)
+        seconds = MAX(seconds, ((const PlannedCase *)batch->cases->pdata[i])->info.seconds);
+    return seconds;
+}
+
 static int longest_batch_first(const void *a, const void *b)
 {
-    double first = (*(Batch *const *)a)->seconds, second = (*(Batch *const *)b)->seconds;
+    double first = duration_of(*(Batch *const *)a), second = duration_of(*(Batch *const *)b);
     return (first < second) - (first > second);
 }
 

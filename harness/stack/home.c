@@ -151,13 +151,13 @@ bool home_furnish(Stack *stack, GError **error)
 
 /* Nothing is inherited: no token, proxy, display or bus address of the user's reaches the stack. */
 static const char private_environment[] = J({
-"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC", "HOME": "$home", "TMPDIR": "$tmp",
-"XDG_CONFIG_HOME": "$config", "XDG_DATA_HOME": "$data", "XDG_STATE_HOME": "$state", "XDG_CACHE_HOME": "$cache",
-"XDG_CONFIG_DIRS": "$system", "XDG_DATA_DIRS": "$system", "XDG_RUNTIME_DIR": "$tmp",
-"OVOS_DISTRIBUTION_CONFIG": "$system/none.conf", "DBUS_SESSION_BUS_ADDRESS": "unix:path=$tmp/no-dbus",
-"PYTHONPATH": "$puppets", "PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONNOUSERSITE": "1",
-"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "CONFORM_PUPPET_SOCKET": "$home/puppets.sock",
-"http_proxy": "$nowhere", "https_proxy": "$nowhere", "no_proxy": "127.0.0.1,localhost"});
+    "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC", "HOME": "$home", "TMPDIR": "$tmp",
+    "XDG_CONFIG_HOME": "$config", "XDG_DATA_HOME": "$data", "XDG_STATE_HOME": "$state", "XDG_CACHE_HOME": "$cache",
+    "XDG_CONFIG_DIRS": "$system", "XDG_DATA_DIRS": "$system", "XDG_RUNTIME_DIR": "$tmp",
+    "OVOS_DISTRIBUTION_CONFIG": "$system/none.conf", "DBUS_SESSION_BUS_ADDRESS": "unix:path=$tmp/no-dbus",
+    "PYTHONPATH": "$puppets", "PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONNOUSERSITE": "1",
+    "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "CONFORM_PUPPET_SOCKET": "$home/puppets.sock",
+    "http_proxy": "$nowhere", "https_proxy": "$nowhere", "no_proxy": "127.0.0.1,localhost"});
 
 GStrv stack_environment(Stack *stack, const Service *service, const json_t *changes)
 {

@@ -7,11 +7,11 @@ static const Service bus_service = {
     .package = "ovos-messagebus",
     .module = "ovos_messagebus",
     .probes = {"conform.bus.echo"},
-    .setup.config =
-        J({"lang": "en-US", "secondary_langs": [], "logs": {"path": "stdout"},
-                       "network_tests": {"dns_primary": "127.0.0.1", "dns_secondary": "127.0.0.1",
-                                         "ip_url": "$nowhere", "web_url": "$nowhere",
-                                         "web_url_secondary": "$nowhere", "captive_portal_url": "$nowhere"}}),
+    .setup.config = J({
+        "lang": "en-US", "secondary_langs": [], "logs": {"path": "stdout"},
+        "network_tests": {"dns_primary": "127.0.0.1", "dns_secondary": "127.0.0.1", "ip_url": "$nowhere",
+                          "web_url": "$nowhere", "web_url_secondary": "$nowhere",
+                          "captive_portal_url": "$nowhere"}}),
 };
 
 static const Service core_service = {
@@ -23,15 +23,17 @@ static const Service core_service = {
     /* The denied plugins are slow to load; a profile's `loads` brings one back. */
     .setup.config = J({
         "intents": {
-            "pipeline": ["third", "second"], "match_workers": 32, "match_timeout": 120,
+            "pipeline": ["third", "second"], "match_workers": 32,
             "blacklisted_pipelines": ["ovos-persona-pipeline-plugin", "ovos-padatious-pipeline-plugin",
                                       "ovos-ocp-pipeline-plugin", "ovos-ocp-pipeline-plugin-legacy",
                                       "ovos-adapt-domain-pipeline-plugin",
                                       "ovos-adapt-hierarchical-pipeline-plugin"],
             "ovos-padatious-pipeline-plugin": {"instant_train": true},
             "ovos-persona-pipeline-plugin": {"ignore_plugin_personas": true},
-            "first": {"puppet": "first"}, "second": {"puppet": "second"}, "third": {"puppet": "third"},
-            "tiered": {"puppet": "tiered"}},
+            "first": {"puppet": "first", "match_timeout": 120},
+            "second": {"puppet": "second", "match_timeout": 120},
+            "third": {"puppet": "third", "match_timeout": 120},
+            "tiered": {"puppet": "tiered", "match_timeout": 120}},
         "utterance_transformers": {"ovos-utterance-cancel-plugin": {"active": false}},
         "intent_transformers": {"ovos-ahocorasick-ner-plugin": {"active": false}}}),
     .setup.puppets = J({
@@ -56,13 +58,7 @@ static const Service skills_service = {
 extern const Service gui_service, media_service, phal_service;
 
 const Service *const service_table[] = {
-    &bus_service,
-    &core_service,
-    &skills_service,
-    &gui_service,
-    &media_service,
-    &phal_service,
-    NULL,
+    &bus_service, &core_service, &skills_service, &gui_service, &media_service, &phal_service, NULL,
 };
 
 const Service *service_named(const char *name)
