@@ -1,0 +1,69 @@
+#include "GUI-1/display.h"
+#include "GUI-1/producer.h"
+
+SUITE("GUI-1/4.2/values-accumulate", ON_A_DISPLAY)
+{
+    Display display = open_display(t);
+    given_shown(t, display, "$skill", NULL, NULL);
+    given_values_set(t, display, "$skill", J({"kept": "$word", "mark": 1}));
+    request_values(t, "$skill2", J({"foreign": 1}), NULL);
+    given_values_set(t, display, "$skill", J({"added": [false], "mark": 2}));
+    expect_value(t, "values are merged", displayed_values(t, display, "$skill"),
+                 J({"@exact": {"kept": "$word", "added": [false], "mark": 2}}));
+
+    given(t, "the namespace is cleared", request_clear(t, "$skill", NULL),
+          namespace_removed(t, display, "$skill"));
+    given_shown(t, display, "$skill", NULL, NULL);
+    given_values_set(t, display, "$skill", J({"mark": 3}));
+    expect_value(t, "clearing forgets them", displayed_values(t, display, "$skill"),
+                 J({"@exact": {"mark": 3}}));
+}
+
+SUITE("GUI-1/4.2/null-removes-key", ON_A_DISPLAY)
+{
+    Display display = open_display(t);
+    given_shown(t, display, "$skill", NULL, NULL);
+    given_values_set(t, display, "$skill", J({"gone": "$word", "falsy": 1, "mark": 1}));
+    given_values_set(t, display, "$skill", J({"gone": null, "never": null, "falsy": 0, "mark": 2}));
+    expect_value(t, "null removes a key, and nothing else does", displayed_values(t, display, "$skill"),
+                 J({"gone": "@absent", "never": "@absent", "falsy": 0}));
+}
+
+SUITE("GUI-1/4.2/first-page-is-a-template", .needs = SKILLS, CASES(gui_producers))
+{
+    Call *handler = open_producer(t);
+    expect_match(t, "a helper's page is a template", produce_page(t, handler, "show_text", J(["$word"])).page,
+                 J({"data": {"page_names": {"@first": {"@regex": "^SYSTEM_"}}}}));
+    expect_none(t, "a page of the skill's own is not emitted",
+                try_producer(t, handler, "show_page", J(["$word"])),
+                "gui.page.show" J({"data": {"page_names": {"@first": "$word"}}}));
+}
+
+static void expect_page_at(Case *t, Display display, const char *label, int index, const char *page)
+{
+    const char *fields = merged(t, J({"page_names": ["SYSTEM_text", "SYSTEM_clock", "SYSTEM_face"]}),
+                                text(t, "{\"index\": %d}", index));
+    expect_value(t, label, activated_page(t, display, "$skill", fields), page);
+}
+
+SUITE("GUI-1/4.2/index-selects-the-page", ON_A_DISPLAY)
+{
+    Display display = open_display(t);
+    expect_page_at(t, display, "the entry at index is active", 1, J("SYSTEM_clock"));
+    expect_page_at(t, display, "a new index switches it", 0, J("SYSTEM_text"));
+    expect_page_at(t, display, "an index past the end means the last", 3, J("SYSTEM_face"));
+    expect_count(t, "the other entries are held back", display.seen, page_shown(t, display, "$skill"), 3);
+}
+
+SUITE("GUI-1/4.2/clear-removes-namespace", ON_A_DISPLAY)
+{
+    Display display = open_display(t);
+    given_shown(t, display, "$skill", J({"__idle": true}), NULL);
+    request_values(t, "$skill2", J({"text": "$word"}), NULL);
+    Scope *other = request_clear(t, "$skill2", NULL);
+    let_stack_react(t);
+    close_scope(t, other);
+    expect_none(t, "clearing another namespace leaves it", other, namespace_removed(t, display, "$skill"));
+    expect_one(t, "clearing removes it", request_clear(t, "$skill", NULL),
+               namespace_removed(t, display, "$skill"));
+}

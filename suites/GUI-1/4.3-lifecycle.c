@@ -1,0 +1,55 @@
+#include "GUI-1/display.h"
+
+SUITE("GUI-1/4.3/idle-may-be-omitted", ON_A_DISPLAY)
+{
+    Display display = open_display(t);
+    given_shown(t, display, "$skill2", NULL, NULL);
+    expect(t, "the page is shown", request_page(t, "$skill", J({"__idle": "@absent"}), NULL),
+           page_shown(t, display, "$skill"));
+}
+
+/* Shows $skill and waits for its removal. A busy machine can only make it later. */
+static void expect_lifetime(Case *t, Display display, const char *idle, double least, double most)
+{
+    double asked = now();
+    const Frame *shown = given_shown(t, display, "$skill", idle, NULL);
+    allow_seconds(t, most);
+    const Frame *removed =
+        expect(t, "the namespace is removed", display.seen, namespace_removed(t, display, "$skill"));
+    if (!removed->missing) {
+        expect_that(t, "it stays for its time", removed->at - asked >= least, "it goes sooner");
+        expect_that(t, "it stays no longer", removed->at - shown->at <= most, "it goes later");
+    }
+}
+
+SUITE("GUI-1/4.3/idle-timer", ON_A_DISPLAY, .seconds = 3)
+{
+    Display display = open_display(t);
+    expect_lifetime(t, display, J({"__idle": 1}), 0.95, 3);
+
+    const Frame *counting = given_shown(t, display, "$skill2", J({"__idle": 1}), NULL);
+    given_shown(t, display, "$skill2", J({"__idle": true}), NULL);
+    guard_timing(t, counting->at, 0.8);
+    let_time_pass(t, counting->at + 1 - now());
+    expect_none(t, "true ends the countdown", display.seen, namespace_removed(t, display, "$skill2"));
+}
+
+/* The default is the deployment's to choose, so any time from a second to a minute will do. */
+SUITE("GUI-1/4.3/idle-false-takes-default", ON_A_DISPLAY)
+{
+    expect_lifetime(t, open_display(t), J({"__idle": false}), 0.95, 62);
+}
+
+SUITE("GUI-1/4.3/default-is-thirty-seconds", ON_A_DISPLAY)
+{
+    expect_lifetime(t, open_display(t), J({"__idle": "@absent"}), 29.5, 33);
+}
+
+SUITE("GUI-1/4.3/superseded-namespace-removed", ON_A_DISPLAY)
+{
+    Display display = open_display(t);
+    given_shown(t, display, "$skill", NULL, NULL);
+    given_shown(t, display, "$skill2", NULL, NULL);
+    expect_one(t, "the first is removed", display.seen, namespace_removed(t, display, "$skill"));
+    expect_none(t, "the second stays", display.seen, namespace_removed(t, display, "$skill2"));
+}

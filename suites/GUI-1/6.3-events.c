@@ -1,0 +1,35 @@
+#include "GUI-1/display.h"
+
+static void expect_at_both(Case *t, const char *event, const Scope *scope, const char *arguments)
+{
+    for (char screen = 'a'; screen <= 'b'; screen++) {
+        const char *name = text(t, "screen-%c.%s", screen, event);
+        const Frame *call = expect_one(t, text(t, "one %s", name), scope, text(t, "call %s", name));
+        expect_match(t, text(t, "the arguments of %s", name), call, text(t, "{\"data\": %s}", arguments));
+    }
+}
+
+SUITE("GUI-1/6.3/every-adapter-gets-every-event", ON_A_DISPLAY)
+{
+    given_adapters(t);
+    const char *namespace = J({"skill_id": "$skill", "session_id": "$session"});
+    const char *content = merged(t, namespace, J({"data": {"text": "$word"}}));
+    expect_at_both(t, "update", request_values(t, "$skill", J({"text": "$word"}), NULL), content);
+
+    Scope *shown = request_page(t, "$skill", NULL, NULL);
+    expect_at_both(t, "template", shown, merged(t, content, J({"template": "SYSTEM_text"})));
+    expect_at_both(t, "activated", shown, namespace);
+
+    Scope *cleared = request_clear(t, "$skill", NULL);
+    expect_at_both(t, "deactivated", cleared, namespace);
+    expect_at_both(t, "idle", cleared, "{}");
+}
+
+SUITE("GUI-1/6.6/exception-spares-other-adapters", ON_A_DISPLAY)
+{
+    given_adapters(t);
+    reserve_calls(t, "screen-*.template");
+    request_page(t, "$skill", NULL, NULL);
+    answer_by_raising(t, await_call(t, "screen-*.template"), "$word");
+    expect_call(t, "the other adapter gets the page", "screen-*.template");
+}

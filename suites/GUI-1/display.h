@@ -1,0 +1,37 @@
+/* What the GUI service displays. The spec has it told to adapters. A service that loads none tells the same
+ * to clients of its own websocket, so rules that show there too are judged there, via legacy. */
+#pragma once
+
+#include "judge/suite.h"
+
+/* The adapter puppets screen-a and screen-b (harness/puppets/conform_gui.py). Its cases run alone. */
+extern const Profile with_gui_adapters;
+#define ON_A_DISPLAY .profile = &with_gui_adapters, .alone = true
+
+typedef struct {
+    bool adapters;
+    Scope *seen; /* from the opening on */
+} Display;
+
+/* Either clears $skill and $skill2 at the end. The second is for what only an adapter can see: a control. */
+Display open_display(Case *t);
+Display given_adapters(Case *t);
+
+/* Requests from a namespace. `fields` is merged over one SYSTEM_text page for 30 s; "@absent" leaves a
+ * member out. `context` is as `emit` takes it. Either may be NULL. */
+Scope *request_page(Case *t, const char *namespace, const char *fields, const char *context);
+Scope *request_values(Case *t, const char *namespace, const char *values, const char *context);
+Scope *request_clear(Case *t, const char *namespace, const char *context);
+
+/* Selectors. */
+const char *page_shown(Case *t, Display display, const char *namespace);
+const char *namespace_removed(Case *t, Display display, const char *namespace);
+
+/* Controls: a request, and its effect. The values must hold a new "mark", by which their arrival shows. */
+const Frame *given_shown(Case *t, Display display, const char *namespace, const char *fields,
+                         const char *context);
+void given_values_set(Case *t, Display display, const char *namespace, const char *values);
+
+/* What the display has been told so far: a namespace's data, and the page that a request made active. */
+const json_t *displayed_values(Case *t, Display display, const char *namespace);
+const json_t *activated_page(Case *t, Display display, const char *namespace, const char *fields);
