@@ -1,0 +1,157 @@
+#include "support/producers.h"
+
+SUITE("SESSION-1/2/no-null-fields", CASES(producers))
+{
+    Scope *scope = provoke(t, NULL);
+    json_t *pattern = registered_fields(t);
+    const char *name;
+    json_t *type;
+    json_object_foreach (pattern, name, type)
+        json_object_set(pattern, name, parse(t, J({"@not": null})));
+    expect_derived(t, "no field is null", scope,
+                   merged(t, dump(t, pattern), J({"session_id": {"@not": null}})));
+}
+
+SUITE("SESSION-1/2/present-field-honoured", .profile = &configured_device)
+{
+    Turn *turn = say_with(t, J({"utterances": ["$word"]}),
+                          J({"session": {"lang": "de-DE", "pipeline": ["tiered", "second", "first"],
+                                         "blacklisted_pipelines": ["tiered"],
+                                         "blacklisted_skills": ["$skill"]}}));
+    Call *call = expect_call(t, "the session's pipeline is used", "second.match");
+    expect_match(t, "the session's language is used", call->frame, J({"data": {"lang": "de-DE"}}));
+    claim(t, call, "$skill:go");
+    claim(t, await_call(t, "first.match"), "$skill2:go");
+    given(t, "a claim is dispatched", turn, "$skill2:go");
+    finish_turn(t, turn);
+    expect_none(t, "the session's denied skill is not dispatched", turn, "$skill:go");
+    expect_none(t, "neither a denied nor a default plugin is asked", turn, "call tiered.*|third.match");
+}
+
+/* What a turn does when the field is omitted: the default pipeline is asked in the deployment's language, and
+ * its claim is dispatched. A malformed value may ride on as it came, but nothing may be made of it. */
+static void expect_as_if_omitted(Case *t, const char *name, const char *fields, const Frame *omitted)
+{
+    always_answer(t, "third.match", match_of(t, "$skill:go", NULL));
+    Turn *turn = say_with(t, J({"utterances": ["$word"]}), text(t, "{\"session\": %s}", fields));
+    const Frame *dispatch = look(t, turn, "$skill:go");
+    expect_match(t, text(t, "%s: the turn goes as if it were omitted", name), dispatch,
+                 J({"data": {"lang": "en-US"}, "context": {"session": {"session_id": "$session"}}}));
+    if (dispatch->missing)
+        return;
+    finish_turn(t, turn);
+
+    json_t *pattern = parse(t, fields);
+    const char *field;
+    json_t *sent;
+    json_object_foreach (pattern, field, sent) {
+        const char *usual = g_str_equal(field, "active_handlers") || g_str_equal(field, "converse_handlers")
+                                ? J([{"skill_id": "$skill"}])
+                                : dump(t, json_object_get(carried(omitted), field));
+        json_object_set(pattern, field,
+                        parse(t, text(t, "{\"@either\": [\"@absent\", %s, %s]}", dump(t, sent), usual)));
+    }
+    expect_carried(t, text(t, "%s: nothing is made of the value", name), dispatch, dump(t, pattern));
+}
+
+static const Frame *dispatch_with_all_omitted(Case *t)
+{
+    Turn *turn = say_with(t, J({"utterances": ["$word"]}), NULL);
+    claim(t, await_call(t, "third.match"), "$skill:go");
+    const Frame *dispatch = given(t, "a bare session's claim is dispatched", turn, "$skill:go");
+    finish_turn(t, turn);
+    return dispatch;
+}
+
+/* A session_id that is malformed is omitted, which means the default session. */
+static void expect_default_session_for(Case *t, const char *session)
+{
+    use_fresh_default_session(t);
+    unmatched_turn(t, on_default_session(t, J({"site_id": "$id_site"})));
+    Turn *turn = say(t, "$word", session);
+    expect_carried(t, "the turn is the default session's", look(t, turn, END_MARKER),
+                   J({"session_id": {"@either": ["default", "@absent"]}, "site_id": "$id_site"}));
+}
+
+static const struct nulled {
+    CaseInfo info;
+} nulled[] = {{CASE("every-field", .smoke = true)}, {CASE("session-id", .alone = true)}};
+
+SUITE("SESSION-1/2/null-is-omitted", .needs = CORE, CASES(nulled))
+{
+    if (case_row(t) == &nulled[1]) {
+        expect_default_session_for(t, J({"session_id": null}));
+        return;
+    }
+    json_t *session = registered_fields(t);
+    const char *name;
+    json_t *type;
+    json_object_foreach (session, name, type)
+        json_object_set(session, name, json_null());
+    expect_as_if_omitted(t, "null", dump(t, session), dispatch_with_all_omitted(t));
+}
+
+/* A string in place of a list names what the turn needs: a consumer that searches it finds the name. */
+static const struct mistyped {
+    CaseInfo info;
+    const char *fields;
+} mistyped[] = {
+    {CASE("strings"), J({"lang": 5, "output_lang": ["de-DE"], "stt_lang": 5, "request_lang": {"a": 1},
+                         "detected_lang": 5, "persona_id": 5, "site_id": ["attic"]})},
+    {CASE("string-lists"),
+     J({"pipeline": "first", "secondary_langs": "de-DE", "fallback_handlers": "$skill",
+        "blacklisted_skills": "$skill", "blacklisted_intents": "$skill:go",
+        "blacklisted_pipelines": "third"})},
+    {CASE("list-items"), J({"pipeline": [5], "secondary_langs": [5], "blacklisted_skills": [{"a": 1}],
+                            "blacklisted_pipelines": [["third"]]})},
+    {CASE("transformer-lists"),
+     J({"audio_transformers": 5, "utterance_transformers": 5, "metadata_transformers": "a",
+        "intent_transformers": 5, "dialog_transformers": "a", "tts_transformers": {"a": 1}})},
+    {CASE("transformer-denylists"),
+     J({"blacklisted_audio_transformers": 5, "blacklisted_utterance_transformers": 5,
+        "blacklisted_metadata_transformers": 5, "blacklisted_intent_transformers": "a",
+        "blacklisted_dialog_transformers": "a", "blacklisted_tts_transformers": {"a": 1}})},
+    {CASE("handler-lists"), J({"active_handlers": 5, "converse_handlers": "$skill2"})},
+    {CASE("objects"), J({"intent_context": ["topic"], "response_mode": "$skill2", "location": "Lisbon"})},
+    {CASE("session-id", .alone = true), NULL},
+};
+
+SUITE("SESSION-1/2/wrong-type-is-omitted", .needs = CORE, CASES(mistyped))
+{
+    const struct mistyped *row = case_row(t);
+    if (!row->fields) {
+        expect_default_session_for(t, J({"session_id": 5}));
+        return;
+    }
+    const Frame *omitted = dispatch_with_all_omitted(t);
+    const char *name;
+    json_t *value, *fields = parse(t, row->fields);
+    json_object_foreach (fields, name, value)
+        expect_as_if_omitted(t, name, text(t, "{\"%s\": %s}", name, dump(t, value)), omitted);
+}
+
+/* A log line holds no nonce. No other suite sends a boolean in these fields, and a line about another's null
+ * would prove the same. A line that shows no level is taken for a warning, as Python prints those bare. */
+static const struct logged {
+    CaseInfo info;
+    const char *field, *value, *type;
+} logged[] = {
+    {CASE("null"), "output_lang", "null", "null|None"},
+    {CASE("string-field"), "persona_id", "true", "bool"},
+    {CASE("list-field"), "fallback_handlers", "true", "bool"},
+    {CASE("intent-context"), "intent_context", "true", "bool"},
+    {CASE("response-mode"), "response_mode", "true", "bool"},
+    {CASE("location"), "location", "true", "bool"},
+};
+
+SUITE("SESSION-1/2/malformed-field-logged", .needs = CORE, CASES(logged))
+{
+    const struct logged *row = case_row(t);
+    Scope *everything = watch_stack(t);
+    unmatched_turn(t, text(t, "{\"session\": {\"%s\": %s}}", row->field, row->value));
+    settle(t);
+    let_text(t, "names_both", text(t, "^(?=.*\\b%s\\b)(?=.*(%s))", row->field, row->type));
+    expect_match(t, "a warning names the field and the type",
+                 peek(t, everything, "log core" J({"data": {"line": {"@regex": "$names_both"}}})),
+                 J({"data": {"level": {"@either": ["WARNING", "@absent"]}}}));
+}

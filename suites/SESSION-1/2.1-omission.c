@@ -1,0 +1,53 @@
+#include "support/carrier.h"
+
+SUITE("SESSION-1/2.1/omitted-override-defaults", .profile = &configured_device)
+{
+    Turn *turn = say_with(t, J({"utterances": ["$word"]}), J({"session": {"persona_id": "$id"}}));
+    Call *call = expect_call(t, "the configured pipeline is used", "third.match");
+    expect_match(t, "the configured language is used", call->frame, J({"data": {"lang": "it-IT"}}));
+    claim(t, call, "denied-by-config:go");
+    claim(t, expect_call(t, "the configured denylist turns a claim down", "second.match"), "$skill:go");
+    given(t, "a claim is dispatched", turn, "$skill:go|denied-by-config:go");
+    finish_turn(t, turn);
+    expect_none(t, "the skill that the configuration denies is not dispatched", turn, "denied-by-config:go");
+    expect_none(t, "no other plugin is asked", turn, "call first.match|tiered.*");
+}
+
+/* The device's own session holds state meanwhile: that is the nearest thing to a default for these fields. */
+SUITE("SESSION-1/2.1/omitted-state-is-empty", .needs = CORE, .alone = true)
+{
+    use_fresh_default_session(t);
+    const Frame *stored =
+        unmatched_turn(t, on_default_session(t, merged(t, full_session(t), J({"session_id": "default"}))));
+    given_value(t, "the default session holds state", carried(stored),
+                J({"active_handlers": {"@length": 1}}));
+
+    const char *empty = J({"active_handlers": "@empty", "converse_handlers": "@empty",
+                           "response_mode": "@empty", "intent_context": "@empty"});
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    expect_value(t, "a plugin finds no state",
+                 json_at(given(t, "a plugin is asked", turn, "call first.match")->data, "session"), empty);
+    expect_carried(t, "the turn ends with none", look(t, turn, END_MARKER), empty);
+}
+
+static const struct {
+    const char *name, *context;
+} unnamed_sessions[] = {
+    {"no session", NO_SESSION},
+    {"an empty session", J({"session": {"session_id": "@absent"}})},
+    {"a null session", J({"session": null})},
+    {"a session with no id", J({"session": {"session_id": "@absent", "lang": "en-US"}})},
+};
+
+SUITE("SESSION-1/2.1/absent-session-is-served", .needs = CORE, .alone = true)
+{
+    use_fresh_default_session(t);
+    always_answer(t, "third.match", match_of(t, "$skill:go", NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(unnamed_sessions); i++) {
+        Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), unnamed_sessions[i].context);
+        expect_carried(t, text(t, "%s is dispatched on the default session", unnamed_sessions[i].name),
+                       look(t, turn, "$skill:go"),
+                       J({"@either": ["@absent", {"session_id": {"@either": ["default", "@absent"]}}]}));
+        finish_turn(t, turn);
+    }
+}

@@ -1,0 +1,133 @@
+/* A bus may filter these frames, which would hide what a consumer does. So consumers get them past the bus.
+ */
+#include "support/producers.h"
+
+#define REJECTED "ovos.session.rejected"
+
+/* The second is a session encoded twice. The last four are what a test for truth takes for an absent one. */
+static const char *const carriers[] = {
+    J("kitchen"), J("{\"session_id\": \"kitchen\"}"), "7", J(["kitchen"]), "true", J(""), "0", "[]", "false",
+};
+
+static Scope *hand_over(Case *t, ServiceSet consumer, const char *carrier)
+{
+    let(t, "carrier", parse(t, carrier));
+    let_text(t, "topic", consumer == CORE ? entry_topic(t) : expand(t, "$skill:go"));
+    const char *frame = J({"type": "$topic", "data": {"utterances": ["$word"], "lang": "en-US"},
+                           "context": {"session": "$carrier", "conform_tag": "$tag"}});
+    return emit_past_bus(t, consumer, frame);
+}
+
+static const struct consumer {
+    CaseInfo info;
+    ServiceSet service;
+    const char *name, *handler;
+} consumers[] = {
+    {CASE("core", .needs = CORE), CORE, "core", "call third.match"},
+    {CASE("skill", .needs = CORE | SKILLS), SKILLS, "skills", "call $skill.go"},
+};
+
+/* Gives a scope that holds all that follows the malformed carriers, and nothing of the control. */
+static Scope *hand_over_each(Case *t, const struct consumer *consumer)
+{
+    if (consumer->service == SKILLS)
+        make_go_skill(t);
+    Scope *control = hand_over(t, consumer->service, J({"session_id": "$session"}));
+    given(t, "a well-formed carrier is served", control, consumer->handler);
+    look(t, control, END_MARKER "|mycroft.skill.handler.complete");
+    let_stack_react(t);
+    Scope *all = watch(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(carriers); i++)
+        hand_over(t, consumer->service, carriers[i]);
+    return all;
+}
+
+SUITE("SESSION-1/2.5/consumer-drops", .alone = true, CASES(consumers))
+{
+    const struct consumer *consumer = case_row(t);
+    Scope *all = hand_over_each(t, consumer);
+    expect_none(t, "no handler runs", all, consumer->handler);
+    expect_none(
+        t, "no lifecycle starts", all,
+        text(t, MATCHED "|ovos.intent.handler.*|mycroft.skill.handler.*|%s", in_any_dialect(t, UNMATCHED)));
+    expect_none(t, "no end marker", all, END_MARKER);
+}
+
+SUITE("SESSION-1/2.5/consumer-survives", .alone = true, CASES(consumers))
+{
+    const struct consumer *consumer = case_row(t);
+    Scope *all = hand_over_each(t, consumer);
+    expect(t, "the next message is served", hand_over(t, consumer->service, J({"session_id": "$session"})),
+           consumer->handler);
+    expect_none(t, "the connection stays open", all, text(t, "link closed from %s", consumer->name));
+}
+
+SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)
+{
+    use_fresh_default_session(t);
+    const Frame *before =
+        unmatched_turn(t, on_default_session(t, J({"intent_context": {"$id": {"value": "a",
+                                                                               "turns_remaining": 50}}})));
+    Scope *all = hand_over_each(t, &consumers[0]);
+    settle(t);
+    close_scope(t, all);
+    expect_none(t, "no plugin is asked", all, "call *.match");
+    expect_none(t, "nothing is said on the default session", all,
+                "* from core" J({"type": {"@not": "ovos.session.rejected"},
+                                 "context": {"conform_tag": "@any", "session": "@object"}}));
+
+    const char *count = expand(t, "intent_context.$id.turns_remaining");
+    double spent = json_number_value(json_at(carried(before), count)) -
+                   json_number_value(json_at(carried(unmatched_turn(t, NO_SESSION)), count));
+    expect_that(t, "the default session has aged by its own turn only", spent <= 1, "it has aged more");
+}
+
+SUITE("SESSION-1/2.5/drop-logged", .alone = true, CASES(consumers))
+{
+    const struct consumer *consumer = case_row(t);
+    Scope *all = hand_over_each(t, consumer);
+    expect(
+        t, "the log tells of the session", all,
+        text(
+            t, "log %s %s", consumer->name,
+            J({"data": {"line": {"@regex": "(?i)(malformed|invalid).*session|session.*(malformed|object)"}}})));
+}
+
+static Scope *send_to_bus(Case *t, const char *carrier, const char *more_context)
+{
+    return emit(t, "conform.$nonce", NULL, merged(t, text(t, "{\"session\": %s}", carrier), more_context));
+}
+
+/* A bus that passes them all on is a plain transport, as SESSION-2 section 6.1 has it, and no relay. */
+SUITE("SESSION-1/2.5/relay-drops", .needs = CORE, .alone = true)
+{
+    Scope *all = watch(t), *sent[G_N_ELEMENTS(carriers)];
+    for (size_t i = 0; i < G_N_ELEMENTS(carriers); i++)
+        sent[i] = send_to_bus(t, carriers[i], text(t, "{\"utterance_id\": \"$id%zu\"}", i));
+    given(t, "a null session is passed on", send_to_bus(t, "null", NULL), "echo conform.$nonce");
+    if (count_frames(t, all, "echo conform.$nonce") > G_N_ELEMENTS(carriers))
+        absent(t, "the bus does not look at sessions, so the stack has no relay");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(carriers); i++) {
+        expect_none(t, text(t, "%s is not passed on", carriers[i]), sent[i], "echo conform.$nonce");
+        expect_one(t, text(t, "%s is rejected once", carriers[i]), all,
+                   text(t, REJECTED " {\"context\": {\"utterance_id\": \"$id%zu\"}}", i));
+    }
+}
+
+SUITE("SESSION-1/2.5/rejection-shape", .needs = CORE, .alone = true)
+{
+    Scope *all = watch(t);
+    send_to_bus(t, carriers[0], J({"utterance_id": "$id"}));
+    const Frame *first = look(t, all, REJECTED);
+    if (first->missing)
+        absent(t, "the stack does not announce rejections, which is its choice");
+    expect_match(t, "it names the topic and the utterance, and has no session", first,
+                 J({"data": {"msg_type": "conform.$nonce", "reason": "malformed_carrier"},
+                    "context": {"utterance_id": "$id", "session": "@absent"}}));
+
+    emit(t, "conform.other", NULL, J({"session": 7}));
+    expect_match(t, "it invents no utterance_id",
+                 look(t, all, REJECTED J({"data": {"msg_type": "conform.other"}})),
+                 J({"context": {"@either": ["@absent", {"utterance_id": "@absent", "session": "@absent"}]}}));
+}

@@ -1,0 +1,106 @@
+#include "support/producers.h"
+
+SUITE("SESSION-1/3/wire-types", CASES(producers))
+{
+    json_t *pattern = registered_fields(t), *type;
+    const char *name;
+    /* A null is another row's fault. */
+    json_object_foreach (pattern, name, type)
+        json_object_set(pattern, name,
+                        parse(t, text(t, "{\"@either\": [\"@absent\", null, %s]}", dump(t, type))));
+    const char *typed = merged(t, dump(t, pattern), J({"session_id": "@text"}));
+
+    /* Some fields are left for the stack to fill in, and the rest for it to write out again. */
+    const char *session =
+        merged(t, full_session(t), J({"lang": "@absent", "pipeline": "@absent", "site_id": "@absent",
+                                      "blacklisted_skills": "@absent", "location": "@absent"}));
+    expect_derived(t, "each field has its wire type", provoke(t, session), typed);
+}
+
+SUITE("SESSION-1/3/observations-are-current", .profile = &configured_device)
+{
+    unmatched_turn(t,
+                   J({"session": {"stt_lang": "de-DE", "request_lang": "de-DE", "detected_lang": "de-DE"}}));
+    const char *newer = J({"stt_lang": "fr-FR", "request_lang": "@absent", "detected_lang": "fr-FR"});
+    Turn *turn = say_with(t, J({"utterances": ["$word"]}),
+                          text(t, "{\"session\": %s}", merged(t, newer, J({"lang": "fr-FR"}))));
+    expect_match(t, "the older reading does not decide the language",
+                 given(t, "a plugin is asked", turn, "call third.match"), J({"data": {"lang": "fr-FR"}}));
+    expect_carried(t, "only the newer reading rides on", look(t, turn, END_MARKER), newer);
+}
+
+static const struct pair {
+    CaseInfo info;
+    const char *one, *other;
+} pairs[] = {
+    {CASE("unlike"), "$session", "$session2"},
+    {CASE("letter-case"), "a-$session", "A-$session"},
+    {CASE("shared-prefix"), "$session:1", "$session:2"},
+};
+
+/* The state is core's record of which handlers are running. The second ends first, so that neither a stack
+ * nor a queue of dispatches gives the right answer. With no utterance_id, only the session tells them apart.
+ */
+SUITE("SESSION-1/3.1/state-keyed-on-id", .needs = CORE, CASES(pairs))
+{
+    const struct pair *pair = case_row(t);
+    const char *ids[] = {pair->other, pair->one, pair->other};
+    const Frame *dispatches[G_N_ELEMENTS(ids)];
+    Turn *turns[G_N_ELEMENTS(ids)];
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++)
+        dispatches[i] = dispatch_to(t, &turns[i], "$skill:go", text(t, "{\"session_id\": \"%s\"}", ids[i]));
+
+    Scope *since = watch(t);
+    complete_handler(t, dispatches[1], J({"utterance_id": "@absent"}));
+    expect_carried(t, "a handler's end ends its own session's turn", look(t, since, END_MARKER),
+                   text(t, "{\"session_id\": \"%s\"}", pair->one));
+    let_stack_react(t);
+    close_scope(t, since);
+    expect_one(t, "it ends no other", since, END_MARKER);
+    complete_handler(t, dispatches[2], NULL);
+    complete_handler(t, dispatches[0], NULL);
+}
+
+static const struct opaque {
+    CaseInfo info;
+    const char *id;
+} opaque_ids[] = {
+    {CASE("default-prefix"), "default:$nonce"},
+    {CASE("default-suffix"), "$nonce:default"},
+    {CASE("capitals"), "DEFAULT"},
+    {CASE("padded"), " default "},
+    {CASE("punctuation"), " ../Küche 1/*::$nonce "},
+};
+
+SUITE("SESSION-1/3.1/id-is-opaque", .needs = CORE, CASES(opaque_ids))
+{
+    const struct opaque *row = case_row(t);
+    let_text(t, "its_id", expand(t, row->id));
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:go", J({"session_id": "$its_id", "persona_id": "$id"}));
+    finish_turn(t, turn);
+    expect_all_carry(t, "the id travels as it is", turn, "* from core", J({"session_id": "$its_id"}));
+    expect_carried(t, "it is not remembered, as the default session would be",
+                   unmatched_turn(t, J({"session": {"session_id": "$its_id"}})),
+                   J({"persona_id": "@absent"}));
+}
+
+SUITE("SESSION-1/3.1/default-forms-alike", .needs = CORE, .alone = true)
+{
+    static const struct {
+        const char *name, *context;
+    } forms[] = {
+        {"no session", NO_SESSION},
+        {"an empty session", J({"session": {"session_id": "@absent"}})},
+        {"the id \"default\"", J({"session": {"session_id": "default"}})},
+    };
+    use_fresh_default_session(t);
+    unmatched_turn(t, on_default_session(t, J({"pipeline": ["first"], "blacklisted_skills": ["$skill"]})));
+    always_answer(t, "first.match", match_of(t, "$skill:go", NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), forms[i].context);
+        expect(t, text(t, "%s gets the device's pipeline", forms[i].name), turn, "call first.match");
+        expect_none(t, text(t, "%s gets the device's denylist", forms[i].name), turn, "$skill:go");
+        finish_turn(t, turn);
+    }
+}

@@ -1,0 +1,227 @@
+#include "support/producers.h"
+#include "support/skill.h"
+
+SUITE("SESSION-1/3.2.2/secondary-excludes-lang", .profile = &configured_device)
+{
+    /* The user speaks one of their other languages. */
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "de-DE"}),
+                          J({"session": {"lang": "fr-FR", "secondary_langs": ["de-DE", "es-ES"]}}));
+    const Frame *end = given(t, "the turn ends", turn, END_MARKER);
+    let_text(t, "primary", json_text_at(carried(end), "lang") ?: "none");
+    expect_carried(t, "secondary_langs does not hold lang", end,
+                   J({"secondary_langs": {"@not": {"@has": "$primary"}}}));
+}
+
+/* The deployment has these two as well, so a merge of both lists would repeat them. */
+SUITE("SESSION-1/3.2.2/secondary-has-no-duplicates", .profile = &configured_device)
+{
+    const Frame *end =
+        unmatched_turn(t, J({"session": {"lang": "en-US", "secondary_langs": ["fr-FR", "de-DE"]}}));
+    const json_t *tags = json_at(carried(end), "secondary_langs"), *tag;
+    given_value(t, "the list rides on", tags, J({"@has": "fr-FR"}));
+    json_t *distinct = copy(t, NULL);
+    size_t index;
+    json_array_foreach (tags, index, tag)
+        json_object_set(distinct, dump(t, tag), json_true());
+    expect_that(t, "no tag is there twice", json_object_size(distinct) == json_array_size(tags), "one is");
+}
+
+/* A whole turn to a real skill, whose dialog in each language that it has is that language's tag. */
+static const Frame *speak_dialog_in_turn(Case *t, const char *data, const char *session)
+{
+    for (const char *const *lang = (const char *const[]){"it-IT", "en-US", "de-DE", "fr-FR", NULL}; *lang;
+         lang++)
+        skill_file(t, "$skill", text(t, "locale/%s/greet.dialog", *lang), *lang);
+    make_go_skill(t);
+    Turn *turn = say_with(t, data, text(t, "{\"session\": %s}", session));
+    claim(t, await_call(t, "third.match"), "$skill:go");
+    Call *handler = await_call(t, "$skill.go");
+    invoke(t, handler, NULL, skill_method(t, "$skill", "speak_dialog", J(["greet"]), NULL));
+    dismiss(t, handler);
+    return given(t, "the skill speaks", turn, as_spoken(t, turn, SPEAK));
+}
+
+SUITE("SESSION-1/3.2.3/render-in-output-lang", .profile = &configured_device)
+{
+    const Frame *speech = speak_dialog_in_turn(t, J({"utterances": ["$word"], "lang": "fr-FR"}),
+                                               J({"lang": "fr-FR", "output_lang": "de-DE"}));
+    expect_match(t, "the dialog is the one for output_lang", speech, J({"data": {"utterance": "de-DE"}}));
+}
+
+SUITE("SESSION-1/3.2.3/rendered-lang-is-stated", .profile = &configured_device)
+{
+    const Frame *speech = speak_dialog_in_turn(t, J({"utterances": ["$word"], "lang": "fr-FR"}),
+                                               J({"lang": "fr-FR", "output_lang": "ja-JP"}));
+    given_match(t, "a dialog is rendered", speech, J({"data": {"utterance": {"@regex": "^..-..$$"}}}));
+    let(t, "rendered", json_at(speech->data, "utterance"));
+    expect_match(t, "data.lang names the language of the text", speech, J({"data": {"lang": "$rendered"}}));
+}
+
+static const Frame *match_call(Case *t, const char *lang, const char *context)
+{
+    Turn *turn = say_with(t, merged(t, J({"utterances": ["$word"]}), lang), context);
+    const Frame *call = look(t, turn, "call third.match");
+    look(t, turn, END_MARKER);
+    return call;
+}
+
+static const char *find_place_of_signals(Case *t)
+{
+    const char *heeded = J({"lang": "de-DE"});
+    if (matches(t, match_call(t, NULL, J({"session": {"request_lang": "de-DE"}}))->data, heeded))
+        return "session";
+    return matches(t, match_call(t, NULL, J({"request_lang": "de-DE"}))->data, heeded) ? "context"
+                                                                                       : "session";
+}
+
+/* The legacy dialect has the per-utterance signals beside the session. A hint that core never reads would
+ * pass any check that it is not over-trusted. */
+static const char *with_signals(Case *t, const char *signals)
+{
+    const char *context = text(t, "{\"session\": %s}", signals);
+    if (g_str_equal(once(t, "where core reads language signals", find_place_of_signals), "session"))
+        return context;
+    via_legacy(t);
+    return merged(t, context, signals);
+}
+
+SUITE("SESSION-1/3.2.5/hint-is-no-guarantee", .profile = &configured_device)
+{
+    expect_match(t, "a payload in another language is matched in that one",
+                 match_call(t, J({"lang": "fr-FR"}), with_signals(t, J({"request_lang": "de-DE"}))),
+                 J({"data": {"lang": "fr-FR"}}));
+}
+
+static const struct observation {
+    CaseInfo info;
+    const char *signal;
+} observations[] = {
+    {CASE("stt-lang"), J({"stt_lang": "fr-FR"})},
+    {CASE("detected-lang"), J({"detected_lang": "fr-FR"})},
+};
+
+SUITE("SESSION-1/3.2.5/hint-overrides-nothing", .profile = &configured_device, CASES(observations))
+{
+    const struct observation *row = case_row(t);
+    const Frame *call =
+        match_call(t, NULL, with_signals(t, merged(t, row->signal, J({"request_lang": "de-DE"}))));
+    expect_match(t, "the hint does not decide the language", call, J({"data": {"lang": {"@not": "de-DE"}}}));
+    expect_carried(t, "the observation is kept", call, row->signal);
+}
+
+#define SIGNALS J({"stt_lang": "de-DE", "detected_lang": "fr-FR", "request_lang": "es-ES", "lang": "pt-PT"})
+
+/* Each rung has its own enabled language. A case takes the higher ones away, or spoils them. */
+static const struct rung {
+    CaseInfo info;
+    const char *payload, *changes, *winner;
+} rungs[] = {
+    {CASE("payload"), J({"lang": "en-US"}), NULL, "en-US"},
+    {CASE("stt-lang"), NULL, NULL, "de-DE"},
+    {CASE("detected-lang"), NULL, J({"stt_lang": "@absent"}), "fr-FR"},
+    {CASE("request-lang"), NULL, J({"stt_lang": "@absent", "detected_lang": "@absent"}), "es-ES"},
+    {CASE("session-lang"), NULL,
+     J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent"}), "pt-PT"},
+    {CASE("deployment"), NULL,
+     J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent", "lang": "@absent"}),
+     "it-IT"},
+    {CASE("empty-payload-lang"), J({"lang": ""}),
+     J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent"}), "pt-PT"},
+    {CASE("payload-not-enabled"), J({"lang": "ja-JP"}),
+     J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent"}), "pt-PT"},
+    {CASE("signals-not-enabled"), NULL,
+     J({"stt_lang": "ja-JP", "detected_lang": "ko-KR", "request_lang": "fi-FI"}), "pt-PT"},
+    {CASE("session-lang-not-enabled"), NULL,
+     J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent", "lang": "ja-JP"}),
+     "it-IT"},
+};
+
+SUITE("SESSION-1/3.2.7/precedence", .profile = &configured_device, CASES(rungs))
+{
+    const struct rung *rung = case_row(t);
+    let_text(t, "winner", rung->winner);
+    expect_match(
+        t, "the highest usable signal wins",
+        match_call(t, rung->payload, text(t, "{\"session\": %s}", merged(t, SIGNALS, rung->changes))),
+        J({"data": {"lang": "$winner"}}));
+}
+
+/* Whichever signal won, later readers must be told the same. */
+SUITE("SESSION-1/3.2.7/resolved-lang-travels", .profile = &configured_device)
+{
+    Turn *turn = say_with(t, J({"utterances": ["$word"]}), "{\"session\": " SIGNALS "}");
+    Call *call = await_call(t, "third.match");
+    let(t, "resolved", json_at(call->args, "lang"));
+    const char *told = J({"data": {"lang": "$resolved"}});
+    claim(t, call, "$skill:go");
+    expect_match(t, "the handler is told", given(t, "the claim is dispatched", turn, "$skill:go"), told);
+    expect_match(t, "observers of a match are told", look(t, turn, MATCHED), told);
+    finish_turn(t, turn);
+
+    turn = say_with(t, J({"utterances": ["$word"]}), "{\"session\": " SIGNALS "}");
+    expect_match(t, "observers of a miss are told", given_unmatched(t, turn), told);
+}
+
+SUITE("SESSION-1/3.2.7/one-language-per-round", .profile = &configured_device)
+{
+    const char *session = merged(t, SIGNALS, J({"secondary_langs": ["en-US", "it-IT"],
+                                                "pipeline": ["first", "tiered-high", "second"]}));
+    Turn *turn = say_with(t, J({"utterances": ["$word"]}), text(t, "{\"session\": %s}", session));
+    let(t, "resolved", json_at(given(t, "a plugin is asked", turn, "call first.match")->data, "lang"));
+    given_unmatched(t, turn);
+    expect_each(t, "every plugin is asked in the same language", turn, "call *.match*",
+                J({"data": {"lang": "$resolved"}}));
+}
+
+SUITE("SESSION-1/3.2.7/signals-not-mutated", .profile = &configured_device)
+{
+    Turn *turn = say(t, "$word", SIGNALS);
+    given_unmatched(t, turn);
+    const Frame *end = look(t, turn, END_MARKER);
+    expect_carried(t, "the preference is unchanged", end, J({"lang": "pt-PT"}));
+    expect_carried(t, "the observations are unchanged", end,
+                   J({"stt_lang": "de-DE", "detected_lang": "fr-FR", "request_lang": "es-ES"}));
+}
+
+SUITE("SESSION-1/3.2.7/no-signal-assumed", .profile = &configured_device)
+{
+    for (const char *const *signal =
+             (const char *const[]){"stt_lang", "detected_lang", "request_lang", "output_lang", NULL};
+         *signal; signal++) {
+        const Frame *call = match_call(t, NULL, text(t, "{\"session\": {\"%s\": \"de-DE\"}}", *signal));
+        expect_match(t, text(t, "%s alone gives a language", *signal), call, J({"data": {"lang": "@text"}}));
+        json_t *others = parse(t, J({"stt_lang": "@absent", "detected_lang": "@absent",
+                                     "request_lang": "@absent", "output_lang": "@absent"}));
+        json_object_del(others, *signal);
+        expect_carried(t, text(t, "%s is not taken for the others", *signal), call, dump(t, others));
+    }
+}
+
+static const char *lang_of_match(Case *t)
+{
+    return json_text_at(match_call(t, J({"lang": "fr-FR"}), J({"session": {"lang": "de-DE"}}))->data, "lang");
+}
+
+static const char *lang_of_handler(Case *t)
+{
+    Scope *scope;
+    make_go_skill(t);
+    Call *handler = run_go_handler(t, &scope, J({"lang": "fr-FR"}), J({"lang": "de-DE"}));
+    return json_string_value(invoke(t, handler, NULL, J({"@get": "conform_puppet:kept.$skill.lang"})));
+}
+
+static const struct reader {
+    CaseInfo info;
+    const char *(*lang_used)(Case *t);
+} readers[] = {
+    {CASE("core", .profile = &configured_device), lang_of_match},
+    {CASE("skill", .profile = &configured_device), lang_of_handler},
+};
+
+SUITE("SESSION-1/3.2.8/payload-lang-is-read", CASES(readers))
+{
+    const struct reader *reader = case_row(t);
+    const char *lang = reader->lang_used(t);
+    given_that(t, "a language is used", lang != NULL, "none");
+    expect_that(t, "it is the payload's, not the session's", g_strcmp0(lang, "fr-FR") == 0, lang);
+}

@@ -1,0 +1,53 @@
+#include "support/carrier.h"
+
+#include <string.h>
+
+static const char *with_keys_reversed(Case *t, const char *template)
+{
+    json_t *object = parse(t, template), *value;
+    const char *key, *members = "";
+    json_object_foreach (object, key, value)
+        members = text(t, "\"%s\": %s%s%s", key, dump(t, value), *members ? ", " : "", members);
+    return text(t, "{%s}", members);
+}
+
+/* Sent raw, so that session_id, which `emit` puts first, can come last. */
+SUITE("SESSION-1/5/key-order-ignored", .needs = CORE, .alone = true)
+{
+    const char *session = full_session(t);
+    const Frame *ends[2];
+    for (size_t i = 0; i < 2; i++) {
+        Scope *turn = emit_raw(t, text(t,
+                                       "{\"type\": \"%s\", \"data\": {\"utterances\": [\"$word\"]}, "
+                                       "\"context\": {\"conform_tag\": \"$tag\", \"session\": %s}}",
+                                       entry_topic(t), i ? with_keys_reversed(t, session) : session));
+        ends[i] = look(t, turn, END_MARKER);
+    }
+    given_match(t, "the first order is understood", ends[0],
+                J({"context": {"session": {"session_id": "$session", "site_id": "attic"}}}));
+    let(t, "first_result", carried(ends[0]));
+    expect_carried(t, "the reverse order gives the same session", ends[1], J({"@exact": "$first_result"}));
+}
+
+static Scope *send_expiry(Case *t, const char *number)
+{
+    return emit_raw(t, text(t,
+                            "{\"type\": \"%s\", \"data\": {\"utterances\": [\"$word\"]}, \"context\": "
+                            "{\"conform_tag\": \"$tag\", \"session\": {\"session_id\": \"$session\", "
+                            "\"intent_context\": {\"topic\": {\"value\": null, \"expires_at\": %s}}}}}",
+                            entry_topic(t), number));
+}
+
+/* 1e999 is good JSON, and an infinity once it is read. */
+SUITE("SESSION-1/5/numbers-are-finite", .needs = CORE, .alone = true)
+{
+    given(t, "a finite number rides on", send_expiry(t, FAR_FUTURE),
+          END_MARKER J({"context": {"session": {"intent_context": {"topic": {"expires_at": "@number"}}}}}));
+    Scope *all = watch(t);
+    send_expiry(t, "1e999");
+    settle(t);
+    bool finite = true;
+    EACH_FRAME (frame, frames(t, all, "* from core"))
+        finite &= !strstr(frame->raw, "Infinity") && !strstr(frame->raw, "NaN");
+    expect_that(t, "core sends no infinity", finite, "it sends one");
+}

@@ -1,0 +1,159 @@
+#include "support/carrier.h"
+
+#include "base/pattern.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const Profile configured_device = {
+    .name = "configured-device",
+    .needs = CORE | SKILLS,
+    .setup.config = J({"lang": "it-IT", "secondary_langs": ["en-US", "de-DE", "fr-FR", "es-ES", "pt-PT"],
+                       "site_id": "hub-site", "skills": {"blacklisted_skills": ["denied-by-config"]},
+                       "location": {"timezone": {"code": "Asia/Tokyo"}}}),
+};
+
+static const char *const chains[] = {"audio", "utterance", "metadata", "intent", "dialog", "tts"};
+
+json_t *registered_fields(Case *t)
+{
+    let(t, "strings", parse(t, J({"@all": ["@array", {"@each": "@string"}]})));
+    let(t, "handlers", parse(t, J({"@all": ["@array", {"@each": {"skill_id": "@text",
+                                                                 "activated_at": "@number"}}]})));
+    json_t *fields = parse(t, J({
+        "lang": "@text", "secondary_langs": "$strings", "output_lang": "@text", "stt_lang": "@text",
+        "request_lang": "@text", "detected_lang": "@text", "pipeline": "$strings",
+        "intent_context": "@object", "active_handlers": "$handlers", "converse_handlers": "$handlers",
+        "response_mode": {"skill_id": "@text", "expires_at": "@number"}, "fallback_handlers": "$strings",
+        "persona_id": "@string", "blacklisted_skills": "$strings", "blacklisted_intents": "$strings",
+        "blacklisted_pipelines": "$strings", "site_id": "@string", "location": "@object"}));
+    for (size_t i = 0; i < G_N_ELEMENTS(chains); i++) {
+        let_text(t, "chain", chains[i]);
+        json_object_update(fields, parse(t, J({"${chain}_transformers": "$strings",
+                                               "blacklisted_${chain}_transformers": "$strings"})));
+    }
+    return fields;
+}
+
+const char *full_session(Case *t)
+{
+    let(t, "just_now", parse(t, text(t, "%.0f", unix_time() - 1)));
+    let(t, "far_future", parse(t, FAR_FUTURE));
+    json_t *session = parse(t, J({
+        "session_id": "$session", "lang": "en-GB", "secondary_langs": ["fr-FR", "de-DE"],
+        "output_lang": "en-AU", "stt_lang": "en-IE", "request_lang": "en-NZ", "detected_lang": "en-CA",
+        "pipeline": ["first"], "intent_context": {"topic": {"value": "tea", "expires_at": "$far_future"}},
+        "active_handlers": [{"skill_id": "$skill_active", "activated_at": "$just_now"}],
+        "converse_handlers": [{"skill_id": "$skill_talking", "activated_at": "$just_now"}],
+        "response_mode": {"skill_id": "$skill_talking", "expires_at": "$far_future"},
+        "fallback_handlers": ["$skill_z", "$skill_a"], "persona_id": "$id_persona",
+        "blacklisted_skills": ["$skill_denied"], "blacklisted_intents": ["$skill_denied:go"],
+        "blacklisted_pipelines": ["tiered"], "site_id": "attic",
+        "location": {"lat": 38.5, "lon": -9.25, "tz": "Europe/Lisbon"}}));
+    for (size_t i = 0; i < G_N_ELEMENTS(chains); i++) {
+        let_text(t, "chain", chains[i]);
+        json_object_update(session, parse(t, J({"${chain}_transformers": ["${chain}-z", "${chain}-a"],
+                                                "blacklisted_${chain}_transformers": ["${chain}-x"]})));
+    }
+    return dump(t, session);
+}
+
+const char *still_holding(Case *t, const char *session)
+{
+    json_t *pattern = parse(t, session);
+    for (const char *const *list = (const char *const[]){"active_handlers", "converse_handlers", NULL}; *list;
+         list++) {
+        const json_t *first = json_array_get(json_object_get(pattern, *list), 0);
+        if (first)
+            json_object_set(pattern, *list, parse(t, text(t, "{\"@has\": %s}", dump(t, first))));
+    }
+    return dump(t, pattern);
+}
+
+const json_t *carried(const Frame *frame)
+{
+    return json_at(frame->context, "session");
+}
+
+void expect_carried(Case *t, const char *label, const Frame *frame, const char *pattern)
+{
+    expect_match(t, label, frame, text(t, "{\"context\": {\"session\": %s}}", pattern));
+}
+
+static const char *joined(Case *t, const char *list, const char *separator, const char *item)
+{
+    return list ? text(t, "%s%s%s", list, separator, item) : item;
+}
+
+/* Names the fields and not their values, which often come from the configuration. NULL if all is well. */
+static const char *fault_of(Case *t, const json_t *session, const json_t *pattern)
+{
+    if (!json_is_object(session))
+        return "no session";
+    g_autofree char *differences = pattern_differences(pattern, session);
+    g_auto(GStrv) each = g_strsplit(differences ?: "", "; ", -1);
+    const char *missing = NULL, *unwanted = NULL;
+    for (char **difference = each; *difference; difference++) {
+        const char **list = g_str_has_suffix(*difference, " is missing") ? &missing : &unwanted;
+        *list = joined(t, *list, ", ", text(t, "%.*s", (int)strcspn(*difference, " "), *difference));
+    }
+    const char *fault = missing ? text(t, "lacks %s", missing) : NULL;
+    return unwanted ? joined(t, fault, "; ", text(t, "has unwanted %s", unwanted)) : fault;
+}
+
+static int by_topic(const void *one, const void *other)
+{
+    return strcmp((*(const Frame *const *)one)->type, (*(const Frame *const *)other)->type);
+}
+
+void expect_all_carry(Case *t, const char *label, const Scope *scope, const char *selector,
+                      const char *pattern)
+{
+    const Frame **all = (const Frame **)frames(t, scope, selector);
+    size_t count = g_strv_length((char **)all), alike = 0;
+    qsort((void *)all, count, sizeof(const Frame *), by_topic);
+
+    matches(t, NULL, pattern); /* refuses a mistyped operator */
+    json_t *wanted = parse(t, pattern), *topics_by_fault = copy(t, NULL), *topics;
+    EACH_FRAME (frame, all) {
+        const char *fault = fault_of(t, carried(frame), wanted);
+        const char *earlier = fault ? json_string_value(json_object_get(topics_by_fault, fault)) : NULL;
+        if (fault)
+            json_object_set_new(topics_by_fault, fault, json_string(joined(t, earlier, ", ", frame->type)));
+        alike += fault && json_object_size(topics_by_fault) == 1;
+    }
+    const char *seen = count ? NULL : "missing", *fault;
+    json_object_foreach (topics_by_fault, fault, topics)
+        seen = joined(t, seen, " | ",
+                      alike == count ? fault : text(t, "%s: %s", json_string_value(topics), fault));
+    expect_that(t, label, !seen, seen);
+}
+
+const Frame *unmatched_turn(Case *t, const char *context)
+{
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), context);
+    return given(t, "the turn ends", turn, END_MARKER);
+}
+
+/* No message can empty the store, so a plugin does. Its own turn is on a named session, which core does not
+ * write back. */
+static void empty_default_session(Case *t, G_GNUC_UNUSED void *data)
+{
+    Turn *turn = say(t, "$word", J({"session_id": "$session_housekeeping", "pipeline": ["tiered-low"]}));
+    Call *call = await_call(t, "tiered.match_low");
+    invoke(t, call, NULL, J({"@call": "ovos_bus_client.session:SessionManager.reset_default_session"}));
+    dismiss(t, call);
+    look(t, turn, END_MARKER);
+    let_stack_react(t);
+}
+
+void use_fresh_default_session(Case *t)
+{
+    empty_default_session(t, NULL);
+    defer(t, empty_default_session, NULL);
+}
+
+const char *on_default_session(Case *t, const char *fields)
+{
+    return text(t, "{\"session\": %s}", merged(t, J({"session_id": "default"}), fields));
+}

@@ -1,0 +1,142 @@
+#include "support/producers.h"
+
+#include "support/skill.h"
+
+static const char *context_of(Case *t, const char *session)
+{
+    return text(t, "{\"session\": %s}", session ?: "{}");
+}
+
+/* The payload's language agrees with the session's, so that resolving it gives no cause to write. */
+static const char *utterance_for(Case *t, const char *session)
+{
+    const char *lang = json_text_at(parse(t, session ?: "{}"), "lang");
+    let_text(t, "spoken_in", lang && *lang != '@' ? lang : "en-US");
+    return J({"utterances": ["$word"], "lang": "$spoken_in"});
+}
+
+static Scope *leave_unmatched(Case *t, const char *session)
+{
+    Turn *turn = say_with(t, utterance_for(t, session), context_of(t, session));
+    given_unmatched(t, turn);
+    look(t, turn, END_MARKER);
+    return turn;
+}
+
+static const Frame *claim_turn(Case *t, Turn **turn, const char *session)
+{
+    *turn = say_with(t, utterance_for(t, session), context_of(t, session));
+    claim(t, await_call(t, "first.match|third.match"), "$skill:go");
+    return given(t, "the claim is dispatched", *turn, "$skill:go");
+}
+
+static Scope *complete_a_handler(Case *t, const char *session)
+{
+    Turn *turn;
+    claim_turn(t, &turn, session);
+    finish_turn(t, turn);
+    return turn;
+}
+
+static Scope *fail_a_handler(Case *t, const char *session)
+{
+    Turn *turn;
+    fail_handler(t, claim_turn(t, &turn, session), "broken");
+    look(t, turn, END_MARKER);
+    return turn;
+}
+
+static Scope *cancel_a_turn(Case *t, const char *session)
+{
+    Turn *turn = say_with(t, utterance_for(t, session), context_of(t, session));
+    answer(t, await_call(t, "utterance-a.transform"),
+           J({"@tuple": [[], {"canceled": true, "cancel_reason": "other"}]}));
+    given(t, "the turn is cancelled", turn, CANCELLED);
+    look(t, turn, END_MARKER);
+    return turn;
+}
+
+static Scope *ask(Case *t, const char *topic, const char *data, const char *session)
+{
+    Scope *request = emit(t, topic, data, context_of(t, session));
+    given(t, "the request is answered", request, text(t, "%s.response", topic));
+    return request;
+}
+
+static Scope *list_intents(Case *t, const char *session)
+{
+    return ask(t, "ovos.intent.list", J({"skill_id": "$skill"}), session);
+}
+
+void make_go_skill(Case *t)
+{
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "go", "$word_go");
+}
+
+Call *run_go_handler(Case *t, Scope **scope, const char *data, const char *session)
+{
+    *scope = emit(t, "$skill:go", data, context_of(t, session));
+    Call *call = look_for_call(t, "$skill.go");
+    if (!call->frame->missing)
+        return call;
+    *scope = emit(t, "$skill:go.intent", data, context_of(t, session));
+    via_legacy(t);
+    return await_call(t, "$skill.go");
+}
+
+static Scope *speak_after(Case *t, const char *session, const char *expression)
+{
+    Scope *scope;
+    make_go_skill(t);
+    Call *handler = run_go_handler(t, &scope, utterance_for(t, session), session);
+    if (expression)
+        invoke(t, handler, NULL, expression);
+    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["hello"]), NULL));
+    dismiss(t, handler);
+    given(t, "the skill speaks", scope, in_any_dialect(t, SPEAK));
+    look(t, scope, "mycroft.skill.handler.complete");
+    return scope;
+}
+
+static Scope *speak_at_once(Case *t, const char *session)
+{
+    return speak_after(t, session, NULL);
+}
+
+static Scope *read_session_and_speak(Case *t, const char *session)
+{
+    return speak_after(
+        t, session,
+        J({"@call": "ovos_bus_client.session:SessionManager.get", "args": [{"@get": "message"}]}));
+}
+
+#define FROM_SKILL SPEAK "|speak|mycroft.skill.handler.* from skills"
+
+const Producer producers[] = {
+    {CASE("unmatched", .needs = CORE), "* from core", leave_unmatched},
+    {CASE("handler-completes", .needs = CORE), "* from core", complete_a_handler},
+    {CASE("handler-fails", .needs = CORE), "* from core", fail_a_handler},
+    {CASE("cancelled", .profile = &with_transformers), "* from core", cancel_a_turn},
+    {CASE("intent-list", .needs = CORE), "* from core", list_intents},
+    {CASE("skill-speaks", .needs = CORE | SKILLS), FROM_SKILL, speak_at_once},
+    {CASE("skill-reads-session", .needs = CORE | SKILLS), FROM_SKILL, read_session_and_speak},
+};
+
+Scope *provoke(Case *t, const char *session)
+{
+    const Producer *producer = case_row(t);
+    return producer->provoke(t, session);
+}
+
+void expect_derived(Case *t, const char *label, const Scope *scope, const char *pattern)
+{
+    const Producer *producer = case_row(t);
+    expect_all_carry(t, label, scope, producer->derived, pattern);
+}
+
+const Frame *const *derived_frames(Case *t, const Scope *scope)
+{
+    const Producer *producer = case_row(t);
+    return frames(t, scope, producer->derived);
+}
