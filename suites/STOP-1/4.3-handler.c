@@ -1,0 +1,88 @@
+#include "STOP-1/stop.h"
+#include "support/polled_skill.h"
+
+SUITE("STOP-1/4.3/dispatch-with-trio", .needs = CORE | SKILLS)
+{
+    Turn *turn;
+    answer(t, real_stop_turn(t, &turn), "true");
+    expect_sequence(t, "the trio wraps the dispatch", turn, "ovos.intent.handler.*|$skill:stop",
+                    HANDLER_START " $skill:stop " HANDLER_COMPLETE);
+    expect_each(t, "the trio names the stop", turn, "ovos.intent.handler.*",
+                J({"data": {"skill_id": "$skill", "intent_name": "stop"}}));
+}
+
+SUITE("STOP-1/4.3/skill-ceases", .needs = CORE | SKILLS)
+{
+    make_stoppable_skill(t);
+    emit(t, "$skill:stop", NULL, J({"skill_id": "$skill"}));
+    Call *stop = expect_call(t, "the skill hears its stop topic", "$skill.stop_session");
+    if (!stop->frame->missing)
+        expect_match(t, "it stops the inbound session", stop->frame, J({"data": {"session": {"session_id": "$session"}}}));
+}
+
+/* Waiting for an answer is activity that ovos-workshop itself keeps, for each session. */
+SUITE("STOP-1/4.3/other-sessions-go-on", .needs = CORE | SKILLS)
+{
+    make_asking_skill(t);
+    OpenQuestion *stopped = pose_question(t, NULL);
+    OpenQuestion *other = pose_question(t, J({"session_id": "$session_other"}));
+    let_stack_react(t);
+
+    say_to(t, &stop_poll, engaged(t, "$skill"));
+    given_match(t, "the stopped session's question ends", await_value(t, stopped->handler),
+                J({"data": {"value": null}}));
+    let_stack_react(t);
+    poll_dispatch(t, answer_question(t, other));
+    expect_match(t, "the other session's question gets its answer", await_value(t, other->handler),
+                 J({"data": {"value": "$word"}}));
+}
+
+static const struct repeat {
+    CaseInfo info;
+    const char *utterance;
+} repeats[] = {
+    {CASE("targeted"), "stop"},
+    {CASE("global", .alone = true), "stop everything"},
+};
+
+SUITE("STOP-1/4.3/duplicate-is-a-no-op", .needs = CORE | SKILLS, CASES(repeats))
+{
+    const struct repeat *repeat = case_row(t);
+    const char *session = through_all_tiers(t, engaged(t, "$skill"));
+    make_stoppable_skill(t);
+    say(t, repeat->utterance, session);
+    await_call(t, "$skill.stop_session");
+    let_stack_react(t);
+
+    /* The first call stays open: the skill is still stopping. */
+    Scope *meanwhile = watch(t);
+    given(t, "the second stop is matched", say(t, repeat->utterance, session), MATCHED);
+    expect_none(t, "no second stop begins", meanwhile, "call $skill.stop_session");
+}
+
+SUITE("STOP-1/4.3/drain-survives-an-error", .needs = CORE)
+{
+    const char *session = with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_a", 60);
+    Turn *turn = run_poll(t, &stop_poll, session, "+$skill_a -$skill_b");
+    fail_handler(t, given(t, "the stop is dispatched", turn, "$skill_a:stop"), "cannot stop");
+    given(t, "the handler fails", turn, HANDLER_ERROR);
+    const Frame *end = given(t, "the turn ends", turn, END_MARKER);
+    expect_listed(t, "the target stays drained", end, "active_handlers", "$skill_b");
+    expect_match(t, "its response mode stays cleared", end, J({"context": {"session": {"response_mode": "@absent"}}}));
+}
+
+/* Whether it can be stopped is for the skill's author to say; deactivate() is how ovos-workshop lets it. */
+SUITE("STOP-1/4.4/self-pruning", .needs = CORE | SKILLS)
+{
+    make_conversing_skill(t);
+    skill_intent(t, "$skill", "go", "$word2");
+    reserve_calls(t, "$skill.go");
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:go", engaged(t, "$skill_other"));
+    Call *handler = await_call(t, "$skill.go");
+    invoke(t, handler, NULL, skill_method(t, "$skill", "deactivate", NULL, NULL));
+    let_stack_react(t);
+    dismiss(t, handler);
+    expect_listed(t, "the skill has left the list", given(t, "the turn ends", turn, END_MARKER), "active_handlers",
+                  "$skill_other");
+}

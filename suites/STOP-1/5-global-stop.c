@@ -1,0 +1,79 @@
+#include "STOP-1/stop.h"
+#include "support/polled_skill.h"
+
+static const struct idle {
+    CaseInfo info;
+    const char *active; /* NULL: the field is omitted */
+} idle_sessions[] = {
+    {CASE("omitted-list"), NULL},
+    {CASE("empty-list"), ""},
+    {CASE("own-entry-only"), STOP_PLUGIN},
+};
+
+SUITE("STOP-1/5.1/global-when-nothing-is-active", .needs = CORE, CASES(idle_sessions))
+{
+    const struct idle *idle = case_row(t);
+    Turn *turn = say_to(t, &stop_poll, idle->active ? handler_list(t, "active_handlers", idle->active) : NULL);
+    expect_winner(t, "the stop is global", turn, GLOBAL_STOP);
+    expect_none(t, "nobody is pinged", turn, any_ping(t, &stop_poll));
+    expect_winner(t, "with an active handler it is not", run_poll(t, &stop_poll, engaged(t, "$skill"), "-$skill"),
+                  "$skill:stop");
+}
+
+/* The dispatch stamps the plugin itself, which other rows judge. */
+#define CLEANED J({"context": {"session": {"session_id": "$session", "response_mode": "@absent", \
+    "active_handlers": {"@either": ["@absent", {"@each": {"skill_id": "$plugin"}}]}, \
+    "converse_handlers": {"@either": ["@absent", {"@each": {"skill_id": "$plugin"}}]}}}})
+
+SUITE("STOP-1/5.2/session-is-cleaned", .needs = CORE, .smoke = true)
+{
+    let_text(t, "plugin", STOP_PLUGIN);
+    Turn *turn = say_stop_everything(t, with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_b", 60));
+    expect_match(t, "on the dispatch", given_winner(t, "the stop is global", turn, GLOBAL_STOP), CLEANED);
+    expect_match(t, "on the end marker", look(t, turn, END_MARKER), CLEANED);
+}
+
+SUITE("STOP-1/5.2/own-entry-is-stamped", .needs = CORE)
+{
+    Turn *turn = say_stop_everything(t, engaged(t, "$skill"));
+    given_winner(t, "the stop is global", turn, GLOBAL_STOP);
+    const Frame *end = given(t, "the turn ends", turn, END_MARKER);
+    expect_listed(t, "only the plugin is active", end, "active_handlers", STOP_PLUGIN);
+    expect_winner(t, "the next stop is global again", say_to(t, &stop_poll, session_of(t, end)), GLOBAL_STOP);
+}
+
+SUITE("STOP-1/5.3/handler-broadcasts", .needs = CORE)
+{
+    Turn *turn = say_stop_everything(t, NULL);
+    given_winner(t, "the stop is global", turn, GLOBAL_STOP);
+    expect_each(t, "the broadcast names the session", turn, BROADCAST,
+                J({"context": {"session": {"session_id": "$session"}}}));
+    /* With no match before it, only a handler on that topic can be the sender. */
+    expect(t, "the dispatch alone draws it", emit(t, GLOBAL_STOP, NULL, NULL), BROADCAST);
+}
+
+SUITE("STOP-1/5.3/only-dispatches-fire-the-trio", .needs = CORE)
+{
+    Turn *global = say_stop_everything(t, NULL);
+    given(t, "the stop is broadcast", global, as_spoken(t, global, BROADCAST));
+    expect_sequence(t, "one trio beside a broadcast", global, "ovos.intent.handler.*",
+                    HANDLER_START " " HANDLER_COMPLETE);
+
+    Turn *targeted = run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"), "+$skill_a +$skill_b");
+    finish_poll(t, targeted);
+    expect_sequence(t, "one trio beside a poll", targeted, "ovos.intent.handler.*",
+                    HANDLER_START " " HANDLER_COMPLETE);
+}
+
+SUITE("STOP-1/5.3/skills-cease", .needs = CORE | SKILLS, .alone = true)
+{
+    make_stoppable_skill(t);
+    teach_to_ask(t);
+    OpenQuestion *question = pose_question(t, NULL);
+    let_stack_react(t);
+
+    emit(t, BROADCAST, NULL, NULL);
+    Call *stop = expect_call(t, "the skill hears the broadcast", "$skill.stop_session" J({"data": {"session": {"session_id": "$session"}}}));
+    dismiss(t, stop);
+    expect_match(t, "its open question ends", await_value(t, question->handler), J({"data": {"value": null}}));
+}

@@ -1,0 +1,19 @@
+/* Fallback skills that the suite poses. */
+#pragma once
+
+#include "support/poll.h"
+
+#define FALLBACK_REGISTER "ovos.fallback.register"
+#define FALLBACK_DEREGISTER "ovos.fallback.deregister"
+
+/* A priority of the medium stage, both by the spec's guidance and in the stock plugin. */
+#define MEDIUM_PRIORITY 50
+
+/* Its stage is the medium one. */
+extern const PollProtocol fallback_poll;
+
+/* These send, in the dialect that the stack takes, as the skill itself and under $session, and give core time
+ * to read it. `data` and `context` (may be NULL) are merged in. A registration ends with the case; one under the
+ * default session needs a case that runs alone. */
+Scope *register_fallback(Case *t, const char *skill, int priority, const char *data, const char *context);
+Scope *deregister_fallback(Case *t, const char *skill, const char *data, const char *context);

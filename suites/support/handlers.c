@@ -1,0 +1,52 @@
+#include "support/handlers.h"
+
+#include <string.h>
+
+#define SECONDS_APART 10
+
+const char *handler_list(Case *t, const char *field, const char *skills)
+{
+    json_t *session = parse(t, "{}"), *list = json_array();
+    json_object_set_new(session, field, list);
+    double moment = unix_time(), age = 0;
+    const char *names = expand(t, skills);
+    g_auto(GStrv) entries = g_strsplit(names, " ", -1);
+    for (char **entry = entries; *entry; entry++) {
+        const char *stated = strchr(*entry, '=');
+        age = stated ? g_ascii_strtod(stated + 1, NULL) : age + SECONDS_APART;
+        json_array_append_new(list, json_pack("{s:s%, s:f}", "skill_id", *entry, strcspn(*entry, "="),
+                                              "activated_at", moment - age));
+    }
+    return dump(t, session);
+}
+
+const char *engaged(Case *t, const char *skills)
+{
+    return merged(t, handler_list(t, "active_handlers", skills), handler_list(t, "converse_handlers", skills));
+}
+
+const char *with_response_mode(Case *t, const char *session, const char *skill, double seconds)
+{
+    return merged(t, session,
+                  text(t, "{\"response_mode\": {\"skill_id\": \"%s\", \"expires_at\": %.3f}}", skill,
+                       unix_time() + seconds));
+}
+
+const char *handler_ids(Case *t, const json_t *list)
+{
+    const char *ids = "";
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *entry = json_array_get(list, i);
+        const char *id = json_string_value(entry) ?: json_text_at(entry, "skill_id") ?: "(no id)";
+        ids = text(t, "%s%s%s", ids, i ? " " : "", id);
+    }
+    return ids;
+}
+
+void(expect_listed)(Case *t, const char *label, const Frame *frame, const char *field, const char *skills)
+{
+    const json_t *session = json_at(frame->context, "session");
+    const char *ids = handler_ids(t, json_at(session, field));
+    expect_that(t, label, session && g_str_equal(ids, expand(t, skills)),
+                session ? text(t, "[%s]", ids) : "missing");
+}

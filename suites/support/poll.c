@@ -1,0 +1,227 @@
+#include "support/poll.h"
+
+#include <string.h>
+
+/* The stock plugins wait 0.5 s for pongs, and no setting changes that. */
+#define SAFE_WINDOW_SECONDS 0.4
+#define LAG_SECONDS 0.15
+#define GLANCE_SECONDS 0.03
+
+#define DECISIONS POLL_DISPATCHES "|" LEGACY_POLL_DISPATCHES "|" END_MARKER "|complete_intent_failure"
+
+const PollProtocol stop_poll = {
+    .stage = STOP_PLUGIN "-high",
+    .intent = "stop",
+    .payload = J({"utterances": ["stop"], "lang": "en-US"}),
+    .spec = {"ovos.stop.ping", "ovos.stop.pong", "can_handle"},
+    .legacy = {"*.stop.ping", "skill.stop.pong", "can_handle"},
+    .enlist = engaged,
+};
+
+/* These are upstream's topics, which have superseded the addressed pair of CONVERSE-1 §4.2. */
+const PollProtocol converse_poll = {
+    .stage = CONVERSE_PLUGIN,
+    .intent = "converse",
+    .payload = J({"utterances": ["$word", "$word2"], "lang": "en-GB"}),
+    .spec = {"ovos.converse.ping", "ovos.converse.pong", "result"},
+    .legacy = {"*.converse.ping", "skill.converse.pong", "can_handle"},
+    .enlist = engaged,
+};
+
+Turn *say_to(Case *t, const PollProtocol *protocol, const char *session)
+{
+    const char *staged = merged(t, text(t, "{\"pipeline\": [\"%s\"]}", protocol->stage), session);
+    return say_with(t, protocol->payload,
+                    text(t, "{\"source\": \"$peer\", \"destination\": \"$peer_core\", \"session\": %s}", staged));
+}
+
+const char *any_ping(Case *t, const PollProtocol *protocol)
+{
+    return text(t, "%s|%s", protocol->spec.ping, protocol->legacy.ping);
+}
+
+Poll *await_poll(Case *t, const PollProtocol *protocol, Turn *turn)
+{
+    Poll *poll = allocate(t, sizeof *poll);
+    poll->turn = turn;
+    poll->ping = given(t, "the candidates are pinged", turn, any_ping(t, protocol));
+    poll->dialect = g_str_equal(poll->ping->type, protocol->spec.ping) ? &protocol->spec : &protocol->legacy;
+    if (poll->dialect == &protocol->legacy)
+        via_legacy(t);
+    return poll;
+}
+
+Poll *open_poll(Case *t, const PollProtocol *protocol, const char *session)
+{
+    return await_poll(t, protocol, say_to(t, protocol, session));
+}
+
+void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, const char *data,
+               const char *context)
+{
+    const char *identity = text(t, "{\"skill_id\": \"%s\"}", skill);
+    json_t *payload = parse(t, merged(t, identity, data));
+    if (matches(t, payload, J({"skill_id": {"@exact": "@absent"}})))
+        json_object_del(payload, "skill_id");
+    if (flag)
+        json_object_set(payload, poll->dialect->flag, parse(t, flag));
+    const json_t *heard = json_at(poll->ping->data, "utterances");
+    if (json_array_size(heard))
+        json_object_set(payload, "utterance", json_array_get(heard, 0));
+    reply_to(t, poll->ping, poll->dialect->pong, dump(t, payload), merged(t, identity, context));
+}
+
+void guard_poll(Case *t, const Turn *turn)
+{
+    guard_timing(t, opened_at(turn), SAFE_WINDOW_SECONDS);
+}
+
+Turn *cast_votes(Case *t, const Poll *poll, const char *votes)
+{
+    for (const char *vote = votes; *vote; vote += strspn(vote, " ")) {
+        int length = (int)strcspn(vote, " ");
+        if (*vote == '/')
+            let_stack_react(t);
+        else
+            send_pong(t, poll, text(t, "%.*s", length - 1, vote + 1), *vote == '+' ? "true" : "false", NULL, NULL);
+        vote += length;
+    }
+    guard_poll(t, poll->turn);
+    return poll->turn;
+}
+
+Turn *run_poll(Case *t, const PollProtocol *protocol, const char *session, const char *votes)
+{
+    return cast_votes(t, open_poll(t, protocol, session), votes);
+}
+
+const Frame *poll_dispatch(Case *t, const Turn *turn)
+{
+    look(t, turn, DECISIONS);
+    /* Beside a stop's dispatch core sends a legacy one for old observers, and either may come first. */
+    if (!peek(t, turn, MATCHED J({"data": {"intent_name": {"@regex": ":(global_)?stop$$"}}}))->missing)
+        return look(t, turn, POLL_DISPATCHES);
+    return peek(t, turn, POLL_DISPATCHES "|" LEGACY_POLL_DISPATCHES);
+}
+
+/* NULL for a dispatch that is not a legacy one. */
+static const char *modern_name(Case *t, const Frame *dispatch)
+{
+    const char *topic = dispatch->type, *skill = json_text_at(dispatch->data, "skill_id") ?: "";
+    if (g_str_equal(topic, "stop:global"))
+        return GLOBAL_STOP;
+    if (g_str_has_suffix(topic, ":skill"))
+        return text(t, "%s:%.*s", skill, (int)strcspn(topic, ":"), topic);
+    if (g_str_has_suffix(topic, ".get_response"))
+        return text(t, "%.*s:response", (int)(strlen(topic) - strlen(".converse.get_response")), topic);
+    return g_str_has_suffix(topic, ".request") ? text(t, "%s:fallback", skill) : NULL;
+}
+
+const char *poll_winner(Case *t, const Turn *turn)
+{
+    const Frame *dispatch = poll_dispatch(t, turn);
+    if (dispatch->missing)
+        return peek(t, turn, in_any_dialect(t, UNMATCHED))->missing ? "missing" : NO_MATCH;
+    if (modern_name(t, dispatch))
+        via_legacy(t);
+    return modern_name(t, dispatch) ?: dispatch->type;
+}
+
+const Frame *finish_poll(Case *t, const Turn *turn)
+{
+    const Frame *dispatch = poll_dispatch(t, turn);
+    const char *owner = dump(t, json_at(dispatch->data, "skill_id"));
+    if (g_str_equal(dispatch->type, "converse:skill"))
+        reply_to(t, look(t, turn, "*.converse.request"), "skill.converse.response",
+                 text(t, "{\"skill_id\": %s, \"result\": true}", owner), NULL);
+    else if (!dispatch->missing && !g_str_equal(poll_winner(t, turn), GLOBAL_STOP))
+        complete_handler(t, dispatch, NULL);
+    return look(t, turn, END_MARKER);
+}
+
+const Frame *(given_winner)(Case *t, const char *label, const Turn *turn, const char *winner)
+{
+    const char *seen = poll_winner(t, turn);
+    finish_poll(t, turn);
+    given_that(t, label, g_str_equal(seen, expand(t, winner)), seen);
+    return poll_dispatch(t, turn);
+}
+
+const Frame *(expect_winner)(Case *t, const char *label, const Turn *turn, const char *winner)
+{
+    const char *seen = poll_winner(t, turn);
+    finish_poll(t, turn);
+    given_that(t, "the turn is decided", !g_str_equal(seen, "missing"), seen);
+    expect_that(t, label, g_str_equal(seen, expand(t, winner)), seen);
+    return poll_dispatch(t, turn);
+}
+
+bool decided_by(Case *t, const Turn *turn, double deadline)
+{
+    while (peek(t, turn, DECISIONS)->missing && now() < deadline) {
+        double glance = now();
+        let_time_pass(t, GLANCE_SECONDS);
+        guard_timing(t, glance, LAG_SECONDS);
+    }
+    const Frame *decision = peek(t, turn, DECISIONS);
+    return !decision->missing && decision->at <= deadline;
+}
+
+static const char *dispatch_for(Case *t, const PollProtocol *protocol, const char *skill)
+{
+    return text(t, "%s:%s", skill, protocol->intent);
+}
+
+const char *given_rivals(Case *t, const PollProtocol *protocol)
+{
+    const char *session = protocol->enlist(t, "$skill_a $skill_b $skill_c");
+    given_winner(t, "the best candidate wins when all claim",
+                 run_poll(t, protocol, session, "+$skill_a +$skill_b +$skill_c"),
+                 dispatch_for(t, protocol, "$skill_a"));
+    return session;
+}
+
+void expect_bad_pong_loses(Case *t, const PollProtocol *protocol, const BadPong *pong)
+{
+    Poll *poll = open_poll(t, protocol, given_rivals(t, protocol));
+    send_pong(t, poll, "$skill_a", pong->flag, pong->data, pong->context);
+    expect_winner(t, "the bad pong is no claim", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                  dispatch_for(t, protocol, "$skill_b"));
+}
+
+void expect_stale_pong_loses(Case *t, const PollProtocol *protocol)
+{
+    const char *session = protocol->enlist(t, "$skill_a $skill_b");
+    Poll *earlier = open_poll(t, protocol, session);
+    given_winner(t, "a timely claim wins", cast_votes(t, earlier, "+$skill_a +$skill_b"),
+                 dispatch_for(t, protocol, "$skill_a"));
+
+    Poll *poll = open_poll(t, protocol, session);
+    send_pong(t, earlier, "$skill_a", "true", NULL, NULL);
+    expect_winner(t, "a claim for the earlier utterance does not count", cast_votes(t, poll, "/ +$skill_b"),
+                  dispatch_for(t, protocol, "$skill_b"));
+}
+
+void expect_late_pong_loses(Case *t, const PollProtocol *protocol)
+{
+    Poll *poll = open_poll(t, protocol, given_rivals(t, protocol));
+    poll_dispatch(t, cast_votes(t, poll, "+$skill_b -$skill_c"));
+    send_pong(t, poll, "$skill_a", "true", NULL, NULL);
+    let_stack_react(t);
+    expect_winner(t, "the timely claim stands", poll->turn, dispatch_for(t, protocol, "$skill_b"));
+    expect_none(t, "the latecomer is not dispatched", poll->turn,
+                text(t, "%s|$skill_a.%s|$skill_a.converse.request|ovos.skills.fallback.$skill_a.request",
+                     dispatch_for(t, protocol, "$skill_a"), protocol->intent));
+    expect_one(t, "one match", poll->turn, MATCHED);
+}
+
+void expect_first_pong_stands(Case *t, const PollProtocol *protocol)
+{
+    const char *session = protocol->enlist(t, "$skill_a $skill_b");
+    expect_winner(t, "a claim after a decline is ignored",
+                  run_poll(t, protocol, session, "-$skill_a / +$skill_a / +$skill_b"),
+                  dispatch_for(t, protocol, "$skill_b"));
+    expect_winner(t, "a decline after a claim is ignored",
+                  run_poll(t, protocol, session, "+$skill_a / -$skill_a / +$skill_b"),
+                  dispatch_for(t, protocol, "$skill_a"));
+}

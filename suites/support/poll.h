@@ -1,0 +1,105 @@
+/* Polls: the rounds of ping and pong in which the stop, converse and fallback plugins choose a skill. The
+ * suite poses the skills, in whichever dialect the ping came. */
+#pragma once
+
+#include "support/handlers.h"
+#include "support/turn.h"
+
+#define STOP_PLUGIN "ovos-stop-pipeline-plugin"
+#define CONVERSE_PLUGIN "ovos-converse-pipeline-plugin"
+#define FALLBACK_PLUGIN "ovos-fallback-pipeline-plugin"
+
+#define GLOBAL_STOP STOP_PLUGIN ":global_stop"
+#define NO_MATCH "no match"
+
+/* What the plugins dispatch on, and what they did before the specs. */
+#define POLL_DISPATCHES "*:stop|*:global_stop|*:converse|*:response|*:fallback"
+#define LEGACY_POLL_DISPATCHES \
+    "stop:skill|stop:global|converse:skill|*.converse.get_response|ovos.skills.fallback.*.request"
+
+/* Patterns for a frame that was derived from the utterance of `say_to` by one reply, and by two. */
+#define REPLIED J({"context": {"source": "$peer_core", "destination": "$peer", "session": {"session_id": "$session"}}})
+#define REPLIED_TWICE J({"context": {"source": "$peer", "destination": "$peer_core", "session": {"session_id": "$session"}}})
+
+typedef struct {
+    const char *ping, *pong, *flag;
+} PollDialect;
+
+typedef struct {
+    const char *stage, *intent;
+    const char *payload; /* of an utterance that starts a round */
+    PollDialect spec, legacy;
+    /* Makes these skills the candidates, best first, and gives the session to send. */
+    const char *(*enlist)(Case *t, const char *skills);
+} PollProtocol;
+
+/* The first says "stop". The second says $word and $word2 in en-GB, as does fallback_poll. */
+extern const PollProtocol stop_poll, converse_poll;
+
+typedef struct {
+    Turn *turn;
+    const Frame *ping;
+    const PollDialect *dialect;
+} Poll;
+
+/* The protocol's utterance, from $peer to $peer_core. The pipeline is its stage, unless `session` has one. */
+Turn *say_to(Case *t, const PollProtocol *protocol, const char *session);
+
+/* Selects the protocol's pings in either dialect. */
+const char *any_ping(Case *t, const PollProtocol *protocol);
+
+/* The ping is a control. `open_poll` says the utterance first. */
+Poll *await_poll(Case *t, const PollProtocol *protocol, Turn *turn);
+Poll *open_poll(Case *t, const PollProtocol *protocol, const char *session);
+
+/* One pong. `flag` is JSON, or NULL for none; `data` and `context` (may be NULL) are merged in, and a member
+ * that is "@absent" is left out. `cast_votes` must follow, to guard the timing. */
+void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, const char *data,
+               const char *context);
+
+/* "+$skill_a / -$skill_b": the first claims, core gets time to read that, and the second declines. The attempt
+ * is void unless core has read them all inside its window. A skill that stays silent costs the whole window. */
+Turn *cast_votes(Case *t, const Poll *poll, const char *votes);
+Turn *run_poll(Case *t, const PollProtocol *protocol, const char *session, const char *votes);
+
+/* The same guard, for pongs that real skills have sent. */
+void guard_poll(Case *t, const Turn *turn);
+
+/* Waits for the turn's dispatch by one of the three plugins, in either dialect. It is missing if none came. */
+const Frame *poll_dispatch(Case *t, const Turn *turn);
+
+/* What the plugin chose, named as the specs do: "SKILL:INTENT" or NO_MATCH. */
+const char *poll_winner(Case *t, const Turn *turn);
+
+/* Ends the posed handler, and gives the end marker, which may be missing. */
+const Frame *finish_poll(Case *t, const Turn *turn);
+
+/* These compare `poll_winner`, finish the poll, and give the dispatch. */
+const Frame *given_winner(Case *t, const char *label, const Turn *turn, const char *winner);
+const Frame *expect_winner(Case *t, const char *label, const Turn *turn, const char *winner);
+#define given_winner(t, ...) given_winner(HERE(t), __VA_ARGS__)
+#define expect_winner(t, ...) expect_winner(HERE(t), __VA_ARGS__)
+
+/* Whether the plugin has chosen by `deadline` (see `now`). The attempt is void if core lags meanwhile. */
+bool decided_by(Case *t, const Turn *turn, double deadline);
+
+/* Enlists $skill_a, $skill_b and $skill_c, shows that $skill_a wins when all claim, and gives the session. */
+const char *given_rivals(Case *t, const PollProtocol *protocol);
+
+/* A row of a table of pongs that must not count as claims; the fields are those of `send_pong`. */
+typedef struct {
+    CaseInfo info;
+    const char *flag, *data, *context;
+} BadPong;
+
+/* The best candidate sends this pong, and the next one a good claim, which must win. */
+void expect_bad_pong_loses(Case *t, const PollProtocol *protocol, const BadPong *pong);
+
+/* The best candidate's claim for one utterance arrives in the round of the next. */
+void expect_stale_pong_loses(Case *t, const PollProtocol *protocol);
+
+/* The best candidate claims once the round is over. */
+void expect_late_pong_loses(Case *t, const PollProtocol *protocol);
+
+/* The best candidate answers twice, first one way and then the other. */
+void expect_first_pong_stands(Case *t, const PollProtocol *protocol);

@@ -1,0 +1,111 @@
+#include "support/polled_skill.h"
+
+void make_stoppable_skill(Case *t)
+{
+    make_skill(t, "$skill", PLAIN_SKILL, "can_stop stop_session");
+    always_answer(t, "$skill.can_stop", "true");
+    reserve_calls(t, "$skill.stop_session");
+}
+
+void make_conversing_skill(Case *t)
+{
+    make_skill(t, "$skill", CONVERSATIONAL_SKILL, NULL);
+    always_answer(t, "$skill.can_converse", "true");
+    reserve_calls(t, "$skill.converse");
+}
+
+/* The skill deregisters as it is destroyed; the next case must not find it in the pool. */
+static void let_it_leave(Case *t, G_GNUC_UNUSED void *data)
+{
+    let_stack_react(t);
+}
+
+void make_fallback_skill(Case *t)
+{
+    defer(t, let_it_leave, NULL);
+    make_skill(t, "$skill", FALLBACK_SKILL, NULL);
+    always_answer(t, "$skill.can_answer", "true");
+    reserve_calls(t, "$skill.fallback");
+    Scope *loading = watch(t);
+    const char *arguments = text(t, "[{\"@handler\": \"$skill.fallback\"}, %d]", MEDIUM_PRIORITY);
+    invoke(t, host(t), NULL, skill_method(t, "$skill", "register_fallback", arguments, NULL));
+    given(t, "the skill registers", loading, in_any_dialect(t, FALLBACK_REGISTER));
+    let_stack_react(t);
+}
+
+const Frame *poll_real_skill(Case *t, const PollProtocol *protocol, Turn **turn)
+{
+    *turn = say_to(t, protocol, protocol == &fallback_poll ? NULL : engaged(t, "$skill"));
+    const Frame *pong = given(t, "the skill answers the ping", *turn,
+                              text(t, "%s|%s from skills %s", protocol->spec.pong, protocol->legacy.pong,
+                                   J({"data": {"skill_id": "$skill"}})));
+    guard_poll(t, *turn);
+    return pong;
+}
+
+static Call *win_turn(Case *t, const PollProtocol *protocol, Turn **turn, const char *handler)
+{
+    poll_real_skill(t, protocol, turn);
+    const char *winner = poll_winner(t, *turn);
+    given_that(t, "the skill wins the poll", g_str_equal(winner, expand(t, text(t, "$skill:%s", protocol->intent))),
+               winner);
+    return await_call(t, handler);
+}
+
+Call *real_stop_turn(Case *t, Turn **turn)
+{
+    make_stoppable_skill(t);
+    return win_turn(t, &stop_poll, turn, "$skill.stop_session");
+}
+
+Call *real_converse_turn(Case *t, Turn **turn)
+{
+    make_conversing_skill(t);
+    return win_turn(t, &converse_poll, turn, "$skill.converse");
+}
+
+Call *real_fallback_turn(Case *t, Turn **turn)
+{
+    make_fallback_skill(t);
+    return win_turn(t, &fallback_poll, turn, "$skill.fallback");
+}
+
+void teach_to_ask(Case *t)
+{
+    skill_intent(t, "$skill", "ask", "$word_ask");
+    reserve_calls(t, "$skill.ask");
+}
+
+void make_asking_skill(Case *t)
+{
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
+}
+
+/* A question that nobody answered would hold its thread, and speak up again, during other cases. */
+static void abandon_question(Case *t, void *data)
+{
+    const OpenQuestion *question = data;
+    forward_from(t, question->waiting, "mycroft.skills.abort_question", J({"skill_id": "$skill"}), NULL);
+}
+
+OpenQuestion *pose_question(Case *t, const char *session)
+{
+    OpenQuestion *question = allocate(t, sizeof *question);
+    question->turn = say_to(t, &converse_poll, merged(t, J({"pipeline": ["first"]}), session));
+    claim(t, await_call(t, "first.match"), "$skill:ask");
+    question->dispatch = given(t, "the claim is dispatched", question->turn, "$skill:ask");
+    question->handler = await_call(t, "$skill.ask");
+    start_evaluating(t, question->handler, NULL,
+                     skill_method(t, "$skill", "get_response", J(["$word_question"]),
+                                  J({"num_retries": 0, "wait": false})));
+    question->waiting = given(t, "the skill waits for an answer", question->turn, "$skill.get_response.waiting");
+    defer(t, abandon_question, question);
+    return question;
+}
+
+Turn *answer_question(Case *t, const OpenQuestion *question)
+{
+    let_text(t, "converse", CONVERSE_PLUGIN);
+    return say_to(t, &converse_poll, merged(t, session_of(t, question->waiting), J({"pipeline": ["$converse"]})));
+}

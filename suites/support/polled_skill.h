@@ -1,0 +1,37 @@
+/* A real ovos-workshop skill, $skill, on the other side of a poll. Suites that use these need CORE | SKILLS. */
+#pragma once
+
+#include "support/fallback.h"
+#include "support/skill.h"
+
+/* Each makes $skill, whose hook for the ping (can_stop, can_converse or can_answer) claims; `always_answer`
+ * changes that. The calls of its handler (stop_session, converse or fallback) wait until they are taken. A
+ * fallback skill is in every session's pool, so its case must run alone. */
+void make_stoppable_skill(Case *t);
+void make_conversing_skill(Case *t);
+void make_fallback_skill(Case *t);
+
+/* Says the protocol's utterance with $skill as the candidate, and gives its pong, which is a control. */
+const Frame *poll_real_skill(Case *t, const PollProtocol *protocol, Turn **turn);
+
+/* Each makes the skill, lets it win a turn, and gives its handler's open call. */
+Call *real_stop_turn(Case *t, Turn **turn);
+Call *real_converse_turn(Case *t, Turn **turn);
+Call *real_fallback_turn(Case *t, Turn **turn);
+
+/* A handler of $skill that is inside get_response. `await_value` on the call gives the answer. */
+typedef struct {
+    Turn *turn;
+    Call *handler;
+    const Frame *dispatch, *waiting;
+} OpenQuestion;
+
+/* The first gives $skill the intent `ask`. The second makes the skill too, with no hook. */
+void teach_to_ask(Case *t);
+void make_asking_skill(Case *t);
+
+/* Dispatches `ask` in `session` (may be NULL); the handler speaks $word_question and waits. */
+OpenQuestion *pose_question(Case *t, const char *session);
+
+/* Says the utterance of converse_poll, in the session that the waiting skill last sent. */
+Turn *answer_question(Case *t, const OpenQuestion *question);

@@ -1,0 +1,54 @@
+#include "support/reserved.h"
+
+#include "support/skill.h"
+
+static void withdraw_skill(Case *t, G_GNUC_UNUSED void *data)
+{
+    emit(t, "ovos.skill.deregister", J({"skill_id": "$skill"}), J({"skill_id": "$skill"}));
+}
+
+static void register_named(Case *t, const char *name, const char *method)
+{
+    let_text(t, "name", name);
+    const char *body = g_str_equal(method, "template")
+                           ? J({"samples": ["$word $name"]})
+                           : J({"required": [{"name": "word", "samples": ["$word"]}], "optional": [], "one_of": [],
+                                "excluded": []});
+    emit(t, text(t, "ovos.intent.register.%s", method),
+         merged(t, J({"skill_id": "$skill", "intent_name": "$name", "lang": "en-US"}), body),
+         J({"skill_id": "$skill"}));
+}
+
+const Frame *list_after_registering(Case *t, const char *name, const char *method)
+{
+    defer(t, withdraw_skill, NULL);
+    register_named(t, name, method);
+    register_named(t, "ordinary", method);
+    let_stack_react(t);
+    Scope *query = emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), NULL);
+    const Frame *list = given(t, "the intents are listed", query, "ovos.intent.list.response");
+    given_match(t, "an ordinary name is indexed", list,
+                J({"data": {"intents": {"@has": {"intent_name": "ordinary"}}}}));
+    return list;
+}
+
+void expect_name_refused(Case *t, const char *name, const char *method)
+{
+    Scope *all = watch(t);
+    expect_match(t, "the reserved name is not indexed", list_after_registering(t, name, method),
+                 J({"data": {"intents": {"@each": {"intent_name": "ordinary"}}}}));
+    let_text(t, "name", name);
+    expect(t, "a warning names it", all,
+           "log core" J({"data": {"level": "WARNING", "line": {"@regex": "['\" :=]$name\\b"}}}));
+}
+
+void expect_skill_avoids_names(Case *t, void (*make)(Case *t), const char *regex)
+{
+    Scope *loading = watch(t);
+    make(t);
+    skill_intent(t, "$skill", "ordinary", "$word");
+    given(t, "the skill registers its own intent", loading, "ovos.intent.register.* from skills");
+    let_text(t, "names", regex);
+    expect_none(t, "it registers no reserved name", loading,
+                "ovos.intent.register.*" J({"data": {"intent_name": {"@regex": "^($names)$$"}}}));
+}
