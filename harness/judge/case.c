@@ -166,6 +166,25 @@ static void refuse_lost_frames(Case *t, void *losses_before)
     case_leave(t, "error", "the bus dropped the harness's connection, so frames may have been missed");
 }
 
+/* The bus client's filter for duplicates (ovos_spec_tools.messages, is_mirror) has no lock. When two of a
+ * service's threads meet in it, one raises and its frame is never handled; the log does not say whose it was.
+ */
+static void refuse_dropped_frames(Case *t, G_GNUC_UNUSED void *data)
+{
+    bool went_wrong =
+        json_object_get(t->record, "blocked_by") || json_array_size(json_object_get(t->record, "findings"));
+    if (!went_wrong || t->end == ATTEMPT_INTERRUPTED)
+        return;
+    const Entry *entry;
+    for (size_t seq = t->first_seq; (entry = transcript_at(t->transcript, seq)); seq++) {
+        if (entry->kind == ENTRY_LOG && strstr(entry->raw, ", in is_mirror")) {
+            t->end = ATTEMPT_VOID;
+            case_leave(t, "error",
+                       text(t, "%s dropped a frame in a race between its threads", entry->sender));
+        }
+    }
+}
+
 static void let_turns_leave(Case *t, G_GNUC_UNUSED void *data)
 {
     turns_await_leaving(t);
@@ -197,6 +216,7 @@ Attempt court_hear(Court *court, const Suite *suite, size_t index)
     unsigned losses = wire_losses(stack_wire(t->stack));
     try_step(t, (Step){run_body, NULL});
     try_step(t, (Step){refuse_lost_frames, &losses});
+    try_step(t, (Step){refuse_dropped_frames, NULL});
     try_step(t, (Step){refuse_broken_answers, NULL});
     attach_evidence(t);
     json_object_set_new(t->record, "seconds", json_real((int)((clock_now() - t->started) * 1000) / 1000.0));

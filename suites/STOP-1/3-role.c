@@ -50,7 +50,8 @@ SUITE("STOP-1/3.1/reads-active-handlers", .needs = CORE)
 SUITE("STOP-1/3.1/poll-inside-match", .needs = CORE)
 {
     Poll *poll = open_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"));
-    expect_winner(t, "the pongs decide the match", cast_votes(t, poll, "-$skill_a +$skill_b"), "$skill_b:stop");
+    expect_winner(t, "the pongs decide the match", cast_votes(t, poll, "-$skill_a +$skill_b"),
+                  "$skill_b:stop");
     expect_order(t, "the ping precedes the match", poll->ping, look(t, poll->turn, MATCHED));
 }
 

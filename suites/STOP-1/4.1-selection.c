@@ -22,9 +22,11 @@ SUITE("STOP-1/4.1/inactive-responder-ignored", .needs = CORE)
 {
     const char *session = engaged(t, "$skill_a $skill_b");
     expect_winner(t, "it loses to an active responder",
-                  run_poll(t, &stop_poll, session, "+$skill_stranger / -$skill_a +$skill_b"), "$skill_b:stop");
+                  run_poll(t, &stop_poll, session, "+$skill_stranger / -$skill_a +$skill_b"),
+                  "$skill_b:stop");
     expect_winner(t, "it loses to recency",
-                  run_poll(t, &stop_poll, session, "+$skill_stranger / -$skill_a -$skill_b"), "$skill_a:stop");
+                  run_poll(t, &stop_poll, session, "+$skill_stranger / -$skill_a -$skill_b"),
+                  "$skill_a:stop");
 }
 
 SUITE("STOP-1/4.1/positive-responders-only", .needs = CORE, .smoke = true)
@@ -46,7 +48,8 @@ SUITE("STOP-1/4.1/falls-back-to-recency", .needs = CORE, CASES(refusals))
     const struct refusal *refusal = case_row(t);
     Turn *turn = run_poll(t, &stop_poll, engaged(t, SHUFFLED), refusal->votes);
     const Frame *dispatch = expect_winner(t, "the newest entry is the target", turn, "$skill_new:stop");
-    expect_listed(t, "it is drained like a responder", dispatch, "active_handlers", "$skill_old $skill_middle");
+    expect_listed(t, "it is drained like a responder", dispatch, "active_handlers",
+                  "$skill_old $skill_middle");
 }
 
 static const CaseInfo tiers[] = {CASE("high"), CASE("medium"), CASE("low")};
@@ -96,7 +99,8 @@ static const struct ranking {
     const char *active, *votes, *winner;
 } rankings[] = {
     {CASE("by-time"), SHUFFLED, "+$skill_old / +$skill_new / +$skill_middle", "$skill_new:stop"},
-    {CASE("tie"), "$skill_b=10 $skill_a=10 $skill_c=10", "+$skill_c / +$skill_b / +$skill_a", "$skill_b:stop"},
+    {CASE("tie"), "$skill_b=10 $skill_a=10 $skill_c=10", "+$skill_c / +$skill_b / +$skill_a",
+     "$skill_b:stop"},
     {CASE("tie-with-no-responder"), "$skill_b=10 $skill_a=10 $skill_c=10", "-$skill_c -$skill_b -$skill_a",
      "$skill_b:stop"},
 };
@@ -110,7 +114,8 @@ SUITE("STOP-1/4.1/recency-rule", .needs = CORE, CASES(rankings))
 
 SUITE("STOP-1/4.1/one-target", .needs = CORE)
 {
-    Turn *turn = run_poll(t, &stop_poll, through_all_tiers(t, engaged(t, "$skill_a $skill_b")), "+$skill_a +$skill_b");
+    Turn *turn =
+        run_poll(t, &stop_poll, through_all_tiers(t, engaged(t, "$skill_a $skill_b")), "+$skill_a +$skill_b");
     const Frame *dispatch = given_winner(t, "the newer skill is stopped", turn, "$skill_a:stop");
     expect_one(t, "one dispatch", turn, dispatch->type);
     expect_none(t, "the other skill goes on", turn, "$skill_b:stop|$skill_b.stop|" ANY_BROADCAST);

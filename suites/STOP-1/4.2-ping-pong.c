@@ -4,8 +4,8 @@ SUITE("STOP-1/4.2/ping-is-a-reply", .needs = CORE)
 {
     Turn *turn = run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"), "+$skill_a -$skill_b");
     finish_poll(t, turn);
-    expect_match(t, "it is a reply to the utterance", expect_one(t, "one broadcast ping", turn, "ovos.stop.ping"),
-                 REPLIED);
+    expect_match(t, "it is a reply to the utterance",
+                 expect_one(t, "one broadcast ping", turn, "ovos.stop.ping"), REPLIED);
 }
 
 /* The suite pings, so that the skill cannot be answering a legacy ping that core sends as well. */
@@ -30,14 +30,16 @@ SUITE("STOP-1/4.2/idle-skill-does-not-claim", .needs = CORE | SKILLS)
     make_skill(t, "$skill_plain", PLAIN_SKILL, NULL);
     always_answer(t, "$skill.can_stop" J({"context": {"session": {"session_id": "$session_idle"}}}), "false");
     Turn *busy;
-    given_match(t, "the busy skill claims", poll_real_skill(t, &stop_poll, &busy), J({"data": {"can_handle": true}}));
+    given_match(t, "the busy skill claims", poll_real_skill(t, &stop_poll, &busy),
+                J({"data": {"can_handle": true}}));
     answer(t, await_call(t, "$skill.stop_session"), "true");
 
     always_answer(t, "$skill.stop_session", NULL);
     const char *session = merged(t, engaged(t, "$skill $skill_plain"), J({"session_id": "$session_idle"}));
     Poll *idle = open_poll(t, &stop_poll, session);
-    expect_none(t, "no idle skill claims", idle->turn,
-                "*.stop.pong" J({"data": {"skill_id": {"@either": ["$skill", "$skill_plain"]}, "can_handle": true}}));
+    expect_none(
+        t, "no idle skill claims", idle->turn,
+        "*.stop.pong" J({"data": {"skill_id": {"@either": ["$skill", "$skill_plain"]}, "can_handle": true}}));
 }
 
 SUITE("STOP-1/4.2/silence-is-a-decline", .needs = CORE)

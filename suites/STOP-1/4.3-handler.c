@@ -17,7 +17,8 @@ SUITE("STOP-1/4.3/skill-ceases", .needs = CORE | SKILLS)
     emit(t, "$skill:stop", NULL, J({"skill_id": "$skill"}));
     Call *stop = expect_call(t, "the skill hears its stop topic", "$skill.stop_session");
     if (!stop->frame->missing)
-        expect_match(t, "it stops the inbound session", stop->frame, J({"data": {"session": {"session_id": "$session"}}}));
+        expect_match(t, "it stops the inbound session", stop->frame,
+                     J({"data": {"session": {"session_id": "$session"}}}));
 }
 
 /* Waiting for an answer is activity that ovos-workshop itself keeps, for each session. */
@@ -68,21 +69,21 @@ SUITE("STOP-1/4.3/drain-survives-an-error", .needs = CORE)
     given(t, "the handler fails", turn, HANDLER_ERROR);
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
     expect_listed(t, "the target stays drained", end, "active_handlers", "$skill_b");
-    expect_match(t, "its response mode stays cleared", end, J({"context": {"session": {"response_mode": "@absent"}}}));
+    expect_match(t, "its response mode stays cleared", end,
+                 J({"context": {"session": {"response_mode": "@absent"}}}));
 }
 
 /* Whether it can be stopped is for the skill's author to say; deactivate() is how ovos-workshop lets it. */
 SUITE("STOP-1/4.4/self-pruning", .needs = CORE | SKILLS)
 {
     make_conversing_skill(t);
-    skill_intent(t, "$skill", "go", "$word2");
-    reserve_calls(t, "$skill.go");
+    teach_to_ask(t);
     Turn *turn;
-    dispatch_to(t, &turn, "$skill:go", engaged(t, "$skill_other"));
-    Call *handler = await_call(t, "$skill.go");
+    dispatch_to(t, &turn, "$skill:ask", engaged(t, "$skill_other"));
+    Call *handler = await_call(t, "$skill.ask");
     invoke(t, handler, NULL, skill_method(t, "$skill", "deactivate", NULL, NULL));
     let_stack_react(t);
     dismiss(t, handler);
-    expect_listed(t, "the skill has left the list", given(t, "the turn ends", turn, END_MARKER), "active_handlers",
-                  "$skill_other");
+    expect_listed(t, "the skill has left the list", given(t, "the turn ends", turn, END_MARKER),
+                  "active_handlers", "$skill_other");
 }

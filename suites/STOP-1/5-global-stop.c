@@ -13,22 +13,24 @@ static const struct idle {
 SUITE("STOP-1/5.1/global-when-nothing-is-active", .needs = CORE, CASES(idle_sessions))
 {
     const struct idle *idle = case_row(t);
-    Turn *turn = say_to(t, &stop_poll, idle->active ? handler_list(t, "active_handlers", idle->active) : NULL);
+    Turn *turn =
+        say_to(t, &stop_poll, idle->active ? handler_list(t, "active_handlers", idle->active) : NULL);
     expect_winner(t, "the stop is global", turn, GLOBAL_STOP);
     expect_none(t, "nobody is pinged", turn, any_ping(t, &stop_poll));
-    expect_winner(t, "with an active handler it is not", run_poll(t, &stop_poll, engaged(t, "$skill"), "-$skill"),
-                  "$skill:stop");
+    expect_winner(t, "with an active handler it is not",
+                  run_poll(t, &stop_poll, engaged(t, "$skill"), "-$skill"), "$skill:stop");
 }
 
 /* The dispatch stamps the plugin itself, which other rows judge. */
 #define CLEANED J({"context": {"session": {"session_id": "$session", "response_mode": "@absent", \
-    "active_handlers": {"@either": ["@absent", {"@each": {"skill_id": "$plugin"}}]}, \
-    "converse_handlers": {"@either": ["@absent", {"@each": {"skill_id": "$plugin"}}]}}}})
+                   "active_handlers": {"@either": ["@absent", {"@each": {"skill_id": "$plugin"}}]}, \
+                   "converse_handlers": {"@either": ["@absent", {"@each": {"skill_id": "$plugin"}}]}}}})
 
 SUITE("STOP-1/5.2/session-is-cleaned", .needs = CORE, .smoke = true)
 {
     let_text(t, "plugin", STOP_PLUGIN);
-    Turn *turn = say_stop_everything(t, with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_b", 60));
+    Turn *turn =
+        say_stop_everything(t, with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_b", 60));
     expect_match(t, "on the dispatch", given_winner(t, "the stop is global", turn, GLOBAL_STOP), CLEANED);
     expect_match(t, "on the end marker", look(t, turn, END_MARKER), CLEANED);
 }
@@ -73,7 +75,9 @@ SUITE("STOP-1/5.3/skills-cease", .needs = CORE | SKILLS, .alone = true)
     let_stack_react(t);
 
     emit(t, BROADCAST, NULL, NULL);
-    Call *stop = expect_call(t, "the skill hears the broadcast", "$skill.stop_session" J({"data": {"session": {"session_id": "$session"}}}));
+    Call *stop = expect_call(t, "the skill hears the broadcast",
+                             "$skill.stop_session" J({"data": {"session": {"session_id": "$session"}}}));
     dismiss(t, stop);
-    expect_match(t, "its open question ends", await_value(t, question->handler), J({"data": {"value": null}}));
+    expect_match(t, "its open question ends", await_value(t, question->handler),
+                 J({"data": {"value": null}}));
 }

@@ -4,18 +4,21 @@ SUITE("STOP-1/6.1/response-mode-cleared", .needs = CORE)
 {
     const char *session = with_response_mode(t, engaged(t, "$skill_a $skill_holder"), "$skill_holder", 60);
     Turn *turn = run_poll(t, &stop_poll, session, "-$skill_a +$skill_holder");
-    expect_match(t, "the target's entry is removed", given_winner(t, "the holder is stopped", turn, "$skill_holder:stop"),
+    expect_match(t, "the target's entry is removed",
+                 given_winner(t, "the holder is stopped", turn, "$skill_holder:stop"),
                  J({"context": {"session": {"response_mode": "@absent"}}}));
 
     let(t, "mode", json_at(parse(t, session), "response_mode"));
     turn = run_poll(t, &stop_poll, session, "+$skill_a -$skill_holder");
-    expect_match(t, "another skill's entry is kept", given_winner(t, "the other is stopped", turn, "$skill_a:stop"),
+    expect_match(t, "another skill's entry is kept",
+                 given_winner(t, "the other is stopped", turn, "$skill_a:stop"),
                  J({"context": {"session": {"response_mode": "$mode"}}}));
 }
 
 SUITE("STOP-1/6.2/only-the-target-is-drained", .needs = CORE)
 {
-    Turn *turn = run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b $skill_c"), "-$skill_a +$skill_b +$skill_c");
+    Turn *turn =
+        run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b $skill_c"), "-$skill_a +$skill_b +$skill_c");
     const Frame *dispatch = given_winner(t, "the middle entry is stopped", turn, "$skill_b:stop");
     expect_listed(t, "on the dispatch", dispatch, "active_handlers", "$skill_a $skill_c");
     expect_listed(t, "on the end marker", look(t, turn, END_MARKER), "active_handlers", "$skill_a $skill_c");
@@ -33,12 +36,14 @@ static const struct round {
 SUITE("STOP-1/6.3/denied-skill-skipped", .needs = CORE, CASES(rounds))
 {
     const struct round *round = case_row(t);
-    const char *session = merged(t, engaged(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
-    expect_winner(t, "the next candidate is the target", run_poll(t, &stop_poll, session, round->votes), "$skill:stop");
+    const char *session =
+        merged(t, engaged(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
+    expect_winner(t, "the next candidate is the target", run_poll(t, &stop_poll, session, round->votes),
+                  "$skill:stop");
 }
 
-/* On the bus the orchestrator's filter hides the plugin's, so a second instance, on a bus of its own, is asked
- * for its Match. Gives the Match's topic, or NULL. */
+/* On the bus the orchestrator's filter hides the plugin's, so a second instance, on a bus of its own, is
+ * asked for its Match. Gives the Match's topic, or NULL. */
 static const char *plugins_own_match(Case *t, const char *session)
 {
     let_text(t, "plugin", STOP_PLUGIN);
@@ -47,8 +52,9 @@ static const char *plugins_own_match(Case *t, const char *session)
     invoke(t, inside_core, "stop",
            J({"@call": "ovos_plugin_manager.pipeline:OVOSPipelineFactory.load_plugin", "args": ["$plugin"],
               "kwargs": {"bus": {"@call": "ovos_utils.fakebus:FakeBus"}}}));
-    const json_t *match = invoke(t, inside_core, NULL,
-                                 J({"@call": "stop.match_high", "args": [["stop"], "en-US", {"@get": "message"}]}));
+    const json_t *match =
+        invoke(t, inside_core, NULL,
+               J({"@call": "stop.match_high", "args": [["stop"], "en-US", {"@get": "message"}]}));
     dismiss(t, inside_core);
     return json_text_at(match, "match_type");
 }
@@ -63,7 +69,8 @@ static const struct denial {
 
 static Turn *stop_with_denied(Case *t, const struct denial *denial, const char *intents)
 {
-    const char *session = merged(t, engaged(t, denial->active), text(t, "{\"blacklisted_intents\": %s}", intents));
+    const char *session =
+        merged(t, engaged(t, denial->active), text(t, "{\"blacklisted_intents\": %s}", intents));
     return denial->votes ? run_poll(t, &stop_poll, session, denial->votes) : say_to(t, &stop_poll, session);
 }
 
@@ -72,10 +79,14 @@ SUITE("STOP-1/6.3/denied-intent-not-matched", .needs = CORE, CASES(denials))
     const struct denial *denial = case_row(t);
     let_text(t, "topic", expand(t, denial->topic));
     let_text(t, "plugin", STOP_PLUGIN);
-    expect_winner(t, "bare names and other pairs deny nothing",
-                  stop_with_denied(t, denial, J(["stop", "global_stop", "$plugin:stop", "$skill:global_stop"])), "$topic");
-    expect_winner(t, "the denied pair is not dispatched", stop_with_denied(t, denial, J(["$topic"])), NO_MATCH);
+    expect_winner(
+        t, "bare names and other pairs deny nothing",
+        stop_with_denied(t, denial, J(["stop", "global_stop", "$plugin:stop", "$skill:global_stop"])),
+        "$topic");
+    expect_winner(t, "the denied pair is not dispatched", stop_with_denied(t, denial, J(["$topic"])),
+                  NO_MATCH);
 
-    const char *match = plugins_own_match(t, merged(t, engaged(t, denial->active), J({"blacklisted_intents": ["$topic"]})));
+    const char *match =
+        plugins_own_match(t, merged(t, engaged(t, denial->active), J({"blacklisted_intents": ["$topic"]})));
     expect_that(t, "the plugin returns no match for it", !match, match);
 }

@@ -26,7 +26,8 @@ static Scope *send_registration(Case *t, bool legacy, const char *skill, int pri
 {
     const char *identity = text(t, "{\"skill_id\": \"%s\"}", skill);
     Withdrawal *withdrawal = allocate(t, sizeof *withdrawal);
-    *withdrawal = (Withdrawal){in_dialect(t, FALLBACK_DEREGISTER, legacy), identity, merged(t, context, identity)};
+    *withdrawal =
+        (Withdrawal){in_dialect(t, FALLBACK_DEREGISTER, legacy), identity, merged(t, context, identity)};
     defer(t, withdraw, withdrawal);
     const char *payload = merged(t, identity, text(t, "{\"priority\": %d}", priority));
     return emit(t, in_dialect(t, FALLBACK_REGISTER, legacy), merged(t, payload, data),
@@ -57,8 +58,8 @@ Scope *register_fallback(Case *t, const char *skill, int priority, const char *d
 Scope *deregister_fallback(Case *t, const char *skill, const char *data, const char *context)
 {
     const char *identity = text(t, "{\"skill_id\": \"%s\"}", skill);
-    Scope *scope = emit(t, in_dialect(t, FALLBACK_DEREGISTER, takes_only_legacy(t)), merged(t, identity, data),
-                        merged(t, identity, context));
+    Scope *scope = emit(t, in_dialect(t, FALLBACK_DEREGISTER, takes_only_legacy(t)),
+                        merged(t, identity, data), merged(t, identity, context));
     let_stack_react(t);
     return scope;
 }

@@ -22,7 +22,8 @@ const char *handler_list(Case *t, const char *field, const char *skills)
 
 const char *engaged(Case *t, const char *skills)
 {
-    return merged(t, handler_list(t, "active_handlers", skills), handler_list(t, "converse_handlers", skills));
+    return merged(t, handler_list(t, "active_handlers", skills),
+                  handler_list(t, "converse_handlers", skills));
 }
 
 const char *with_response_mode(Case *t, const char *session, const char *skill, double seconds)

@@ -31,8 +31,9 @@ const PollProtocol converse_poll = {
 Turn *say_to(Case *t, const PollProtocol *protocol, const char *session)
 {
     const char *staged = merged(t, text(t, "{\"pipeline\": [\"%s\"]}", protocol->stage), session);
-    return say_with(t, protocol->payload,
-                    text(t, "{\"source\": \"$peer\", \"destination\": \"$peer_core\", \"session\": %s}", staged));
+    return say_with(
+        t, protocol->payload,
+        text(t, "{\"source\": \"$peer\", \"destination\": \"$peer_core\", \"session\": %s}", staged));
 }
 
 const char *any_ping(Case *t, const PollProtocol *protocol)
@@ -83,7 +84,8 @@ Turn *cast_votes(Case *t, const Poll *poll, const char *votes)
         if (*vote == '/')
             let_stack_react(t);
         else
-            send_pong(t, poll, text(t, "%.*s", length - 1, vote + 1), *vote == '+' ? "true" : "false", NULL, NULL);
+            send_pong(t, poll, text(t, "%.*s", length - 1, vote + 1), *vote == '+' ? "true" : "false", NULL,
+                      NULL);
         vote += length;
     }
     guard_poll(t, poll->turn);

@@ -18,8 +18,10 @@
     "stop:skill|stop:global|converse:skill|*.converse.get_response|ovos.skills.fallback.*.request"
 
 /* Patterns for a frame that was derived from the utterance of `say_to` by one reply, and by two. */
-#define REPLIED J({"context": {"source": "$peer_core", "destination": "$peer", "session": {"session_id": "$session"}}})
-#define REPLIED_TWICE J({"context": {"source": "$peer", "destination": "$peer_core", "session": {"session_id": "$session"}}})
+#define REPLIED \
+    J({"context": {"source": "$peer_core", "destination": "$peer", "session": {"session_id": "$session"}}})
+#define REPLIED_TWICE \
+    J({"context": {"source": "$peer", "destination": "$peer_core", "session": {"session_id": "$session"}}})
 
 typedef struct {
     const char *ping, *pong, *flag;
@@ -57,15 +59,17 @@ Poll *open_poll(Case *t, const PollProtocol *protocol, const char *session);
 void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, const char *data,
                const char *context);
 
-/* "+$skill_a / -$skill_b": the first claims, core gets time to read that, and the second declines. The attempt
- * is void unless core has read them all inside its window. A skill that stays silent costs the whole window. */
+/* "+$skill_a / -$skill_b": the first claims, core gets time to read that, and the second declines. The
+ * attempt is void unless core has read them all inside its window. A skill that stays silent costs the whole
+ * window. */
 Turn *cast_votes(Case *t, const Poll *poll, const char *votes);
 Turn *run_poll(Case *t, const PollProtocol *protocol, const char *session, const char *votes);
 
 /* The same guard, for pongs that real skills have sent. */
 void guard_poll(Case *t, const Turn *turn);
 
-/* Waits for the turn's dispatch by one of the three plugins, in either dialect. It is missing if none came. */
+/* Waits for the turn's dispatch by one of the three plugins, in either dialect. It is missing if none came.
+ */
 const Frame *poll_dispatch(Case *t, const Turn *turn);
 
 /* What the plugin chose, named as the specs do: "SKILL:INTENT" or NO_MATCH. */

@@ -1,15 +1,21 @@
 #include "support/polled_skill.h"
 
+static void make_with_resources(Case *t, SkillKind kind, const char *hooks)
+{
+    skill_file(t, "$skill", "locale/en-US/ask.intent", "$word_ask");
+    make_skill(t, "$skill", kind, hooks);
+}
+
 void make_stoppable_skill(Case *t)
 {
-    make_skill(t, "$skill", PLAIN_SKILL, "can_stop stop_session");
+    make_with_resources(t, PLAIN_SKILL, "can_stop stop_session");
     always_answer(t, "$skill.can_stop", "true");
     reserve_calls(t, "$skill.stop_session");
 }
 
 void make_conversing_skill(Case *t)
 {
-    make_skill(t, "$skill", CONVERSATIONAL_SKILL, NULL);
+    make_with_resources(t, CONVERSATIONAL_SKILL, NULL);
     always_answer(t, "$skill.can_converse", "true");
     reserve_calls(t, "$skill.converse");
 }
@@ -23,7 +29,7 @@ static void let_it_leave(Case *t, G_GNUC_UNUSED void *data)
 void make_fallback_skill(Case *t)
 {
     defer(t, let_it_leave, NULL);
-    make_skill(t, "$skill", FALLBACK_SKILL, NULL);
+    make_with_resources(t, FALLBACK_SKILL, NULL);
     always_answer(t, "$skill.can_answer", "true");
     reserve_calls(t, "$skill.fallback");
     Scope *loading = watch(t);
@@ -47,8 +53,8 @@ static Call *win_turn(Case *t, const PollProtocol *protocol, Turn **turn, const 
 {
     poll_real_skill(t, protocol, turn);
     const char *winner = poll_winner(t, *turn);
-    given_that(t, "the skill wins the poll", g_str_equal(winner, expand(t, text(t, "$skill:%s", protocol->intent))),
-               winner);
+    given_that(t, "the skill wins the poll",
+               g_str_equal(winner, expand(t, text(t, "$skill:%s", protocol->intent))), winner);
     return await_call(t, handler);
 }
 
@@ -72,13 +78,13 @@ Call *real_fallback_turn(Case *t, Turn **turn)
 
 void teach_to_ask(Case *t)
 {
-    skill_intent(t, "$skill", "ask", "$word_ask");
+    skill_intent(t, "$skill", "ask", NULL);
     reserve_calls(t, "$skill.ask");
 }
 
 void make_asking_skill(Case *t)
 {
-    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    make_with_resources(t, PLAIN_SKILL, NULL);
     teach_to_ask(t);
 }
 
@@ -99,7 +105,8 @@ OpenQuestion *pose_question(Case *t, const char *session)
     start_evaluating(t, question->handler, NULL,
                      skill_method(t, "$skill", "get_response", J(["$word_question"]),
                                   J({"num_retries": 0, "wait": false})));
-    question->waiting = given(t, "the skill waits for an answer", question->turn, "$skill.get_response.waiting");
+    question->waiting =
+        given(t, "the skill waits for an answer", question->turn, "$skill.get_response.waiting");
     defer(t, abandon_question, question);
     return question;
 }
@@ -107,5 +114,6 @@ OpenQuestion *pose_question(Case *t, const char *session)
 Turn *answer_question(Case *t, const OpenQuestion *question)
 {
     let_text(t, "converse", CONVERSE_PLUGIN);
-    return say_to(t, &converse_poll, merged(t, session_of(t, question->waiting), J({"pipeline": ["$converse"]})));
+    return say_to(t, &converse_poll,
+                  merged(t, session_of(t, question->waiting), J({"pipeline": ["$converse"]})));
 }

@@ -1,4 +1,5 @@
-/* A real ovos-workshop skill, $skill, on the other side of a poll. Suites that use these need CORE | SKILLS. */
+/* A real ovos-workshop skill, $skill, on the other side of a poll. Suites that use these need CORE | SKILLS.
+ */
 #pragma once
 
 #include "support/fallback.h"

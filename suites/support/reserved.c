@@ -10,10 +10,11 @@ static void withdraw_skill(Case *t, G_GNUC_UNUSED void *data)
 static void register_named(Case *t, const char *name, const char *method)
 {
     let_text(t, "name", name);
-    const char *body = g_str_equal(method, "template")
-                           ? J({"samples": ["$word $name"]})
-                           : J({"required": [{"name": "word", "samples": ["$word"]}], "optional": [], "one_of": [],
-                                "excluded": []});
+    const char *body =
+        g_str_equal(method, "template")
+            ? J({"samples": ["$word $name"]})
+            : J({"required": [{"name": "word", "samples": ["$word"]}], "optional": [], "one_of": [],
+                 "excluded": []});
     emit(t, text(t, "ovos.intent.register.%s", method),
          merged(t, J({"skill_id": "$skill", "intent_name": "$name", "lang": "en-US"}), body),
          J({"skill_id": "$skill"}));
@@ -45,8 +46,9 @@ void expect_name_refused(Case *t, const char *name, const char *method)
 void expect_skill_avoids_names(Case *t, void (*make)(Case *t), const char *regex)
 {
     Scope *loading = watch(t);
+    skill_file(t, "$skill", "locale/en-US/ordinary.intent", "$word");
     make(t);
-    skill_intent(t, "$skill", "ordinary", "$word");
+    skill_intent(t, "$skill", "ordinary", NULL);
     given(t, "the skill registers its own intent", loading, "ovos.intent.register.* from skills");
     let_text(t, "names", regex);
     expect_none(t, "it registers no reserved name", loading,
