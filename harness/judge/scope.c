@@ -50,6 +50,12 @@ void close_scope(Case *t, Scope *scope)
     scope->to = transcript_length(t->transcript);
 }
 
+Scope *ending_at(Case *t, Scope *scope, const char *selector)
+{
+    scope->ends = selector_parse(t, selector, ENTRY_BUS);
+    return scope;
+}
+
 double opened_at(const Scope *scope)
 {
     return scope->opened_at;

@@ -98,6 +98,8 @@ Scope *since_boot(Case *t);  /* the same, from the stack's start */
 Scope *after(Case *t, const Scope *scope, const Frame *frame); /* the part that follows the frame */
 void close_scope(Case *t, Scope *scope);                       /* nothing later belongs to it */
 double opened_at(const Scope *scope);
+/* A frame that `selector` selects shows that the stack is done: after it, waits in the scope give up sooner. */
+Scope *ending_at(Case *t, Scope *scope, const char *selector);
 
 /* An `emit` that takes up one of core's threads until a frame that `leaves` selects. It waits for its place
  * in the stack's budget of turns. After a frame that `ends` selects, waits in its scope give up sooner. */

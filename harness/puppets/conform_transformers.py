@@ -1,8 +1,12 @@
-"""Transformers for ovos-core. The entry point `CHAIN__ID` gives the one with that id; "_" stands for "-"."""
+"""Transformers of all six chains. The entry point `CHAIN__ID` gives the one with that id; "_" stands for "-".
+
+Those whose chain has a `lang` parameter in TRANSFORM-1 accept one, and report it if they were given it.
+"""
 
 from typing import Any
 
 from conform_puppet import forward
+from conform_sound import labels, sound_of
 from ovos_config import Configuration
 from ovos_plugin_manager.templates import transformers
 
@@ -20,24 +24,53 @@ class Configured:
     chain: str
 
     def __init__(self, config: dict[str, Any] | None = None) -> None:
-        config = config or Configuration()[f"{self.chain}_transformers"][self.puppet]
+        section = config or Configuration()[f"{self.chain}_transformers"][self.puppet]
+        declared = {"priority": section["priority"]} if "priority" in section else {}
         base: Any = super()
-        base.__init__(self.puppet, config.get("priority", 50), config)
+        base.__init__(self.puppet, config=config, **declared)
+
+    def report(self, neutral: Any, /, **arguments: Any) -> Any:
+        return forward(f"{self.puppet}.transform", neutral, self=self, **arguments)
+
+
+class Audio(Configured, transformers.AudioTransformer):
+    def transform(self, audio_data: bytes, context: Any = None, **more: Any) -> Any:
+        # The interface gives it the audio's format as attributes.
+        metadata = {"sample_rate": self.sample_rate, "sample_width": self.sample_width, "channels": self.channels}
+        heard = labels(audio_data)
+        return self.report((audio_data, {}), _audio=audio_data, heard=heard, format=metadata, context=context, **more)
 
 
 class Utterance(Configured, transformers.UtteranceTransformer):
-    def transform(self, utterances: list[str], context: Any = None) -> Any:
-        return forward(f"{self.puppet}.transform", (utterances, {}), self=self, utterances=utterances, context=context)
+    def transform(self, utterances: list[str], context: Any = None, **more: Any) -> Any:
+        return self.report((utterances, {}), utterances=utterances, context=context, **more)
 
 
 class Metadata(Configured, transformers.MetadataTransformer):
-    def transform(self, context: Any = None) -> Any:
-        return forward(f"{self.puppet}.transform", {}, self=self, context=context)
+    def transform(self, context: Any = None, **more: Any) -> Any:
+        return self.report({}, context=context, **more)
 
 
 class Intent(Configured, getattr(transformers, "IntentTransformer", object)):  # type: ignore[misc]
-    def transform(self, intent: Any) -> Any:
-        return forward(f"{self.puppet}.transform", intent, self=self, intent=intent)
+    def transform(self, intent: Any, **more: Any) -> Any:
+        return self.report(intent, intent=intent, **more)
 
 
-CHAINS = {"utterance": Utterance, "metadata": Metadata, "intent": Intent}
+class Dialog(Configured, transformers.DialogTransformer):
+    def transform(self, dialog: str, context: Any = None, **more: Any) -> Any:
+        return self.report((dialog, context), dialog=dialog, context=context, **more)
+
+
+class Speech(Configured, transformers.TTSTransformer):
+    def transform(self, wav_file: str, context: Any = None, **more: Any) -> Any:
+        return self.report((wav_file, context), path=wav_file, sound=sound_of(wav_file), context=context, **more)
+
+
+CHAINS = {
+    "audio": Audio,
+    "utterance": Utterance,
+    "metadata": Metadata,
+    "intent": Intent,
+    "dialog": Dialog,
+    "tts": Speech,
+}

@@ -1,0 +1,47 @@
+/* The audio output service. A suite that uses it needs AUDIO, runs alone, and begins with take_speakers.
+ *
+ * A clip's sound is text: what was spoken, or what make_clip was given. The calls, in the order of rendering:
+ *   dialog-early, dialog-middle and dialog-late .transform    dialog, context
+ *   voice.get_tts; spare-voice.get_tts if that raises         sentence, lang
+ *   tts-early, tts-middle and tts-late .transform             path, sound, context
+ *   player.play                                               path, sound, played_as (wav, mp3 or ogg)
+ * A clip plays for as long as the suite holds its player's call, and `dismiss` lets it finish. */
+#pragma once
+
+#include "support/dialect.h"
+
+#define OUTPUT_STARTED "ovos.audio.output.started"
+#define OUTPUT_ENDED "ovos.audio.output.ended"
+#define MIC_LISTEN "ovos.mic.listen"
+#define SPEAK_B64 "ovos.utterance.speak.b64"
+#define QUEUE_SOUND "ovos.audio.queue"
+#define PLAY_SOUND "ovos.audio.play_sound"
+#define STOP_AUDIO "ovos.audio.stop"
+
+/* Selects the end of a held player. Before the suite has dismissed it, that means that it was killed. */
+#define PLAYER_ENDED "link ended" J({"data": {"call": "player.play"}})
+
+/* From now on every clip plays until the suite takes and dismisses it. When the case ends, the queue is left
+ * to run empty. Gives a `watch`. */
+Scope *take_speakers(Case *t);
+
+/* `emit` of one of the service's topics, in the dialect that it hears, from $skill in the default session
+ * unless `context` says otherwise. */
+Scope *tell_audio(Case *t, const char *topic, const char *data, const char *context);
+
+/* Has it speak the sentence. `data` and `context` (either may be NULL) are merged in. */
+Scope *speak_aloud(Case *t, const char *sentence, const char *data, const char *context);
+
+/* The selector of the player's call for this sound; and the control that it is playing, which holds it. */
+const char *playing(Case *t, const char *sound);
+Call *await_playing(Case *t, const char *sound);
+
+/* Lets the clip play out, and waits for the end of playback, which may be missing. */
+const Frame *finish_playing(Case *t, Call *player);
+
+/* A WAV with this sound: the path of a new file, or its bytes in base64. */
+const char *make_clip(Case *t, const char *sound);
+const char *clip_in_base64(Case *t, const char *sound);
+
+/* Queues a new clip by its URI. `data` (may be NULL) is merged in. */
+Scope *queue_clip(Case *t, const char *sound, const char *data);
