@@ -5,7 +5,7 @@ packages="gcc g++ libc6-dev make pkg-config ca-certificates libwebsockets-dev li
     libglib2.0-dev libcurl4-openssl-dev libmd4c-dev python3 python3-venv python3-dev libfaketime dbus-daemon"
 case "${1:-build}" in
 build) ;;
-test) packages="$packages libcmocka-dev git" ;;
+test) packages="$packages libcmocka-dev git chromium fonts-dejavu-core" ;;
 lint) packages="$packages libcmocka-dev git clang-format clang-tidy shellcheck" ;;
 *)
     echo "usage: $0 build|test|lint" >&2
