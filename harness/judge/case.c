@@ -291,6 +291,7 @@ Court *court_new(Stack *stack)
 {
     Court *court = g_new(Court, 1);
     *court = (Court){.stack = stack,
+                     .boot_length = transcript_length(stack_transcript(stack)),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .turns_free = TURN_BUDGET,
                      .answers = g_hash_table_new(NULL, NULL)};

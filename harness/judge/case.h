@@ -24,6 +24,7 @@
 
 struct Court {
     Stack *stack;
+    size_t boot_length; /* of the transcript */
     pthread_mutex_t lock;
     int turns_free;
     GQueue turn_queue;   /* of Case, first come first served */

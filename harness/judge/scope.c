@@ -33,6 +33,13 @@ Scope *since_boot(Case *t)
     return scope;
 }
 
+Scope *during_boot(Case *t)
+{
+    Scope *scope = since_boot(t);
+    scope->to = t->court->boot_length;
+    return scope;
+}
+
 Scope *after(Case *t, const Scope *scope, const Frame *frame)
 {
     if (frame->missing)

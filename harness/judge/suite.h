@@ -95,10 +95,12 @@ Scope *emit_past_bus(Case *t, ServiceSet service, const char *template);
 Scope *watch(Case *t);       /* from now on: what holds any tag of this case, or no tag and its nonce */
 Scope *watch_stack(Case *t); /* from now on: everything, other cases' frames too */
 Scope *since_boot(Case *t);  /* the same, from the stack's start */
+Scope *during_boot(Case *t); /* everything from the stack's start until its first case */
 Scope *after(Case *t, const Scope *scope, const Frame *frame); /* the part that follows the frame */
 void close_scope(Case *t, Scope *scope);                       /* nothing later belongs to it */
 double opened_at(const Scope *scope);
-/* A frame that `selector` selects shows that the stack is done: after it, waits in the scope give up sooner. */
+/* A frame that `selector` selects shows that the stack is done: after it, waits in the scope give up sooner.
+ */
 Scope *ending_at(Case *t, Scope *scope, const char *selector);
 
 /* An `emit` that takes up one of core's threads until a frame that `leaves` selects. It waits for its place

@@ -1,0 +1,112 @@
+#include "MSG-1/parties.h"
+
+#include <string.h>
+
+static const char *envelope_fault(Case *t, const Frame *frame)
+{
+    json_t *others = copy(t, frame->json);
+    for (const char *const *key = (const char *const[]){"type", "data", "context", NULL}; *key; key++)
+        json_object_del(others, *key);
+    if (json_object_size(others))
+        return text(t, "%s has %s", frame->type, sorted_keys(t, others));
+    bool typed = matches(t, frame->json, J({
+        "type": "@text", "data": {"@either": ["@absent", "@object"]}, "context": {"@either": ["@absent", "@object"]}}));
+    return typed ? NULL : text(t, "%s has a member of the wrong type", frame->type);
+}
+
+SUITE("MSG-1/2/only-the-three-keys", CASES(working_parties))
+{
+    expect_no_frame_has(t, "each frame has a type, and at most object data and context", envelope_fault);
+}
+
+static Scope *raw_request(Case *t, const char *frame)
+{
+    let_text(t, "request", expand(t, party(t)->request));
+    return emit_raw(t, frame);
+}
+
+SUITE("MSG-1/2/absent-members-are-empty", CASES(parties), .alone = true)
+{
+    given_party_answers(t);
+    expect(t, "a request with no data is answered",
+           raw_request(t, J({"type": "$request", "context": {"conform_tag": "$tag"}})), its_answer(t));
+    expect(t, "so is one with no context", raw_request(t, J({"type": "$request", "data": {}})),
+           its_answer(t));
+    expect(t, "so is a type alone", raw_request(t, J({"type": "$request"})), its_answer(t));
+}
+
+SUITE("MSG-1/2/unknown-keys-ignored", CASES(parties), .alone = true)
+{
+    given_party_answers(t);
+    Scope *asked = raw_request(t, J({
+        "type": "$request", "data": {}, "context": {"conform_tag": "$tag"}, "extra": {"marker": "$word"}}));
+    const Frame *answered = expect(t, "the request is answered", asked, its_answer(t));
+    expect_that(t, "the key is not passed on", !strstr(answered->raw, expand(t, "$word")), "it is");
+}
+
+static const char *syntax_fault(G_GNUC_UNUSED Case *t, const Frame *frame)
+{
+    return g_regex_match_simple("\\A[A-Za-z0-9_-]+([.:][A-Za-z0-9_-]+)*\\z", frame->type, 0, 0) ? NULL
+                                                                                                : frame->type;
+}
+
+SUITE("MSG-1/2.1/topic-syntax", CASES(working_parties))
+{
+    expect_no_frame_has(t, "each topic is well formed", syntax_fault);
+}
+
+static const char *colon_fault(Case *t, const Frame *frame)
+{
+    const char *colon = strchr(frame->type, ':'), *owner = json_text_at(frame->context, "skill_id");
+    bool is_dispatch = colon && !strchr(colon + 1, ':') && g_str_equal(frame->sender, "core") && owner &&
+                       g_str_has_prefix(frame->type, text(t, "%s:", owner));
+    return !colon || is_dispatch ? NULL : frame->type;
+}
+
+SUITE("MSG-1/2.1.1/colon-only-in-a-dispatch", CASES(working_parties))
+{
+    expect_no_frame_has(t, "no other topic has a colon", colon_fault);
+}
+
+static const struct identifier {
+    CaseInfo info;
+    const char *topic, *fields;
+} identifiers[] = {
+    {CASE("in-the-skill"), "$skill:x:go", J({"skill_id": "$skill:x"})},
+    {CASE("in-the-intent"), "$skill:go:on", NULL},
+};
+
+SUITE("MSG-1/2.1.1/one-colon-in-a-dispatch", .needs = CORE, CASES(identifiers))
+{
+    const struct identifier *row = case_row(t);
+    Turn *control;
+    dispatch_to(t, &control, "$skill.dotted:go", NULL);
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    claim_with(t, await_call(t, "first.match"), row->topic, row->fields);
+    expect_none(t, "no topic has two colons", turn, "*:*:*");
+}
+
+SUITE("MSG-1/2.2/key-order-ignored", CASES(parties), .alone = true)
+{
+    given_party_answers(t);
+    Scope *asked = raw_request(t, J({
+        "context": {"session": {"site_id": "$id", "session_id": "$session"}, "source": "$peer", "conform_tag": "$tag"},
+        "data": {"z": 1, "a": 2}, "type": "$request"}));
+    expect_match(t, "a request written backwards is understood", look(t, asked, its_answer(t)),
+                 J({"context": {"session": {"session_id": "$session"}}}));
+}
+
+SUITE("MSG-1/2.3/unknown-context-ignored", CASES(parties), .smoke = true)
+{
+    given_party_answers(t);
+    Scope *asked = request(
+        t, J({"x-list": [1, null], "x-null": null, "x-map": {"type": 5}, "x-text": "", "x-no": false}));
+    expect_one(t, "the request is answered", asked, its_answer(t));
+}
+
+SUITE("MSG-1/7/routing-keys-optional", CASES(parties))
+{
+    given(t, "a request with all three is answered",
+          request(t, J({"source": "$peer", "destination": "$peer2"})), its_answer(t));
+    expect_one(t, "one with none is answered", request(t, J({"session": "@absent"})), its_answer(t));
+}

@@ -1,0 +1,46 @@
+#include "MSG-1/parties.h"
+
+SUITE("MSG-1/3.2/source-is-not-identity", .needs = CORE)
+{
+    /* The frame is from $skill, and its `source` says otherwise. */
+    Turn *other, *turn;
+    dispatch_to(t, &other, "$skill2:go", NULL);
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
+    complete_handler(t, dispatch, J({"source": "$skill2"}));
+    expect_one(t, "the sender's own turn ends", turn, END_MARKER);
+    expect_none(t, "the turn of the skill in `source` does not", other, END_MARKER);
+}
+
+static const char *empty_identifier(Case *t, const Frame *frame)
+{
+    const char *empty = J({"@either": ["", {"@has": ""}]});
+    for (const char *const *key = (const char *const[]){"source", "destination", NULL}; *key; key++)
+        if (matches(t, json_at(frame->context, *key), empty))
+            return text(t, "%s has an empty %s", frame->type, *key);
+    return NULL;
+}
+
+SUITE("MSG-1/3.3/no-empty-identifier", CASES(working_parties))
+{
+    expect_no_frame_has(t, "no frame has an empty source or destination", empty_identifier);
+    const Frame *answered = look(t, request(t, J({"source": "", "destination": "$peer"})), its_answer(t));
+    expect_match(t, "an empty source is not sent back as the destination", answered,
+                 J({"context": {"destination": {"@not": ""}}}));
+}
+
+SUITE("MSG-1/3.3/empty-identifier-is-absent", CASES(parties))
+{
+    given_party_answers(t);
+    Scope *asked = request(t, J({"source": "$peer", "destination": ""}));
+    expect_match(t, "an empty destination is a broadcast", look(t, asked, its_answer(t)),
+                 J({"context": {"source": "$peer", "destination": "$peer"}}));
+}
+
+SUITE("MSG-1/3.4/identifiers-are-opaque", CASES(parties))
+{
+    given_party_answers(t);
+    let_text(t, "odd", expand(t, " Wss://$peer:80/a.b?c=[\"é\"], core "));
+    Scope *asked = request(t, J({"source": "$odd", "destination": "SKILLS::$peer2"}));
+    expect_match(t, "they come back as they were", look(t, asked, its_answer(t)),
+                 J({"context": {"source": "SKILLS::$peer2", "destination": "$odd"}}));
+}

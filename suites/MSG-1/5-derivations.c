@@ -1,0 +1,74 @@
+#include "MSG-1/parties.h"
+
+/* The Message class that every OVOS process derives with. */
+static const Frame *derive(Case *t, const char *topic, const char *context, const char *derivation)
+{
+    let_text(t, "topic", topic);
+    let(t, "context", parse(t, context));
+    invoke(t, host(t), "original",
+           J({"@call": "ovos_bus_client.message:Message", "args": ["$topic", {"old": 1}, "$context"]}));
+    return evaluate(t, host(t), NULL, derivation);
+}
+
+static const CaseInfo forwarders[] = {CASE("core"), CASE("library", .needs = SKILLS)};
+
+SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
+{
+    const char *context =
+        J({"source": "$peer", "destination": "$peer2", "x": {"y": [1]}, "session": {"session_id": "$session"}});
+    if (case_row(t) == &forwarders[1]) {
+        const Frame *made =
+            derive(t, "a.b", context, J({"@call": "original.forward", "args": ["c.d", {"new": 2}]}));
+        expect_match(
+            t, "it has the new topic and data, and the old context", made,
+            J({"data": {"value": {"type": "c.d", "data": {"@exact": {"new": 2}}, "context": "$context"}}}));
+        return;
+    }
+    /* PIPELINE-1 makes the handler's start a forward of the dispatch. */
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
+                          merged(t, context, J({"session": {"pipeline": ["first"]}})));
+    claim(t, await_call(t, "first.match"), "$skill:go");
+    let(t, "context", given(t, "the claim is dispatched", turn, "$skill:go")->context);
+    expect_match(t, "the context is unchanged", given(t, "the handler starts", turn, HANDLER_START),
+                 J({"context": {"@exact": "$context"}}));
+}
+
+SUITE("MSG-1/5.2/reply-swaps-the-pair", CASES(parties))
+{
+    static const struct {
+        const char *label, *sent, *answered;
+    } pairs[] = {
+        {"both are swapped", J({"source": "$peer", "destination": "$peer2"}),
+         J({"source": "$peer2", "destination": "$peer"})},
+        {"a broadcast keeps its source, and goes back to it", J({"source": "$peer"}),
+         J({"source": "$peer", "destination": "$peer"})},
+        {"a destination alone becomes the source", J({"destination": "$peer2"}), J({"source": "$peer2"})},
+        {"with neither, none is invented", "{}", J({"source": "@absent", "destination": "@absent"})},
+        {"other keys are kept", J({"x": {"y": [1, null]}}), J({"x": {"@exact": {"y": [1, null]}}})},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        const Frame *answered = given(t, "the request is answered", request(t, pairs[i].sent), its_answer(t));
+        expect_value(t, pairs[i].label, answered->context, pairs[i].answered);
+    }
+}
+
+SUITE("MSG-1/5.3/response-shorthand", .needs = CORE | SKILLS)
+{
+    const Frame *made = derive(t, "a.b", J({"source": "$peer", "destination": "$peer2"}),
+                               J({"@call": "original.response", "args": [{"new": 2}]}));
+    expect_match(t, "it is a reply on TOPIC.response", made, J({
+        "data": {"value": {"type": "a.b.response", "data": {"@exact": {"new": 2}},
+                           "context": {"source": "$peer2", "destination": "$peer"}}}}));
+    expect_one(t, "core answers a query that way",
+               emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), NULL), "ovos.intent.list.response");
+}
+
+static const char *undefined_response(G_GNUC_UNUSED Case *t, const Frame *frame)
+{
+    return g_regex_match_simple("(:.*|\\.response)\\.response$", frame->type, 0, 0) ? frame->type : NULL;
+}
+
+SUITE("MSG-1/5.3/no-undefined-response", CASES(working_parties))
+{
+    expect_no_frame_has(t, "no response is made of a response or a colon topic", undefined_response);
+}

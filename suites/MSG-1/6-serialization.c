@@ -1,0 +1,118 @@
+#include "MSG-1/parties.h"
+
+/* The harness's parser refuses NaN, Infinity and anything after the first value. */
+static const char *not_one_object(G_GNUC_UNUSED Case *t, const Frame *frame)
+{
+    return json_is_object(frame->json) ? NULL : "a frame is not one strict JSON object";
+}
+
+SUITE("MSG-1/6/one-strict-json-object", CASES(working_parties))
+{
+    expect_no_frame_has(t, "each frame is one strict JSON object", not_one_object);
+}
+
+static const CaseInfo numbers[] = {CASE("nan"), CASE("inf"), CASE("-inf")};
+
+SUITE("MSG-1/6/numbers-are-finite", .needs = CORE | SKILLS, CASES(numbers))
+{
+    let_text(t, "number", ((const CaseInfo *)case_row(t))->name);
+    const char *serialize = J({"@call": "message.serialize"});
+    invoke(t, host(t), "message",
+           J({"@call": "ovos_bus_client.message:Message", "args": ["a.b", {"n": 1.5}]}));
+    given_value(t, "a finite number is written", invoke(t, host(t), NULL, serialize),
+                J({"@contains": "1.5"}));
+    invoke(
+        t, host(t), NULL,
+        J({"@call": "message.data.__setitem__", "args": ["n", {"@call": "builtins:float", "args": ["$number"]}]}));
+    expect_match(t, "this one is refused or replaced", evaluate(t, host(t), NULL, serialize),
+                 J({"data": {"value": {"@not": {"@regex": "NaN|Infinity"}}}}));
+
+    Turn *control;
+    dispatch_to(t, &control, "$skill:go", NULL);
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    claim_with(t, await_call(t, "first.match"), "$skill:go",
+               J({"match_data": {"n": {"@call": "builtins:float", "args": ["$number"]}}}));
+    settle(t);
+    bool strict = true;
+    EACH_FRAME (frame, frames(t, turn, "*"))
+        strict &= frame->json != NULL;
+    expect_that(t, "core puts none on the bus", strict, "it does");
+}
+
+static const char *encoding_fault(G_GNUC_UNUSED Case *t, const Frame *frame)
+{
+    return !g_utf8_validate_len(frame->raw, frame->size, NULL) ? "a frame is not UTF-8"
+           : g_str_has_prefix(frame->raw, "\xEF\xBB\xBF")      ? "a frame starts with a byte-order mark"
+                                                               : NULL;
+}
+
+SUITE("MSG-1/6/utf-8-without-a-mark", CASES(working_parties))
+{
+    expect_no_frame_has(t, "each frame is plain UTF-8", encoding_fault);
+}
+
+/* Each would be the party's request, but for one fault. The bus stops what is no object, so that goes past
+ * it. */
+static const struct {
+    const char *name, *frame;
+    bool past_bus;
+} malformed[] = {
+    {"text that is not JSON", "$request $tag", false},
+    {"a cut frame", "{\"type\": \"$request\", \"context\": {\"conform_tag\": \"$tag\"}", false},
+    {"an array", J([{"type": "$request", "context": {"conform_tag": "$tag"}}]), true},
+    {"two objects", J({"type": "$request", "context": {"conform_tag": "$tag"}} {}), false},
+    {"no type", J({"data": {"type": "$request"}, "context": {"conform_tag": "$tag"}}), false},
+    {"a type that is a list", J({"type": ["$request"], "context": {"conform_tag": "$tag"}}), false},
+    {"an empty type", J({"type": "", "context": {"conform_tag": "$tag"}}), false},
+    {"data that is a list", J({"type": "$request", "data": [], "context": {"conform_tag": "$tag"}}), false},
+    {"data that is null", J({"type": "$request", "data": null, "context": {"conform_tag": "$tag"}}), false},
+    {"a context that is text", J({"type": "$request", "data": {}, "context": "$tag"}), false},
+    {"NaN", J({"type": "$request", "data": {"n": NaN}, "context": {"conform_tag": "$tag"}}), false},
+};
+
+static Scope *send_malformed(Case *t, size_t which)
+{
+    let_text(t, "request", expand(t, party(t)->request));
+    ServiceSet service = party(t)->info.needs & SKILLS ?: party(t)->info.needs;
+    return malformed[which].past_bus ? emit_past_bus(t, service, malformed[which].frame)
+                                     : emit_raw(t, malformed[which].frame);
+}
+
+SUITE("MSG-1/6.1/malformed-frame-dropped", CASES(parties), .alone = true, .seconds = 1.5)
+{
+    given_party_answers(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(malformed); i++) {
+        expect_none(t, text(t, "no answer to %s", malformed[i].name), send_malformed(t, i), its_answer(t));
+        await_ready(t);
+    }
+}
+
+SUITE("MSG-1/6.1/connection-survives", CASES(parties), .alone = true)
+{
+    given_party_answers(t);
+    const char *dropped = text(t, "link closed from %s", party(t)->service);
+    for (size_t i = 0; i < G_N_ELEMENTS(malformed); i++) {
+        Scope *since = watch(t);
+        send_malformed(t, i);
+        await_ready(t);
+        bool answered = !look(t, request(t, NULL), its_answer(t))->missing;
+        expect_that(t, text(t, "it stays connected and subscribed after %s", malformed[i].name),
+                    answered && peek(t, since, dropped)->missing, answered ? "it reconnected" : "no answer");
+    }
+}
+
+SUITE("MSG-1/6.1/malformed-frame-logged", CASES(parties), .alone = true)
+{
+    given_party_answers(t);
+    let_text(t, "request", expand(t, party(t)->request));
+    Scope *sent = emit_raw(t, J({"type": "$request", "data": [], "context": {"source": "$peer"}}));
+    const char *log = text(t, "log %s", party(t)->service);
+    const char *warning = J({"data": {"level": {"@either": ["WARNING", "ERROR"]}}});
+    expect(t, "the frame is logged", sent, text(t, "%s %s", log, warning));
+    let_stack_react(t);
+    /* The topic and the source are all that a frame tells of its producer. */
+    const char *naming =
+        J({"data": {"line": {"@either": [{"@contains": "$peer"}, {"@contains": "$request"}]}}});
+    expect_that(t, "with its topic or its source", !peek(t, sent, text(t, "%s %s", log, naming))->missing,
+                "neither");
+}

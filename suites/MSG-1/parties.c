@@ -1,0 +1,116 @@
+#include "MSG-1/parties.h"
+
+#include "support/skill.h"
+
+#include <string.h>
+
+static void run_rounds(Case *t)
+{
+    Turn *turn;
+    fail_handler(t, dispatch_to(t, &turn, "$skill:go", NULL), "ValueError: é");
+    look(t, turn, END_MARKER);
+    let(t, "then", parse(t, text(t, "%.0f", unix_time())));
+    given_unmatched(t, say(t, "$word é", J({
+        "pipeline": ["ovos-converse-pipeline-plugin", "ovos-fallback-pipeline-plugin-low", "first"],
+        "converse_handlers": [{"skill_id": "$skill", "activated_at": "$then"}]})));
+}
+
+static void run_skill(Case *t)
+{
+    skill_intent(t, "$skill", "go", "$word2 é");
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:go", NULL);
+    Call *handler = await_call(t, "$skill.go");
+    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["é $word3"]), NULL));
+    answer_by_raising(t, handler, "$id");
+    look(t, turn, END_MARKER);
+    destroy_skill(t, "$skill");
+}
+
+#define CORE_PARTY "core", "ovos.intent.list", "ovos.intent.list.response"
+#define SKILL_PARTY "skills", "$skill.stop.ping", "ovos.stop.pong|skill.stop.pong"
+#define AUDIO_PARTY "audio", "ovos.languages.tts", "ovos.languages.tts.response"
+#define LISTENER_PARTY "listener", "ovos.languages.stt", "ovos.languages.stt.response"
+#define GUI_PARTY "gui", "gui.status.request", "gui.status.request.response"
+#define MEDIA_PARTY "media", "ovos.common_play.status", "ovos.common_play.status.response"
+#define PHAL_PARTY "phal", "ovos.tools.list", "ovos.tools.list.response"
+
+const Party parties[] = {
+    {CASE("core", .needs = CORE), CORE_PARTY, NULL},
+    {CASE("skill", .needs = CORE | SKILLS), SKILL_PARTY, NULL},
+    {CASE("audio", .needs = AUDIO), AUDIO_PARTY, NULL},
+    {CASE("listener", .needs = LISTENER), LISTENER_PARTY, NULL},
+    {CASE("gui", .needs = GUI), GUI_PARTY, NULL},
+    {CASE("media", .needs = MEDIA), MEDIA_PARTY, NULL},
+    {CASE("phal", .needs = PHAL, .packages = "ovos-phal-plugin-tools"), PHAL_PARTY, NULL},
+};
+
+const Party working_parties[] = {
+    {CASE("core", .needs = CORE), CORE_PARTY, run_rounds},
+    {CASE("skill", .needs = CORE | SKILLS), SKILL_PARTY, run_skill},
+    {CASE("audio", .needs = AUDIO), AUDIO_PARTY, NULL},
+    {CASE("listener", .needs = LISTENER), LISTENER_PARTY, NULL},
+    {CASE("gui", .needs = GUI), GUI_PARTY, NULL},
+    {CASE("media", .needs = MEDIA), MEDIA_PARTY, NULL},
+    {CASE("phal", .needs = PHAL, .packages = "ovos-phal-plugin-tools"), PHAL_PARTY, NULL},
+};
+
+const Party *party(Case *t)
+{
+    const Party *row = case_row(t);
+    if (row->info.needs & SKILLS && first_time(t, "the party's skill"))
+        make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    return row;
+}
+
+Scope *request(Case *t, const char *context)
+{
+    return emit(t, party(t)->request, NULL, context);
+}
+
+const char *its_answer(Case *t)
+{
+    return text(t, "%s from %s", party(t)->answer, party(t)->service);
+}
+
+void given_party_answers(Case *t)
+{
+    given(t, "a plain request is answered", request(t, NULL), its_answer(t));
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *sorted_keys(Case *t, const json_t *object)
+{
+    const char **keys = allocate(t, sizeof *keys * (json_object_size(object) + 1)), *key, *joined = "";
+    size_t count = 0;
+    json_t *value;
+    json_object_foreach ((json_t *)object, key, value)
+        keys[count++] = key;
+    qsort(keys, count, sizeof *keys, compare_texts);
+    for (size_t i = 0; i < count; i++)
+        joined = text(t, "%s%s%s", joined, i ? ", " : "", keys[i]);
+    return joined;
+}
+
+void expect_no_frame_has(Case *t, const char *label, const char *(*fault)(Case *t, const Frame *frame))
+{
+    const Scope *scopes[] = {during_boot(t), watch(t)};
+    given_party_answers(t);
+    if (party(t)->work)
+        party(t)->work(t);
+    let_stack_react(t);
+
+    json_t *faults = parse(t, "{}");
+    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
+        EACH_FRAME (frame, frames(t, scopes[i], text(t, "* from %s", party(t)->service))) {
+            const char *found = fault(t, frame);
+            if (found)
+                json_object_set_new(faults, found, json_true());
+        }
+    }
+    expect_that(t, label, json_object_size(faults) == 0, sorted_keys(t, faults));
+}

@@ -1,0 +1,105 @@
+/* What the real plugins owe under §4 and §5. */
+#include "PIPELINE-1/plugins.h"
+
+/* The Match itself, which the intent transformer is shown before core has touched it. */
+static const json_t *match_for(Case *t, const char *candidates)
+{
+    register_phrase(t, "$skill:go", "$word $word2", IN_STOCK_LANG);
+    given_matchable(t, "$word $word2", "$skill:go", IN_STOCK_LANG);
+    let(t, "candidates", parse(t, candidates));
+    say_with(t, J({"utterances": "$candidates", "lang": "et-EE"}),
+             text(t, "{\"session\": %s}", plugin_tiers(t)));
+    return json_at(await_call(t, "intent-a.transform")->args, "intent");
+}
+
+SUITE("PIPELINE-1/4/plugin-takes-a-list", .needs = CORE, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    /* A plugin may look at the first candidate alone. */
+    Turn *turn = say_with(t, J({"utterances": ["$word $word2", "$word3", "$word4 $word5"], "lang": "en-US"}),
+                          text(t, "{\"session\": %s}", plugin_tiers(t)));
+    expect_one(t, "several candidates are matched", turn, "$skill:go");
+}
+
+SUITE("PIPELINE-1/4/plugin-keeps-the-language", .profile = &with_padatious, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:go", "$word $word2", J({"lang": "de-DE"}));
+    given_matchable(t, "$word $word2", "$skill:go", J({"lang": "de-DE"}));
+    const char *misleading =
+        J({"lang": "en-US", "stt_lang": "en-US", "detected_lang": "en-US", "request_lang": "en-US"});
+    Turn *turn = say_with(t, J({"utterances": ["$word $word2"], "lang": "de-DE"}),
+                          text(t, "{\"session\": %s}", merged(t, plugin_tiers(t), misleading)));
+    expect_one(t, "it matches in the stated language, whatever the session says", turn, "$skill:go");
+}
+
+SUITE("PIPELINE-1/4.1/plugin-declares-language", STOCK_MATCHERS)
+{
+    expect_value(t, "the Match has the language", json_at(match_for(t, J(["$word $word2"])), "lang"),
+                 J("et-EE"));
+}
+
+SUITE("PIPELINE-1/4.1/plugin-names-the-candidate", STOCK_MATCHERS)
+{
+    expect_value(t, "the Match has the winning candidate",
+                 json_at(match_for(t, J(["$word $word2", "$word3"])), "utterance"), J("$word $word2"));
+}
+
+SUITE("PIPELINE-1/4.1/plugin-match-well-formed", STOCK_MATCHERS)
+{
+    /* OVOS's Match holds the intent's name in match_type, and its slots in match_data. */
+    const json_t *match = match_for(t, J(["$word $word2"]));
+    expect_value(t, "it names the handler", match, J({"skill_id": "$skill", "match_type": "$skill:go"}));
+    expect_value(t, "it has an utterance", match, J({"utterance": "@text"}));
+    expect_value(t, "its slots are strings", match,
+                 J({"match_data": {"@all": ["@object", {"@each": "@string"}]}}));
+}
+
+SUITE("PIPELINE-1/4.2/plugin-leaves-the-session-alone", CASES(every_plugin))
+{
+    let_text(t, "plugin", matcher(t)->pipeline_id);
+    let(t, "then", parse(t, text(t, "%.0f", unix_time() - 5)));
+    say_with(t, J({"utterances": ["$word $word2"], "lang": "et-EE"}), J({
+        "session": {"pipeline": ["first", "$plugin", "second"], "intent_context": {"topic": {"value": "$word3"}},
+                    "active_handlers": [{"skill_id": "$skill", "activated_at": "$then"}]}}));
+    Call *before = await_call(t, "first.match");
+    let(t, "before", json_at(before->args, "session"));
+    dismiss(t, before);
+    expect_value(t, "the session is as it was", json_at(await_call(t, "second.match")->args, "session"),
+                 J({"@exact": "$before"}));
+}
+
+SUITE("PIPELINE-1/4.4/plugin-tolerates-a-discard", .needs = CORE, CASES(all_matchers))
+{
+    /* Asking what would match is a `match` whose result is thrown away. */
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "en-US"}),
+                        text(t, "{\"session\": %s}", plugin_tiers(t)));
+    given(t, "the plugin matches", asked, "intent.service.intent.reply" J({"data": {"intent": "@object"}}));
+    expect_none(t, "it does not act on the match itself", asked, "*:*|$skill*|" SPEAK);
+    expect_dispatch(t, "it still matches afterwards", "$word $word2", "$skill:go", NULL);
+}
+
+/* Core's own filter would hide the plugin's, so this asks what the plugin alone would match. */
+static void expect_plugin_filters(Case *t, const char *denial)
+{
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "en-US"}),
+                        text(t, "{\"session\": %s}", merged(t, plugin_tiers(t), denial)));
+    expect_value(
+        t, "the plugin does not claim it",
+        json_at(given(t, "core answers", asked, "intent.service.intent.reply")->data, "intent.skill_id"),
+        J({"@not": "$skill"}));
+}
+
+SUITE("PIPELINE-1/5.3/plugin-filters-skills", .needs = CORE, CASES(all_matchers))
+{
+    expect_plugin_filters(t, J({"blacklisted_skills": ["$skill"]}));
+}
+
+SUITE("PIPELINE-1/5.4/plugin-filters-intents", .needs = CORE, CASES(all_matchers))
+{
+    expect_plugin_filters(t, J({"blacklisted_intents": ["$skill:go"]}));
+}

@@ -1,0 +1,93 @@
+#include "PIPELINE-1/rounds.h"
+
+/* An intent plugin may write intent_context; this entry outlives the round. */
+#define PLUGIN_WRITE J({"intent_context": {"topic": {"value": "$word2"}}})
+#define SESSION_HAS_WRITE J({"context": {"session": {"intent_context": {"topic": {"value": "$word2"}}}}})
+#define SESSION_LACKS_WRITE J({"context": {"session": {"@not": {"intent_context": {"topic": "@any"}}}}})
+
+SUITE("PIPELINE-1/4.2/updated-session-used", .needs = CORE)
+{
+    Turn *turn = say_to_two(t, J({"intent_context": {"old": {"value": "$word3"}}}));
+    Call *match = await_call(t, "first.match");
+    claim_with(t, match, "$skill:go", edited_session(t, match, PLUGIN_WRITE));
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
+    expect_match(t, "the dispatch has the new session", dispatch, SESSION_HAS_WRITE);
+    expect_match(t, "it replaces the inbound one", dispatch,
+                 J({"context": {"session": {"intent_context": {"old": "@absent"}}}}));
+    finish_turn(t, turn);
+    expect_each(t, "every later stage has it", turn, MATCHED "|" HANDLER_TRIO "|" END_MARKER,
+                SESSION_HAS_WRITE);
+}
+
+SUITE("PIPELINE-1/4.2/inbound-session-without-update", .needs = CORE)
+{
+    Turn *turn;
+    const Frame *dispatch =
+        dispatch_to(t, &turn, "$skill:go", merged(t, PLUGIN_WRITE, J({"site_id": "$id_site"})));
+    expect_match(t, "the dispatch has the inbound session", dispatch, J({
+        "context": {"session": {"session_id": "$session", "site_id": "$id_site", "pipeline": ["first"],
+                                "intent_context": {"topic": {"value": "$word2"}}}}}));
+}
+
+SUITE("PIPELINE-1/4.2/foreign-session-ignored", .needs = CORE)
+{
+    Scope *all = watch(t);
+    Turn *turn = say_to_two(t, NULL);
+    Call *match = await_call(t, "first.match");
+    claim_with(t, match, "$skill:go",
+               edited_session(t, match, merged(t, PLUGIN_WRITE, J({"session_id": "$session2"}))));
+    const Frame *dispatch = expect_one(t, "the round goes on", turn, "$skill:go");
+    expect_match(t, "it keeps its own session", dispatch,
+                 J({"context": {"session": {"session_id": "$session"}}}));
+    expect_match(t, "nothing of the other is taken", dispatch, SESSION_LACKS_WRITE);
+    finish_turn(t, turn);
+    expect(t, "the fault is logged", all, core_warns(t, "$session2"));
+}
+
+static const struct mutation {
+    CaseInfo info;
+    const char *expression;
+} mutations[] = {
+    {CASE("in-the-session"),
+     J({"@call": "builtins:setattr", "args": [{"@get": "session"}, "intent_context", "$write"]})},
+    {CASE("in-the-message"),
+     J({"@call": "message.context.session.__setitem__", "args": ["intent_context", "$write"]})},
+};
+
+SUITE("PIPELINE-1/4.2/declined-mutation-discarded", .needs = CORE, CASES(mutations))
+{
+    let(t, "write", json_at(parse(t, PLUGIN_WRITE), "intent_context"));
+    Turn *turn = say_to_two(t, NULL);
+    Call *first = await_call(t, "first.match");
+    invoke(t, first, NULL, ((const struct mutation *)case_row(t))->expression);
+    dismiss(t, first);
+
+    Call *second = await_call(t, "second.match");
+    expect_value(t, "the next plugin does not see it", second->args, J({
+        "session": {"@not": {"intent_context": {"topic": "@any"}}},
+        "message": {"context": {"session": {"@not": {"intent_context": {"topic": "@any"}}}}}}));
+    claim(t, second, "$skill:go");
+    expect_match(t, "the dispatch does not carry it", given(t, "the claim is dispatched", turn, "$skill:go"),
+                 SESSION_LACKS_WRITE);
+}
+
+static const struct slots {
+    CaseInfo info;
+    const char *map;
+} slot_maps[] = {
+    {CASE("filled"), J({"query": " The $word2 ", "count": "007"})},
+    {CASE("named-like-the-payload"), J({"lang": "klingon", "utterance": "$word2"})},
+    {CASE("empty"), "{}"},
+};
+
+SUITE("PIPELINE-1/4.3/slots-forwarded", .needs = CORE, CASES(slot_maps))
+{
+    let(t, "slots", parse(t, ((const struct slots *)case_row(t))->map));
+    Turn *turn = say_to_two(t, NULL);
+    claim_with(t, await_call(t, "first.match"), "$skill:go", J({"match_data": "$slots"}));
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
+    expect_match(t, "the handler gets the map as it was", dispatch,
+                 J({"data": {"slots": {"@exact": "$slots"}}}));
+    expect_match(t, "no slot displaces a field", dispatch,
+                 J({"data": {"lang": "en-US", "utterance": "$word"}}));
+}

@@ -1,0 +1,126 @@
+#include "PIPELINE-1/rounds.h"
+
+#include <string.h>
+
+/* Holds the call of `short-timeout` until core has moved on; `second` is then still to be answered. */
+static Turn *outstay_the_bound(Case *t, Call **late)
+{
+    Turn *control = say(t, "$word", J({"session_id": "$session_control", "pipeline": ["short-timeout"]}));
+    claim(t, await_call(t, "short-timeout.match"), "$skill:slow");
+    guard_timing(t, opened_at(control), SHORT_MATCH_SECONDS);
+    given(t, "a timely claim is dispatched", control, "$skill:slow");
+
+    Turn *turn = say(t, "$word", J({"pipeline": ["short-timeout", "second"]}));
+    *late = await_call(t, "short-timeout.match");
+    return turn;
+}
+
+SUITE("PIPELINE-1/4.4/match-is-bounded", .profile = &unusual_deployment)
+{
+    Call *late;
+    Turn *turn = outstay_the_bound(t, &late);
+    Call *next = expect_call(t, "core gives up on the call", "second.match");
+    expect_that(t, "it waits out the bound first",
+                next->frame->missing || next->frame->at - opened_at(turn) >= SHORT_MATCH_SECONDS, "sooner");
+}
+
+SUITE("PIPELINE-1/4.4/ten-second-default", .profile = &unusual_deployment, .seconds = 10)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["stock-timeout", "second"]}));
+    Call *held = await_call(t, "stock-timeout.match");
+    allow_seconds(t, 11);
+    const Frame *next = expect_call(t, "core gives up on the call", "second.match")->frame;
+    if (next->missing)
+        return;
+    expect_that(t, "not before 10 s", next->at - opened_at(turn) >= 10, "sooner");
+    expect_that(t, "soon after 10 s", next->at - held->frame->at < 12, "later");
+}
+
+SUITE("PIPELINE-1/4.4/timeout-is-a-decline", .profile = &unusual_deployment)
+{
+    Scope *everything = watch_stack(t);
+    Call *late;
+    Turn *turn = outstay_the_bound(t, &late);
+    expect_next_plugin_wins(t, turn);
+    expect(t, "the timeout is logged", everything, core_warns(t, "short-timeout"));
+}
+
+SUITE("PIPELINE-1/4.4/timed-out-mutation-discarded", .profile = &unusual_deployment)
+{
+    Call *late;
+    Turn *turn = outstay_the_bound(t, &late);
+    Call *next = await_call(t, "second.match");
+    /* Made while the round is still open, so that no race decides whether it could arrive in time. */
+    invoke(t, late, NULL,
+           J({"@call": "builtins:setattr", "args": [{"@get": "session"}, "persona_id", "$id"]}));
+    claim(t, next, "$skill2:next");
+    expect_match(t, "the dispatch has the inbound session",
+                 given(t, "the next claim is dispatched", turn, "$skill2:next"),
+                 J({"context": {"session": {"persona_id": {"@not": "$id"}}}}));
+}
+
+static const struct lateness {
+    CaseInfo info;
+    bool before_the_next_answer;
+} latenesses[] = {
+    {CASE("while-the-next-plugin-thinks"), true},
+    {CASE("after-the-next-dispatch"), false},
+};
+
+SUITE("PIPELINE-1/4.4/late-match-ignored", .profile = &unusual_deployment, CASES(latenesses))
+{
+    bool early = ((const struct lateness *)case_row(t))->before_the_next_answer;
+    Call *late;
+    Turn *turn = outstay_the_bound(t, &late);
+    Call *next = await_call(t, "second.match");
+    if (!early) {
+        claim(t, next, "$skill2:next");
+        given(t, "the next claim is dispatched", turn, "$skill2:next");
+    }
+    claim_with(t, late, "$skill:slow", edited_session(t, late, J({"persona_id": "$id"})));
+    let_stack_react(t);
+    if (early)
+        claim(t, next, "$skill2:next");
+    finish_turn(t, turn);
+
+    expect_sequence(t, "only the next plugin's claim is dispatched", turn, "*:*", "$skill2:next");
+    expect_none(t, "its session is not committed", turn,
+                "*" J({"context": {"session": {"persona_id": "$id"}}}));
+    expect_count(t, "the round is not entered again", turn, "call *.match", 2);
+    expect_one(t, "one end marker", turn, END_MARKER);
+}
+
+static bool names_duration(const char *line, double least, double most)
+{
+    const char *message = g_strrstr(line, " - ") ?: line;
+    for (const char *at = message; (at = strpbrk(at, G_CSET_DIGITS));) {
+        double number = g_ascii_strtod(at, (char **)&at);
+        if ((number >= least && number <= most) || (number >= least * 1000 && number <= most * 1000))
+            return true;
+    }
+    return false;
+}
+
+SUITE("PIPELINE-1/4.4/duration-surfaced", .profile = &unusual_deployment)
+{
+    /* No format is given, so any line or frame will do that speaks of a duration and has this one in it. */
+    const double held = 0.7;
+    Scope *everything = watch_stack(t);
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    Call *match = await_call(t, "first.match");
+    let_time_pass(t, held);
+    dismiss(t, match);
+    given_unmatched(t, turn);
+    settle(t);
+
+    bool surfaced = false;
+    const char *selectors[] = {"log core", "*metric* from core"};
+    for (size_t i = 0; i < G_N_ELEMENTS(selectors); i++) {
+        EACH_FRAME (frame, frames(t, everything, selectors[i])) {
+            const char *said = dump(t, frame->data);
+            surfaced |= g_regex_match_simple("took|duration|elapsed|latency", said, G_REGEX_CASELESS, 0) &&
+                        names_duration(said, held, frame->at - opened_at(turn));
+        }
+    }
+    expect_that(t, "the time spent matching is reported", surfaced, "missing");
+}

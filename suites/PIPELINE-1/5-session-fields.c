@@ -1,0 +1,224 @@
+#include "PIPELINE-1/rounds.h"
+
+static void expect_plugins_asked(Case *t, const Turn *turn, const char *calls)
+{
+    given_unmatched(t, turn);
+    expect_sequence(t, "these plugins are asked, in this order", turn, "call *.match*", calls);
+}
+
+typedef struct {
+    CaseInfo info;
+    const char *session, *calls;
+} Composition;
+
+static void expect_composition(Case *t)
+{
+    const Composition *row = case_row(t);
+    expect_plugins_asked(t, say(t, "$word", row->session), row->calls);
+}
+
+static const struct default_denial {
+    CaseInfo info;
+    const char *session, *claim;
+} default_denials[] = {
+    {CASE("skills-omitted"), NULL, "denied-skill:go"},
+    {CASE("skills-empty"), J({"blacklisted_skills": []}), "denied-skill:go"},
+    {CASE("intents-omitted"), NULL, "some-skill:denied"},
+    {CASE("intents-empty"), J({"blacklisted_intents": []}), "some-skill:denied"},
+};
+
+SUITE("PIPELINE-1/5/denylists-default", .profile = &unusual_deployment, CASES(default_denials))
+{
+    const struct default_denial *row = case_row(t);
+    given_first_can_win(t, "some-skill:allowed");
+    Turn *turn = say_to_two(t, row->session);
+    claim(t, await_call(t, "first.match"), row->claim);
+    expect_next_plugin_wins(t, turn);
+}
+
+static const Composition orders[] = {
+    {CASE("against-the-default"), J({"pipeline": ["second", "first", "third"]}),
+     "second.match first.match third.match"},
+    {CASE("tiers-apart"), J({"pipeline": ["tiered-low", "first", "tiered-high"]}),
+     "tiered.match_low first.match tiered.match_high"},
+};
+
+SUITE("PIPELINE-1/5.1/order-followed", .needs = CORE, CASES(orders), .smoke = true)
+{
+    expect_composition(t);
+}
+
+static const Composition unknown_ids[] = {
+    {CASE("leading"), J({"pipeline": ["$id", "first"]}), "first.match"},
+    {CASE("between"), J({"pipeline": ["second", "$id-high", "first"]}), "second.match first.match"},
+};
+
+SUITE("PIPELINE-1/5.1/unknown-id-skipped", .needs = CORE, CASES(unknown_ids))
+{
+    expect_composition(t);
+}
+
+SUITE("PIPELINE-1/5.1/unknown-id-logged", .needs = CORE)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["$id", "first"]}));
+    given_unmatched(t, turn);
+    expect(t, "a warning names the id", turn, core_warns(t, "$id"));
+}
+
+static const Composition no_preference[] = {
+    {CASE("omitted"), NULL, "third.match second.match"},
+    {CASE("empty"), J({"pipeline": []}), "third.match second.match"},
+};
+
+SUITE("PIPELINE-1/5.1/default-pipeline", .needs = CORE, CASES(no_preference))
+{
+    /* An earlier preference in the same session must not linger. */
+    given_unmatched(t, say(t, "$word", J({"pipeline": ["first"]})));
+    expect_composition(t);
+}
+
+static const Composition denials[] = {
+    {CASE("requested"), J({"pipeline": ["first", "second"], "blacklisted_pipelines": ["first"]}),
+     "second.match"},
+    {CASE("in-the-default"), J({"blacklisted_pipelines": ["third"]}), "second.match"},
+    {CASE("every-tier"),
+     J({"pipeline": ["tiered-high", "tiered", "second", "tiered-low"], "blacklisted_pipelines": ["tiered"]}),
+     "second.match"},
+};
+
+SUITE("PIPELINE-1/5.2/denied-plugin-not-called", .needs = CORE, CASES(denials))
+{
+    const Composition *row = case_row(t);
+    Turn *control = say(t, "$word", merged(t, row->session, J({"blacklisted_pipelines": "@absent"})));
+    given(t, "undenied, the plugin is called", control, "call first.match|third.match|tiered.match_high");
+    given_unmatched(t, control);
+
+    Turn *turn = say(t, "$word", row->session);
+    expect_plugins_asked(t, turn, row->calls);
+    expect_none_before(t, "the skip draws no event", turn, "*", peek(t, turn, "call second.match"));
+}
+
+static const Composition unknown_denials[] = {
+    {CASE("unrelated"), J({"pipeline": ["first", "second"], "blacklisted_pipelines": ["$id"]}),
+     "first.match second.match"},
+    {CASE("part-of-an-id"),
+     J({"pipeline": ["first", "second"], "blacklisted_pipelines": ["fir", "second-hand"]}),
+     "first.match second.match"},
+};
+
+SUITE("PIPELINE-1/5.2/unknown-denial-harmless", .needs = CORE, CASES(unknown_denials))
+{
+    expect_composition(t);
+}
+
+static void expect_empty_denylist_omitted(Case *t, const char *field)
+{
+    let_text(t, "field", field);
+    Turn *turn = say_with(t, J({"utterances": ["$word"]}), J({"session": {"pipeline": ["first"]}}));
+    claim(t, await_call(t, "first.match"), "$skill:go");
+    given(t, "the claim is dispatched", turn, "$skill:go");
+    finish_turn(t, turn);
+    expect_none(t, "no frame has an empty list there", turn, "*" J({"context": {"session": {"$field": []}}}));
+}
+
+SUITE("PIPELINE-1/5.2/empty-list-omitted", .profile = &stock_plugins)
+{
+    expect_empty_denylist_omitted(t, "blacklisted_pipelines");
+}
+
+SUITE("PIPELINE-1/5.3/empty-list-omitted", .profile = &stock_plugins)
+{
+    expect_empty_denylist_omitted(t, "blacklisted_skills");
+}
+
+SUITE("PIPELINE-1/5.4/empty-list-omitted", .profile = &stock_plugins)
+{
+    expect_empty_denylist_omitted(t, "blacklisted_intents");
+}
+
+static void expect_claim_denied(Case *t, const char *session, const char *near_miss)
+{
+    Turn *turn = say_to_two(t, session);
+    claim(t, await_call(t, "first.match"), "$skill:go");
+    expect_next_plugin_wins(t, turn);
+
+    Turn *allowed = say_to_two(t, session);
+    claim(t, await_call(t, "first.match"), near_miss);
+    expect_one(t, "what is not listed is dispatched", allowed, near_miss);
+
+    Turn *later = say(t, "$word", merged(t, session, J({"pipeline": ["first", "second"]})));
+    claim(t, await_call(t, "second.match"), "$skill:go");
+    expect_none(t, "a later plugin's claim is checked too", later, "$skill:go");
+}
+
+SUITE("PIPELINE-1/5.3/denied-skill-is-a-decline", .needs = CORE)
+{
+    expect_claim_denied(t, J({"blacklisted_skills": ["$skill3", "$skill"]}), "$skill-extra:go");
+}
+
+SUITE("PIPELINE-1/5.4/denied-intent-is-a-decline", .needs = CORE)
+{
+    expect_claim_denied(t, J({"blacklisted_intents": ["$skill3:go", "$skill:go"]}), "$skill:go_on");
+}
+
+SUITE("PIPELINE-1/5.4/bare-name-not-broadened", .needs = CORE)
+{
+    Turn *turn = say_to_two(t, J({"blacklisted_intents": ["go"]}));
+    claim(t, await_call(t, "first.match"), "$skill:go");
+    expect_one(t, "an intent of that name is dispatched", turn, "$skill:go");
+}
+
+SUITE("PIPELINE-1/5.4/denial-in-every-language", .profile = &unusual_deployment)
+{
+    given_first_can_win(t, "$skill:go");
+    const char *languages[] = {"de-DE", "pt-PT"};
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
+        let_text(t, "lang", languages[i]);
+        Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "$lang"}),
+                              J({"session": {"pipeline": ["first"], "blacklisted_intents": ["$skill:go"]}}));
+        claim(t, await_call(t, "first.match"), "$skill:go");
+        expect_none(t, text(t, "it is denied in %s", languages[i]), turn, "$skill:go");
+    }
+}
+
+static const struct relaxation {
+    CaseInfo info;
+    const char *denylists;
+} relaxations[] = {
+    {CASE("emptied"), J({"blacklisted_pipelines": [], "blacklisted_skills": [], "blacklisted_intents": []})},
+    {CASE("replaced"),
+     J({"blacklisted_pipelines": ["x"], "blacklisted_skills": ["y"], "blacklisted_intents": ["y:z"]})},
+};
+
+SUITE("PIPELINE-1/5.5/denylists-reimposed", .needs = CORE, CASES(relaxations))
+{
+    Turn *turn = say_to_two(t, J({
+        "blacklisted_pipelines": ["third"], "blacklisted_skills": ["$skill2"], "blacklisted_intents": ["$skill3:go"]}));
+    Call *match = await_call(t, "first.match");
+    const char *changes = merged(t, ((const struct relaxation *)case_row(t))->denylists,
+                                 J({"intent_context": {"topic": {"value": "$word2"}}}));
+    claim_with(t, match, "$skill:go", edited_session(t, match, changes));
+    given(t, "the updated session is dispatched", turn,
+          "$skill:go" J({"context": {"session": {"intent_context": {"topic": "@object"}}}}));
+    finish_turn(t, turn);
+    expect_each(t, "the denials are back", turn, "$skill:go|" END_MARKER, J({
+        "context": {"session": {"blacklisted_pipelines": {"@has": "third"},
+                                "blacklisted_skills": {"@has": "$skill2"},
+                                "blacklisted_intents": {"@has": "$skill3:go"}}}}));
+}
+
+static const Composition emptied[] = {
+    {CASE("all-unknown"), J({"pipeline": ["$id", "$id2"]}), NULL},
+    {CASE("all-denied"), J({"pipeline": ["first"], "blacklisted_pipelines": ["first"]}), NULL},
+    {CASE("some-of-each"), J({"pipeline": ["$id", "tiered-high"], "blacklisted_pipelines": ["tiered"]}),
+     NULL},
+};
+
+SUITE("PIPELINE-1/5.5/no-fallback-when-emptied", .needs = CORE, CASES(emptied))
+{
+    Turn *control = say(t, "$word", NULL);
+    given(t, "the default pipeline has a plugin", control, "call third.match");
+    Turn *turn = say(t, "$word", ((const Composition *)case_row(t))->session);
+    expect_one(t, "the turn is unmatched", turn, as_spoken(t, turn, UNMATCHED));
+    expect_none(t, "no plugin is asked", turn, "call *.match*");
+}

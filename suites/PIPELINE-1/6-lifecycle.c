@@ -1,0 +1,244 @@
+#include "PIPELINE-1/rounds.h"
+
+SUITE("PIPELINE-1/6.1/composed-after-metadata", .profile = &unusual_deployment)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    Call *metadata = await_call(t, "metadata-a.transform");
+    let(t, "rerouted", parse(t, merged(t, dump(t, json_at(metadata->args, "context.session")), J({
+        "pipeline": ["third", "second"], "blacklisted_pipelines": ["third"]}))));
+    answer(t, metadata, J({"session": "$rerouted"}));
+    given_unmatched(t, turn);
+    expect_sequence(t, "the rewritten session routes this turn", turn, "call *.match", "second.match");
+}
+
+static const struct rerouting {
+    CaseInfo info;
+    const char *changes;
+} reroutings[] = {
+    {CASE("another-intent"), J({"match_type": "$skill:other"})},
+    {CASE("another-skill"), J({"match_type": "$skill2:go", "skill_id": "$skill2"})},
+};
+
+SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deployment, CASES(reroutings))
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    claim(t, await_call(t, "first.match"), "$skill:go");
+    Call *transform = await_call(t, "intent-a.transform");
+    const char *fields =
+        merged(t, J({"utterance": "$word"}), ((const struct rerouting *)case_row(t))->changes);
+    answer(t, transform, match_of(t, "$skill:go", fields));
+    expect_sequence(t, "the plugin's choice is dispatched", turn, "*:*", "$skill:go");
+}
+
+SUITE("PIPELINE-1/6.2/chains-run-first", .profile = &unusual_deployment)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    answer(t, expect_call(t, "the utterance chain runs", "utterance-a.transform"),
+           J({"@tuple": [["$word2"], {}]}));
+    given_unmatched(t, turn);
+    expect_sequence(t, "both chains run before any plugin", turn, "call *",
+                    "utterance-a.transform metadata-a.transform first.match");
+    expect_match(t, "the plugin gets the chain's output", peek(t, turn, "call first.match"),
+                 J({"data": {"utterances": ["$word2"]}}));
+}
+
+static const struct emptying {
+    CaseInfo info;
+    const char *context, *terminal;
+} emptyings[] = {
+    {CASE("emptied"), "{}", UNMATCHED},
+    {CASE("emptied-and-cancelled"), J({"canceled": true, "cancel_reason": "stop_word"}), CANCELLED},
+};
+
+SUITE("PIPELINE-1/6.2/empty-list-skips-plugins", .profile = &unusual_deployment, CASES(emptyings))
+{
+    const struct emptying *row = case_row(t);
+    given(t, "a plugin is called otherwise", say(t, "$word", J({"pipeline": ["first"]})), "call first.match");
+    Turn *turn = say(t, "$word2", J({"pipeline": ["first"]}));
+    answer(t, await_call(t, "utterance-a.transform" J({"data": {"utterances": ["$word2"]}})),
+           text(t, "{\"@tuple\": [[], %s]}", row->context));
+    expect_none(t, "no plugin is called", turn, "call first.match");
+    expect_sequence(t, "the turn ends at once", turn, UNMATCHED "|" CANCELLED "|" END_MARKER,
+                    text(t, "%s " END_MARKER, row->terminal));
+}
+
+SUITE("PIPELINE-1/6.2/first-match-wins", .needs = CORE, .smoke = true)
+{
+    always_answer(t, "third.match", match_of(t, "$skill3:go", NULL));
+    Turn *turn = say(t, "$word", J({"pipeline": ["first", "second", "third"]}));
+    Call *first = await_call(t, "first.match");
+    let_stack_react(t);
+    expect_that(t, "a plugin waits for the one before it", peek(t, turn, "call second.match")->missing,
+                "it did not");
+    dismiss(t, first);
+    claim(t, await_call(t, "second.match"), "$skill2:go");
+    expect_sequence(t, "the first claim is dispatched", turn, "*:*", "$skill2:go");
+    finish_turn(t, turn);
+    expect_none(t, "no later plugin is asked", turn, "call third.match");
+}
+
+static const struct fruitless {
+    CaseInfo info;
+    const char *answer;
+} fruitless[] = {
+    {CASE("all-decline"), NULL},
+    {CASE("all-filtered"), "$skill:go"},
+};
+
+SUITE("PIPELINE-1/6.2/unmatched-when-none-survives", .needs = CORE, CASES(fruitless))
+{
+    Turn *control;
+    dispatch_to(t, &control, "$skill2:go", NULL);
+    finish_turn(t, control);
+    expect_none(t, "a claimed turn is not unmatched", control, in_any_dialect(t, UNMATCHED));
+
+    const char *claimed = ((const struct fruitless *)case_row(t))->answer;
+    always_answer(t, "*.match", claimed ? match_of(t, claimed, NULL) : NULL);
+    Turn *turn = say_to_two(t, J({"blacklisted_skills": ["$skill"]}));
+    const Frame *unmatched = expect_one(t, "the turn is unmatched", turn, UNMATCHED);
+    expect_order(t, "only after the last plugin", peek(t, turn, "call second.match"), unmatched);
+    expect_none(t, "nothing is dispatched", turn, "*:*|" MATCHED "|" HANDLER_TRIO);
+}
+
+SUITE("PIPELINE-1/6.2/exception-is-a-decline", .needs = CORE)
+{
+    Turn *turn = say_to_two(t, NULL);
+    answer_by_raising(t, await_call(t, "first.match"), "$id");
+    expect_next_plugin_wins(t, turn);
+}
+
+SUITE("PIPELINE-1/6.2/exception-logged", .needs = CORE)
+{
+    Turn *turn = say_to_two(t, NULL);
+    answer_by_raising(t, await_call(t, "first.match"), "$id");
+    given_unmatched(t, turn);
+    expect(t, "the exception is logged", turn, "log core" J({"data": {"line": {"@contains": "$id"}}}));
+}
+
+SUITE("PIPELINE-1/6.2/circuit-breaker", .profile = &unusual_deployment, .seconds = 2)
+{
+    /* The threshold is the deployer's; this is beyond any that would protect a user. */
+    const int most_exceptions = 20;
+    bool dropped = false;
+    for (int i = 0; i <= most_exceptions && !dropped; i++) {
+        Turn *turn = say(t, "$word", J({"pipeline": ["faulty", "second"]}));
+        Call *call = await_call(t, "faulty.match|second.match");
+        dropped = g_str_equal(call->frame->type, "second.match");
+        given_that(t, "the plugin is called at first", i > 0 || !dropped, "missing");
+        answer_by_raising(t, call, "$id");
+        given_unmatched(t, turn);
+    }
+    expect_that(t, "a plugin that keeps raising is dropped", dropped, "still called after 20 exceptions");
+}
+
+static const struct shortfall {
+    CaseInfo info;
+    const char *slots;
+} shortfalls[] = {
+    {CASE("none"), "{}"},
+    {CASE("only-the-first"), J({"what": "a"})},
+    {CASE("only-the-last"), J({"where": "b", "when": "c"})},
+};
+
+SUITE("PIPELINE-1/6.2/required-slots-backstop", .needs = CORE, CASES(shortfalls))
+{
+    register_for_manifest(t, "go", J({
+        "samples": ["$word2 {what} $word3 {where} $word4 {when}"], "required_slots": ["what", "where"]}));
+    given_value(t, "the registration is listed", await_manifest(t, "go"), J({"@has": {"intent_name": "go"}}));
+
+    Turn *whole = say_to_two(t, NULL);
+    claim_with(t, await_call(t, "first.match"), "$skill:go", J({"match_data": {"what": "a", "where": "b"}}));
+    expect_one(t, "a match with every required slot is dispatched", whole, "$skill:go");
+
+    Turn *turn = say_to_two(t, NULL);
+    let(t, "slots", parse(t, ((const struct shortfall *)case_row(t))->slots));
+    claim_with(t, await_call(t, "first.match"), "$skill:go", J({"match_data": "$slots"}));
+    expect_next_plugin_wins(t, turn);
+}
+
+static const struct tampering {
+    CaseInfo info;
+    const char *expression, *answer;
+} tamperings[] = {
+    {CASE("after-a-filtered-claim"), NULL, "$skill:go"},
+    {CASE("after-an-edit-in-place"), J({"@call": "utterances.append", "args": ["$word2"]}), NULL},
+};
+
+SUITE("PIPELINE-1/6.3/plugins-see-the-same", .needs = CORE, CASES(tamperings))
+{
+    const struct tampering *row = case_row(t);
+    say_to_two(t, J({"blacklisted_skills": ["$skill"]}));
+    Call *first = await_call(t, "first.match");
+    if (row->expression)
+        invoke(t, first, NULL, row->expression);
+    answer(t, first, row->answer ? match_of(t, row->answer, J({"match_data": {"what": "$word3"}})) : "null");
+    let(t, "before", first->args);
+    expect_value(t, "the next plugin gets what the first got", await_call(t, "second.match")->args,
+                 J({"@exact": "$before"}));
+}
+
+SUITE("PIPELINE-1/6.4/terminal-sequences", .needs = CORE, CASES(endings))
+{
+    const Ending *ending = case_row(t);
+    Turn *turn = turn_with_ending(t);
+    /* The order of the dispatch and `start` is left open. */
+    const char *opening = ending->kind <= HANDLER_TIMES_OUT ? MATCHED " $skill:go " : "";
+    expect_sequence(t, "the events come in the order of this ending", turn,
+                    MATCHED "|*:*|" HANDLER_COMPLETE "|" HANDLER_ERROR "|" UNMATCHED "|" CANCELLED
+                            "|" END_MARKER,
+                    text(t, "%s%s " END_MARKER, opening, ending->terminal));
+}
+
+SUITE("PIPELINE-1/6.5/blocked-handler-not-timed-out", .needs = CORE, .seconds = 2)
+{
+    Turn *turn;
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
+    given_unmatched(t, say(t, "$word2", J({"pipeline": ["second"]})));
+    let_time_pass(t, 2);
+    expect_that(t, "the turn stays open while its handler blocks",
+                peek(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER)->missing, "it ended");
+    complete_handler(t, dispatch, NULL);
+    expect_sequence(t, "it then ends as completed", turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER,
+                    HANDLER_COMPLETE " " END_MARKER);
+}
+
+static const struct nesting {
+    CaseInfo info;
+    const char *session, *inner;
+} nestings[] = {
+    {CASE("same-session"), NULL, "$skill:response"},
+    {CASE("same-intent"), NULL, "$skill:go"},
+    {CASE("another-session"), J({"session_id": "$session2"}), "$skill2:go"},
+};
+
+SUITE("PIPELINE-1/6.5/entries-accepted-during-a-handler", .needs = CORE, CASES(nestings))
+{
+    const struct nesting *row = case_row(t);
+    Turn *outer;
+    const Frame *outer_dispatch = dispatch_to(t, &outer, "$skill:go", NULL);
+    Turn *inner = say(t, "$word2", merged(t, J({"pipeline": ["second"]}), row->session));
+    claim(t, expect_call(t, "the inner entry is matched", "second.match"), row->inner);
+    complete_handler(t, expect_one(t, "the inner claim is dispatched", inner, row->inner), NULL);
+    expect_one(t, "the inner turn has its own end marker", inner, END_MARKER);
+
+    let_stack_react(t);
+    expect_that(t, "the outer turn is still open", peek(t, outer, END_MARKER)->missing, "it ended");
+    complete_handler(t, outer_dispatch, NULL);
+    expect_one(t, "the outer turn has its own end marker", outer, END_MARKER);
+}
+
+SUITE("PIPELINE-1/6.5/bus-served-during-match", .needs = CORE, .turns = 2)
+{
+    Scope *all = watch(t);
+    say(t, "$word", J({"pipeline": ["first"]}));
+    Call *match = await_call(t, "first.match");
+    /* As a polling plugin does: subscribe, ask, and stay inside `match` until the answer is delivered. */
+    invoke(t, match, NULL, J({"@call": "self.bus.once", "args": ["$id.pong", {"@handler": "first.pong"}]}));
+    invoke(t, match, NULL, J({
+        "@call": "self.bus.emit", "args": [{"@call": "message.forward", "args": ["$id.ping"]}]}));
+    reply_to(t, expect(t, "the plugin's question goes out", all, "$id.ping"), "$id.pong", NULL, NULL);
+    dismiss(t, expect_call(t, "its answer is delivered during the call", "first.pong"));
+
+    Turn *other = say(t, "$word2", J({"session_id": "$session2", "pipeline": ["second"]}));
+    expect(t, "another turn runs to its end meanwhile", other, END_MARKER);
+}

@@ -1,0 +1,220 @@
+#include "PIPELINE-1/rounds.h"
+
+#include "support/skill.h"
+
+static const struct owner {
+    CaseInfo info;
+    const char *skill, *intent;
+} owners[] = {
+    {CASE("skill"), "$skill", "go"},
+    {CASE("dotted-and-capital"), "$skill.Example", "Go.On_2"},
+    {CASE("the-plugin-itself"), "second", "own"},
+};
+
+/* A claim by the second plugin of the list, so that a stamp taken from the list's head is wrong. */
+static const Frame *dispatch_for_owner(Case *t, Turn **turn)
+{
+    const struct owner *owner = case_row(t);
+    let_text(t, "owner", expand(t, owner->skill));
+    let_text(t, "intent", owner->intent);
+    *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), J({
+        "skill_id": "$skill_stale", "pipeline_id": "stale", "session": {"pipeline": ["first", "second"]}}));
+    claim(t, await_call(t, "second.match"), "$owner:$intent");
+    return given(t, "the claim is dispatched", *turn, "*:*");
+}
+
+SUITE("PIPELINE-1/7/dispatch-topic", .needs = CORE, CASES(owners))
+{
+    Turn *turn;
+    dispatch_for_owner(t, &turn);
+    finish_turn(t, turn);
+    expect_sequence(t, "one dispatch, on SKILL:INTENT", turn, "*:*", "$owner:$intent");
+}
+
+SUITE("PIPELINE-1/7.1/skill-id-stamped", .needs = CORE, CASES(owners))
+{
+    Turn *turn;
+    expect_match(t, "the context names the handler's owner", dispatch_for_owner(t, &turn),
+                 J({"context": {"skill_id": "$owner"}}));
+}
+
+SUITE("PIPELINE-1/7.1/pipeline-id-stamped", .needs = CORE, CASES(owners))
+{
+    Turn *turn;
+    expect_match(t, "the context names the plugin", dispatch_for_owner(t, &turn),
+                 J({"context": {"pipeline_id": "second"}}));
+
+    Turn *tiered = say(t, "$word", J({"pipeline": ["tiered-high"]}));
+    claim(t, await_call(t, "tiered.match_high"), "$skill:tiered");
+    expect_match(t, "and not its tier", given(t, "a tier's claim is dispatched", tiered, "$skill:tiered"),
+                 J({"context": {"pipeline_id": "tiered"}}));
+}
+
+SUITE("PIPELINE-1/7.1/dispatch-routing", .needs = CORE)
+{
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), J({
+        "source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"], "site_id": "$id"}}));
+    claim(t, await_call(t, "first.match"), "$skill:go");
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
+    expect_match(t, "it goes back to the emitter", dispatch,
+                 J({"context": {"source": "$peer2", "destination": "$peer"}}));
+    expect_match(t, "it has the entry's session", dispatch,
+                 J({"context": {"session": {"session_id": "$session", "site_id": "$id"}}}));
+}
+
+SUITE("PIPELINE-1/7.1/dispatch-payload", .profile = &unusual_deployment)
+{
+    Turn *turn = say_with(t, J({"utterances": ["$word", "$word2"], "lang": "de-DE"}),
+                          J({"session": {"pipeline": ["first"]}}));
+    claim_with(t, await_call(t, "first.match"), "$skill:go",
+               J({"utterance": "$word2", "match_data": {"what": "$word3"}}));
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
+    expect_match(t, "it has the language and the winning candidate", dispatch,
+                 J({"data": {"lang": "de-DE", "utterance": "$word2"}}));
+    expect_match(t, "it has the slots", dispatch, J({"data": {"slots": {"@exact": {"what": "$word3"}}}}));
+    expect_match(t, "it does not repeat the topic", dispatch,
+                 J({"data": {"skill_id": "@absent", "intent_name": "@absent"}}));
+}
+
+/* $skill2 and then $skill were activated some seconds ago. */
+static const char *two_active_handlers(Case *t)
+{
+    let(t, "then", parse(t, text(t, "%.0f", unix_time() - 5)));
+    let(t, "earlier", parse(t, text(t, "%.0f", unix_time() - 9)));
+    return J({"active_handlers": [{"skill_id": "$skill2", "activated_at": "$then"},
+                                  {"skill_id": "$skill", "activated_at": "$earlier"}]});
+}
+
+static void expect_active_handlers(Case *t, const Frame *dispatch, double since, const char *handlers)
+{
+    let(t, "fresh", parse(t, text(t, "{\"@between\": [%f, %f]}", since - 1, unix_time() + 1)));
+    expect_value(t, "the list of active handlers", json_at(dispatch->context, "session.active_handlers"),
+                 handlers);
+}
+
+static const struct push {
+    CaseInfo info;
+    const char *topic, *update, *handlers;
+} pushes[] = {
+    {CASE("newcomer"), "$skill3:go", NULL,
+     J([{"skill_id": "$skill3", "activated_at": "$fresh"}, {"skill_id": "$skill2", "activated_at": "$then"},
+        {"skill_id": "$skill", "activated_at": "$earlier"}])},
+    {CASE("already-listed"), "$skill:go", NULL,
+     J([{"skill_id": "$skill", "activated_at": "$fresh"}, {"skill_id": "$skill2", "activated_at": "$then"}])},
+    {CASE("after-an-updated-session"), "$skill3:go", J({"active_handlers": [], "active_skills": []}),
+     J([{"skill_id": "$skill3", "activated_at": "$fresh"}])},
+};
+
+SUITE("PIPELINE-1/7.1/active-handler-pushed", .needs = CORE, CASES(pushes))
+{
+    const struct push *push = case_row(t);
+    double since = unix_time();
+    Turn *turn = say_to_two(t, two_active_handlers(t));
+    Call *match = await_call(t, "first.match");
+    claim_with(t, match, push->topic, push->update ? edited_session(t, match, push->update) : NULL);
+    expect_active_handlers(t, given(t, "the claim is dispatched", turn, push->topic), since, push->handlers);
+}
+
+static const struct name {
+    CaseInfo info;
+    bool pushes;
+} names[] = {
+    {CASE("converse"), false},  {CASE("response"), false},     {CASE("stop"), false},
+    {CASE("fallback"), true},   {CASE("common_query"), false}, {CASE("global_stop"), true},
+    {CASE("stop_music"), true},
+};
+
+/* The claim is a puppet's, so only the intent's name can decide. */
+SUITE("PIPELINE-1/7.1/push-suppressed-by-name", .needs = CORE, CASES(names))
+{
+    const struct name *name = case_row(t);
+    double since = unix_time();
+    Turn *turn;
+    const Frame *dispatch =
+        dispatch_to(t, &turn, text(t, "$skill:%s", name->info.name), two_active_handlers(t));
+    expect_active_handlers(t, dispatch, since,
+                           name->pushes ? pushes[1].handlers
+                                        : J([{"skill_id": "$skill2", "activated_at": "$then"},
+                                             {"skill_id": "$skill", "activated_at": "$earlier"}]));
+}
+
+static const struct recency {
+    CaseInfo info;
+    double head_age, tail_age;
+    const char *target;
+} recencies[] = {
+    {CASE("newest-at-the-tail"), 9, 3, "$skill2:stop"},
+    {CASE("newest-at-the-head"), 3, 9, "$skill:stop"},
+    {CASE("tie"), 5, 5, "$skill:stop"},
+};
+
+/* The stop plugin is the consumer that the spec names. Both skills are willing, and the loser says so first.
+ */
+SUITE("PIPELINE-1/7.1/recency-order", .needs = CORE, CASES(recencies))
+{
+    const struct recency *row = case_row(t);
+    double second = (double)(long)unix_time();
+    let(t, "head_time", parse(t, text(t, "%f", second - row->head_age)));
+    let(t, "tail_time", parse(t, text(t, "%f", second - row->tail_age)));
+    Turn *turn = say(t, "stop", J({
+        "pipeline": ["ovos-stop-pipeline-plugin-high"],
+        "active_handlers": [{"skill_id": "$skill", "activated_at": "$head_time"},
+                            {"skill_id": "$skill2", "activated_at": "$tail_time"}]}));
+    const Frame *ping = given(t, "the skills are polled", turn, "ovos.stop.ping|*.stop.ping");
+    bool head_wins = g_str_equal(row->target, "$skill:stop");
+    for (int i = 0; i < 2; i++) {
+        let_text(t, "willing", expand(t, (i == 1) == head_wins ? "$skill" : "$skill2"));
+        reply_to(t, ping, g_str_equal(ping->type, "ovos.stop.ping") ? "ovos.stop.pong" : "skill.stop.pong",
+                 J({"skill_id": "$willing", "can_handle": true}), J({"skill_id": "$willing"}));
+    }
+    guard_timing(t, opened_at(turn), 0.4);
+    expect_sequence(t, "the most recent skill is stopped", turn, "$skill:stop|$skill2:stop", row->target);
+}
+
+SUITE("PIPELINE-1/7.2/foreign-dispatch-not-run", .needs = CORE | SKILLS)
+{
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "go", "$word2");
+    const char *payload = J({"lang": "en-US", "utterance": "$word2", "slots": {}});
+    Turn *control;
+    dispatch_to(t, &control, "$skill:go", NULL);
+    dismiss(t, await_call(t, "$skill.go"));
+
+    expect_none(t, "not for another skill's intent of that name",
+                emit(t, "$skill2:go", payload, J({"skill_id": "$skill2"})), "call $skill.go");
+    expect_none(t, "not for another intent of its own",
+                emit(t, "$skill:go_on", payload, J({"skill_id": "$skill"})), "call $skill.go");
+}
+
+static const CaseInfo reserved_names[] = {
+    CASE("converse"), CASE("response"), CASE("stop"), CASE("fallback"), CASE("common_query"),
+};
+
+SUITE("PIPELINE-1/7.3/reserved-name-not-indexed", .needs = CORE, CASES(reserved_names))
+{
+    const char *reserved = ((const CaseInfo *)case_row(t))->name;
+    Scope *all = watch(t);
+    register_for_manifest(t, reserved, NULL);
+    register_for_manifest(t, "ordinary", NULL);
+    given_value(t, "an ordinary name is listed", await_manifest(t, "ordinary"),
+                J({"@has": {"intent_name": "ordinary"}}));
+    settle(t);
+    let_text(t, "reserved", reserved);
+    const json_t *listed = await_manifest(t, "ordinary");
+    expect_value(t, "the reserved name is not", listed, J({"@not": {"@has": {"intent_name": "$reserved"}}}));
+    expect(t, "a warning names it", all, core_warns(t, "$skill.*$reserved|$reserved.*$skill"));
+}
+
+SUITE("PIPELINE-1/7.3/reserved-name-dispatched-as-usual", .needs = CORE, CASES(reserved_names))
+{
+    let_text(t, "reserved", ((const CaseInfo *)case_row(t))->name);
+    Turn *turn = say_to_two(t, NULL);
+    claim(t, await_call(t, "first.match"), "$skill:$reserved");
+    const Frame *dispatch = expect_one(t, "the claim is dispatched", turn, "$skill:$reserved");
+    expect_match(t, "it is stamped", dispatch,
+                 J({"context": {"skill_id": "$skill", "pipeline_id": "first"}}));
+    complete_handler(t, dispatch, NULL);
+    expect_sequence(t, "it has its trio", turn, HANDLER_TRIO, HANDLER_START " " HANDLER_COMPLETE);
+    expect_each(t, "the trio names it", turn, HANDLER_TRIO,
+                J({"data": {"skill_id": "$skill", "intent_name": "$reserved"}}));
+}

@@ -1,0 +1,113 @@
+#include "PIPELINE-1/rounds.h"
+
+SUITE("PIPELINE-1/8/trio-forwards-the-dispatch", .needs = CORE, HANDLER_ENDINGS)
+{
+    Turn *turn = turn_with_ending(t);
+    const Frame *dispatch = peek(t, turn, "$skill:go");
+    given(t, "the handler's end is told", turn, ((const Ending *)case_row(t))->terminal);
+    let(t, "dispatched", dispatch->context);
+    expect_match(t, "start has the dispatch's context", look(t, turn, HANDLER_START),
+                 J({"context": {"@exact": "$dispatched"}}));
+    let(t, "source", json_at(dispatch->context, "source"));
+    let(t, "destination", json_at(dispatch->context, "destination"));
+    expect_each(t, "each keeps its routing and its session", turn, HANDLER_TRIO, J({
+        "context": {"source": "$source", "destination": "$destination", "session": {"session_id": "$session"}}}));
+}
+
+static const struct outcome {
+    CaseInfo info;
+    const char *signal, *terminal;
+} outcomes[] = {
+    {CASE("handler-completes"), "mycroft.skill.handler.complete", HANDLER_COMPLETE},
+    {CASE("handler-raises"), "mycroft.skill.handler.error", HANDLER_ERROR},
+};
+
+SUITE("PIPELINE-1/8/terminal-has-the-synced-session", .needs = CORE, CASES(outcomes))
+{
+    const struct outcome *outcome = case_row(t);
+    Turn *turn;
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
+    forward_from(t, dispatch, outcome->signal, NULL,
+                 J({"session": {"intent_context": {"$skill:topic": {"value": "$word2"}}}}));
+    expect_match(t, "it carries the handler's write",
+                 given(t, "the handler's end is told", turn, outcome->terminal),
+                 J({"context": {"session": {"intent_context": {"$skill:topic": {"value": "$word2"}}}}}));
+}
+
+SUITE("PIPELINE-1/8.1/start-before-the-handler", .needs = CORE)
+{
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:go", NULL);
+    expect_one(t, "start comes while the handler runs", turn, HANDLER_START);
+    expect_order(t, "it follows the notification", look(t, turn, MATCHED), peek(t, turn, HANDLER_START));
+    expect_none(t, "no terminal event comes before the handler ends", turn,
+                HANDLER_COMPLETE "|" HANDLER_ERROR);
+}
+
+static const struct handler {
+    CaseInfo info;
+    bool real;
+    const char *signals[3];
+    const char *terminal;
+} handlers[] = {
+    {CASE("completes"), false, {"complete"}, HANDLER_COMPLETE},
+    {CASE("raises"), false, {"error"}, HANDLER_ERROR},
+    {CASE("completes-twice"), false, {"complete", "complete"}, HANDLER_COMPLETE},
+    {CASE("raises-then-completes"), false, {"error", "complete"}, HANDLER_ERROR},
+    {CASE("real-skill-completes", .needs = SKILLS), true, {NULL}, HANDLER_COMPLETE},
+    {CASE("real-skill-raises", .needs = SKILLS), true, {NULL}, HANDLER_ERROR},
+};
+
+SUITE("PIPELINE-1/8.1/one-terminal-event", .needs = CORE, CASES(handlers))
+{
+    const struct handler *row = case_row(t);
+    Turn *turn;
+    if (row->real) {
+        turn = real_skill_turn(t, g_str_equal(row->terminal, HANDLER_ERROR));
+    } else {
+        const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
+        for (const char *const *signal = row->signals; *signal; signal++) {
+            forward_from(t, dispatch, text(t, "mycroft.skill.handler.%s", *signal), NULL, NULL);
+            look(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR);
+        }
+    }
+    expect_sequence(t, "one start, then one terminal event", turn, HANDLER_TRIO,
+                    text(t, HANDLER_START " %s", row->terminal));
+    expect_none(t, "the orchestrator alone emits them", turn, HANDLER_TRIO " from skills");
+}
+
+SUITE("PIPELINE-1/8.2/trio-payload", .needs = CORE, HANDLER_ENDINGS)
+{
+    const Ending *ending = case_row(t);
+    Turn *turn = turn_with_ending(t);
+    const Frame *terminal = given(t, "the handler's end is told", turn, ending->terminal);
+    expect_each(t, "each names the skill and the intent", turn, HANDLER_TRIO,
+                J({"data": {"skill_id": "$skill", "intent_name": "go"}}));
+    if (ending->kind == HANDLER_RAISES)
+        expect_match(t, "the error describes the exception", terminal,
+                     J({"data": {"exception": {"@contains": "$word2"}}}));
+}
+
+SUITE("PIPELINE-1/8.3/timeout-is-an-error", .profile = &unusual_deployment)
+{
+    Turn *turn;
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
+    allow_seconds(t, SHORT_HANDLER_SECONDS + 2);
+    if (look(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER)->missing)
+        absent(t, "this core puts no bound on a handler");
+    const Frame *error = peek(t, turn, HANDLER_ERROR);
+    expect_match(t, "the error says that time ran out", error,
+                 J({"data": {"exception": {"@regex": "(?i)time[d ]*out"}}}));
+    expect_that(t, "not before the bound",
+                error->missing || error->at - opened_at(turn) >= SHORT_HANDLER_SECONDS, "sooner");
+    complete_handler(t, dispatch, NULL);
+    expect_sequence(t, "the end marker follows, and a late completion adds nothing", turn,
+                    HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER, HANDLER_ERROR " " END_MARKER);
+}
+
+SUITE("PIPELINE-1/8.3/no-second-dispatch", .needs = CORE, HANDLER_ENDINGS)
+{
+    Turn *turn = turn_with_ending(t);
+    given(t, "the handler's end is told", turn, ((const Ending *)case_row(t))->terminal);
+    expect_one(t, "the dispatch is sent once", turn, "$skill:go");
+}

@@ -1,0 +1,165 @@
+#include "PIPELINE-1/rounds.h"
+
+#include "support/skill.h"
+
+SUITE("PIPELINE-1/9.1/entry-topic", .needs = CORE)
+{
+    given_unmatched(t, say(t, "$word", J({"pipeline": ["first"]})));
+    Scope *turn = emit_turn(t, ENTRY, J({"utterances": ["$word2"], "lang": "en-US"}),
+                            J({"session": {"pipeline": ["first"]}}), END_MARKER, END_MARKER);
+    expect_one(t, "an entry on the spec's topic is matched once", turn, "call first.match");
+}
+
+SUITE("PIPELINE-1/9.1.1/one-id-per-lifecycle", .needs = CORE, CASES(endings))
+{
+    Turn *turn = turn_with_ending(t);
+    const Frame *end = given(t, "the turn ends", turn, END_MARKER);
+    expect_match(t, "an id is stamped", end, J({"context": {"utterance_id": "@text"}}));
+    let(t, "stamp", json_at(end->context, "utterance_id"));
+    expect_each(t, "every frame has it", turn, "* from core", J({"context": {"utterance_id": "$stamp"}}));
+    expect_each(t, "transformers and plugins see it", turn, "call *.match|utterance-a.*|metadata-a.*",
+                J({"context": {"utterance_id": "$stamp"}}));
+}
+
+static const CaseInfo stampers[] = {CASE("orchestrator"), CASE("real-skill", .needs = SKILLS)};
+
+SUITE("PIPELINE-1/9.1.1/id-not-overwritten", .needs = CORE, CASES(stampers))
+{
+    if (case_row(t) == &stampers[0]) {
+        Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
+                              J({"utterance_id": "$id", "session": {"pipeline": ["first"]}}));
+        expect_match(t, "the id that came with the entry is kept", given_unmatched(t, turn),
+                     J({"context": {"utterance_id": "$id"}}));
+        return;
+    }
+    Turn *turn = real_skill_turn(t, false);
+    const Frame *dispatch =
+        given(t, "the dispatch has an id", turn, "$skill:go" J({"context": {"utterance_id": "@text"}}));
+    let(t, "stamp", json_at(dispatch->context, "utterance_id"));
+    expect_each(t, "the skill's frames keep it", turn, "* from skills",
+                J({"context": {"utterance_id": "$stamp"}}));
+}
+
+SUITE("PIPELINE-1/9.1.1/id-unique", .needs = CORE)
+{
+    /* The same words in the same session, then in another; the first turn stays open throughout. */
+    const char *sessions[] = {NULL, NULL, J({"session_id": "$session2"})};
+    const json_t *ids[G_N_ELEMENTS(sessions)];
+    for (size_t i = 0; i < G_N_ELEMENTS(sessions); i++) {
+        Turn *turn;
+        ids[i] = json_at(dispatch_to(t, &turn, "$skill:go", sessions[i])->context, "utterance_id");
+    }
+    expect_value(t, "an id is stamped", ids[0], J("@text"));
+    expect_that(t, "a nested turn has another", !json_same(ids[0], ids[1]), "the same");
+    expect_that(t, "so has another session's", !json_same(ids[0], ids[2]) && !json_same(ids[1], ids[2]),
+                "the same");
+}
+
+SUITE("PIPELINE-1/9.1.1/id-is-a-uuid", .needs = CORE)
+{
+    expect_match(
+        t, "the id is a UUID", given_unmatched(t, say(t, "$word", NULL)),
+        J({"context": {"utterance_id": {"@regex": "(?i)^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$"}}}));
+}
+
+SUITE("PIPELINE-1/9.2/matched-before-dispatch", .needs = CORE)
+{
+    Turn *turn = say_to_two(t, J({"blacklisted_skills": ["$skill2"]}));
+    claim(t, await_call(t, "first.match"), "$skill2:go");
+    claim(t, await_call(t, "second.match"), "$skill:go");
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
+    expect_order(t, "the notification comes first", expect_one(t, "there is one notification", turn, MATCHED),
+                 dispatch);
+}
+
+SUITE("PIPELINE-1/9.2/matched-payload", .profile = &unusual_deployment)
+{
+    Turn *turn = say_with(t, J({"utterances": ["$word", "$word2"], "lang": "de-DE"}),
+                          J({"session": {"pipeline": ["first", "second"]}}));
+    claim_with(t, await_call(t, "second.match"), "$skill:go",
+               J({"utterance": "$word2", "match_data": {"what": "$word3"}}));
+    const Frame *matched = given(t, "the claim is announced", turn, MATCHED);
+    expect_match(t, "it names the intent", matched, J({"data": {"intent_name": "go"}}));
+    expect_match(t, "it has the match's other fields", matched, J({
+        "data": {"skill_id": "$skill", "lang": "de-DE", "utterance": "$word2", "pipeline_id": "second",
+                 "slots": {"@exact": {"what": "$word3"}}}}));
+}
+
+SUITE("PIPELINE-1/9.2/matched-runs-no-handler", .needs = CORE | SKILLS)
+{
+    const Frame *matched = look(t, real_skill_turn(t, false), MATCHED);
+    const char *payload =
+        J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US", "utterance": "$word2",
+           "slots": {}, "pipeline_id": "first"});
+    const char *handling = "call $skill.go";
+    expect_none(t, "the spec's notification runs nothing",
+                emit(t, MATCHED, payload, J({"skill_id": "$skill"})), handling);
+    Scope *replayed =
+        emit(t, MATCHED, matched->missing ? payload : dump(t, matched->data), J({"skill_id": "$skill"}));
+    expect_none(t, "nor does the stack's own, sent again", replayed, handling);
+}
+
+SUITE("PIPELINE-1/9.3/unmatched-payload", .profile = &unusual_deployment)
+{
+    Turn *turn =
+        say_with(t, J({"utterances": ["$word"]}), J({"session": {"pipeline": ["first"], "lang": "it-IT"}}));
+    answer(t, await_call(t, "utterance-a.transform"), J({"@tuple": [["$word2", "$word3"], {}]}));
+    let(t, "asked_in", json_at(await_call(t, "first.match")->args, "lang"));
+    const Frame *unmatched = given_unmatched(t, turn);
+    expect_match(t, "any candidates are the chain's output", unmatched,
+                 J({"data": {"utterances": {"@either": ["@absent", ["$word2", "$word3"]]}}}));
+    expect_match(t, "any language is the round's", unmatched,
+                 J({"data": {"lang": {"@either": ["@absent", "$asked_in"]}}}));
+}
+
+SUITE("PIPELINE-1/9.3/not-resubmitted", .needs = CORE | SKILLS)
+{
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    Scope *everything = watch_stack(t);
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    given_unmatched(t, turn);
+    expect_none(t, "nothing sends the words again", everything,
+                text(t, "%s %s", in_any_dialect(t, ENTRY), J({"data": {"utterances": {"@has": "$word"}}})));
+    expect_one(t, "they are matched once", turn, "call first.match");
+}
+
+SUITE("PIPELINE-1/9.3/end-marker-follows", .needs = CORE)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    const Frame *unmatched = given_unmatched(t, turn);
+    expect_match(t, "the next frame of the turn is the end marker", look(t, after(t, turn, unmatched), "*"),
+                 J({"type": "ovos.utterance.handled"}));
+}
+
+SUITE("PIPELINE-1/9.6/speak-derived-from-dispatch", .needs = CORE | SKILLS)
+{
+    Turn *turn = real_skill_turn(t, false);
+    const Frame *speak = expect_one(t, "the response is in the turn", turn, as_spoken(t, turn, SPEAK));
+    expect_match(t, "it carries the dispatch's context", speak, J({
+        "context": {"skill_id": "$skill", "conform_tag": "@text",
+                    "session": {"session_id": "$session", "site_id": "$id_site"}}}));
+}
+
+static const struct response {
+    CaseInfo info;
+    const char *kwargs, *listen;
+} responses[] = {
+    {CASE("statement"), NULL, J({"@either": ["@absent", false]})},
+    {CASE("question"), J({"expect_response": true}), "true"},
+};
+
+SUITE("PIPELINE-1/9.6/speak-payload", .needs = CORE | SKILLS, CASES(responses))
+{
+    const struct response *row = case_row(t);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "go", "$word2");
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:go", NULL);
+    invoke(t, await_call(t, "$skill.go"), NULL,
+           skill_method(t, "$skill", "speak", J(["Héllo, $word3."]), row->kwargs));
+    const Frame *speak = given(t, "the handler speaks", turn, as_spoken(t, turn, SPEAK));
+    expect_match(t, "it is on the spec's topic", speak, J({"type": "ovos.utterance.speak"}));
+    expect_match(t, "it has the text and no wrong language", speak,
+                 J({"data": {"utterance": "Héllo, $word3.", "lang": {"@either": ["@absent", "en-US"]}}}));
+    expect_value(t, "listen says whether an answer is expected", json_at(speak->data, "listen"), row->listen);
+}

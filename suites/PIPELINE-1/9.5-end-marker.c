@@ -1,0 +1,59 @@
+#include "PIPELINE-1/rounds.h"
+
+static Turn *completing_skill(Case *t)
+{
+    return real_skill_turn(t, false);
+}
+
+static Turn *raising_skill(Case *t)
+{
+    return real_skill_turn(t, true);
+}
+
+static Turn *raising_plugin(Case *t)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    answer_by_raising(t, await_call(t, "first.match"), "$id");
+    return turn;
+}
+
+static Turn *no_candidates(Case *t)
+{
+    given_unmatched(t, say(t, "$word", NULL));
+    return say_with(t, J({"utterances": [], "lang": "en-US"}), NULL);
+}
+
+/* A row with no driver of its own is one of the five endings. */
+static const struct path {
+    Ending ending;
+    Turn *(*drive)(Case *t);
+} paths[] = {
+    {.ending = {.info = CASE("handler-completes"), .kind = HANDLER_COMPLETES}},
+    {.ending = {.info = CASE("handler-raises"), .kind = HANDLER_RAISES}},
+    {.ending = {.info = CASE("handler-times-out", .profile = &unusual_deployment),
+                .kind = HANDLER_TIMES_OUT}},
+    {.ending = {.info = CASE("no-match"), .kind = NOTHING_MATCHES}},
+    {.ending = {.info = CASE("cancelled", .profile = &unusual_deployment), .kind = TRANSFORMER_CANCELS}},
+    {.ending.info = CASE("plugin-raises"), .drive = raising_plugin},
+    {.ending.info = CASE("no-candidates"), .drive = no_candidates},
+    {.ending.info = CASE("real-skill-completes", .needs = SKILLS), .drive = completing_skill},
+    {.ending.info = CASE("real-skill-raises", .needs = SKILLS), .drive = raising_skill},
+};
+
+SUITE("PIPELINE-1/9.5/one-end-marker", .needs = CORE, CASES(paths))
+{
+    const struct path *path = case_row(t);
+    Turn *turn = path->drive ? path->drive(t) : turn_with_ending(t);
+    expect_one(t, "one end marker", turn, END_MARKER);
+}
+
+SUITE("PIPELINE-1/9.5/end-marker-at-intake", .needs = CORE, .alone = true)
+{
+    given_unmatched(t, say(t, "$word", J({"pipeline": ["first"]})));
+    let_text(t, "entry", entry_topic(t));
+    Scope *turn = emit_raw(t, J({
+        "type": "$entry", "data": {"utterances": ["$word"], "lang": "en-US"},
+        "context": {"conform_tag": "$tag", "session": "$session"}}));
+    expect_one(t, "one end marker", turn, END_MARKER);
+    expect_none(t, "no trio", turn, HANDLER_TRIO);
+}

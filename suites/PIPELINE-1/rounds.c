@@ -1,0 +1,146 @@
+#include "PIPELINE-1/rounds.h"
+
+#include "support/skill.h"
+
+const Profile unusual_deployment = {
+    .name = "unusual",
+    .needs = CORE,
+    .setup.config = J({
+        "lang": "pt-PT", "secondary_langs": ["en-US", "de-DE", "fr-FR", "es-ES", "it-IT"], "log_level": "DEBUG",
+        "skills": {"blacklisted_skills": ["denied-skill"]},
+        "intents": {"handler_timeout": 1.0, "blacklisted_intents": ["some-skill:denied"],
+                    "short-timeout": {"puppet": "short-timeout", "match_timeout": 0.5},
+                    "stock-timeout": {"puppet": "stock-timeout"}, "faulty": {"puppet": "faulty"},
+                    "Legal_id-9": {"puppet": "legal"}, "with.dot": {"puppet": "illegal"},
+                    "with:colon": {"puppet": "illegal"}, "with+plus": {"puppet": "illegal"}},
+        "utterance_transformers": {"utterance-a": {"priority": 50}},
+        "metadata_transformers": {"metadata-a": {"priority": 50}},
+        "intent_transformers": {"intent-a": {"priority": 50}}}),
+    .setup.puppets = J({
+        "opm.pipeline": {"short-timeout": "conform_pipeline:Pipeline", "faulty": "conform_pipeline:Pipeline",
+                         "stock-timeout": "conform_pipeline:Pipeline", "Legal_id-9": "conform_pipeline:Pipeline",
+                         "with.dot": "conform_pipeline:Pipeline", "with:colon": "conform_pipeline:Pipeline",
+                         "with+plus": "conform_pipeline:Pipeline"},
+        "opm.transformer.text neon.plugin.text": {"utterance-a": "conform_transformers:utterance__utterance_a"},
+        "opm.transformer.metadata neon.plugin.metadata": {
+            "metadata-a": "conform_transformers:metadata__metadata_a"},
+        "opm.transformer.intent": {"intent-a": "conform_transformers:intent__intent_a"}}),
+};
+
+const Profile stock_plugins = {
+    .name = "stock-plugins",
+    .needs = CORE,
+    .setup.config = J({
+        "lang": "et-EE", "skills": {"blacklisted_skills": []},
+        "intents": {"blacklisted_pipelines": [], "blacklisted_intents": []},
+        "intent_transformers": {"intent-a": {"priority": 50}}}),
+    .setup.puppets = J({"opm.transformer.intent": {"intent-a": "conform_transformers:intent__intent_a"}}),
+};
+
+const Ending endings[] = {
+    {CASE("handler-completes"), HANDLER_COMPLETES, HANDLER_COMPLETE},
+    {CASE("handler-raises"), HANDLER_RAISES, HANDLER_ERROR},
+    {CASE("handler-times-out", .profile = &unusual_deployment), HANDLER_TIMES_OUT, HANDLER_ERROR},
+    {CASE("no-match"), NOTHING_MATCHES, UNMATCHED},
+    {CASE("cancelled", .profile = &unusual_deployment), TRANSFORMER_CANCELS, CANCELLED},
+};
+
+Turn *turn_with_ending(Case *t)
+{
+    const Ending *ending = case_row(t);
+    Turn *turn =
+        say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
+                 J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
+    if (ending->kind == TRANSFORMER_CANCELS) {
+        answer(t, await_call(t, "utterance-a.transform"),
+               J({"@tuple": [["$word"], {"canceled": true, "cancel_reason": "stop_word"}]}));
+        return turn;
+    }
+    Call *match = await_call(t, "first.match");
+    if (ending->kind == NOTHING_MATCHES) {
+        dismiss(t, match);
+        return turn;
+    }
+    claim(t, match, "$skill:go");
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
+    if (ending->kind == HANDLER_COMPLETES)
+        complete_handler(t, dispatch, NULL);
+    else if (ending->kind == HANDLER_RAISES)
+        fail_handler(t, dispatch, "ValueError: $word2");
+    else
+        allow_seconds(t, SHORT_HANDLER_SECONDS + 2);
+    return turn;
+}
+
+Turn *say_to_two(Case *t, const char *session)
+{
+    return say(t, "$word", merged(t, J({"pipeline": ["first", "second"]}), session));
+}
+
+const Frame *expect_next_plugin_wins(Case *t, const Turn *turn)
+{
+    Call *next = expect_call(t, "the next plugin is asked", "second.match");
+    if (next->frame->missing)
+        return next->frame;
+    expect_none_before(t, "the decline draws no event", turn, "*", next->frame);
+    claim(t, next, "$skill2:next");
+    expect_one(t, "there is one dispatch", turn, "*:*");
+    return expect(t, "the next plugin's claim is dispatched", turn, "$skill2:next");
+}
+
+void given_first_can_win(Case *t, const char *dispatch_topic)
+{
+    Turn *control;
+    dispatch_to(t, &control, dispatch_topic, J({"session_id": "$session_control"}));
+}
+
+const char *core_warns(Case *t, const char *regex)
+{
+    let_text(t, "about", expand(t, regex));
+    return text(t, "log core %s", dump(t, parse(t, J({
+        "data": {"level": {"@either": ["WARNING", "ERROR", "CRITICAL"]}, "line": {"@regex": "$about"}}}))));
+}
+
+static void deregister(Case *t, G_GNUC_UNUSED void *data)
+{
+    emit(t, "ovos.skill.deregister", J({"skill_id": "$skill"}), J({"skill_id": "$skill"}));
+}
+
+void register_for_manifest(Case *t, const char *name, const char *fields)
+{
+    let_text(t, "name", name);
+    defer(t, deregister, NULL);
+    emit(t, "ovos.intent.register.template",
+         merged(t, J({"skill_id": "$skill", "intent_name": "$name", "lang": "en-US", "samples": ["$word2"]}),
+                fields),
+         J({"skill_id": "$skill"}));
+}
+
+const json_t *await_manifest(Case *t, const char *name)
+{
+    let_text(t, "name", name);
+    const json_t *listed = NULL;
+    for (int tries = 0; tries < 20 && !matches(t, listed, J({"@has": {"intent_name": "$name"}})); tries++) {
+        let_stack_react(t);
+        Scope *query = emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), NULL);
+        listed =
+            json_at(given(t, "the manifest answers", query, "ovos.intent.list.response")->data, "intents");
+    }
+    return listed;
+}
+
+Turn *real_skill_turn(Case *t, bool handler_raises)
+{
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "go", "$word2");
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), J({
+        "source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"], "site_id": "$id_site"}}));
+    claim(t, await_call(t, "first.match"), "$skill:go");
+    Call *handler = await_call(t, "$skill.go");
+    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["$word3"]), NULL));
+    if (handler_raises)
+        answer_by_raising(t, handler, "$id");
+    else
+        dismiss(t, handler);
+    return turn;
+}
