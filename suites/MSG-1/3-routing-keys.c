@@ -22,10 +22,10 @@ static const char *empty_identifier(Case *t, const Frame *frame)
 
 SUITE("MSG-1/3.3/no-empty-identifier", CASES(working_parties))
 {
-    expect_no_frame_has(t, "no frame has an empty source or destination", empty_identifier);
     const Frame *answered = look(t, request(t, J({"source": "", "destination": "$peer"})), its_answer(t));
     expect_match(t, "an empty source is not sent back as the destination", answered,
                  J({"context": {"destination": {"@not": ""}}}));
+    expect_no_frame_has(t, "no frame has an empty source or destination", empty_identifier);
 }
 
 SUITE("MSG-1/3.3/empty-identifier-is-absent", CASES(parties))

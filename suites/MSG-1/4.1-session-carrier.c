@@ -30,7 +30,7 @@ static Scope *derive_from(Case *t, const char *session)
     return all;
 }
 
-static const char *derived_frames(Case *t)
+static const char *derived_by_party(Case *t)
 {
     return text(t, "* from %s %s", party(t)->service, J({"context": {"conform_tag": "@text"}}));
 }
@@ -38,7 +38,7 @@ static const char *derived_frames(Case *t)
 SUITE("MSG-1/4.1/session-propagated", CASES(parties))
 {
     let(t, "carried", parse(t, CARRIED));
-    expect_each(t, "each derived frame has the session", derive_from(t, CARRIED), derived_frames(t),
+    expect_each(t, "each derived frame has the session", derive_from(t, CARRIED), derived_by_party(t),
                 J({"context": {"session": "$carried"}}));
 }
 

@@ -1,5 +1,6 @@
 #include "MSG-1/parties.h"
 
+#include "support/microphone.h"
 #include "support/skill.h"
 
 #include <string.h>
@@ -27,6 +28,34 @@ static void run_skill(Case *t)
     destroy_skill(t, "$skill");
 }
 
+static void speak_and_listen(Case *t)
+{
+    take_speakers(t);
+    speak_aloud(t, "$word", J({"expect_response": true, "listen": true}), NULL);
+    finish_playing(t, await_playing(t, "$word"));
+}
+
+static void capture(Case *t)
+{
+    take_microphone(t);
+    capture_command(t, "$word");
+    let_listener_finish(t);
+}
+
+static void clear_page(Case *t, G_GNUC_UNUSED void *data)
+{
+    emit(t, "gui.clear.namespace", J({"__from": "$skill"}), NULL);
+    let_stack_react(t);
+}
+
+static void show_page(Case *t)
+{
+    defer(t, clear_page, NULL);
+    Scope *all = watch(t);
+    emit(t, "gui.page.show", J({"__from": "$skill", "page_names": ["SYSTEM_text"], "index": 0, "__idle": true}), NULL);
+    look(t, all, "gui.namespace.displayed");
+}
+
 #define CORE_PARTY "core", "ovos.intent.list", "ovos.intent.list.response"
 #define SKILL_PARTY "skills", "$skill.stop.ping", "ovos.stop.pong|skill.stop.pong"
 #define AUDIO_PARTY "audio", "ovos.languages.tts", "ovos.languages.tts.response"
@@ -48,9 +77,9 @@ const Party parties[] = {
 const Party working_parties[] = {
     {CASE("core", .needs = CORE), CORE_PARTY, run_rounds},
     {CASE("skill", .needs = CORE | SKILLS), SKILL_PARTY, run_skill},
-    {CASE("audio", .needs = AUDIO), AUDIO_PARTY, NULL},
-    {CASE("listener", .needs = LISTENER), LISTENER_PARTY, NULL},
-    {CASE("gui", .needs = GUI), GUI_PARTY, NULL},
+    {CASE("audio", .needs = AUDIO, .alone = true), AUDIO_PARTY, speak_and_listen},
+    {CASE("listener", .needs = LISTENER, .alone = true), LISTENER_PARTY, capture},
+    {CASE("gui", .needs = GUI, .alone = true), GUI_PARTY, show_page},
     {CASE("media", .needs = MEDIA), MEDIA_PARTY, NULL},
     {CASE("phal", .needs = PHAL, .packages = "ovos-phal-plugin-tools"), PHAL_PARTY, NULL},
 };

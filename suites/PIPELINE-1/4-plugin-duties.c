@@ -55,6 +55,16 @@ SUITE("PIPELINE-1/4.1/plugin-match-well-formed", STOCK_MATCHERS)
                  J({"match_data": {"@all": ["@object", {"@each": "@string"}]}}));
 }
 
+/* Less the legacy `context`, a view of intent_context that is stamped anew whenever it is written out. */
+static const json_t *session_seen_by(Case *t, const char *puppet)
+{
+    Call *call = await_call(t, puppet);
+    json_t *session = copy(t, json_at(call->args, "session"));
+    json_object_del(session, "context");
+    dismiss(t, call);
+    return session;
+}
+
 SUITE("PIPELINE-1/4.2/plugin-leaves-the-session-alone", CASES(every_plugin))
 {
     let_text(t, "plugin", matcher(t)->pipeline_id);
@@ -62,11 +72,8 @@ SUITE("PIPELINE-1/4.2/plugin-leaves-the-session-alone", CASES(every_plugin))
     say_with(t, J({"utterances": ["$word $word2"], "lang": "et-EE"}), J({
         "session": {"pipeline": ["first", "$plugin", "second"], "intent_context": {"topic": {"value": "$word3"}},
                     "active_handlers": [{"skill_id": "$skill", "activated_at": "$then"}]}}));
-    Call *before = await_call(t, "first.match");
-    let(t, "before", json_at(before->args, "session"));
-    dismiss(t, before);
-    expect_value(t, "the session is as it was", json_at(await_call(t, "second.match")->args, "session"),
-                 J({"@exact": "$before"}));
+    let(t, "before", session_seen_by(t, "first.match"));
+    expect_value(t, "the session is as it was", session_seen_by(t, "second.match"), J({"@exact": "$before"}));
 }
 
 SUITE("PIPELINE-1/4.4/plugin-tolerates-a-discard", .needs = CORE, CASES(all_matchers))

@@ -1,6 +1,7 @@
 #include "PIPELINE-1/rounds.h"
 
 #include "support/skill.h"
+#include "support/speaker.h"
 
 SUITE("PIPELINE-1/9.1/entry-topic", .needs = CORE)
 {
@@ -104,7 +105,7 @@ SUITE("PIPELINE-1/9.3/unmatched-payload", .profile = &unusual_deployment)
     Turn *turn =
         say_with(t, J({"utterances": ["$word"]}), J({"session": {"pipeline": ["first"], "lang": "it-IT"}}));
     answer(t, await_call(t, "utterance-a.transform"), J({"@tuple": [["$word2", "$word3"], {}]}));
-    let(t, "asked_in", json_at(await_call(t, "first.match")->args, "lang"));
+    let(t, "asked_in", json_at(given(t, "the plugin is asked", turn, "call first.match")->data, "lang"));
     const Frame *unmatched = given_unmatched(t, turn);
     expect_match(t, "any candidates are the chain's output", unmatched,
                  J({"data": {"utterances": {"@either": ["@absent", ["$word2", "$word3"]]}}}));
@@ -162,4 +163,26 @@ SUITE("PIPELINE-1/9.6/speak-payload", .needs = CORE | SKILLS, CASES(responses))
     expect_match(t, "it has the text and no wrong language", speak,
                  J({"data": {"utterance": "Héllo, $word3.", "lang": {"@either": ["@absent", "en-US"]}}}));
     expect_value(t, "listen says whether an answer is expected", json_at(speak->data, "listen"), row->listen);
+}
+
+SUITE("PIPELINE-1/9.6/responses-delivered-in-order", .needs = AUDIO, .alone = true)
+{
+    Scope *all = take_speakers(t);
+    /* The first is slow to render, so that the second could overtake it; then both wait behind each other. */
+    speak_aloud(t, "$word", NULL, NULL);
+    Call *slow = await_call(t, "voice.get_tts");
+    speak_aloud(t, "$word2", NULL, NULL);
+    settle(t);
+    dismiss(t, slow);
+    given(t, "the second is rendered", all, "call voice.get_tts" J({"data": {"sentence": "$word2"}}));
+    speak_aloud(t, "$word3", NULL, NULL);
+    given(t, "the third is rendered", all, "call voice.get_tts" J({"data": {"sentence": "$word3"}}));
+
+    json_t *played = parse(t, "[]");
+    for (int i = 0; i < 3; i++) {
+        Call *player = await_call(t, "player.play");
+        json_array_append(played, json_at(player->args, "sound"));
+        dismiss(t, player);
+    }
+    expect_value(t, "they are played in the order sent", played, J(["$word", "$word2", "$word3"]));
 }
