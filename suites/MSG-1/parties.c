@@ -52,7 +52,8 @@ static void show_page(Case *t)
 {
     defer(t, clear_page, NULL);
     Scope *all = watch(t);
-    emit(t, "gui.page.show", J({"__from": "$skill", "page_names": ["SYSTEM_text"], "index": 0, "__idle": true}), NULL);
+    emit(t, "gui.page.show",
+         J({"__from": "$skill", "page_names": ["SYSTEM_text"], "index": 0, "__idle": true}), NULL);
     look(t, all, "gui.namespace.displayed");
 }
 

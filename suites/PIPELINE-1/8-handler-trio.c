@@ -69,7 +69,8 @@ static Turn *replay_a_real_exception(Case *t)
     given(t, "the skill signals its exception", real, SIGNAL_ERROR);
     settle(t);
     bool completes_too = !peek(t, real, SIGNAL_COMPLETE)->missing;
-    return signal_in_turn(t, (const char *[]){completes_too ? SIGNAL_COMPLETE : SIGNAL_ERROR, SIGNAL_ERROR, NULL});
+    return signal_in_turn(
+        t, (const char *[]){completes_too ? SIGNAL_COMPLETE : SIGNAL_ERROR, SIGNAL_ERROR, NULL});
 }
 
 static Turn *real_completion(Case *t)
