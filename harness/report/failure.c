@@ -4,22 +4,28 @@
 
 enum {
     LONGEST_LINE = 600,
+    LONGEST_FRAME = 300, /* report.html has them whole */
     IDS_SHOWN = 3
 };
 
-static void put_detail(GString *out, const char *name, const char *text)
+static void put_cut(GString *out, const char *name, const char *text, size_t longest)
 {
     if (!text || !*text)
         return;
     g_string_append_printf(out, "    %-9s ", name);
-    put_line(out, text, LONGEST_LINE);
+    put_line(out, text, longest);
     g_string_append_c(out, '\n');
+}
+
+static void put_detail(GString *out, const char *name, const char *text)
+{
+    put_cut(out, name, text, LONGEST_LINE);
 }
 
 static void put_details(GString *out, const char *name, const json_t *texts)
 {
     EACH_ITEM (text, texts)
-        put_detail(out, text_index ? "" : name, json_string_value(text));
+        put_cut(out, text_index ? "" : name, json_string_value(text), LONGEST_FRAME);
 }
 
 static void put_case_name(GString *out, const json_t *results, const json_t *item)
@@ -60,7 +66,8 @@ static void put_fault(GString *out, const json_t *results, const json_t *fault, 
     g_string_append_c(out, '\n');
     if (in_full) {
         put_details(out, "sent", json_object_get(fault, "sent"));
-        put_detail(out, "expected", field(fault, "expected"));
+        if (!field_is(fault, "expected", field(fault, "label")))
+            put_detail(out, "expected", field(fault, "expected"));
         put_detail(out, "seen", field(fault, "seen"));
         put_details(out, "near", json_object_get(fault, "near"));
         put_detail(out, "from", json_text_at(fault, "package") ?: field(fault, "sender"));

@@ -1,10 +1,10 @@
 "use strict";
 // A case's frames as a sequence diagram, with a lane for each sender.
 
-// Every bus frame goes to the bus; calls and sockets join a service to the harness; the rest are notes.
+// Every bus frame goes to the bus; calls, values and sockets join a service to the harness; the rest are notes.
 function receiverOf(frame) {
   if (frame.kind === "bus") return "bus";
-  return ["call", "socket"].includes(frame.kind) ? "harness" : senderOf(frame);
+  return ["call", "value", "socket"].includes(frame.kind) ? "harness" : senderOf(frame);
 }
 
 const senderOf = (frame) => frame.sender || "stack";
@@ -28,8 +28,9 @@ function arrow(frame, centres) {
 
 function frameStep(frame, centres, faults) {
   const caused = faults.filter((fault) => fault.frame !== undefined && fault.frame === frame.seq);
-  const start = Math.min(centres.get(senderOf(frame)), centres.get(receiverOf(frame)), 45);
-  const label = h("span", { class: "label", style: `margin-left: ${start}%` },
+  const from = centres.get(senderOf(frame));
+  const style = from > 50 ? `margin-right: ${100 - from}%; text-align: right` : `margin-left: ${from}%`;
+  const label = h("span", { class: "label", style },
     h("span", { class: "unseen" }, `${senderOf(frame)}: `),
     frame.kind !== "bus" && h("i", {}, `${frame.kind} `), code(frame.type),
     h("small", {}, ` ${Math.round((frame.at ?? 0) * 1000)} ms`),

@@ -11,11 +11,12 @@ function gapNote(id, gap = {}) {
 }
 
 function faultNote(fault, verdict, gaps) {
-  const lines = (texts) => (texts ?? []).map((text) => h("div", {}, code(text)));
+  const lines = (texts) =>
+    (texts ?? []).map((text) => disclosure({ class: "line" }, code(text), () => h("pre", {}, indented(text))));
   return h("div", { class: "fault" }, badge(verdict, fault.label), facts([
     ["at", fault.file && code(`${fault.file}:${fault.line}`)],
-    ["sent", lines(fault.sent)], ["expected", code(fault.expected)], ["seen", code(fault.seen)],
-    ["near misses", lines(fault.near)], ["from", fault.package ?? fault.sender],
+    ["sent", lines(fault.sent)], ["expected", fault.expected !== fault.label && code(fault.expected)],
+    ["seen", code(fault.seen)], ["near", lines(fault.near)], ["from", fault.package ?? fault.sender],
     ["known gap", fault.gap && gapNote(fault.gap, gaps[fault.gap])],
     ["no gap", fault.near_gap && `${fault.near_gap} names this, but does not apply to this run`],
   ]));
