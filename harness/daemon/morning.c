@@ -37,7 +37,11 @@ static void put_target(GString *out, const json_t *target)
                                field(target, "totals"));
     } else {
         put_comparison_headline(g_string_append(out, ": "), comparison);
-        put_markdown_comparison(g_string_append_c(out, '\n'), comparison);
+        g_string_append_c(out, '\n');
+        if (json_is_true(json_object_get(target, "baseline_kept")))
+            g_string_append(out,
+                            "\nThis run is incomplete, so the next is compared with the same earlier one.\n");
+        put_markdown_comparison(out, comparison);
         EACH_ITEM (gap, json_object_get(target, "closed_gaps")) {
             g_string_append(out, gap_index ? "- " : "\n### Gaps that closed\n\n- ");
             put_code(out, json_string_value(gap));

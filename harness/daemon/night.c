@@ -35,11 +35,12 @@ static bool write_next_baseline(const Night *night, const char *name, json_t *re
 }
 
 /* A run that could not judge what the baseline did would forget what was known of those rows. */
-static bool forgets(const json_t *comparison)
+static bool forgets(const json_t *baseline, const json_t *comparison)
 {
+    json_auto_t *itself = compare_results(baseline, baseline);
     EACH_ITEM (change, json_object_get(comparison, "unjudged"))
-        if (!field_is(change, "from", "error") && field_is(change, "to", "error") &&
-            !field_is(change, "from", "new"))
+        if (!field_is(change, "from", "new") &&
+            !item_like(json_object_get(itself, "unjudged"), change, NAMES("id")))
             return true;
     return false;
 }
@@ -79,6 +80,7 @@ static bool compare_with_baseline(const Night *night, const json_t *target, cons
     if (field_size(comparison, "worse"))
         blame_regressions(night, target, baseline, comparison);
     json_object_set_new(entry, "comparison", comparison);
+    json_object_set_new(entry, "baseline_kept", json_boolean(forgets(baseline, comparison)));
     json_object_set_new(entry, "closed_gaps", closed_gaps(results, comparison));
     g_autofree char *folder = g_build_filename(night->out, field(target, "name"), NULL);
     return report_write(folder, results, comparison, error);
@@ -112,7 +114,8 @@ static bool judge_target(const Night *night, const json_t *target, json_t *entry
     g_autoptr(GString) totals = g_string_new(NULL);
     put_totals(totals, json_object_get(results, "clauses"));
     json_object_set_new(entry, "totals", json_string(totals->str));
-    return forgets(json_object_get(entry, "comparison")) || write_next_baseline(night, name, results, error);
+    return json_is_true(json_object_get(entry, "baseline_kept")) ||
+           write_next_baseline(night, name, results, error);
 }
 
 /* Only once the summary is safe, so that a night that is cut short loses no regression. */

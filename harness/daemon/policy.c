@@ -69,11 +69,13 @@ static bool check_pin(const Settings *settings, const Lock *lock, const char *te
 
 static bool check_pins(const Settings *settings, const json_t *pins, const Toolchain *tools, GError **error)
 {
+    if (json_array_size(pins) == 0)
+        return true;
     g_autoptr(Lock) lock = lock_load(settings->pins, error);
     EACH_ITEM (pin, pins)
         if (!lock || !check_pin(settings, lock, json_string_value(pin), tools, error))
             return false;
-    return lock != NULL;
+    return true;
 }
 
 bool policy_vet_pins(const Settings *settings, const json_t *pins, GError **error)

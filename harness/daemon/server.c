@@ -145,6 +145,8 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
     const Api *api = connection ? lws_context_user(lws_get_context(connection)) : NULL;
     switch (reason) {
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        lws_return_http_status(connection, HTTP_STATUS_BAD_REQUEST,
+                               "Only HTTP/1.1 is spoken here, with no Upgrade");
         return CLOSE;
     case LWS_CALLBACK_HTTP:
         exchange_clear(exchange);

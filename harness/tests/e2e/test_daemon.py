@@ -77,6 +77,7 @@ def test_bad_requests_get_their_cause(daemon, forge):
     for body, status, cause in bodies:
         answer = daemon.request("POST", "/api/jobs", body)
         assert (answer[0], cause in answer[1]) == (status, True), answer
+    assert daemon.request("GET", "/", Upgrade="websocket", Connection="Upgrade")[0] == 400
     assert daemon.request("PUT", "/api/jobs", "{}")[0] == 405
     assert daemon.get("jobs") == []
 
@@ -96,7 +97,16 @@ def test_no_path_leaves_a_jobs_folder(daemon):
     daemon.start()
     assert daemon.request("GET", "/api/jobs/1/logs/core.txt?from=7") == (200, "789")
     assert daemon.get("jobs/1/empty.txt") == ""
-    for path in ("../../../token", "..%2f..%2f..%2ftoken", "%2e%2e/job.json", "link.txt", "up/token", "pipe", "logs", ""):
+    for path in (
+        "../../../token",
+        "..%2f..%2f..%2ftoken",
+        "%2e%2e/job.json",
+        "link.txt",
+        "up/token",
+        "pipe",
+        "logs",
+        "",
+    ):
         status, text = daemon.request("GET", f"/api/jobs/1/{path}")
         assert status in (403, 404) and daemon.token not in text, path
     assert daemon.request("GET", "/api/jobs/2")[0] == 404

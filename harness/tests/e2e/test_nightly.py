@@ -33,7 +33,9 @@ def webhook():
 def test_the_second_morning_names_the_clause_and_the_pin(daemon, forge, webhook):
     core, client = forge.repository("ovos-core"), forge.repository("ovos-bus-client")
     unreachable = {"name": "lost", "channel": f"{forge.url}/no-such-channel"}
-    daemon.watch([unreachable, {"name": "dev", "pins": ["ovos-core@dev", "ovos-bus-client@dev"], "selectors": [CLAUSE]}])
+    daemon.watch(
+        [unreachable, {"name": "dev", "pins": ["ovos-core@dev", "ovos-bus-client@dev"], "selectors": [CLAUSE]}]
+    )
     daemon.start(OVOS_CONFORM_WEBHOOK=webhook.url)
 
     first = daemon.finished(daemon.submit("nightly"))
