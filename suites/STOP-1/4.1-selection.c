@@ -87,11 +87,8 @@ SUITE("STOP-1/4.1/no-candidate-no-match", .needs = CORE, CASES(emptied_sets))
                  "$skill_denied:stop");
 
     /* A plugin that filters first may find nobody to ping. */
-    Turn *turn = say_to(t, &stop_poll, merged(t, session, J({"blacklisted_skills": ["$skill_denied"]})));
-    look(t, turn, text(t, "%s|" MATCHED "|" END_MARKER, any_ping(t, &stop_poll)));
-    if (!peek(t, turn, any_ping(t, &stop_poll))->missing)
-        cast_votes(t, await_poll(t, &stop_poll, turn), set->votes);
-    expect_winner(t, "the plugin declines", turn, NO_MATCH);
+    session = merged(t, session, J({"blacklisted_skills": ["$skill_denied"]}));
+    expect_winner(t, "the plugin declines", run_or_skip_poll(t, &stop_poll, session, set->votes), NO_MATCH);
 }
 
 static const struct ranking {

@@ -97,6 +97,17 @@ Turn *run_poll(Case *t, const PollProtocol *protocol, const char *session, const
     return cast_votes(t, open_poll(t, protocol, session), votes);
 }
 
+Turn *vote_if_asked(Case *t, const PollProtocol *protocol, Turn *turn, const char *votes)
+{
+    look(t, turn, text(t, "%s|" DECISIONS, any_ping(t, protocol)));
+    return peek(t, turn, any_ping(t, protocol))->missing ? turn : cast_votes(t, await_poll(t, protocol, turn), votes);
+}
+
+Turn *run_or_skip_poll(Case *t, const PollProtocol *protocol, const char *session, const char *votes)
+{
+    return vote_if_asked(t, protocol, say_to(t, protocol, session), votes);
+}
+
 const Frame *poll_dispatch(Case *t, const Turn *turn)
 {
     look(t, turn, DECISIONS);
@@ -153,8 +164,8 @@ const Frame *(expect_winner)(Case *t, const char *label, const Turn *turn, const
 {
     const char *seen = poll_winner(t, turn);
     finish_poll(t, turn);
-    given_that(t, "the turn is decided", !g_str_equal(seen, "missing"), seen);
     expect_that(t, label, g_str_equal(seen, expand(t, winner)), seen);
+    given_that(t, "the turn is decided", !g_str_equal(seen, "missing"), seen);
     return poll_dispatch(t, turn);
 }
 

@@ -65,7 +65,11 @@ void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, c
 Turn *cast_votes(Case *t, const Poll *poll, const char *votes);
 Turn *run_poll(Case *t, const PollProtocol *protocol, const char *session, const char *votes);
 
-/* The same guard, for pongs that real skills have sent. */
+/* For where the clause decides whether there is a round at all: these vote only if a ping comes. */
+Turn *vote_if_asked(Case *t, const PollProtocol *protocol, Turn *turn, const char *votes);
+Turn *run_or_skip_poll(Case *t, const PollProtocol *protocol, const char *session, const char *votes);
+
+/* The guard of `cast_votes`, for pongs that real skills have sent. */
 void guard_poll(Case *t, const Turn *turn);
 
 /* Waits for the turn's dispatch by one of the three plugins, in either dialect. It is missing if none came.

@@ -117,3 +117,15 @@ Turn *answer_question(Case *t, const OpenQuestion *question)
     return say_to(t, &converse_poll,
                   merged(t, session_of(t, question->waiting), J({"pipeline": ["$converse"]})));
 }
+
+Turn *real_response_turn(Case *t, Turn **asking)
+{
+    make_asking_skill(t);
+    OpenQuestion *question = pose_question(t, NULL);
+    *asking = question->turn;
+    Turn *answering = answer_question(t, question);
+    poll_winner(t, answering);
+    given_match(t, "the skill gets its answer", await_value(t, question->handler), J({"data": {"value": "$word"}}));
+    dismiss(t, question->handler);
+    return answering;
+}

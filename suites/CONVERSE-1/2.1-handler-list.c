@@ -1,0 +1,106 @@
+#include "CONVERSE-1/converse.h"
+
+/* Far more than the recommended ten. */
+#define LONG_LIST 130
+
+SUITE("CONVERSE-1/2/fields-are-never-null", .needs = CORE)
+{
+    Turn *bare = say_to(t, &converse_poll, NULL);
+    expect_winner(t, "with neither field nothing is claimed", bare, NO_MATCH);
+    expect_each(t, "omitted fields do not come back as null", bare, "ovos.* from core",
+                J({"context": {"session": {"converse_handlers": {"@either": ["@absent", []]}, "response_mode": "@absent"}}}));
+
+    const char *fields = with_response_mode(t, handler_list(t, "converse_handlers", "$skill_a $skill_b"), "$skill_b", 60);
+    let(t, "fields", parse(t, fields));
+    Turn *full = say(t, "$word", merged(t, fields, J({"pipeline": ["first"]})));
+    expect_match(t, "given fields are carried", given_unmatched(t, full), J({"context": {"session": "$fields"}}));
+}
+
+SUITE("CONVERSE-1/2.1/eligibility-list", .needs = CORE)
+{
+    const char *session = merged(t, handler_list(t, "active_handlers", "$skill_active=10"),
+                                 handler_list(t, "converse_handlers", "$skill_conversing=30"));
+    expect_winner(t, "only converse_handlers makes a candidate",
+                  run_poll(t, &converse_poll, session, "+$skill_active / +$skill_conversing"), "$skill_conversing:converse");
+}
+
+SUITE("CONVERSE-1/2.1/dotted-ids", .needs = CORE)
+{
+    Turn *turn = run_poll(t, &converse_poll, engaged(t, "$skill $skill.author.v2"), "-$skill +$skill.author.v2");
+    expect_winner(t, "an id with dots can claim", turn, "$skill.author.v2:converse");
+}
+
+static const Frame *dispatch_newcomer(Case *t, const char *session)
+{
+    Turn *turn;
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill_new:go", session);
+    finish_turn(t, turn);
+    given_match(t, "the newcomer is stamped", dispatch,
+                J({"context": {"session": {"converse_handlers": {"@first": {"skill_id": "$skill_new"}}}}}));
+    return dispatch;
+}
+
+static const char *numbered_list(Case *t, int count)
+{
+    return handler_list(t, "converse_handlers", numbered_skills(t, count));
+}
+
+/* The length that a long list is cut to, or 0 if it is not cut. */
+static int find_cap(Case *t)
+{
+    const Frame *dispatch = dispatch_newcomer(t, numbered_list(t, LONG_LIST));
+    size_t length = json_array_size(json_at(dispatch->context, "session.converse_handlers"));
+    return length > LONG_LIST ? 0 : (int)length;
+}
+
+static int given_cap(Case *t)
+{
+    int cap = find_cap(t);
+    if (!cap)
+        absent(t, "the stack puts no cap on converse_handlers");
+    return cap;
+}
+
+/* Of a full list, the newcomer and all but entry `evicted` remain, in order. The cap stays out of the finding. */
+static void expect_evicted(Case *t, const char *label, const Frame *dispatch, int cap, int evicted)
+{
+    const char *wanted = "$skill_new";
+    for (int i = 0; i < cap; i++)
+        wanted = i == evicted ? wanted : text(t, "%s $skill-%d", wanted, i);
+    const json_t *list = json_at(dispatch->context, "session.converse_handlers");
+    let_text(t, "tail", expand(t, text(t, "$skill-%d", cap - 1)));
+    expect_that(t, label, g_str_equal(handler_ids(t, list), expand(t, wanted)),
+                matches(t, list, J({"@has": {"skill_id": "$tail"}})) ? "another list, with the tail" : "another list, without the tail");
+}
+
+SUITE("CONVERSE-1/2.1/list-is-bounded", .needs = CORE)
+{
+    expect_that(t, "a long list is cut", find_cap(t), "it grows");
+}
+
+SUITE("CONVERSE-1/2.1/cap-drops-the-tail", .needs = CORE)
+{
+    int cap = given_cap(t);
+    expect_evicted(t, "the oldest entry makes room", dispatch_newcomer(t, numbered_list(t, cap)), cap, cap - 1);
+}
+
+SUITE("CONVERSE-1/2.1/eviction-is-logged", .needs = CORE)
+{
+    int cap = given_cap(t);
+    Scope *all = watch(t);
+    let_text(t, "evicted", expand(t, text(t, "$skill-%d", cap - 1)));
+    dispatch_newcomer(t, numbered_list(t, cap));
+    /* A line that dumps the whole session tells of no eviction. */
+    expect(t, "the log names the evicted skill", all,
+           "log core" J({"data": {"line": {"@all": [{"@contains": "$evicted"}, {"@not": {"@contains": "$skill-0"}}]}}}));
+}
+
+SUITE("CONVERSE-1/2.1/holder-is-not-evicted", .needs = CORE)
+{
+    int cap = given_cap(t);
+    const char *session = numbered_list(t, cap), *tail = text(t, "$skill-%d", cap - 1);
+    expect_evicted(t, "the entry before a waiting tail goes instead",
+                   dispatch_newcomer(t, with_response_mode(t, session, tail, 60)), cap, cap - 2);
+    expect_evicted(t, "an expired holder goes", dispatch_newcomer(t, with_response_mode(t, session, tail, -60)), cap,
+                   cap - 1);
+}

@@ -1,0 +1,76 @@
+#include "CONVERSE-1/converse.h"
+#include "support/carrier.h"
+
+#define WITH_STALE_TAIL "$skill $skill_stale" ANCIENT
+
+/* The stale skill claims, and the fresh one declines. */
+static Turn *poll_with_stale_tail(Case *t)
+{
+    return run_poll(t, &converse_poll, engaged(t, WITH_STALE_TAIL), "+$skill_stale / -$skill");
+}
+
+static void given_young_tail_wins(Case *t)
+{
+    given_winner(t, "a young entry can claim",
+                 run_poll(t, &converse_poll, engaged(t, "$skill $skill_stale"), "+$skill_stale -$skill"),
+                 "$skill_stale:converse");
+}
+
+SUITE("CONVERSE-1/3.2/entries-age-out", .needs = CORE)
+{
+    given_young_tail_wins(t);
+    expect_winner(t, "an entry a week old cannot", poll_with_stale_tail(t), NO_MATCH);
+}
+
+SUITE("CONVERSE-1/3.2/pruned-at-both-boundaries", .needs = CORE)
+{
+    Poll *poll = open_poll(t, &converse_poll, engaged(t, WITH_STALE_TAIL));
+    cast_votes(t, poll, "-$skill_stale +$skill");
+    const Frame *dispatch = given_winner(t, "the young entry claims", poll->turn, "$skill:converse");
+    expect_listed(t, "after the poll only the young entry is left", dispatch, "converse_handlers", "$skill");
+    /* A skill reads this list to learn whether it is being asked. */
+    expect_listed(t, "the ping already has the pruned list", poll->ping, "converse_handlers", "$skill");
+
+    const char *listed = listed_as_active(t, engaged(t, WITH_STALE_TAIL));
+    expect_that(t, "the active list has only the young entry", g_str_equal(listed, expand(t, "$skill")), listed);
+}
+
+SUITE("CONVERSE-1/3.2/other-boundaries-change-nothing", .needs = CORE)
+{
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill_new:go", engaged(t, WITH_STALE_TAIL));
+    const char *session = session_of(t, finish_turn(t, turn));
+    let_text(t, "plugin", CONVERSE_PLUGIN);
+    turn = run_poll(t, &converse_poll, merged(t, session, J({"pipeline": ["$plugin"]})), "-$skill_new +$skill");
+    expect_winner(t, "a young entry outlives a turn with no poll", turn, "$skill:converse");
+}
+
+SUITE("CONVERSE-1/3.2/holder-is-not-pruned", .needs = CORE)
+{
+    const char *session = awaiting_response(t, "$skill $skill_holder" ANCIENT " $skill_stale" ANCIENT);
+    expect_winner(t, "an old holder gets the utterance", say_to(t, &converse_poll, session), "$skill_holder:response");
+
+    const char *listed = listed_as_active(t, session);
+    expect_that(t, "the active list keeps it", g_str_equal(listed, expand(t, "$skill $skill_holder")), listed);
+    listed = listed_as_active(t, with_response_mode(t, session, "$skill_holder", -60));
+    expect_that(t, "but not once its wait has expired", g_str_equal(listed, expand(t, "$skill")), listed);
+}
+
+/* The default session is the only one whose list the orchestrator holds. */
+SUITE("CONVERSE-1/3.2/deregistration-removes", .needs = CORE, .alone = true)
+{
+    use_fresh_default_session(t);
+    const char *on_device = J({"session_id": "default"});
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill_gone:go", on_device);
+    finish_turn(t, turn);
+    dispatch_to(t, &turn, "$skill:go", on_device);
+    given_match(t, "the default session keeps both skills", finish_turn(t, turn),
+                J({"context": {"session": {"converse_handlers": [{"skill_id": "$skill"}, {"skill_id": "$skill_gone"}]}}}));
+
+    emit(t, "ovos.skill.deregister", J({"skill_id": "$skill_gone"}), J({"skill_id": "$skill_gone", "session": "@absent"}));
+    emit(t, "ovos.skill.deregister", J({"skill_id": "$skill"}), J({"skill_id": "$skill"}));
+    let_stack_react(t);
+    expect_listed(t, "only the one deregistered in this session is gone", given_unmatched(t, say(t, "$word", on_device)),
+                  "converse_handlers", "$skill");
+}

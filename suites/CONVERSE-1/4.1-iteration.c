@@ -1,0 +1,65 @@
+#include "CONVERSE-1/converse.h"
+
+static const char *before_a_puppet(Case *t, const char *session)
+{
+    let_text(t, "plugin", CONVERSE_PLUGIN);
+    return merged(t, session, J({"pipeline": ["$plugin", "first"]}));
+}
+
+SUITE("CONVERSE-1/4.1/response-mode-comes-first", .needs = CORE)
+{
+    Turn *turn = say_to(t, &converse_poll, before_a_puppet(t, awaiting_response(t, "$skill $skill_holder")));
+    expect_winner(t, "the holder gets the utterance", turn, "$skill_holder:response");
+    expect_none(t, "nobody is polled", turn, any_ping(t, &converse_poll));
+    expect_none(t, "no later stage runs", turn, "call first.match");
+}
+
+SUITE("CONVERSE-1/4.1/expired-mode-is-inert", .needs = CORE)
+{
+    const char *session = awaiting_response(t, "$skill $skill_holder");
+    given_winner(t, "a live mode is delivered", say_to(t, &converse_poll, session), "$skill_holder:response");
+
+    session = with_response_mode(t, session, "$skill_holder", -2);
+    expect_winner(t, "the poll decides instead", run_or_skip_poll(t, &converse_poll, session, "+$skill -$skill_holder"),
+                  "$skill:converse");
+    expect_winner(t, "with no claim nothing is delivered",
+                  run_or_skip_poll(t, &converse_poll, session, "-$skill -$skill_holder"), NO_MATCH);
+}
+
+static const struct contest {
+    CaseInfo info;
+    const char *handlers, *votes;
+} contests[] = {
+    {CASE("slower-but-more-recent", .smoke = true), "$skill_c $skill_b $skill_a", "+$skill_a / -$skill_c / +$skill_b"},
+    {CASE("tie"), "$skill_b=10 $skill_a=10 $skill_c=10", "+$skill_c / +$skill_b / +$skill_a"},
+};
+
+SUITE("CONVERSE-1/4.1/first-claimer-in-the-list", .needs = CORE, CASES(contests))
+{
+    const struct contest *contest = case_row(t);
+    expect_winner(t, "the claimer nearest the head wins",
+                  run_poll(t, &converse_poll, engaged(t, contest->handlers), contest->votes), "$skill_b:converse");
+}
+
+SUITE("CONVERSE-1/4.1/polls-in-parallel", .needs = CORE)
+{
+    Turn *turn = run_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"), "+$skill_c");
+    expect_winner(t, "the tail is heard while the head is still silent", turn, "$skill_c:converse");
+}
+
+SUITE("CONVERSE-1/4.1/denied-owner-skipped", .needs = CORE)
+{
+    const char *session = merged(t, engaged(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
+    Turn *turn = run_poll(t, &converse_poll, session, "+$skill_denied / +$skill");
+    expect_winner(t, "the next claimer wins", turn, "$skill:converse");
+    expect_none(t, "no ping is addressed to the denied skill", turn, "$skill_denied.converse.ping");
+}
+
+SUITE("CONVERSE-1/4.1/no-claim-no-match", .needs = CORE)
+{
+    Turn *turn = say_to(t, &converse_poll, before_a_puppet(t, engaged(t, "$skill_a $skill_b")));
+    reserve_calls(t, "first.match");
+    cast_votes(t, await_poll(t, &converse_poll, turn), "-$skill_a -$skill_b");
+    dismiss(t, expect_call(t, "the next stage is asked", "first.match"));
+    expect_winner(t, "nothing is dispatched", turn, NO_MATCH);
+}

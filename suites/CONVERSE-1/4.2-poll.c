@@ -1,0 +1,98 @@
+#include "CONVERSE-1/converse.h"
+#include "support/polled_skill.h"
+
+SUITE("CONVERSE-1/4.2/ping-is-a-reply", .needs = CORE)
+{
+    const char *session = merged(t, engaged(t, "$skill_a $skill_b"), J({"site_id": "$id_site"}));
+    let(t, "sent", parse(t, session));
+    Poll *poll = open_poll(t, &converse_poll, session);
+    finish_poll(t, cast_votes(t, poll, "-$skill_a -$skill_b"));
+    expect_match(t, "it is a reply to the utterance", poll->ping, REPLIED);
+    expect_match(t, "it carries the session, the candidates and the language", poll->ping,
+                 J({"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}, "context": {"session": "$sent"}}));
+}
+
+static const struct decision {
+    CaseInfo info;
+    const char *result;
+} decisions[] = {{CASE("claims"), "true"}, {CASE("declines"), "false"}};
+
+SUITE("CONVERSE-1/4.2/pong-is-a-reply", .needs = CORE | SKILLS, CASES(decisions))
+{
+    const struct decision *decision = case_row(t);
+    let(t, "result", parse(t, decision->result));
+    make_conversing_skill(t);
+    always_answer(t, "$skill.can_converse", "\"$result\"");
+    Turn *turn;
+    poll_real_skill(t, &converse_poll, &turn);
+    expect_each(t, "the skill decides on the candidates and the language", turn, "call $skill.can_converse",
+                J({"data": {"message": {"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}}}}));
+    const Frame *pong = expect_one(t, "one pong", turn, "ovos.converse.pong" J({"data": {"skill_id": "$skill"}}));
+    expect_match(t, "it is a reply to the ping", pong, REPLIED_TWICE);
+    expect_match(t, "it holds the decision", pong, J({"data": {"result": "$result"}}));
+}
+
+SUITE("CONVERSE-1/4.2/decline-does-no-work", .needs = CORE | SKILLS)
+{
+    make_conversing_skill(t);
+    always_answer(t, "$skill.can_converse", "false");
+    Turn *turn;
+    poll_real_skill(t, &converse_poll, &turn);
+    given_unmatched(t, turn);
+    expect_none(t, "the handler does not run", turn, "call $skill.converse");
+    expect_none(t, "nothing is spoken", turn, text(t, "%s from skills", in_any_dialect(t, SPEAK)));
+}
+
+SUITE("CONVERSE-1/4.2/silence-times-out", .needs = CORE)
+{
+    Turn *turn = run_poll(t, &converse_poll, engaged(t, "$skill_silent $skill"), "/ / +$skill");
+    const Frame *dispatch = expect_winner(t, "a slow claim beats a silent owner", turn, "$skill:converse");
+    expect_listed(t, "the silent owner stays listed", dispatch, "converse_handlers", "$skill $skill_silent");
+}
+
+/* The ceiling is the deployer's to choose, so it is only held against the sum of the owners' waits. */
+SUITE("CONVERSE-1/4.2/aggregate-ceiling", .needs = CORE, .seconds = 1.5)
+{
+    Poll *one = open_poll(t, &converse_poll, engaged(t, "$skill"));
+    given_winner(t, "one silent owner times out", one->turn, NO_MATCH);
+    double wait = look(t, one->turn, in_any_dialect(t, UNMATCHED))->at - one->ping->at;
+
+    Poll *many = open_poll(t, &converse_poll, engaged(t, numbered_skills(t, 10)));
+    expect_that(t, "ten silent owners cost less than their sum", decided_by(t, many->turn, many->ping->at + 9 * wait), "they do not");
+}
+
+SUITE("CONVERSE-1/4.2/foreign-pong", .needs = CORE)
+{
+    const char *session = given_rivals(t, &converse_poll);
+    expect_winner(t, "a stranger's claim does not win",
+                  run_poll(t, &converse_poll, session, "+$skill_stranger / -$skill_a -$skill_b -$skill_c"), NO_MATCH);
+    expect_winner(t, "nor does it stand in for an owner's answer",
+                  run_poll(t, &converse_poll, session, "-$skill_a -$skill_b -$skill_stranger / +$skill_c"), "$skill_c:converse");
+}
+
+SUITE("CONVERSE-1/4.2/late-pong", .needs = CORE)
+{
+    expect_late_pong_loses(t, &converse_poll);
+}
+
+static const BadPong malformed[] = {
+    {CASE("no-result"), .flag = NULL},
+    {CASE("text-result"), .flag = J("true")},
+    {CASE("number-result"), .flag = "1"},
+    {CASE("no-skill-id"), .flag = "true", .data = J({"skill_id": "@absent"})},
+};
+
+SUITE("CONVERSE-1/4.2/malformed-pong", .needs = CORE, CASES(malformed))
+{
+    expect_bad_pong_loses(t, &converse_poll, case_row(t));
+}
+
+SUITE("CONVERSE-1/4.2/first-pong-wins", .needs = CORE)
+{
+    expect_first_pong_stands(t, &converse_poll);
+}
+
+SUITE("CONVERSE-1/4.2/pong-serves-one-utterance", .needs = CORE)
+{
+    expect_stale_pong_loses(t, &converse_poll);
+}

@@ -1,0 +1,48 @@
+#include "CONVERSE-1/converse.h"
+#include "support/polled_skill.h"
+
+#define PONG_OF_SKILL "*.converse.pong from skills" J({"data": {"skill_id": "$skill"}})
+
+static const struct mishap {
+    CaseInfo info;
+    bool raises;
+} mishaps[] = {{CASE("hook-raises"), true}, {CASE("hook-is-late"), false}};
+
+SUITE("CONVERSE-1/4.4/codes-on-the-wire", .needs = CORE | SKILLS, CASES(mishaps))
+{
+    const struct mishap *mishap = case_row(t);
+    make_conversing_skill(t);
+    reserve_calls(t, "$skill.can_converse");
+    Turn *turn = say_to(t, &converse_poll, engaged(t, "$skill"));
+    Call *hook = await_call(t, "$skill.can_converse");
+    if (mishap->raises)
+        answer_by_raising(t, hook, "cannot decide");
+    given_unmatched(t, turn);
+    if (!mishap->raises)
+        dismiss(t, hook);
+    expect_none(t, "no code is timeout, or off the list", turn,
+                "*.converse.pong" J({"data": {"skill_id": "$skill", "error_code": {"@not": {"@either": ["@absent", "not_eligible", "handler_error", "killed", "done"]}}}}));
+}
+
+/* deactivate() is how a skill tells ovos-workshop that it wants to leave. */
+SUITE("CONVERSE-1/4.4/leaving-skill-says-done", .needs = CORE | SKILLS)
+{
+    make_conversing_skill(t);
+    reserve_calls(t, "$skill.can_converse");
+    Turn *turn = say_to(t, &converse_poll, engaged(t, "$skill"));
+    Call *hook = await_call(t, "$skill.can_converse");
+    invoke(t, hook, NULL, skill_method(t, "$skill", "deactivate", NULL, NULL));
+    answer(t, hook, "false");
+    expect_match(t, "its decline says done", given(t, "the skill answers the ping", turn, PONG_OF_SKILL),
+                 J({"data": {"error_code": "done"}}));
+}
+
+SUITE("CONVERSE-1/4.4/done-removes-the-owner", .needs = CORE)
+{
+    expect_list_after_code(t, "done", "$skill_b $skill_c");
+}
+
+SUITE("CONVERSE-1/4.4/unknown-codes-are-opaque", .needs = CORE)
+{
+    expect_list_after_code(t, "not_done_yet", "$skill_b $skill_a $skill_c");
+}

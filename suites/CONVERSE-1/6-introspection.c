@@ -1,0 +1,12 @@
+#include "CONVERSE-1/converse.h"
+
+SUITE("CONVERSE-1/6.1/active-list", .needs = CORE)
+{
+    const char *session = engaged(t, "$skill_b $skill_a");
+    let(t, "list", json_at(parse(t, session), "converse_handlers"));
+    Scope *query = emit(t, ACTIVE_LIST, NULL, text(t, "{\"session\": %s}", session));
+    const Frame *response = expect_one(t, "one response", query, ACTIVE_LIST ".response");
+    if (!response->missing)
+        expect_match(t, "it has the session's list", response,
+                     J({"data": {"converse_handlers": "$list"}, "context": {"session": {"session_id": "$session"}}}));
+}

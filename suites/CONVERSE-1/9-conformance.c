@@ -1,0 +1,57 @@
+#include "CONVERSE-1/converse.h"
+#include "support/polled_skill.h"
+#include "support/reserved.h"
+
+static const struct registration {
+    CaseInfo info;
+    const char *name, *method;
+} registrations[] = {
+    {CASE("converse-template"), "converse", "template"},
+    {CASE("converse-keyword"), "converse", "keyword"},
+    {CASE("response-template"), "response", "template"},
+    {CASE("response-keyword"), "response", "keyword"},
+};
+
+SUITE("CONVERSE-1/9.1/reserved-names-rejected", .needs = CORE, CASES(registrations))
+{
+    const struct registration *registration = case_row(t);
+    expect_name_refused(t, registration->name, registration->method);
+}
+
+#define STANDARD_PAYLOAD J({"utterance": "$word", "utterances": ["$word"], "lang": "en-US", "slots": {}})
+
+SUITE("CONVERSE-1/9.3/skill-takes-converse", .needs = CORE | SKILLS)
+{
+    Turn *turn;
+    answer(t, real_converse_turn(t, &turn), "true");
+    emit(t, "$skill:converse", STANDARD_PAYLOAD, J({"skill_id": "$skill"}));
+    expect_call(t, "the handler runs on the spec's topic", "$skill.converse");
+}
+
+SUITE("CONVERSE-1/9.3/skill-takes-response", .needs = CORE | SKILLS)
+{
+    make_asking_skill(t);
+    OpenQuestion *question = pose_question(t, NULL);
+    forward_from(t, question->waiting, "$skill:response", STANDARD_PAYLOAD, NULL);
+    expect_match(t, "an answer on the spec's topic arrives", await_value(t, question->handler), J({"data": {"value": "$word"}}));
+}
+
+SUITE("CONVERSE-1/9.3/session-carries-the-mode", .needs = CORE | SKILLS)
+{
+    make_asking_skill(t);
+    OpenQuestion *question = pose_question(t, NULL);
+    expect_match(t, "a waiting skill sends the field", question->waiting,
+                 J({"context": {"session": {"response_mode": {"skill_id": "$skill"}}}}));
+    poll_winner(t, answer_question(t, question));
+    expect_match(t, "that session brings it the answer", await_value(t, question->handler), J({"data": {"value": "$word"}}));
+
+    invoke(t, question->handler, NULL, skill_method(t, "$skill", "speak", J(["$word_thanks"]), NULL));
+    expect_match(t, "what it sends next has no mode",
+                 given(t, "the skill goes on", question->turn, text(t, "%s %s", in_any_dialect(t, SPEAK), J({"data": {"utterance": "$word_thanks"}}))),
+                 J({"context": {"session": {"response_mode": "@absent"}}}));
+}
+
+SUITE("CONVERSE-1/9.3/no-reserved-registration", .needs = CORE | SKILLS)
+{
+    expect_skill_avoids_names(t, make_conversing_skill, "converse|response");
+}
