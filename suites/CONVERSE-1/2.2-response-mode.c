@@ -35,5 +35,6 @@ SUITE("CONVERSE-1/2.2/unlisted-holder-ignored", .needs = CORE)
     const Frame *dispatch = expect_winner(t, "the poll decides instead", run_or_skip_poll(t, &converse_poll, session, "+$skill"),
                                           "$skill:converse");
     expect_match(t, "the entry is discarded", dispatch, J({"context": {"session": {"response_mode": "@absent"}}}));
-    expect(t, "the log names the holder", all, "log core" J({"data": {"line": {"@contains": "$skill_holder"}}}));
+    /* Core logs each match with its whole session, which tells of no refusal. */
+    expect(t, "the log names the holder", all, "log core" J({"data": {"line": {"@all": [{"@contains": "$skill_holder"}, {"@not": {"@contains": "activated_at"}}]}}}));
 }

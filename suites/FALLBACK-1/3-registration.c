@@ -1,0 +1,125 @@
+#include "support/polled_skill.h"
+
+#define AS_SKILL J({"skill_id": "$skill"})
+#define IN_OTHER_SESSION J({"session": {"session_id": "$session_other"}})
+#define IN_DEFAULT_SESSION J({"session": "@absent"})
+
+/* $skill_spare keeps the pool from being empty, and wins unless $skill is in it. */
+static void register_spare(Case *t, const char *context)
+{
+    register_fallback(t, "$skill_spare", MEDIUM_PRIORITY + 10, NULL, context);
+}
+
+static Turn *both_claim(Case *t, const char *session)
+{
+    return run_poll(t, &fallback_poll, session, "+$skill / +$skill_spare");
+}
+
+static void given_skill_wins(Case *t)
+{
+    register_spare(t, NULL);
+    register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, NULL);
+    given_winner(t, "the registered skill wins", both_claim(t, NULL), "$skill:fallback");
+}
+
+SUITE("FALLBACK-1/3.1/registry-topics", .needs = CORE)
+{
+    given_skill_wins(t);
+    emit(t, FALLBACK_DEREGISTER, AS_SKILL, AS_SKILL);
+    let_stack_react(t);
+    expect_winner(t, "ovos.fallback.deregister is heard", both_claim(t, NULL), "$skill_spare:fallback");
+
+    deregister_fallback(t, "$skill", NULL, NULL);
+    emit(t, FALLBACK_REGISTER, text(t, "{\"skill_id\": \"$skill\", \"priority\": %d}", MEDIUM_PRIORITY), AS_SKILL);
+    let_stack_react(t);
+    expect_winner(t, "ovos.fallback.register is heard", both_claim(t, NULL), "$skill:fallback");
+}
+
+static void expect_announcement(Case *t, const Scope *scope, const char *topic, const char *payload)
+{
+    const Frame *sent = given(t, "the skill tells the plugin", scope, as_spoken(t, scope, topic));
+    expect_match(t, "the topic", sent, text(t, "{\"type\": \"%s\"}", topic));
+    expect_match(t, "the payload", sent, text(t, "{\"data\": %s}", payload));
+    expect_match(t, "the context names the skill", sent, J({"context": {"skill_id": "$skill"}}));
+}
+
+SUITE("FALLBACK-1/3.1/skill-registers", .needs = CORE | SKILLS, .alone = true)
+{
+    Scope *loading = watch(t);
+    make_fallback_skill(t);
+    expect_announcement(t, loading, FALLBACK_REGISTER, text(t, "{\"skill_id\": \"$skill\", \"priority\": %d}", MEDIUM_PRIORITY));
+}
+
+SUITE("FALLBACK-1/3.1/re-registration-replaces", .needs = CORE)
+{
+    given_skill_wins(t);
+    register_fallback(t, "$skill", MEDIUM_PRIORITY + 20, NULL, NULL);
+    expect_winner(t, "the earlier, better priority is gone", both_claim(t, NULL), "$skill_spare:fallback");
+    expect_winner(t, "the skill is still in the pool", run_poll(t, &fallback_poll, NULL, "+$skill -$skill_spare"), "$skill:fallback");
+}
+
+SUITE("FALLBACK-1/3.1/foreign-registration-refused", .needs = CORE)
+{
+    register_spare(t, NULL);
+    register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, J({"skill_id": "$skill_impostor"}));
+    expect_winner(t, "neither id is indexed", run_poll(t, &fallback_poll, NULL, "+$skill +$skill_impostor / +$skill_spare"),
+                  "$skill_spare:fallback");
+    given_skill_wins(t);
+}
+
+SUITE("FALLBACK-1/3.2/skill-deregisters", .needs = CORE | SKILLS, .alone = true)
+{
+    make_fallback_skill(t);
+    Scope *unloading = watch(t);
+    destroy_skill(t, "$skill");
+    expect_announcement(t, unloading, FALLBACK_DEREGISTER, AS_SKILL);
+}
+
+SUITE("FALLBACK-1/3.2/deregistration-removes-one", .needs = CORE)
+{
+    given_skill_wins(t);
+    deregister_fallback(t, "$skill_unknown", NULL, NULL);
+    expect_winner(t, "an unknown id changes nothing", both_claim(t, NULL), "$skill:fallback");
+    deregister_fallback(t, "$skill", NULL, NULL);
+    expect_winner(t, "the skill is gone, and the other stays", both_claim(t, NULL), "$skill_spare:fallback");
+}
+
+SUITE("FALLBACK-1/3.2/deregistration-is-scoped", .needs = CORE)
+{
+    given_skill_wins(t);
+    deregister_fallback(t, "$skill", J({"session_id": "$session"}), IN_OTHER_SESSION);
+    expect_winner(t, "not from another session, though the payload names this one", both_claim(t, NULL), "$skill:fallback");
+    deregister_fallback(t, "$skill", NULL, IN_DEFAULT_SESSION);
+    expect_winner(t, "not from the default session", both_claim(t, NULL), "$skill:fallback");
+    deregister_fallback(t, "$skill", J({"session_id": "$session_other"}), NULL);
+    expect_winner(t, "from this session, though the payload names another", both_claim(t, NULL), "$skill_spare:fallback");
+}
+
+SUITE("FALLBACK-1/3.2/foreign-deregistration-refused", .needs = CORE)
+{
+    given_skill_wins(t);
+    Scope *all = watch(t);
+    deregister_fallback(t, "$skill", NULL, J({"skill_id": "$skill_impostor"}));
+    expect_winner(t, "the skill stays", both_claim(t, NULL), "$skill:fallback");
+    expect(t, "a warning names both ids and the topic", all,
+           "log core" J({"data": {"level": "WARNING", "line": {"@all": [{"@contains": "$skill"}, {"@contains": "$skill_impostor"}, {"@contains": "fallback.deregister"}]}}}));
+}
+
+static const struct scope {
+    CaseInfo info;
+    const char *data, *context, *winner_elsewhere;
+} scopes[] = {
+    {CASE("named"), NULL, NULL, "$skill_spare:fallback"},
+    {CASE("payload-names-another"), J({"session_id": "$session_other"}), NULL, "$skill_spare:fallback"},
+    {CASE("default", .alone = true), NULL, IN_DEFAULT_SESSION, "$skill:fallback"},
+};
+
+SUITE("FALLBACK-1/3.4/registration-is-scoped", .needs = CORE, CASES(scopes))
+{
+    const struct scope *scope = case_row(t);
+    register_spare(t, NULL);
+    register_spare(t, IN_OTHER_SESSION);
+    register_fallback(t, "$skill", MEDIUM_PRIORITY, scope->data, scope->context);
+    expect_winner(t, "in this session", both_claim(t, NULL), "$skill:fallback");
+    expect_winner(t, "in another", both_claim(t, J({"session_id": "$session_other"})), scope->winner_elsewhere);
+}
