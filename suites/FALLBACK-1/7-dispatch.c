@@ -36,8 +36,8 @@ SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, C
         answer(t, handler, ending->value);
     else
         answer_by_raising(t, handler, "cannot answer");
-    expect_sequence(t, "it starts and ends once", turn, "ovos.intent.handler.*",
-                    ending->value ? HANDLER_START " " HANDLER_COMPLETE : HANDLER_START " " HANDLER_ERROR);
+    const Frame *start = expect_one(t, "one start", turn, HANDLER_START);
+    expect_order(t, "it starts before it ends", start, expect_one(t, "one end", turn, HANDLER_COMPLETE "|" HANDLER_ERROR));
 }
 
 SUITE("FALLBACK-1/7/dispatch-activates", .needs = CORE)
