@@ -7,13 +7,16 @@ SUITE("CONVERSE-1/2/fields-are-never-null", .needs = CORE)
 {
     Turn *bare = say_to(t, &converse_poll, NULL);
     expect_winner(t, "with neither field nothing is claimed", bare, NO_MATCH);
-    expect_each(t, "omitted fields do not come back as null", bare, "ovos.* from core",
-                J({"context": {"session": {"converse_handlers": {"@either": ["@absent", []]}, "response_mode": "@absent"}}}));
+    expect_each(
+        t, "omitted fields do not come back as null", bare, "ovos.* from core",
+        J({"context": {"session": {"converse_handlers": {"@either": ["@absent", []]}, "response_mode": "@absent"}}}));
 
-    const char *fields = with_response_mode(t, handler_list(t, "converse_handlers", "$skill_a $skill_b"), "$skill_b", 60);
+    const char *fields =
+        with_response_mode(t, handler_list(t, "converse_handlers", "$skill_a $skill_b"), "$skill_b", 60);
     let(t, "fields", parse(t, fields));
     Turn *full = say(t, "$word", merged(t, fields, J({"pipeline": ["first"]})));
-    expect_match(t, "given fields are carried", given_unmatched(t, full), J({"context": {"session": "$fields"}}));
+    expect_match(t, "given fields are carried", given_unmatched(t, full),
+                 J({"context": {"session": "$fields"}}));
 }
 
 SUITE("CONVERSE-1/2.1/eligibility-list", .needs = CORE)
@@ -21,12 +24,14 @@ SUITE("CONVERSE-1/2.1/eligibility-list", .needs = CORE)
     const char *session = merged(t, handler_list(t, "active_handlers", "$skill_active=10"),
                                  handler_list(t, "converse_handlers", "$skill_conversing=30"));
     expect_winner(t, "only converse_handlers makes a candidate",
-                  run_poll(t, &converse_poll, session, "+$skill_active / +$skill_conversing"), "$skill_conversing:converse");
+                  run_poll(t, &converse_poll, session, "+$skill_active / +$skill_conversing"),
+                  "$skill_conversing:converse");
 }
 
 SUITE("CONVERSE-1/2.1/dotted-ids", .needs = CORE)
 {
-    Turn *turn = run_poll(t, &converse_poll, engaged(t, "$skill $skill.author.v2"), "-$skill +$skill.author.v2");
+    Turn *turn =
+        run_poll(t, &converse_poll, engaged(t, "$skill $skill.author.v2"), "-$skill +$skill.author.v2");
     expect_winner(t, "an id with dots can claim", turn, "$skill.author.v2:converse");
 }
 
@@ -61,7 +66,8 @@ static int given_cap(Case *t)
     return cap;
 }
 
-/* Of a full list, the newcomer and all but entry `evicted` remain, in order. The cap stays out of the finding. */
+/* Of a full list, the newcomer and all but entry `evicted` remain, in order. The cap stays out of the
+ * finding. */
 static void expect_evicted(Case *t, const char *label, const Frame *dispatch, int cap, int evicted)
 {
     const char *wanted = "$skill_new";
@@ -70,7 +76,8 @@ static void expect_evicted(Case *t, const char *label, const Frame *dispatch, in
     const json_t *list = json_at(dispatch->context, "session.converse_handlers");
     let_text(t, "tail", expand(t, text(t, "$skill-%d", cap - 1)));
     expect_that(t, label, g_str_equal(handler_ids(t, list), expand(t, wanted)),
-                matches(t, list, J({"@has": {"skill_id": "$tail"}})) ? "another list, with the tail" : "another list, without the tail");
+                matches(t, list, J({"@has": {"skill_id": "$tail"}})) ? "another list, with the tail"
+                                                                     : "another list, without the tail");
 }
 
 SUITE("CONVERSE-1/2.1/list-is-bounded", .needs = CORE)
@@ -81,7 +88,8 @@ SUITE("CONVERSE-1/2.1/list-is-bounded", .needs = CORE)
 SUITE("CONVERSE-1/2.1/cap-drops-the-tail", .needs = CORE)
 {
     int cap = given_cap(t);
-    expect_evicted(t, "the oldest entry makes room", dispatch_newcomer(t, numbered_list(t, cap)), cap, cap - 1);
+    expect_evicted(t, "the oldest entry makes room", dispatch_newcomer(t, numbered_list(t, cap)), cap,
+                   cap - 1);
 }
 
 SUITE("CONVERSE-1/2.1/eviction-is-logged", .needs = CORE)
@@ -91,8 +99,9 @@ SUITE("CONVERSE-1/2.1/eviction-is-logged", .needs = CORE)
     let_text(t, "evicted", expand(t, text(t, "$skill-%d", cap - 1)));
     dispatch_newcomer(t, numbered_list(t, cap));
     /* A line that dumps the whole session tells of no eviction. */
-    expect(t, "the log names the evicted skill", all,
-           "log core" J({"data": {"line": {"@all": [{"@contains": "$evicted"}, {"@not": {"@contains": "$skill-0"}}]}}}));
+    expect(
+        t, "the log names the evicted skill", all,
+        "log core" J({"data": {"line": {"@all": [{"@contains": "$evicted"}, {"@not": {"@contains": "$skill-0"}}]}}}));
 }
 
 SUITE("CONVERSE-1/2.1/holder-is-not-evicted", .needs = CORE)
@@ -101,6 +110,6 @@ SUITE("CONVERSE-1/2.1/holder-is-not-evicted", .needs = CORE)
     const char *session = numbered_list(t, cap), *tail = text(t, "$skill-%d", cap - 1);
     expect_evicted(t, "the entry before a waiting tail goes instead",
                    dispatch_newcomer(t, with_response_mode(t, session, tail, 60)), cap, cap - 2);
-    expect_evicted(t, "an expired holder goes", dispatch_newcomer(t, with_response_mode(t, session, tail, -60)), cap,
-                   cap - 1);
+    expect_evicted(t, "an expired holder goes",
+                   dispatch_newcomer(t, with_response_mode(t, session, tail, -60)), cap, cap - 1);
 }

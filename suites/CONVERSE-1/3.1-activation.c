@@ -5,8 +5,8 @@ static void expect_fresh_head(Case *t, const Frame *frame, const char *skill, co
 {
     double began = unix_time() - (now() - opened_at(turn));
     expect_value(t, "the head is freshly stamped", json_at(frame->context, "session.converse_handlers"),
-                 text(t, "{\"@first\": {\"skill_id\": \"%s\", \"activated_at\": {\"@between\": [%f, %f]}}}", skill,
-                      began - 1, unix_time() + 1));
+                 text(t, "{\"@first\": {\"skill_id\": \"%s\", \"activated_at\": {\"@between\": [%f, %f]}}}",
+                      skill, began - 1, unix_time() + 1));
 }
 
 static const struct activation {
@@ -23,7 +23,8 @@ SUITE("CONVERSE-1/3.1/dispatch-stamps-its-owner", .needs = CORE, CASES(activatio
 {
     const struct activation *activation = case_row(t);
     Turn *turn;
-    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", handler_list(t, "converse_handlers", activation->before));
+    const Frame *dispatch =
+        dispatch_to(t, &turn, "$skill:go", handler_list(t, "converse_handlers", activation->before));
     finish_turn(t, turn);
     expect_listed(t, "the owner is at the head, once", dispatch, "converse_handlers", activation->after);
     expect_fresh_head(t, dispatch, "$skill", turn);
@@ -33,9 +34,11 @@ SUITE("CONVERSE-1/3.1/reserved-names-stamp-too", .needs = CORE, CASES(reserved_t
 {
     Turn *turn;
     const Frame *dispatch = given_reserved_dispatch(t, &turn, NULL);
-    expect_listed(t, "the owner moves to the head", dispatch, "converse_handlers", "$skill_holder $skill_a $skill_c");
+    expect_listed(t, "the owner moves to the head", dispatch, "converse_handlers",
+                  "$skill_holder $skill_a $skill_c");
     expect_fresh_head(t, dispatch, "$skill_holder", turn);
-    expect_listed(t, "active_handlers keeps its order", dispatch, "active_handlers", "$skill_a $skill_holder $skill_c");
+    expect_listed(t, "active_handlers keeps its order", dispatch, "active_handlers",
+                  "$skill_a $skill_holder $skill_c");
 }
 
 SUITE("CONVERSE-1/3.1/stamp-rides-the-dispatch", .needs = CORE)
@@ -44,8 +47,10 @@ SUITE("CONVERSE-1/3.1/stamp-rides-the-dispatch", .needs = CORE)
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", engaged(t, "$skill_a"));
     expect_listed(t, "on the dispatch", dispatch, "converse_handlers", "$skill $skill_a");
     expect_listed(t, "on the end marker", finish_turn(t, turn), "converse_handlers", "$skill $skill_a");
-    expect_listed(t, "on the handler's start", look(t, turn, HANDLER_START), "converse_handlers", "$skill $skill_a");
-    expect_listed(t, "on the handler's end", look(t, turn, HANDLER_COMPLETE), "converse_handlers", "$skill $skill_a");
+    expect_listed(t, "on the handler's start", look(t, turn, HANDLER_START), "converse_handlers",
+                  "$skill $skill_a");
+    expect_listed(t, "on the handler's end", look(t, turn, HANDLER_COMPLETE), "converse_handlers",
+                  "$skill $skill_a");
 }
 
 SUITE("CONVERSE-1/3.1/poll-does-not-activate", .needs = CORE)
@@ -54,6 +59,7 @@ SUITE("CONVERSE-1/3.1/poll-does-not-activate", .needs = CORE)
     let(t, "lists", parse(t, session));
     Turn *turn = run_poll(t, &converse_poll, session, "-$skill_stranger -$skill_a -$skill_b");
     given_winner(t, "nobody claims", turn, NO_MATCH);
-    expect_match(t, "both lists are as they were", look(t, turn, END_MARKER), J({"context": {"session": "$lists"}}));
+    expect_match(t, "both lists are as they were", look(t, turn, END_MARKER),
+                 J({"context": {"session": "$lists"}}));
     expect_none(t, "no handler event fires", turn, "ovos.intent.handler.*");
 }

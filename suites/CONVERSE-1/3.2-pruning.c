@@ -32,7 +32,8 @@ SUITE("CONVERSE-1/3.2/pruned-at-both-boundaries", .needs = CORE)
     expect_listed(t, "the ping already has the pruned list", poll->ping, "converse_handlers", "$skill");
 
     const char *listed = listed_as_active(t, engaged(t, WITH_STALE_TAIL));
-    expect_that(t, "the active list has only the young entry", g_str_equal(listed, expand(t, "$skill")), listed);
+    expect_that(t, "the active list has only the young entry", g_str_equal(listed, expand(t, "$skill")),
+                listed);
 }
 
 SUITE("CONVERSE-1/3.2/other-boundaries-change-nothing", .needs = CORE)
@@ -41,17 +42,20 @@ SUITE("CONVERSE-1/3.2/other-boundaries-change-nothing", .needs = CORE)
     dispatch_to(t, &turn, "$skill_new:go", engaged(t, WITH_STALE_TAIL));
     const char *session = session_of(t, finish_turn(t, turn));
     let_text(t, "plugin", CONVERSE_PLUGIN);
-    turn = run_poll(t, &converse_poll, merged(t, session, J({"pipeline": ["$plugin"]})), "-$skill_new +$skill");
+    turn =
+        run_poll(t, &converse_poll, merged(t, session, J({"pipeline": ["$plugin"]})), "-$skill_new +$skill");
     expect_winner(t, "a young entry outlives a turn with no poll", turn, "$skill:converse");
 }
 
 SUITE("CONVERSE-1/3.2/holder-is-not-pruned", .needs = CORE)
 {
     const char *session = awaiting_response(t, "$skill $skill_holder" ANCIENT " $skill_stale" ANCIENT);
-    expect_winner(t, "an old holder gets the utterance", say_to(t, &converse_poll, session), "$skill_holder:response");
+    expect_winner(t, "an old holder gets the utterance", say_to(t, &converse_poll, session),
+                  "$skill_holder:response");
 
     const char *listed = listed_as_active(t, session);
-    expect_that(t, "the active list keeps it", g_str_equal(listed, expand(t, "$skill $skill_holder")), listed);
+    expect_that(t, "the active list keeps it", g_str_equal(listed, expand(t, "$skill $skill_holder")),
+                listed);
     listed = listed_as_active(t, with_response_mode(t, session, "$skill_holder", -60));
     expect_that(t, "but not once its wait has expired", g_str_equal(listed, expand(t, "$skill")), listed);
 }
@@ -65,12 +69,14 @@ SUITE("CONVERSE-1/3.2/deregistration-removes", .needs = CORE, .alone = true)
     dispatch_to(t, &turn, "$skill_gone:go", on_device);
     finish_turn(t, turn);
     dispatch_to(t, &turn, "$skill:go", on_device);
-    given_match(t, "the default session keeps both skills", finish_turn(t, turn),
-                J({"context": {"session": {"converse_handlers": [{"skill_id": "$skill"}, {"skill_id": "$skill_gone"}]}}}));
+    given_match(
+        t, "the default session keeps both skills", finish_turn(t, turn),
+        J({"context": {"session": {"converse_handlers": [{"skill_id": "$skill"}, {"skill_id": "$skill_gone"}]}}}));
 
-    emit(t, "ovos.skill.deregister", J({"skill_id": "$skill_gone"}), J({"skill_id": "$skill_gone", "session": "@absent"}));
+    emit(t, "ovos.skill.deregister", J({"skill_id": "$skill_gone"}),
+         J({"skill_id": "$skill_gone", "session": "@absent"}));
     emit(t, "ovos.skill.deregister", J({"skill_id": "$skill"}), J({"skill_id": "$skill"}));
     let_stack_react(t);
-    expect_listed(t, "only the one deregistered in this session is gone", given_unmatched(t, say(t, "$word", on_device)),
-                  "converse_handlers", "$skill");
+    expect_listed(t, "only the one deregistered in this session is gone",
+                  given_unmatched(t, say(t, "$word", on_device)), "converse_handlers", "$skill");
 }

@@ -2,7 +2,8 @@
 
 static const struct mutation {
     CaseInfo info;
-    const char *handlers, *holder; /* what the transformer leaves; before it, $skill_holder awaits a response */
+    const char *handlers,
+        *holder; /* what the transformer leaves; before it, $skill_holder awaits a response */
     const char *votes, *winner;
 } mutations[] = {
     {CASE("cancels-the-wait"), "$skill $skill_holder", NULL, "+$skill -$skill_holder", "$skill:converse"},
@@ -10,7 +11,8 @@ static const struct mutation {
     {CASE("replaces-the-list"), "$skill_added", NULL, "+$skill / +$skill_added", "$skill_added:converse"},
 };
 
-SUITE("CONVERSE-1/3.3/transformer-mutations-apply", .needs = CORE, .profile = &with_transformers, CASES(mutations))
+SUITE("CONVERSE-1/3.3/transformer-mutations-apply", .needs = CORE, .profile = &with_transformers,
+      CASES(mutations))
 {
     const struct mutation *mutation = case_row(t);
     Turn *turn = say_to(t, &converse_poll, awaiting_response(t, "$skill $skill_holder"));
@@ -18,9 +20,11 @@ SUITE("CONVERSE-1/3.3/transformer-mutations-apply", .needs = CORE, .profile = &w
     json_t *session = copy(t, json_at(transform->args, "context.session"));
     json_object_update(session, parse(t, engaged(t, mutation->handlers)));
     json_object_del(session, "response_mode");
-    const char *edited = mutation->holder ? with_response_mode(t, dump(t, session), mutation->holder, 60) : dump(t, session);
+    const char *edited =
+        mutation->holder ? with_response_mode(t, dump(t, session), mutation->holder, 60) : dump(t, session);
     /* The context that it returns is merged into the old one, which could not remove a field. */
-    invoke(t, transform, NULL, text(t, "{\"@call\": \"context.__setitem__\", \"args\": [\"session\", %s]}", edited));
+    invoke(t, transform, NULL,
+           text(t, "{\"@call\": \"context.__setitem__\", \"args\": [\"session\", %s]}", edited));
     answer(t, transform, J({"@get": "context"}));
 
     vote_if_asked(t, &converse_poll, turn, mutation->votes);

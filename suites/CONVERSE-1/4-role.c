@@ -15,10 +15,13 @@ SUITE("CONVERSE-1/4/pure-matcher", .needs = CORE, CASES(reserved_turns))
 
 SUITE("CONVERSE-1/4/publishes-its-intent-names", .needs = CORE)
 {
-    given_winner(t, "the plugin is loaded", run_poll(t, &converse_poll, engaged(t, "$skill"), "+$skill"), "$skill:converse");
+    given_winner(t, "the plugin is loaded", run_poll(t, &converse_poll, engaged(t, "$skill"), "+$skill"),
+                 "$skill:converse");
     Scope *query = emit(t, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list", NULL, NULL);
-    expect_match(t, "it lists converse and response", look(t, query, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list.response"),
-                 J({"data": {"intents": {"@all": [{"@has": {"intent_name": "converse"}}, {"@has": {"intent_name": "response"}}]}}}));
+    expect_match(
+        t, "it lists converse and response",
+        look(t, query, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list.response"),
+        J({"data": {"intents": {"@all": [{"@has": {"intent_name": "converse"}}, {"@has": {"intent_name": "response"}}]}}}));
 }
 
 SUITE("CONVERSE-1/4/one-converse-plugin", .needs = CORE)
@@ -35,5 +38,6 @@ SUITE("CONVERSE-1/4/converse-at-the-front", .needs = CORE)
 {
     const json_t *pipeline = shipped_pipeline(t);
     size_t front = matches(t, json_array_get(pipeline, 0), J({"@regex": "stop.*high"}));
-    expect_value(t, "only a stop stage precedes it by default", json_array_get(pipeline, front), J({"@contains": "converse"}));
+    expect_value(t, "only a stop stage precedes it by default", json_array_get(pipeline, front),
+                 J({"@contains": "converse"}));
 }

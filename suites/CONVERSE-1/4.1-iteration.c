@@ -20,8 +20,8 @@ SUITE("CONVERSE-1/4.1/expired-mode-is-inert", .needs = CORE)
     given_winner(t, "a live mode is delivered", say_to(t, &converse_poll, session), "$skill_holder:response");
 
     session = with_response_mode(t, session, "$skill_holder", -2);
-    expect_winner(t, "the poll decides instead", run_or_skip_poll(t, &converse_poll, session, "+$skill -$skill_holder"),
-                  "$skill:converse");
+    expect_winner(t, "the poll decides instead",
+                  run_or_skip_poll(t, &converse_poll, session, "+$skill -$skill_holder"), "$skill:converse");
     expect_winner(t, "with no claim nothing is delivered",
                   run_or_skip_poll(t, &converse_poll, session, "-$skill -$skill_holder"), NO_MATCH);
 }
@@ -30,7 +30,8 @@ static const struct contest {
     CaseInfo info;
     const char *handlers, *votes;
 } contests[] = {
-    {CASE("slower-but-more-recent", .smoke = true), "$skill_c $skill_b $skill_a", "+$skill_a / -$skill_c / +$skill_b"},
+    {CASE("slower-but-more-recent", .smoke = true), "$skill_c $skill_b $skill_a",
+     "+$skill_a / -$skill_c / +$skill_b"},
     {CASE("tie"), "$skill_b=10 $skill_a=10 $skill_c=10", "+$skill_c / +$skill_b / +$skill_a"},
 };
 
@@ -38,7 +39,8 @@ SUITE("CONVERSE-1/4.1/first-claimer-in-the-list", .needs = CORE, CASES(contests)
 {
     const struct contest *contest = case_row(t);
     expect_winner(t, "the claimer nearest the head wins",
-                  run_poll(t, &converse_poll, engaged(t, contest->handlers), contest->votes), "$skill_b:converse");
+                  run_poll(t, &converse_poll, engaged(t, contest->handlers), contest->votes),
+                  "$skill_b:converse");
 }
 
 SUITE("CONVERSE-1/4.1/polls-in-parallel", .needs = CORE)
@@ -49,7 +51,8 @@ SUITE("CONVERSE-1/4.1/polls-in-parallel", .needs = CORE)
 
 SUITE("CONVERSE-1/4.1/denied-owner-skipped", .needs = CORE)
 {
-    const char *session = merged(t, engaged(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
+    const char *session =
+        merged(t, engaged(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
     Turn *turn = run_poll(t, &converse_poll, session, "+$skill_denied / +$skill");
     expect_winner(t, "the next claimer wins", turn, "$skill:converse");
     expect_none(t, "no ping is addressed to the denied skill", turn, "$skill_denied.converse.ping");

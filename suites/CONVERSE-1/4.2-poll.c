@@ -8,8 +8,9 @@ SUITE("CONVERSE-1/4.2/ping-is-a-reply", .needs = CORE)
     Poll *poll = open_poll(t, &converse_poll, session);
     finish_poll(t, cast_votes(t, poll, "-$skill_a -$skill_b"));
     expect_match(t, "it is a reply to the utterance", poll->ping, REPLIED);
-    expect_match(t, "it carries the session, the candidates and the language", poll->ping,
-                 J({"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}, "context": {"session": "$sent"}}));
+    expect_match(
+        t, "it carries the session, the candidates and the language", poll->ping,
+        J({"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}, "context": {"session": "$sent"}}));
 }
 
 static const struct decision {
@@ -27,7 +28,8 @@ SUITE("CONVERSE-1/4.2/pong-is-a-reply", .needs = CORE | SKILLS, CASES(decisions)
     poll_real_skill(t, &converse_poll, &turn);
     expect_each(t, "the skill decides on the candidates and the language", turn, "call $skill.can_converse",
                 J({"data": {"message": {"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}}}}));
-    const Frame *pong = expect_one(t, "one pong", turn, "ovos.converse.pong" J({"data": {"skill_id": "$skill"}}));
+    const Frame *pong =
+        expect_one(t, "one pong", turn, "ovos.converse.pong" J({"data": {"skill_id": "$skill"}}));
     expect_match(t, "it is a reply to the ping", pong, REPLIED_TWICE);
     expect_match(t, "it holds the decision", pong, J({"data": {"result": "$result"}}));
 }
@@ -58,16 +60,19 @@ SUITE("CONVERSE-1/4.2/aggregate-ceiling", .needs = CORE, .seconds = 1.5)
     double wait = look(t, one->turn, in_any_dialect(t, UNMATCHED))->at - one->ping->at;
 
     Poll *many = open_poll(t, &converse_poll, engaged(t, numbered_skills(t, 10)));
-    expect_that(t, "ten silent owners cost less than their sum", decided_by(t, many->turn, many->ping->at + 9 * wait), "they do not");
+    expect_that(t, "ten silent owners cost less than their sum",
+                decided_by(t, many->turn, many->ping->at + 9 * wait), "they do not");
 }
 
 SUITE("CONVERSE-1/4.2/foreign-pong", .needs = CORE)
 {
     const char *session = given_rivals(t, &converse_poll);
     expect_winner(t, "a stranger's claim does not win",
-                  run_poll(t, &converse_poll, session, "+$skill_stranger / -$skill_a -$skill_b -$skill_c"), NO_MATCH);
+                  run_poll(t, &converse_poll, session, "+$skill_stranger / -$skill_a -$skill_b -$skill_c"),
+                  NO_MATCH);
     expect_winner(t, "nor does it stand in for an owner's answer",
-                  run_poll(t, &converse_poll, session, "-$skill_a -$skill_b -$skill_stranger / +$skill_c"), "$skill_c:converse");
+                  run_poll(t, &converse_poll, session, "-$skill_a -$skill_b -$skill_stranger / +$skill_c"),
+                  "$skill_c:converse");
 }
 
 SUITE("CONVERSE-1/4.2/late-pong", .needs = CORE)

@@ -24,7 +24,9 @@ SUITE("CONVERSE-1/4.3/claim-is-handled", .needs = CORE | SKILLS)
     given_match(t, "it has a message", handler->frame, J({"data": {"message": "@object"}}));
     invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["$word_reply"]), NULL));
     answer(t, handler, "true");
-    expect_match(t, "it gets the utterance", handler->frame, J({"data": {"message": {"data": {"utterance": "$word"}}}}));
-    expect_match(t, "its speech goes to the speaker", expect_one(t, "it speaks once", turn, as_spoken(t, turn, SPEAK)), REPLIED);
+    expect_match(t, "it gets the utterance", handler->frame,
+                 J({"data": {"message": {"data": {"utterance": "$word"}}}}));
+    expect_match(t, "its speech goes to the speaker",
+                 expect_one(t, "it speaks once", turn, as_spoken(t, turn, SPEAK)), REPLIED);
     expect_one(t, "it runs once", turn, "call $skill.converse");
 }

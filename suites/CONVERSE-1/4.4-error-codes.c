@@ -20,8 +20,9 @@ SUITE("CONVERSE-1/4.4/codes-on-the-wire", .needs = CORE | SKILLS, CASES(mishaps)
     given_unmatched(t, turn);
     if (!mishap->raises)
         dismiss(t, hook);
-    expect_none(t, "no code is timeout, or off the list", turn,
-                "*.converse.pong" J({"data": {"skill_id": "$skill", "error_code": {"@not": {"@either": ["@absent", "not_eligible", "handler_error", "killed", "done"]}}}}));
+    expect_none(
+        t, "no code is timeout, or off the list", turn,
+        "*.converse.pong" J({"data": {"skill_id": "$skill", "error_code": {"@not": {"@either": ["@absent", "not_eligible", "handler_error", "killed", "done"]}}}}));
 }
 
 /* deactivate() is how a skill tells ovos-workshop that it wants to leave. */

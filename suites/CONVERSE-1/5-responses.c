@@ -5,9 +5,11 @@ SUITE("CONVERSE-1/5.1/question-reopens-the-input", .needs = CORE | SKILLS)
 {
     make_asking_skill(t);
     OpenQuestion *question = pose_question(t, NULL);
-    const Frame *speech = expect_one(t, "the question is spoken", question->turn, as_spoken(t, question->turn, SPEAK));
+    const Frame *speech =
+        expect_one(t, "the question is spoken", question->turn, as_spoken(t, question->turn, SPEAK));
     expect_match(t, "it is forwarded from the dispatch", speech, REPLIED);
-    expect_match(t, "it carries the mode", speech, J({"context": {"session": {"response_mode": {"skill_id": "$skill"}}}}));
+    expect_match(t, "it carries the mode", speech,
+                 J({"context": {"session": {"response_mode": {"skill_id": "$skill"}}}}));
     expect_match(t, "it asks to listen", speech, J({"data": {"listen": true}}));
 }
 
@@ -26,7 +28,8 @@ SUITE("CONVERSE-1/5.2/response-dispatch", .needs = CORE)
     Turn *turn = say_to(t, &converse_poll, awaiting_response(t, "$skill $skill_holder"));
     const Frame *dispatch = given_winner(t, "the holder wins", turn, "$skill_holder:response");
     expect_match(t, "the topic", dispatch, J({"type": "$skill_holder:response"}));
-    expect_match(t, "the language and the first candidate", dispatch, J({"data": {"lang": "en-GB", "utterance": "$word"}}));
+    expect_match(t, "the language and the first candidate", dispatch,
+                 J({"data": {"lang": "en-GB", "utterance": "$word"}}));
     expect_match(t, "the slots", dispatch, J({"data": {"slots": {"@exact": {}}}}));
     expect_sequence(t, "the trio fires", turn, "ovos.intent.handler.*", HANDLER_START " " HANDLER_COMPLETE);
     expect_each(t, "the trio names the intent", turn, "ovos.intent.handler.*",
@@ -37,8 +40,10 @@ SUITE("CONVERSE-1/5.2/single-shot", .needs = CORE)
 {
     Turn *turn = say_to(t, &converse_poll, awaiting_response(t, "$skill_holder"));
     const Frame *dispatch = given_winner(t, "the holder wins", turn, "$skill_holder:response");
-    expect_match(t, "the dispatch has no mode", dispatch, J({"context": {"session": {"response_mode": "@absent"}}}));
-    turn = run_or_skip_poll(t, &converse_poll, session_of(t, given(t, "the turn ends", turn, END_MARKER)), "-$skill_holder");
+    expect_match(t, "the dispatch has no mode", dispatch,
+                 J({"context": {"session": {"response_mode": "@absent"}}}));
+    turn = run_or_skip_poll(t, &converse_poll, session_of(t, given(t, "the turn ends", turn, END_MARKER)),
+                            "-$skill_holder");
     expect_winner(t, "the next utterance is not delivered", turn, NO_MATCH);
 }
 
@@ -48,7 +53,8 @@ static const char *after_handler(Case *t, const char *session, const char *chang
     Turn *turn;
     complete_handler(t, dispatch_to(t, &turn, "$skill:go", session), text(t, "{\"session\": %s}", changes));
     let_text(t, "plugin", CONVERSE_PLUGIN);
-    return merged(t, session_of(t, given(t, "the turn ends", turn, END_MARKER)), J({"pipeline": ["$plugin"]}));
+    return merged(t, session_of(t, given(t, "the turn ends", turn, END_MARKER)),
+                  J({"pipeline": ["$plugin"]}));
 }
 
 SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE)
@@ -58,7 +64,8 @@ SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE)
     expect_winner(t, "setting the field captures the next utterance",
                   run_or_skip_poll(t, &converse_poll, entered, "-$skill"), "$skill:response");
     const char *cancelled = after_handler(t, waiting, J({"response_mode": "@absent"}));
-    expect_winner(t, "removing it lets the utterance pass", run_or_skip_poll(t, &converse_poll, cancelled, "-$skill"), NO_MATCH);
+    expect_winner(t, "removing it lets the utterance pass",
+                  run_or_skip_poll(t, &converse_poll, cancelled, "-$skill"), NO_MATCH);
 }
 
 SUITE("CONVERSE-1/5.4/targeted-stop-keeps-the-owner", .needs = CORE)
@@ -70,17 +77,20 @@ SUITE("CONVERSE-1/5.4/targeted-stop-keeps-the-owner", .needs = CORE)
 
     let_text(t, "plugin", CONVERSE_PLUGIN);
     const char *session = merged(t, session_of(t, end), J({"pipeline": ["$plugin"]}));
-    expect_winner(t, "it can still claim", run_poll(t, &converse_poll, session, "-$skill_a +$skill_b"), "$skill_b:converse");
+    expect_winner(t, "it can still claim", run_poll(t, &converse_poll, session, "-$skill_a +$skill_b"),
+                  "$skill_b:converse");
 }
 
 /* STOP-1 §6.2 says that the plugin is not stamped back, so either is accepted. */
 SUITE("CONVERSE-1/5.4/global-stop-ends-conversations", .needs = CORE)
 {
     let_text(t, "stop", STOP_PLUGIN);
-    Turn *turn = say(t, "stop everything", merged(t, engaged(t, "$skill_a $skill_b"), J({"pipeline": ["$stop-high"]})));
+    Turn *turn = say(t, "stop everything",
+                     merged(t, engaged(t, "$skill_a $skill_b"), J({"pipeline": ["$stop-high"]})));
     given_winner(t, "the stop is global", turn, GLOBAL_STOP);
-    expect_match(t, "no skill is left to poll", look(t, turn, END_MARKER),
-                 J({"context": {"session": {"converse_handlers": {"@either": ["@empty", [{"skill_id": "$stop"}]]}}}}));
+    expect_match(
+        t, "no skill is left to poll", look(t, turn, END_MARKER),
+        J({"context": {"session": {"converse_handlers": {"@either": ["@empty", [{"skill_id": "$stop"}]]}}}}));
 }
 
 SUITE("CONVERSE-1/5.4/interrupted-owner-stays", .needs = CORE)

@@ -7,6 +7,7 @@ SUITE("CONVERSE-1/6.1/active-list", .needs = CORE)
     Scope *query = emit(t, ACTIVE_LIST, NULL, text(t, "{\"session\": %s}", session));
     const Frame *response = expect_one(t, "one response", query, ACTIVE_LIST ".response");
     if (!response->missing)
-        expect_match(t, "it has the session's list", response,
-                     J({"data": {"converse_handlers": "$list"}, "context": {"session": {"session_id": "$session"}}}));
+        expect_match(
+            t, "it has the session's list", response,
+            J({"data": {"converse_handlers": "$list"}, "context": {"session": {"session_id": "$session"}}}));
 }

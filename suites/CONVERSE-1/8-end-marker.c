@@ -23,7 +23,8 @@ static Turn *posed_claim(Case *t)
 
 static Turn *posed_response(Case *t)
 {
-    return posed_turn(t, say_to(t, &converse_poll, awaiting_response(t, "$skill_holder")), "$skill_holder:response");
+    return posed_turn(t, say_to(t, &converse_poll, awaiting_response(t, "$skill_holder")),
+                      "$skill_holder:response");
 }
 
 static Turn *no_claim(Case *t)

@@ -33,7 +33,8 @@ SUITE("CONVERSE-1/9.3/skill-takes-response", .needs = CORE | SKILLS)
     make_asking_skill(t);
     OpenQuestion *question = pose_question(t, NULL);
     forward_from(t, question->waiting, "$skill:response", STANDARD_PAYLOAD, NULL);
-    expect_match(t, "an answer on the spec's topic arrives", await_value(t, question->handler), J({"data": {"value": "$word"}}));
+    expect_match(t, "an answer on the spec's topic arrives", await_value(t, question->handler),
+                 J({"data": {"value": "$word"}}));
 }
 
 SUITE("CONVERSE-1/9.3/session-carries-the-mode", .needs = CORE | SKILLS)
@@ -43,12 +44,15 @@ SUITE("CONVERSE-1/9.3/session-carries-the-mode", .needs = CORE | SKILLS)
     expect_match(t, "a waiting skill sends the field", question->waiting,
                  J({"context": {"session": {"response_mode": {"skill_id": "$skill"}}}}));
     poll_winner(t, answer_question(t, question));
-    expect_match(t, "that session brings it the answer", await_value(t, question->handler), J({"data": {"value": "$word"}}));
+    expect_match(t, "that session brings it the answer", await_value(t, question->handler),
+                 J({"data": {"value": "$word"}}));
 
     invoke(t, question->handler, NULL, skill_method(t, "$skill", "speak", J(["$word_thanks"]), NULL));
-    expect_match(t, "what it sends next has no mode",
-                 given(t, "the skill goes on", question->turn, text(t, "%s %s", in_any_dialect(t, SPEAK), J({"data": {"utterance": "$word_thanks"}}))),
-                 J({"context": {"session": {"response_mode": "@absent"}}}));
+    expect_match(
+        t, "what it sends next has no mode",
+        given(t, "the skill goes on", question->turn,
+              text(t, "%s %s", in_any_dialect(t, SPEAK), J({"data": {"utterance": "$word_thanks"}}))),
+        J({"context": {"session": {"response_mode": "@absent"}}}));
 }
 
 SUITE("CONVERSE-1/9.3/no-reserved-registration", .needs = CORE | SKILLS)

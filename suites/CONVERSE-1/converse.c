@@ -14,8 +14,10 @@ const Frame *given_reserved_dispatch(Case *t, Turn **turn, const char *changes)
     if (kind->by_response_mode)
         *turn = say_to(t, &converse_poll, merged(t, awaiting_response(t, skills), changes));
     else
-        *turn = run_poll(t, &converse_poll, merged(t, engaged(t, skills), changes), "-$skill_a +$skill_holder -$skill_c");
-    return given_winner(t, "the skill gets the utterance", *turn, text(t, "$skill_holder:%s", kind->info.name));
+        *turn = run_poll(t, &converse_poll, merged(t, engaged(t, skills), changes),
+                         "-$skill_a +$skill_holder -$skill_c");
+    return given_winner(t, "the skill gets the utterance", *turn,
+                        text(t, "$skill_holder:%s", kind->info.name));
 }
 
 const char *listed_as_active(Case *t, const char *session)
@@ -46,6 +48,7 @@ void expect_list_after_code(Case *t, const char *code, const char *list)
 {
     Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"));
     send_pong(t, poll, "$skill_a", "false", text(t, "{\"error_code\": \"%s\"}", code), NULL);
-    const Frame *dispatch = expect_winner(t, "the poll goes on", cast_votes(t, poll, "/ +$skill_b -$skill_c"), "$skill_b:converse");
+    const Frame *dispatch = expect_winner(t, "the poll goes on", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                                          "$skill_b:converse");
     expect_listed(t, "the list that is left", dispatch, "converse_handlers", list);
 }

@@ -30,7 +30,8 @@ SUITE("FALLBACK-1/3.1/registry-topics", .needs = CORE)
     expect_winner(t, "ovos.fallback.deregister is heard", both_claim(t, NULL), "$skill_spare:fallback");
 
     deregister_fallback(t, "$skill", NULL, NULL);
-    emit(t, FALLBACK_REGISTER, text(t, "{\"skill_id\": \"$skill\", \"priority\": %d}", MEDIUM_PRIORITY), AS_SKILL);
+    emit(t, FALLBACK_REGISTER, text(t, "{\"skill_id\": \"$skill\", \"priority\": %d}", MEDIUM_PRIORITY),
+         AS_SKILL);
     let_stack_react(t);
     expect_winner(t, "ovos.fallback.register is heard", both_claim(t, NULL), "$skill:fallback");
 }
@@ -47,7 +48,8 @@ SUITE("FALLBACK-1/3.1/skill-registers", .needs = CORE | SKILLS, .alone = true)
 {
     Scope *loading = watch(t);
     make_fallback_skill(t);
-    expect_announcement(t, loading, FALLBACK_REGISTER, text(t, "{\"skill_id\": \"$skill\", \"priority\": %d}", MEDIUM_PRIORITY));
+    expect_announcement(t, loading, FALLBACK_REGISTER,
+                        text(t, "{\"skill_id\": \"$skill\", \"priority\": %d}", MEDIUM_PRIORITY));
 }
 
 SUITE("FALLBACK-1/3.1/re-registration-replaces", .needs = CORE)
@@ -55,14 +57,16 @@ SUITE("FALLBACK-1/3.1/re-registration-replaces", .needs = CORE)
     given_skill_wins(t);
     register_fallback(t, "$skill", MEDIUM_PRIORITY + 20, NULL, NULL);
     expect_winner(t, "the earlier, better priority is gone", both_claim(t, NULL), "$skill_spare:fallback");
-    expect_winner(t, "the skill is still in the pool", run_poll(t, &fallback_poll, NULL, "+$skill -$skill_spare"), "$skill:fallback");
+    expect_winner(t, "the skill is still in the pool",
+                  run_poll(t, &fallback_poll, NULL, "+$skill -$skill_spare"), "$skill:fallback");
 }
 
 SUITE("FALLBACK-1/3.1/foreign-registration-refused", .needs = CORE)
 {
     register_spare(t, NULL);
     register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, J({"skill_id": "$skill_impostor"}));
-    expect_winner(t, "neither id is indexed", run_poll(t, &fallback_poll, NULL, "+$skill +$skill_impostor / +$skill_spare"),
+    expect_winner(t, "neither id is indexed",
+                  run_poll(t, &fallback_poll, NULL, "+$skill +$skill_impostor / +$skill_spare"),
                   "$skill_spare:fallback");
     given_skill_wins(t);
 }
@@ -88,11 +92,13 @@ SUITE("FALLBACK-1/3.2/deregistration-is-scoped", .needs = CORE)
 {
     given_skill_wins(t);
     deregister_fallback(t, "$skill", J({"session_id": "$session"}), IN_OTHER_SESSION);
-    expect_winner(t, "not from another session, though the payload names this one", both_claim(t, NULL), "$skill:fallback");
+    expect_winner(t, "not from another session, though the payload names this one", both_claim(t, NULL),
+                  "$skill:fallback");
     deregister_fallback(t, "$skill", NULL, IN_DEFAULT_SESSION);
     expect_winner(t, "not from the default session", both_claim(t, NULL), "$skill:fallback");
     deregister_fallback(t, "$skill", J({"session_id": "$session_other"}), NULL);
-    expect_winner(t, "from this session, though the payload names another", both_claim(t, NULL), "$skill_spare:fallback");
+    expect_winner(t, "from this session, though the payload names another", both_claim(t, NULL),
+                  "$skill_spare:fallback");
 }
 
 SUITE("FALLBACK-1/3.2/foreign-deregistration-refused", .needs = CORE)
@@ -101,8 +107,9 @@ SUITE("FALLBACK-1/3.2/foreign-deregistration-refused", .needs = CORE)
     Scope *all = watch(t);
     deregister_fallback(t, "$skill", NULL, J({"skill_id": "$skill_impostor"}));
     expect_winner(t, "the skill stays", both_claim(t, NULL), "$skill:fallback");
-    expect(t, "a warning names both ids and the topic", all,
-           "log core" J({"data": {"level": "WARNING", "line": {"@all": [{"@contains": "$skill"}, {"@contains": "$skill_impostor"}, {"@contains": "fallback.deregister"}]}}}));
+    expect(
+        t, "a warning names both ids and the topic", all,
+        "log core" J({"data": {"level": "WARNING", "line": {"@all": [{"@contains": "$skill"}, {"@contains": "$skill_impostor"}, {"@contains": "fallback.deregister"}]}}}));
 }
 
 static const struct scope {
@@ -121,5 +128,6 @@ SUITE("FALLBACK-1/3.4/registration-is-scoped", .needs = CORE, CASES(scopes))
     register_spare(t, IN_OTHER_SESSION);
     register_fallback(t, "$skill", MEDIUM_PRIORITY, scope->data, scope->context);
     expect_winner(t, "in this session", both_claim(t, NULL), "$skill:fallback");
-    expect_winner(t, "in another", both_claim(t, J({"session_id": "$session_other"})), scope->winner_elsewhere);
+    expect_winner(t, "in another", both_claim(t, J({"session_id": "$session_other"})),
+                  scope->winner_elsewhere);
 }

@@ -8,8 +8,8 @@ SUITE("FALLBACK-1/5/priority-order", .needs = CORE, .smoke = true)
     register_fallback(t, "$skill_a", MEDIUM_PRIORITY + 20, NULL, NULL);
     register_fallback(t, "$skill_b", MEDIUM_PRIORITY, NULL, NULL);
     register_fallback(t, "$skill_c", MEDIUM_PRIORITY + 10, NULL, NULL);
-    expect_winner(t, "the lowest number wins", run_poll(t, &fallback_poll, NULL, "+$skill_a / +$skill_b +$skill_c"),
-                  "$skill_b:fallback");
+    expect_winner(t, "the lowest number wins",
+                  run_poll(t, &fallback_poll, NULL, "+$skill_a / +$skill_b +$skill_c"), "$skill_b:fallback");
 }
 
 /* Registers two skills at one priority, in this order, and removes them once both have claimed. */
@@ -28,8 +28,10 @@ static const char *winner_of_tie(Case *t, const char *earlier, const char *later
 
 SUITE("FALLBACK-1/5/ties-are-deterministic", .needs = CORE)
 {
-    const char *one = winner_of_tie(t, "$skill_a", "$skill_b"), *other = winner_of_tie(t, "$skill_b", "$skill_a");
-    expect_that(t, "the same skill wins in either order", g_str_equal(one, other), text(t, "%s, then %s", one, other));
+    const char *one = winner_of_tie(t, "$skill_a", "$skill_b"),
+               *other = winner_of_tie(t, "$skill_b", "$skill_a");
+    expect_that(t, "the same skill wins in either order", g_str_equal(one, other),
+                text(t, "%s, then %s", one, other));
 }
 
 SUITE("FALLBACK-1/5/ties-by-id", .needs = CORE)
@@ -46,13 +48,16 @@ SUITE("FALLBACK-1/5/stage-range", .needs = CORE)
     register_fallback(t, "$skill_high", 3, NULL, NULL);
     register_fallback(t, "$skill_medium", 60, NULL, NULL);
     register_fallback(t, "$skill_low", 95, NULL, NULL);
-    given_winner(t, "the high stage takes its own skill", run_poll(t, &fallback_poll, fallback_stage(t, "high"), "+$skill_high"),
+    given_winner(t, "the high stage takes its own skill",
+                 run_poll(t, &fallback_poll, fallback_stage(t, "high"), "+$skill_high"),
                  "$skill_high:fallback");
     const char *session = J({"fallback_handlers": ["$skill_high", "$skill_low"]});
     expect_winner(t, "preferred skills of other stages lose",
-                  run_poll(t, &fallback_poll, session, "+$skill_high +$skill_low / +$skill_medium"), "$skill_medium:fallback");
+                  run_poll(t, &fallback_poll, session, "+$skill_high +$skill_low / +$skill_medium"),
+                  "$skill_medium:fallback");
     expect_winner(t, "they do not win when nobody else claims",
-                  run_poll(t, &fallback_poll, session, "+$skill_high +$skill_low / -$skill_medium"), NO_MATCH);
+                  run_poll(t, &fallback_poll, session, "+$skill_high +$skill_low / -$skill_medium"),
+                  NO_MATCH);
 }
 
 /* The bounds that the spec suggests, and those of the stock plugin. */
@@ -71,8 +76,8 @@ SUITE("FALLBACK-1/5/ranges-partition", .needs = CORE, CASES(bounds), .seconds = 
     given_medium_is_reached(t);
     for (size_t i = 0; i < G_N_ELEMENTS(row->priorities); i++) {
         const char *stages = stages_reaching(t, row->priorities[i]);
-        expect_that(t, text(t, "one stage asks priority %d", row->priorities[i]), *stages && !strchr(stages, ' '),
-                    *stages ? stages : "none");
+        expect_that(t, text(t, "one stage asks priority %d", row->priorities[i]),
+                    *stages && !strchr(stages, ' '), *stages ? stages : "none");
     }
 }
 
@@ -82,16 +87,18 @@ SUITE("FALLBACK-1/5/unreachable-skill-logged", .needs = CORE)
     Scope *all = watch(t);
     if (*stages_reaching(t, -1000) && *stages_reaching(t, 1000000))
         absent(t, "the stages' ranges leave no priority out");
-    expect(t, "a warning names the skill", all, "log core" J({"data": {"level": "WARNING", "line": {"@contains": "$skill"}}}));
+    expect(t, "a warning names the skill", all,
+           "log core" J({"data": {"level": "WARNING", "line": {"@contains": "$skill"}}}));
 }
 
 SUITE("FALLBACK-1/5/only-registered-skills", .needs = CORE)
 {
     fallback_poll.enlist(t, "$skill");
     const char *session = J({"fallback_handlers": ["$skill_stranger"]});
-    expect_winner(t, "it loses to a registered skill", run_poll(t, &fallback_poll, session, "+$skill_stranger / +$skill"),
-                  "$skill:fallback");
-    expect_winner(t, "it does not win alone", run_poll(t, &fallback_poll, session, "+$skill_stranger / -$skill"), NO_MATCH);
+    expect_winner(t, "it loses to a registered skill",
+                  run_poll(t, &fallback_poll, session, "+$skill_stranger / +$skill"), "$skill:fallback");
+    expect_winner(t, "it does not win alone",
+                  run_poll(t, &fallback_poll, session, "+$skill_stranger / -$skill"), NO_MATCH);
 }
 
 /* The orchestrator's own filter would drop the whole match, so only the plugin can choose the next skill. */
@@ -99,7 +106,8 @@ SUITE("FALLBACK-1/5/denied-skill-removed", .needs = CORE)
 {
     given_rivals(t, &fallback_poll);
     const char *session = J({"blacklisted_skills": ["$skill_a"], "fallback_handlers": ["$skill_a"]});
-    expect_winner(t, "the next claimant wins", run_poll(t, &fallback_poll, session, "+$skill_a / +$skill_b +$skill_c"),
+    expect_winner(t, "the next claimant wins",
+                  run_poll(t, &fallback_poll, session, "+$skill_a / +$skill_b +$skill_c"),
                   "$skill_b:fallback");
 }
 

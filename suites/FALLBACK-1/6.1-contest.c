@@ -4,31 +4,37 @@ SUITE("FALLBACK-1/6.1/ping", .needs = CORE)
 {
     Poll *poll = open_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b"));
     finish_poll(t, cast_votes(t, poll, "-$skill_a +$skill_b"));
-    const Frame *ping = expect_one(t, "one ping for the round", poll->turn, as_spoken(t, poll->turn, "ovos.fallback.ping"));
+    const Frame *ping =
+        expect_one(t, "one ping for the round", poll->turn, as_spoken(t, poll->turn, "ovos.fallback.ping"));
     expect_match(t, "the topic", ping, J({"type": "ovos.fallback.ping"}));
     expect_match(t, "it is a reply to the utterance", ping, REPLIED);
-    expect_match(t, "the candidates and the language", ping, J({"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}}));
+    expect_match(t, "the candidates and the language", ping,
+                 J({"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}}));
 }
 
 SUITE("FALLBACK-1/6.1/pong-topic", .needs = CORE)
 {
     Poll *poll = open_poll(t, &fallback_poll, given_rivals(t, &fallback_poll));
     poll->dialect = &fallback_poll.spec;
-    expect_winner(t, "a claim on the spec's topic wins", cast_votes(t, poll, "-$skill_a +$skill_b -$skill_c"), "$skill_b:fallback");
+    expect_winner(t, "a claim on the spec's topic wins", cast_votes(t, poll, "-$skill_a +$skill_b -$skill_c"),
+                  "$skill_b:fallback");
 }
 
 /* The suite pings, so that the derivation does not depend on how core made its ping. */
 static void expect_answer(Case *t, const char *decision, const char *flag)
 {
     always_answer(t, "$skill.can_answer", flag);
-    const char *payload = fallback_poll.payload, *route = J({"source": "$peer", "destination": "$peer_core", "utterance_id": "$id"});
+    const char *payload = fallback_poll.payload,
+               *route = J({"source": "$peer", "destination": "$peer_core", "utterance_id": "$id"});
     const char *pongs = in_any_dialect(t, "ovos.fallback.pong");
     Scope *ping = emit(t, "ovos.fallback.ping", payload, route);
     if (expect(t, text(t, "%s: the spec's ping is heard", decision), ping, pongs)->missing)
         ping = emit(t, legacy_topic(t, "ovos.fallback.ping"), payload, route);
-    const Frame *pong = expect_one(t, text(t, "%s: one pong", decision), ping, as_spoken(t, ping, "ovos.fallback.pong"));
+    const Frame *pong =
+        expect_one(t, text(t, "%s: one pong", decision), ping, as_spoken(t, ping, "ovos.fallback.pong"));
     expect_match(t, text(t, "%s: the topic", decision), pong, J({"type": "ovos.fallback.pong"}));
-    expect_match(t, text(t, "%s: it is a reply", decision), pong, merged(t, REPLIED, J({"context": {"utterance_id": "$id"}})));
+    expect_match(t, text(t, "%s: it is a reply", decision), pong,
+                 merged(t, REPLIED, J({"context": {"utterance_id": "$id"}})));
     expect_match(t, text(t, "%s: the id and the decision", decision), pong,
                  text(t, "{\"data\": {\"skill_id\": \"$skill\", \"can_handle\": %s}}", flag));
     expect_match(t, text(t, "%s: the echo", decision), pong, J({"data": {"utterance": "$word"}}));
@@ -81,16 +87,19 @@ static const struct forced {
 SUITE("FALLBACK-1/6.1/closes-early", .needs = CORE, .alone = true, CASES(forced_rounds))
 {
     const struct forced *round = case_row(t);
-    Turn *turn = run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b $skill_c"), round->votes);
+    Turn *turn =
+        run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b $skill_c"), round->votes);
     guard_timing(t, opened_at(turn), 0.25);
-    expect_that(t, "it is decided before the default ceiling", decided_by(t, turn, opened_at(turn) + 0.45), "later");
+    expect_that(t, "it is decided before the default ceiling", decided_by(t, turn, opened_at(turn) + 0.45),
+                "later");
     given_winner(t, "the claimant wins", turn, round->winner);
 }
 
 SUITE("FALLBACK-1/6.1/default-ceiling", .needs = CORE)
 {
     Poll *poll = open_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill"));
-    expect_that(t, "a silent round is over within 0.75 s", decided_by(t, poll->turn, poll->ping->at + 0.75), "later");
+    expect_that(t, "a silent round is over within 0.75 s", decided_by(t, poll->turn, poll->ping->at + 0.75),
+                "later");
     const Frame *end = given_unmatched(t, poll->turn);
     expect_that(t, "it lasts at least 0.45 s", end->at - opened_at(poll->turn) >= 0.45, "sooner");
 }

@@ -5,7 +5,8 @@ SUITE("FALLBACK-1/7/dispatch-with-trio", .needs = CORE)
     Turn *turn = run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill"), "+$skill");
     const Frame *dispatch = given_winner(t, "the claimant wins", turn, "$skill:fallback");
     expect_match(t, "the topic", dispatch, J({"type": "$skill:fallback"}));
-    expect_match(t, "the language and the utterance", dispatch, J({"data": {"lang": "en-GB", "utterance": "$word"}}));
+    expect_match(t, "the language and the utterance", dispatch,
+                 J({"data": {"lang": "en-GB", "utterance": "$word"}}));
     expect_match(t, "the slots", dispatch, J({"data": {"slots": {"@exact": {}}}}));
     expect_sequence(t, "the trio fires", turn, "ovos.intent.handler.*", HANDLER_START " " HANDLER_COMPLETE);
     expect_each(t, "the trio names the intent", turn, "ovos.intent.handler.*",
@@ -16,7 +17,9 @@ SUITE("FALLBACK-1/7/skill-takes-the-dispatch", .needs = CORE | SKILLS, .alone = 
 {
     Turn *turn;
     answer(t, real_fallback_turn(t, &turn), "true");
-    emit(t, "$skill:fallback", J({"utterance": "$word", "utterances": ["$word"], "lang": "en-US", "slots": {}}), J({"skill_id": "$skill"}));
+    emit(t, "$skill:fallback",
+         J({"utterance": "$word", "utterances": ["$word"], "lang": "en-US", "slots": {}}),
+         J({"skill_id": "$skill"}));
     expect_call(t, "the handler runs on the spec's topic", "$skill.fallback");
 }
 
@@ -31,13 +34,15 @@ SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, C
     Turn *turn;
     Call *handler = real_fallback_turn(t, &turn);
     let_stack_react(t);
-    expect_that(t, "it does not end while it works", peek(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR)->missing, "too early");
+    expect_that(t, "it does not end while it works",
+                peek(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR)->missing, "too early");
     if (ending->value)
         answer(t, handler, ending->value);
     else
         answer_by_raising(t, handler, "cannot answer");
     const Frame *start = expect_one(t, "one start", turn, HANDLER_START);
-    expect_order(t, "it starts before it ends", start, expect_one(t, "one end", turn, HANDLER_COMPLETE "|" HANDLER_ERROR));
+    expect_order(t, "it starts before it ends", start,
+                 expect_one(t, "one end", turn, HANDLER_COMPLETE "|" HANDLER_ERROR));
 }
 
 SUITE("FALLBACK-1/7/dispatch-activates", .needs = CORE)
@@ -51,5 +56,6 @@ SUITE("FALLBACK-1/7/dispatch-activates", .needs = CORE)
     json_object_del(session, "pipeline");
     const char *votes = "-$skill_earlier +$skill";
     expect_winner(t, "it can be stopped", run_poll(t, &stop_poll, dump(t, session), votes), "$skill:stop");
-    expect_winner(t, "it can converse", run_poll(t, &converse_poll, dump(t, session), votes), "$skill:converse");
+    expect_winner(t, "it can converse", run_poll(t, &converse_poll, dump(t, session), votes),
+                  "$skill:converse");
 }

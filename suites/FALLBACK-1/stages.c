@@ -21,5 +21,6 @@ const char *stages_reaching(Case *t, int priority)
 void given_medium_is_reached(Case *t)
 {
     register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, NULL);
-    given_winner(t, "a medium priority is reached", run_poll(t, &fallback_poll, NULL, "+$skill"), "$skill:fallback");
+    given_winner(t, "a medium priority is reached", run_poll(t, &fallback_poll, NULL, "+$skill"),
+                 "$skill:fallback");
 }

@@ -1,4 +1,5 @@
 #include "PIPELINE-1/rounds.h"
+#include "support/fallback.h"
 
 #include "support/skill.h"
 
@@ -94,7 +95,7 @@ static void expect_active_handlers(Case *t, const Frame *dispatch, double since,
 
 static const struct push {
     CaseInfo info;
-    const char *topic, *update, *handlers;
+    const char *topic, *update, *handlers; /* with no topic, the real fallback plugin picks $skill */
 } pushes[] = {
     {CASE("newcomer"), "$skill3:go", NULL,
      J([{"skill_id": "$skill3", "activated_at": "$fresh"}, {"skill_id": "$skill2", "activated_at": "$then"},
@@ -103,16 +104,28 @@ static const struct push {
      J([{"skill_id": "$skill", "activated_at": "$fresh"}, {"skill_id": "$skill2", "activated_at": "$then"}])},
     {CASE("after-an-updated-session"), "$skill3:go", J({"active_handlers": [], "active_skills": []}),
      J([{"skill_id": "$skill3", "activated_at": "$fresh"}])},
+    {CASE("fallback-plugin"), NULL, NULL,
+     J([{"skill_id": "$skill", "activated_at": "$fresh"}, {"skill_id": "$skill2", "activated_at": "$then"}])},
 };
+
+static const Frame *pushing_dispatch(Case *t, const struct push *push)
+{
+    if (!push->topic) {
+        fallback_poll.enlist(t, "$skill");
+        Turn *round = run_poll(t, &fallback_poll, two_active_handlers(t), "+$skill");
+        return given_winner(t, "the claim is dispatched", round, "$skill:fallback");
+    }
+    Turn *turn = say_to_two(t, two_active_handlers(t));
+    Call *match = await_call(t, "first.match");
+    claim_with(t, match, push->topic, push->update ? edited_session(t, match, push->update) : NULL);
+    return given(t, "the claim is dispatched", turn, push->topic);
+}
 
 SUITE("PIPELINE-1/7.1/active-handler-pushed", .needs = CORE, CASES(pushes))
 {
     const struct push *push = case_row(t);
     double since = unix_time();
-    Turn *turn = say_to_two(t, two_active_handlers(t));
-    Call *match = await_call(t, "first.match");
-    claim_with(t, match, push->topic, push->update ? edited_session(t, match, push->update) : NULL);
-    expect_active_handlers(t, given(t, "the claim is dispatched", turn, push->topic), since, push->handlers);
+    expect_active_handlers(t, pushing_dispatch(t, push), since, push->handlers);
 }
 
 static const struct name {

@@ -1,4 +1,5 @@
 #include "PIPELINE-1/rounds.h"
+#include "support/polled_skill.h"
 
 static Turn *completing_skill(Case *t)
 {
@@ -23,6 +24,35 @@ static Turn *no_candidates(Case *t)
     return say_with(t, J({"utterances": [], "lang": "en-US"}), NULL);
 }
 
+static Turn *falling_back_skill(Case *t)
+{
+    Turn *turn;
+    answer(t, real_fallback_turn(t, &turn), "true");
+    return turn;
+}
+
+static Turn *conversing_skill(Case *t)
+{
+    Turn *turn;
+    answer(t, real_converse_turn(t, &turn), "true");
+    return turn;
+}
+
+static Turn *stopping_skill(Case *t)
+{
+    Turn *turn;
+    answer(t, real_stop_turn(t, &turn), "true");
+    return turn;
+}
+
+/* Two turns are open: the one in which the skill asks, and the answer's. */
+static Turn *asking_skill(Case *t)
+{
+    Turn *asking, *answering = real_response_turn(t, &asking);
+    expect_one(t, "one end marker for the asking turn", asking, END_MARKER);
+    return answering;
+}
+
 /* A row with no driver of its own is one of the five endings. */
 static const struct path {
     Ending ending;
@@ -38,6 +68,11 @@ static const struct path {
     {.ending.info = CASE("no-candidates"), .drive = no_candidates},
     {.ending.info = CASE("real-skill-completes", .needs = SKILLS), .drive = completing_skill},
     {.ending.info = CASE("real-skill-raises", .needs = SKILLS), .drive = raising_skill},
+    {.ending.info = CASE("real-skill-falls-back", .needs = SKILLS, .alone = true),
+     .drive = falling_back_skill},
+    {.ending.info = CASE("real-skill-converses", .needs = SKILLS), .drive = conversing_skill},
+    {.ending.info = CASE("real-skill-stops", .needs = SKILLS), .drive = stopping_skill},
+    {.ending.info = CASE("real-skill-asks", .needs = SKILLS), .drive = asking_skill},
 };
 
 SUITE("PIPELINE-1/9.5/one-end-marker", .needs = CORE, CASES(paths))

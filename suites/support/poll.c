@@ -100,7 +100,9 @@ Turn *run_poll(Case *t, const PollProtocol *protocol, const char *session, const
 Turn *vote_if_asked(Case *t, const PollProtocol *protocol, Turn *turn, const char *votes)
 {
     look(t, turn, text(t, "%s|" DECISIONS, any_ping(t, protocol)));
-    return peek(t, turn, any_ping(t, protocol))->missing ? turn : cast_votes(t, await_poll(t, protocol, turn), votes);
+    return peek(t, turn, any_ping(t, protocol))->missing
+               ? turn
+               : cast_votes(t, await_poll(t, protocol, turn), votes);
 }
 
 Turn *run_or_skip_poll(Case *t, const PollProtocol *protocol, const char *session, const char *votes)

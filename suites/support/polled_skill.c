@@ -125,7 +125,8 @@ Turn *real_response_turn(Case *t, Turn **asking)
     *asking = question->turn;
     Turn *answering = answer_question(t, question);
     poll_winner(t, answering);
-    given_match(t, "the skill gets its answer", await_value(t, question->handler), J({"data": {"value": "$word"}}));
+    given_match(t, "the skill gets its answer", await_value(t, question->handler),
+                J({"data": {"value": "$word"}}));
     dismiss(t, question->handler);
     return answering;
 }
