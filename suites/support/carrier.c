@@ -129,10 +129,20 @@ void expect_all_carry(Case *t, const char *label, const Scope *scope, const char
     expect_that(t, label, !seen, seen);
 }
 
+void let_store_settle(Case *t, const Turn *turn, const Frame *decided)
+{
+    if (g_strcmp0(json_text_at(carried(decided), "session_id"), "default") != 0)
+        return;
+    look(t, after(t, turn, decided), "ovos.session.update_default");
+    let_stack_react(t);
+}
+
 const Frame *unmatched_turn(Case *t, const char *context)
 {
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), context);
-    return given(t, "the turn ends", turn, END_MARKER);
+    const Frame *end = given(t, "the turn ends", turn, END_MARKER);
+    let_store_settle(t, turn, end);
+    return end;
 }
 
 /* No message can empty the store, so a plugin does. Its own turn is on a named session, which core does not

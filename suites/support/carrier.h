@@ -27,6 +27,11 @@ void expect_all_carry(Case *t, const char *label, const Scope *scope, const char
 /* A turn that no plugin claims, as a control. `context` is as for `emit`. Gives its end marker. */
 const Frame *unmatched_turn(Case *t, const char *context);
 
+/* Once core has decided a turn on the default session it may broadcast that session, and take its own
+ * broadcast for an update, which undoes any write made meanwhile. This waits that out; `decided` is the
+ * turn's dispatch or end marker. On a named session it does nothing. `unmatched_turn` calls it. */
+void let_store_settle(Case *t, const Turn *turn, const Frame *decided);
+
 /* For a case that runs alone: empties core's default session now, and again when the case has ended. */
 void use_fresh_default_session(Case *t);
 

@@ -85,6 +85,23 @@ Call *run_go_handler(Case *t, Scope **scope, const char *data, const char *sessi
     return await_call(t, "$skill.go");
 }
 
+Call *turn_to_go_handler(Case *t, Turn **turn, const char *session)
+{
+    reserve_calls(t, "$skill.go");
+    dispatch_to(t, turn, "$skill:go", session);
+    return await_call(t, "$skill.go");
+}
+
+#define GET_SESSION J({"@call": "ovos_bus_client.session:SessionManager.get", "args": [{"@get": "message"}]})
+
+void write_context_entry(Case *t, Call *handler, const char *key, const char *entry)
+{
+    invoke(t, handler, "own_session", GET_SESSION);
+    invoke(t, handler, NULL,
+           text(t, "{\"@call\": \"own_session.intent_context.%s\", \"args\": [\"%s\", %s]}",
+                entry ? "__setitem__" : "pop", key, entry ?: "null"));
+}
+
 static Scope *speak_after(Case *t, const char *session, const char *expression)
 {
     Scope *scope;
@@ -106,9 +123,7 @@ static Scope *speak_at_once(Case *t, const char *session)
 
 static Scope *read_session_and_speak(Case *t, const char *session)
 {
-    return speak_after(
-        t, session,
-        J({"@call": "ovos_bus_client.session:SessionManager.get", "args": [{"@get": "message"}]}));
+    return speak_after(t, session, GET_SESSION);
 }
 
 #define FROM_SKILL SPEAK "|speak|mycroft.skill.handler.* from skills"

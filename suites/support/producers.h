@@ -30,3 +30,10 @@ void make_go_skill(Case *t);
  * call.
  */
 Call *run_go_handler(Case *t, Scope **scope, const char *data, const char *session);
+
+/* A whole turn that `first` claims for it. Gives the handler's call. */
+Call *turn_to_go_handler(Case *t, Turn **turn, const char *session);
+
+/* Inside a handler: sets one entry of its session's intent_context in place, or deletes it if `entry` is
+ * NULL. */
+void write_context_entry(Case *t, Call *handler, const char *key, const char *entry);

@@ -1,0 +1,122 @@
+#include "CONTEXT-1/entries.h"
+#include "support/producers.h"
+
+#define AGING \
+    J({"two": {"value": "a", "turns_remaining": 2}, "$skill:one": {"value": null, "turns_remaining": 1},    \
+       "zero": {"value": "a", "turns_remaining": 0}, "$skill:below": {"value": "a", "turns_remaining": -1}, \
+       "expired": {"value": "a", "turns_remaining": 5, "expires_at": 1000000000},                           \
+       "timed": {"value": "a", "turns_remaining": null, "expires_at": 4102444800}})
+#define DEAD_ARE_GONE J({"zero": "@absent", "$skill:below": "@absent", "expired": "@absent"})
+
+static Turn *say_with_aging_entries(Case *t)
+{
+    return say(t, "$word", merged(t, J({"pipeline": ["first", "second", "third"]}), with_entries(t, AGING)));
+}
+
+static const json_t *entries_shown(const Frame *call)
+{
+    return json_at(call->data, "session.intent_context");
+}
+
+SUITE("CONTEXT-1/4/pruned-before-matching", .needs = CORE, .smoke = true)
+{
+    Turn *turn = say_with_aging_entries(t);
+    const json_t *shown = entries_shown(given(t, "a plugin is asked", turn, "call first.match"));
+    expect_value(t, "the first plugin sees no dead entry", shown, DEAD_ARE_GONE);
+    expect_value(t, "it sees the live ones", shown,
+                 J({"two": "@object", "$skill:one": "@object", "timed": "@object"}));
+    expect_carried(t, "the dead do not come back", look(t, turn, END_MARKER), with_entries(t, DEAD_ARE_GONE));
+}
+
+/* Section 8 speaks of a state that is already decremented, which would kill an entry of one turn unused. */
+SUITE("CONTEXT-1/4/one-snapshot-per-round", .needs = CORE)
+{
+    Turn *turn = say_with_aging_entries(t);
+    given(t, "the last plugin is asked", turn, "call third.match");
+    let(t, "snapshot", parse(t, merged(t, DEAD_ARE_GONE, J({"two": {"turns_remaining": 2},
+                                                            "$skill:one": {"turns_remaining": 1}}))));
+    expect_each(t, "each plugin sees the pruned entries with their turns unspent", turn, "call *.match",
+                J({"data": {"session": {"intent_context": "$snapshot"}}}));
+}
+
+static const struct ending {
+    CaseInfo info;
+    const char *signal;
+} endings[] = {
+    {CASE("unmatched"), NULL},
+    {CASE("handler-completes"), "mycroft.skill.handler.complete"},
+    {CASE("handler-fails"), "mycroft.skill.handler.error"},
+};
+
+SUITE("CONTEXT-1/4/decremented-after-matching", .needs = CORE, CASES(endings))
+{
+    const struct ending *ending = case_row(t);
+    Turn *turn = say_with_aging_entries(t);
+    if (ending->signal) {
+        claim(t, await_call(t, "third.match"), "$skill:go");
+        forward_from(t, given(t, "the claim is dispatched", turn, "$skill:go"), ending->signal, NULL, NULL);
+    }
+    expect_carried(t, "each count is one less, however many plugins ran",
+                   given(t, "the turn ends", turn, END_MARKER),
+                   with_entries(t, J({"two": {"value": "a", "turns_remaining": 1},
+                                      "$skill:one": {"@either": ["@absent", {"turns_remaining": 0}]},
+                                      "timed": {"turns_remaining": "@empty", "expires_at": 4102444800}})));
+}
+
+#define ONE_TURN J({"value": null, "turns_remaining": 1})
+
+/* Carries the session from the end of the writing turn through two more, as a client does. */
+static void expect_live_for_one_round(Case *t, const Frame *end)
+{
+    expect_carried(t, "the write keeps its turn, and older entries lose one", end,
+                   with_entries(t, J({"$skill:new": {"turns_remaining": 1}, "old": {"turns_remaining": 4}})));
+    Turn *next = say(t, "$word", session_of(t, end));
+    expect_value(t, "the next round sees it",
+                 entries_shown(given(t, "a plugin is asked", next, "call first.match")),
+                 J({"$skill:new": {"turns_remaining": 1}}));
+    Turn *last = say(t, "$word", session_of(t, given(t, "the turn ends", next, END_MARKER)));
+    expect_value(t, "the one after does not",
+                 entries_shown(given(t, "a plugin is asked", last, "call first.match")),
+                 J({"$skill:new": "@absent"}));
+}
+
+static const struct before {
+    CaseInfo info;
+    const char *entries;
+} befores[] = {
+    {CASE("new-entry"), J({"old": {"value": null, "turns_remaining": 5}})},
+    {CASE("renewed-entry"), J({"old": {"value": null, "turns_remaining": 5},
+                               "$skill:new": {"value": null, "turns_remaining": 1}})},
+    {CASE("shortened-entry"), J({"old": {"value": null, "turns_remaining": 5},
+                                 "$skill:new": {"value": null, "turns_remaining": 7}})},
+};
+
+SUITE("CONTEXT-1/4.1/handler-write-not-decremented", .needs = CORE | SKILLS, CASES(befores))
+{
+    const struct before *before = case_row(t);
+    Turn *turn;
+    make_go_skill(t);
+    Call *handler = turn_to_go_handler(t, &turn, with_entries(t, before->entries));
+    write_context_entry(t, handler, "$skill:new", ONE_TURN);
+    dismiss(t, handler);
+    expect_live_for_one_round(t, given(t, "the turn ends", turn, END_MARKER));
+}
+
+/* A plugin returns the whole map, so an entry that it renews to the same count cannot be told from an old
+ * one. */
+static const struct before plugin_befores[] = {
+    {CASE("new-entry"), J({"old": {"value": null, "turns_remaining": 5}})},
+    {CASE("shortened-entry"), J({"old": {"value": null, "turns_remaining": 5},
+                                 "$skill:new": {"value": null, "turns_remaining": 7}})},
+};
+
+SUITE("CONTEXT-1/4.1/plugin-write-not-decremented", .needs = CORE, CASES(plugin_befores))
+{
+    const struct before *before = case_row(t);
+    Turn *turn = say(t, "$word", merged(t, J({"pipeline": ["first"]}), with_entries(t, before->entries)));
+    Call *call = await_call(t, "first.match");
+    const char *entries = merged(t, before->entries, text(t, "{\"$skill:new\": %s}", ONE_TURN));
+    claim_with(t, call, "$skill:go", edited_session(t, call, with_entries(t, entries)));
+    given(t, "the claim is dispatched", turn, "$skill:go");
+    expect_live_for_one_round(t, finish_turn(t, turn));
+}

@@ -1,0 +1,97 @@
+#include "CONTEXT-1/entries.h"
+#include "support/producers.h"
+
+#define KEPT J({"kept": {"value": "a", "expires_at": 4102444800}})
+#define SYNCED J({"session": {"session_id": "$its_id", "intent_context": {"pushed": {"value": "b"}}}})
+
+static const struct push {
+    CaseInfo info;
+    const char *topic, *data;
+} pushes[] = {
+    {CASE("add-context"), "add_context", J({"context": "pushed", "word": "b", "origin": ""})},
+    {CASE("remove-context"), "remove_context", J({"context": "kept"})},
+    {CASE("clear-context"), "clear_context", NULL},
+    {CASE("session-sync"), "ovos.session.sync", SYNCED},
+    {CASE("session-sync-default", .alone = true), "ovos.session.sync", SYNCED},
+};
+
+SUITE("CONTEXT-1/5/no-other-pathway", .needs = CORE, CASES(pushes))
+{
+    const struct push *push = case_row(t);
+    if (push->info.alone)
+        use_fresh_default_session(t);
+    let_text(t, "its_id", expand(t, push->info.alone ? "default" : "$session"));
+    Turn *turn;
+    const Frame *dispatch =
+        dispatch_to(t, &turn, "$skill:go", merged(t, J({"session_id": "$its_id"}), with_entries(t, KEPT)));
+    given_value(t, "the context rides on", carried(dispatch), with_entries(t, KEPT));
+    let_store_settle(t, turn, dispatch);
+    forward_from(t, dispatch, push->topic, push->data, NULL);
+    settle(t);
+    expect_carried(t, "the message changes no entry", finish_turn(t, turn),
+                   with_entries(t, J({"@all": [{"@not": {"pushed": "@any"}}, {"kept": {"value": "a"}}]})));
+}
+
+SUITE("CONTEXT-1/5.1/plugin-writes-apply", .needs = CORE)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"], "intent_context": {
+        "kept": {"value": "a"}, "dropped": {"value": "a"}, "replaced": {"value": "a", "turns_remaining": 9}}}));
+    Call *call = await_call(t, "first.match");
+    const char *entries =
+        J({"kept": {"value": "a"}, "replaced": {"value": "b"}, "$skill:added": {"value": "c"}});
+    claim_with(t, call, "$skill:go", edited_session(t, call, with_entries(t, entries)));
+    expect_carried(
+        t, "the dispatch has the plugin's map", given(t, "the claim is dispatched", turn, "$skill:go"),
+        with_entries(
+            t, merged(t, entries, J({"dropped": "@absent",
+                                     "replaced": {"turns_remaining": {"@not": {"@between": [8, 9]}}}}))));
+    finish_turn(t, turn);
+}
+
+/* The keys that a matcher leaves in an empty context when it captures a slot, of those that the regex finds.
+ */
+static const char *keys_left_by_matcher(Case *t, const char *regex)
+{
+    register_with_person(t, true);
+    const Frame *dispatch = given_dispatch(t, "$word $word_ann $word3", "$skill:go", NULL);
+    json_t *entries = copy(t, json_at(carried(dispatch), "intent_context")), *entry;
+    const char *key, *found = NULL;
+    json_object_foreach (entries, key, entry)
+        if (g_regex_match_simple(expand(t, regex), key, 0, 0))
+            found = found ? text(t, "%s, %s", found, key) : key;
+    return found;
+}
+
+SUITE("CONTEXT-1/5.1/private-under-matched-skill", CASES(all_matchers))
+{
+    const char *foreign = keys_left_by_matcher(t, "^(?!$skill:).*:");
+    expect_that(t, "no private entry has another owner", !foreign, foreign);
+}
+
+SUITE("CONTEXT-1/5.1/shared-left-to-handler", CASES(all_matchers))
+{
+    const char *shared = keys_left_by_matcher(t, "^[^:]*$$");
+    expect_that(t, "no capture becomes a shared entry", !shared, shared);
+}
+
+static const struct chain {
+    CaseInfo info;
+    const char *call;
+} chains[] = {{CASE("utterance"), "utterance-a.transform"}, {CASE("metadata"), "metadata-a.transform"}};
+
+SUITE("CONTEXT-1/5.2/transformer-writes-ride-on", .profile = &with_transformers, CASES(chains))
+{
+    const struct chain *chain = case_row(t);
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"], "intent_context": {"dropped": {"value": "a"}}}));
+    Call *call = await_call(t, chain->call);
+    invoke(t, call, NULL, J({"@call": "context.session.intent_context.pop", "args": ["dropped"]}));
+    invoke(t, call, NULL,
+           J({"@call": "context.session.intent_context.update", "args": [{"added": {"value": "b"}}]}));
+    dismiss(t, call);
+    claim(t, await_call(t, "first.match"), "$skill:go");
+    given(t, "the claim is dispatched", turn, "$skill:go");
+    finish_turn(t, turn);
+    const char *written = with_entries(t, J({"dropped": "@absent", "added": {"value": "b"}}));
+    expect_all_carry(t, "the plugin has the writes", turn, "call first.match", written);
+    expect_all_carry(t, "each later message has them", turn, "* from core", written);
+}

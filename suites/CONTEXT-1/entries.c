@@ -1,0 +1,41 @@
+#include "CONTEXT-1/entries.h"
+
+const char *with_entries(Case *t, const char *entries)
+{
+    return text(t, "{\"intent_context\": %s}", entries);
+}
+
+const char *with_flag(Case *t, const char *key)
+{
+    return with_entries(t, text(t, "{\"%s\": %s}", key, FLAG));
+}
+
+void register_gated(Case *t, const char *gates, const char *open)
+{
+    register_phrase(t, "$skill:go", "$word $word2", gates);
+    given_matchable(t, "$word $word2", "$skill:go", open);
+}
+
+void(expect_open)(Case *t, const char *label, const char *session)
+{
+    (expect_dispatch)(t, label, "$word $word2", "$skill:go", session);
+}
+
+/* The activation shows a match that core accepted, even if it then failed to dispatch it. */
+void(expect_shut)(Case *t, const char *label, const char *session)
+{
+    (expect_no_dispatch)(t, label, "$word $word2", "$skill:go|$skill.activate", session);
+}
+
+void register_with_person(Case *t, bool required)
+{
+    let(t, "command", parse(t, J({"name": "command", "samples": ["$word $word2", "$word"]})));
+    let(t, "person", parse(t, J({"name": "person", "samples": ["$word_ann"]})));
+    const char *roles = required ? J({"required": ["$command", "$person"], "optional": []})
+                                 : J({"required": ["$command"], "optional": ["$person"]});
+    if (matcher_takes_templates(t))
+        register_template(t, "$skill:go", J({"samples": ["$word $word2", "$word {person} $word3"]}));
+    else
+        register_keyword(t, "$skill:go", merged(t, roles, J({"one_of": [], "excluded": []})));
+    given_matchable(t, "$word $word_ann $word3", "$skill:go", NULL);
+}

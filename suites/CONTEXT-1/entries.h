@@ -1,0 +1,26 @@
+/* Intent context as a client sends it. `entries` is the JSON of an intent_context. */
+#pragma once
+
+#include "support/carrier.h"
+#include "support/matchers.h"
+
+#define FLAG J({"value": null})
+
+const char *with_entries(Case *t, const char *entries); /* a session, or a pattern for one */
+
+/* A session with one flag under this key. */
+const char *with_flag(Case *t, const char *key);
+
+/* Registers "$skill:go" for "$word $word2" with these gates, and waits until it matches with `open`. */
+void register_gated(Case *t, const char *gates, const char *open);
+
+/* Says that phrase with this session. */
+void expect_open(Case *t, const char *label, const char *session);
+void expect_shut(Case *t, const char *label, const char *session);
+
+/* Registers "$skill:go" with a slot or vocabulary `person`. "$word $word2" leaves it out, and "$word
+ * $word_ann $word3" fills it. If it is `required`, a keyword intent cannot match without it. */
+void register_with_person(Case *t, bool required);
+
+#define expect_open(t, ...) expect_open(HERE(t), __VA_ARGS__)
+#define expect_shut(t, ...) expect_shut(HERE(t), __VA_ARGS__)

@@ -1,0 +1,108 @@
+#include "support/producers.h"
+#include "support/skill.h"
+
+SUITE("SESSION-2/2.6/updated-session-applied", .needs = CORE)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"], "persona_id": "before"}));
+    Call *call = await_call(t, "first.match");
+    claim_with(t, call, "$skill:go",
+               edited_session(t, call, J({"persona_id": "after", "output_lang": "fr-FR"})));
+    given(t, "the claim is dispatched", turn, "$skill:go");
+    finish_turn(t, turn);
+    expect_all_carry(t, "all that follows the match has the plugin's session", turn,
+                     "$skill:go|" MATCHED "|ovos.intent.handler.*|" END_MARKER,
+                     J({"persona_id": "after", "output_lang": "fr-FR"}));
+
+    dispatch_to(t, &turn, "$skill:go", J({"persona_id": "before"}));
+    expect_carried(t, "a match without one leaves the session alone", finish_turn(t, turn),
+                   J({"persona_id": "before"}));
+}
+
+#define WRITE_INTO_CONTEXT J({"@call": "context.session.__setitem__", "args": ["persona_id", "after"]})
+
+static const struct writer {
+    CaseInfo info;
+    const char *call, *write, *result;
+} writers[] = {
+    {CASE("utterance-transformer"), "utterance-a.transform", WRITE_INTO_CONTEXT, "after"},
+    {CASE("metadata-transformer"), "metadata-a.transform", WRITE_INTO_CONTEXT, "after"},
+    {CASE("declining-plugin"), "first.match",
+     J({"@call": "builtins:setattr", "args": [{"@get": "session"}, "persona_id", "after"]}), "before"},
+};
+
+SUITE("SESSION-2/2.6/writes-only-at-boundaries", .profile = &with_transformers, CASES(writers))
+{
+    const struct writer *writer = case_row(t);
+    Turn *turn = say(t, "$word", J({"pipeline": ["first", "second"], "persona_id": "before"}));
+    Call *call = await_call(t, writer->call);
+    invoke(t, call, NULL, writer->write);
+    dismiss(t, call);
+    claim(t, await_call(t, "second.match"), "$skill:go");
+    let_text(t, "result", writer->result);
+    expect_carried(t, "a write counts only if it is made at a boundary",
+                   given(t, "the claim is dispatched", turn, "$skill:go"), J({"persona_id": "$result"}));
+    finish_turn(t, turn);
+}
+
+SUITE("SESSION-2/2.6/handler-writes-ride-on", .needs = CORE | SKILLS)
+{
+    Scope *scope;
+    make_go_skill(t);
+    Call *handler =
+        run_go_handler(t, &scope, J({"lang": "en-US"}), J({"intent_context": {"old": {"value": null}}}));
+    write_context_entry(t, handler, "new", J({"value": "a"}));
+    invoke(t, handler, "forward", J({"@call": "message.forward", "args": ["conform.forward"]}));
+    invoke(t, handler, "reply", J({"@call": "message.reply", "args": ["conform.reply"]}));
+    invoke(t, handler, "response", J({"@call": "message.response"}));
+    for (const char *const *how = (const char *const[]){"forward", "reply", "response", NULL}; *how; how++)
+        expect_value(t, text(t, "%s carries the write", *how),
+                     invoke(t, handler, NULL, text(t, "{\"@get\": \"%s.context.session\"}", *how)),
+                     J({"intent_context": {"old": "@object", "new": {"value": "a"}}}));
+}
+
+/* The handler does nothing itself, so any change is the skill framework's. */
+SUITE("SESSION-2/2.6/no-needless-handler-writes", .needs = CORE | SKILLS)
+{
+    Scope *scope;
+    make_go_skill(t);
+    const char *session = full_session(t);
+    dismiss(t, run_go_handler(t, &scope, J({"lang": "de-DE"}), session));
+    expect_carried(t, "the session leaves the handler as it came",
+                   given(t, "the handler ends", scope, "mycroft.skill.handler.complete"), session);
+}
+
+static const struct round {
+    CaseInfo info;
+    const char *id;
+} rounds[] = {{CASE("named"), "$session"}, {CASE("default", .alone = true), "default"}};
+
+/* Core listens to the last two topics. Each message has the turn's own context, but for the session's fields.
+ */
+static void send_strays(Case *t, const Frame *like)
+{
+    const char *stale = J({"session": {"persona_id": "stale", "site_id": "stale",
+                                       "intent_context": {"stale": {"value": null}}}});
+    forward_from(t, like, "conform.$nonce", NULL, stale);
+    forward_from(t, like, "ovos.intent.list", J({"skill_id": "$skill"}), stale);
+    forward_from(t, like, "recognizer_loop:audio_output_end", NULL, stale);
+    let_stack_react(t);
+}
+
+SUITE("SESSION-2/2.6/stray-events-change-nothing", .needs = CORE, CASES(rounds))
+{
+    const struct round *round = case_row(t);
+    if (round->info.alone)
+        use_fresh_default_session(t);
+    let_text(t, "its_id", expand(t, round->id));
+    Turn *turn = say(t, "$word", J({"session_id": "$its_id", "pipeline": ["first"], "persona_id": "mine"}));
+    Call *call = await_call(t, "first.match");
+    send_strays(t, call->frame);
+    claim(t, call, "$skill:go");
+    const char *untouched = J({"persona_id": "mine", "site_id": {"@not": "stale"},
+                               "intent_context": {"@not": {"stale": "@any"}}});
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
+    expect_carried(t, "events during matching change nothing", dispatch, untouched);
+    let_store_settle(t, turn, dispatch);
+    send_strays(t, dispatch);
+    expect_carried(t, "events during the handler change nothing", finish_turn(t, turn), untouched);
+}

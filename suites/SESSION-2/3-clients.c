@@ -1,0 +1,58 @@
+#include "support/producers.h"
+#include "support/skill.h"
+
+SUITE("SESSION-2/3.2/every-message-has-session", .needs = CORE | SKILLS)
+{
+    Turn *turn;
+    make_go_skill(t);
+    Call *handler = turn_to_go_handler(t, &turn, J({"persona_id": "$id"}));
+    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["hello"]), NULL));
+    dismiss(t, handler);
+    given(t, "the turn ends", turn, END_MARKER);
+    const char *valid = J({"session_id": "$session", "persona_id": "$id"});
+    expect_all_carry(t, "each message of a matched turn has it", turn, "*", valid);
+
+    turn = say(t, "$word", J({"persona_id": "$id"}));
+    given(t, "the turn ends", turn, END_MARKER);
+    expect_all_carry(t, "each message of an unmatched turn has it", turn, "*", valid);
+}
+
+static const struct ending {
+    CaseInfo info;
+    enum {
+        COMPLETES,
+        FAILS,
+        MISSES,
+        IS_CANCELLED
+    } how;
+} endings[] = {
+    {CASE("handler-completes"), COMPLETES},
+    {CASE("handler-fails"), FAILS},
+    {CASE("unmatched"), MISSES},
+    {CASE("cancelled"), IS_CANCELLED},
+};
+
+/* Each boundary on the way leaves a mark of its own. */
+SUITE("SESSION-2/3.3/end-marker-has-final-session", .profile = &with_transformers, CASES(endings))
+{
+    const struct ending *ending = case_row(t);
+    const char *final = J({"session_id": "$session", "site_id": "attic", "persona_id": "transformer"});
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"], "site_id": "attic"}));
+    Call *call = await_call(t, "utterance-a.transform");
+    invoke(t, call, NULL, J({"@call": "context.session.__setitem__", "args": ["persona_id", "transformer"]}));
+    if (ending->how == IS_CANCELLED)
+        answer(t, call, J({"@tuple": [[], {"canceled": true, "cancel_reason": "other"}]}));
+    else
+        dismiss(t, call);
+
+    if (ending->how == COMPLETES || ending->how == FAILS) {
+        call = await_call(t, "first.match");
+        claim_with(t, call, "$skill:go", edited_session(t, call, J({"output_lang": "fr-FR"})));
+        const char *written = J({"intent_context": {"handler": {"value": null}}});
+        forward_from(t, given(t, "the claim is dispatched", turn, "$skill:go"),
+                     ending->how == FAILS ? "mycroft.skill.handler.error" : "mycroft.skill.handler.complete",
+                     NULL, text(t, "{\"session\": %s}", written));
+        final = merged(t, merged(t, final, written), J({"output_lang": "fr-FR"}));
+    }
+    expect_carried(t, "the end marker has every change", look(t, turn, END_MARKER), final);
+}

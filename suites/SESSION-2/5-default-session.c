@@ -1,0 +1,102 @@
+#include "support/carrier.h"
+
+static const char *full_default_session(Case *t)
+{
+    return merged(t, full_session(t), J({"session_id": "default", "lang": "en-US"}));
+}
+
+SUITE("SESSION-2/5.1/default-session-kept", .needs = CORE, .alone = true)
+{
+    use_fresh_default_session(t);
+    const char *stored = full_default_session(t);
+    unmatched_turn(t, on_default_session(t, stored));
+    expect_carried(t, "a turn with no session has every field", unmatched_turn(t, NO_SESSION), stored);
+    expect_carried(t, "so has a turn with an empty one",
+                   unmatched_turn(t, J({"session": {"session_id": "@absent"}})), stored);
+}
+
+SUITE("SESSION-2/5.1/inbound-fields-merged", .needs = CORE, .alone = true)
+{
+    use_fresh_default_session(t);
+    const char *stored = full_default_session(t);
+    unmatched_turn(t, on_default_session(t, stored));
+    const char *changes =
+        J({"persona_id": "other", "blacklisted_skills": ["$skill2"], "pipeline": ["second"]});
+    const char *result = merged(t, stored, changes);
+    expect_carried(t, "sent fields replace the stored ones, and the rest stay",
+                   unmatched_turn(t, on_default_session(t, changes)), result);
+    expect_carried(t, "the result is stored", unmatched_turn(t, NO_SESSION), result);
+}
+
+SUITE("SESSION-2/5.1/outbound-derives-from-store", .needs = CORE, .alone = true)
+{
+    use_fresh_default_session(t);
+    const char *stored = J({"pipeline": ["first"], "persona_id": "$id", "site_id": "attic"});
+    unmatched_turn(t, on_default_session(t, stored));
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), NO_SESSION);
+    Call *call = expect_call(t, "the stored pipeline is used", "first.match");
+    expect_value(t, "the plugin is shown the store", json_at(call->args, "session"), stored);
+    claim(t, call, "$skill:go");
+    finish_turn(t, turn);
+    expect_all_carry(t, "each message of the turn has the store's fields", turn, "* from core", stored);
+}
+
+SUITE("SESSION-2/5.1/lifecycle-writes-stored", .profile = &with_transformers, .alone = true)
+{
+    use_fresh_default_session(t);
+    Turn *turn = say(t, "$word", J({"session_id": "default", "pipeline": ["first"]}));
+    Call *call = await_call(t, "metadata-a.transform");
+    invoke(t, call, NULL, J({"@call": "context.session.__setitem__", "args": ["persona_id", "$id"]}));
+    dismiss(t, call);
+    call = await_call(t, "first.match");
+    claim_with(t, call, "$skill:go", edited_session(t, call, J({"output_lang": "fr-FR"})));
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
+    let_store_settle(t, turn, dispatch);
+    complete_handler(t, dispatch, J({"session": {"intent_context": {"$id": {"value": null}}}}));
+    look(t, turn, END_MARKER);
+
+    const Frame *next = unmatched_turn(t, NO_SESSION);
+    expect_carried(t, "a transformer's write is stored", next, J({"persona_id": "$id"}));
+    expect_carried(t, "a plugin's write is stored", next, J({"output_lang": "fr-FR"}));
+    expect_carried(t, "a handler's write is stored", next, J({"intent_context": {"$id": "@object"}}));
+}
+
+static const struct round {
+    CaseInfo info;
+    const char *id;
+} rounds[] = {{CASE("named"), "$session"}, {CASE("default", .alone = true), "default"}};
+
+SUITE("SESSION-2/5.1/updated-session-replaces", .needs = CORE, CASES(rounds))
+{
+    const struct round *round = case_row(t);
+    if (round->info.alone)
+        use_fresh_default_session(t);
+    let_text(t, "its_id", expand(t, round->id));
+    Turn *turn = say(t, "$word", J({"session_id": "$its_id", "pipeline": ["first"], "persona_id": "$id",
+                                    "intent_context": {"$id": {"value": null}}}));
+    claim_with(t, await_call(t, "first.match"), "$skill:go",
+               J({"updated_session": {"@call": "ovos_bus_client.session:Session.deserialize",
+                                      "args": [{"session_id": "$its_id", "output_lang": "fr-FR"}]}}));
+    const char *replaced = J({"output_lang": "fr-FR", "persona_id": "@absent", "intent_context": "@empty"});
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
+    expect_carried(t, "what the plugin left out is gone from the dispatch", dispatch, replaced);
+    let_store_settle(t, turn, dispatch);
+    expect_carried(t, "and from the end marker", finish_turn(t, turn), replaced);
+    if (round->info.alone)
+        expect_carried(t, "and from the store", unmatched_turn(t, NO_SESSION), replaced);
+}
+
+SUITE("SESSION-2/5.2/restart-discards-default", .needs = CORE, .alone = true, .seconds = 3)
+{
+    use_fresh_default_session(t);
+    unmatched_turn(t, on_default_session(t, full_default_session(t)));
+    given_value(t, "the store holds the fields", carried(unmatched_turn(t, NO_SESSION)),
+                J({"site_id": "attic"}));
+    kill_service(t, CORE);
+    start_service(t, CORE, NULL);
+    await_ready(t);
+    expect_carried(
+        t, "the default session starts afresh", unmatched_turn(t, NO_SESSION),
+        J({"site_id": {"@not": "attic"}, "pipeline": {"@not": ["first"]}, "persona_id": "@absent",
+           "intent_context": "@empty", "active_handlers": "@empty", "response_mode": "@empty"}));
+}

@@ -1,0 +1,34 @@
+#include "support/carrier.h"
+
+/* Objects only: SESSION-1 section 2.5 lets a relay stop a session that is none. */
+static const struct odd {
+    CaseInfo info;
+    const char *session;
+} odd_sessions[] = {
+    {CASE("default"), J({"session_id": "default", "site_id": "$id"})},
+    {CASE("empty"), "{}"},
+    {CASE("malformed-fields"),
+     J({"session_id": 5, "lang": null, "pipeline": "first", "location": {"lat": 999}})},
+    {CASE("unknown-keys"), J({"session_id": "$session", "x_vendor": [1.5, {"ü": null}], "pipeline": []})},
+};
+
+SUITE("SESSION-2/6.1/bus-leaves-session-alone", .needs = CORE, CASES(odd_sessions))
+{
+    const struct odd *row = case_row(t);
+    Scope *sent = emit(t, "conform.$nonce", NULL,
+                       text(t, "{\"session\": %s}", merged(t, J({"session_id": "@absent"}), row->session)));
+    expect_carried(t, "the session is delivered as it was sent",
+                   expect_one(t, "the message is delivered once", sent, "echo conform.$nonce"),
+                   text(t, "{\"@exact\": %s}", row->session));
+}
+
+SUITE("SESSION-2/6.2/session-propagated", .needs = CORE)
+{
+    const char *session = merged(t, full_session(t), J({"lang": "en-US", "pipeline": ["second", "first"]}));
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:go", session);
+    finish_turn(t, turn);
+    const char *unchanged = still_holding(t, session);
+    expect_all_carry(t, "each plugin's message has it unchanged", turn, "call *.match", unchanged);
+    expect_all_carry(t, "each message of the turn has it unchanged", turn, "* from core", unchanged);
+}
