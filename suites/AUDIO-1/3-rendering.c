@@ -1,0 +1,92 @@
+#include "support/speaker.h"
+
+SUITE("AUDIO-1/3/speech-is-played", .needs = AUDIO, .alone = true, .smoke = true)
+{
+    const Scope *all = take_speakers(t);
+    emit(t, SPEAK, J({"utterance": "$word $word2"}), J({"session": {"session_id": "default"}}));
+    expect_match(t, "the text is synthesised", look(t, all, "call voice.get_tts"),
+                 J({"data": {"sentence": "$word $word2"}}));
+    expect_match(t, "the result is played", look_for_call(t, "player.play")->frame,
+                 J({"data": {"sound": "$word $word2"}}));
+}
+
+static const struct speaker {
+    CaseInfo info;
+    const char *context;
+} speakers[] = {
+    {CASE("from-a-skill"), J({"note": "$id"})},
+    {CASE("from-no-skill"), J({"note": "$id", "skill_id": "@absent"})},
+};
+
+SUITE("AUDIO-1/3.1/dialog-chain", .needs = AUDIO, .alone = true, CASES(speakers))
+{
+    const struct speaker *speaker = case_row(t);
+    const Scope *all = take_speakers(t);
+    always_answer(t, "dialog-middle.transform", J({"@tuple": ["$word2", {"@get": "context"}]}));
+    speak_aloud(t, "$word", NULL, speaker->context);
+    const Call *player = await_call(t, "player.play");
+    expect_match(t, "the chain gets the text and the context", peek(t, all, "call dialog-middle.transform"),
+                 J({"data": {"dialog": "$word", "context": {"note": "$id"}}}));
+    expect_match(t, "its text is what is spoken", player->frame, J({"data": {"sound": "$word2"}}));
+}
+
+/* Only a named session's language is surely the one that its message carries, so that case is a remote one.
+ */
+static const struct language {
+    CaseInfo info;
+    const char *topic, *data, *session_id, *winner;
+} languages[] = {
+    {CASE("in-the-payload"), SPEAK, J({"utterance": "$word", "lang": "de-DE"}), "default", "de-DE"},
+    {CASE("in-the-session"), SPEAK_B64, J({"utterance": "$word"}), "$session", "fr-FR"},
+};
+
+SUITE("AUDIO-1/3.2/language", .needs = AUDIO, .alone = true, CASES(languages))
+{
+    const struct language *language = case_row(t);
+    take_speakers(t);
+    let_text(t, "spoken_in", expand(t, language->session_id));
+    let_text(t, "winner", language->winner);
+    tell_audio(t, language->topic, language->data,
+               J({"session": {"session_id": "$spoken_in", "lang": "fr-FR"}}));
+    expect_match(t, "the voice is given the language", await_call(t, "voice.get_tts")->frame,
+                 J({"data": {"lang": "$winner"}}));
+}
+
+SUITE("AUDIO-1/3.2/fallback-voice", .needs = AUDIO, .alone = true)
+{
+    take_speakers(t);
+    speak_aloud(t, "$word", NULL, NULL);
+    answer_by_raising(t, await_call(t, "voice.get_tts"), "no voice");
+    dismiss(t, expect_call(t, "the spare voice is tried", "spare-voice.get_tts"));
+    expect_call(t, "the sentence is played", playing(t, "$word"));
+}
+
+SUITE("AUDIO-1/3.2/ends-after-failure", .needs = AUDIO, .alone = true)
+{
+    const Scope *all = take_speakers(t);
+    speak_aloud(t, "$word", NULL, NULL);
+    Call *player = await_playing(t, "$word");
+
+    reserve_calls(t, "spare-voice.get_tts");
+    speak_aloud(t, "$word2", NULL, NULL);
+    answer_by_raising(t, await_call(t, "voice.get_tts"), "no voice");
+    answer_by_raising(t, look_for_call(t, "spare-voice.get_tts"), "no voice either");
+    dismiss(t, player);
+    expect_one(t, "playback ends", all, as_spoken(t, all, OUTPUT_ENDED));
+}
+
+SUITE("AUDIO-1/3.3/tts-chain", .needs = AUDIO, .alone = true)
+{
+    const Scope *all = take_speakers(t);
+    let_text(t, "other", make_clip(t, "$word2"));
+    always_answer(t, "tts-middle.transform", J({"@tuple": ["$other", {"@get": "context"}]}));
+    speak_aloud(t, "$word", NULL, J({"note": "$id"}));
+    const Call *player = await_call(t, "player.play");
+    expect_match(t, "the chain gets the audio and the context", peek(t, all, "call tts-middle.transform"),
+                 J({"data": {"sound": "$word", "context": {"note": "$id"}}}));
+    expect_match(t, "its audio is what is played", player->frame, J({"data": {"sound": "$word2"}}));
+
+    Scope *waiting = ending_at(t, speak_aloud(t, "$word3", NULL, NULL), "call voice.get_tts");
+    given(t, "speech is synthesised while a clip plays", waiting, "call voice.get_tts");
+    expect(t, "speech is transformed before it is queued", waiting, "call tts-middle.transform");
+}

@@ -1,0 +1,82 @@
+/* Speech for a remote client: §3.4, and the format of what it is sent (§4.0, §4.3). */
+#include "support/speaker.h"
+
+#define SPEECH "ovos.audio.speech"
+#define REMOTE J({"session": {"session_id": "$session"}})
+#define SELF_DESCRIBING J({"@regex": "^(UklGR|SUQz|T2dnU|ZkxhQ)"}) /* RIFF, ID3, OggS or fLaC in base64 */
+
+static const Frame *given_speech(Case *t, const Scope *request)
+{
+    return given(t, "speech comes back", request, as_spoken(t, request, SPEECH));
+}
+
+/* The default session is the one whose speech could be played by mistake. */
+static const struct client {
+    CaseInfo info;
+    const char *context;
+} clients[] = {
+    {CASE("named-session"), REMOTE},
+    {CASE("default-session"), J({"session": {"session_id": "default"}})},
+};
+
+SUITE("AUDIO-1/3.4/speech-is-returned", .needs = AUDIO, .alone = true, CASES(clients))
+{
+    const struct client *client = case_row(t);
+    const Scope *all = take_speakers(t);
+    let_text(t, "audio", clip_in_base64(t, "$word"));
+    const Scope *request = emit(t, SPEAK_B64, J({"utterance": "$word"}), client->context);
+    const Frame *speech = look(t, request, SPEECH);
+    expect_match(t, "the audio comes back in base64", speech, J({"data": {"audio": "$audio"}}));
+    expect_value(t, "it is in the request's session", speech->context, client->context);
+
+    speak_aloud(t, "$word2", NULL, NULL);
+    expect_match(t, "it was not queued ahead of local speech", await_call(t, "player.play")->frame,
+                 J({"data": {"sound": "$word2"}}));
+    expect_none_before(t, "it starts no playback", all, in_any_dialect(t, OUTPUT_STARTED),
+                       peek(t, all, "call voice.get_tts" J({"data": {"sentence": "$word2"}})));
+}
+
+SUITE("AUDIO-1/3.4/same-stages", .needs = AUDIO, .alone = true)
+{
+    const Scope *all = take_speakers(t);
+    let_text(t, "other", make_clip(t, "$word3"));
+    let_text(t, "audio", clip_in_base64(t, "$word3"));
+    always_answer(t, "dialog-middle.transform", J({"@tuple": ["$word2", {"@get": "context"}]}));
+    always_answer(t, "tts-middle.transform", J({"@tuple": ["$other", {"@get": "context"}]}));
+    const Frame *speech = given_speech(t, tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE));
+    expect_match(t, "the dialog chain's text is synthesised", peek(t, all, "call voice.get_tts"),
+                 J({"data": {"sentence": "$word2"}}));
+    expect_that(t, "the TTS chain's audio comes back", matches(t, speech->data, J({"audio": "$audio"})),
+                "other audio");
+}
+
+SUITE("AUDIO-1/3.4/listen-after-speech", .needs = AUDIO, .alone = true)
+{
+    take_speakers(t);
+    const Scope *statement = tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE);
+    given_speech(t, statement);
+    const Scope *question = tell_audio(t, SPEAK_B64, J({"utterance": "$word2", "listen": true}), REMOTE);
+    const Frame *speech = given_speech(t, question);
+    const Frame *listen = look(t, question, MIC_LISTEN);
+    expect_order(t, "the request to listen follows the speech", speech, listen);
+    expect_match(t, "it is in the client's session", listen, text(t, "{\"context\": %s}", REMOTE));
+    expect_none(t, "there is none without the flag", statement, in_any_dialect(t, MIC_LISTEN));
+}
+
+SUITE("AUDIO-1/4.0/self-describing", .needs = AUDIO, .alone = true)
+{
+    take_speakers(t);
+    const Frame *speech = given_speech(t, tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE));
+    expect_that(t, "the speech is in a container",
+                matches(t, json_at(speech->data, "audio"), SELF_DESCRIBING), "none that is known");
+}
+
+SUITE("AUDIO-1/4.0/raw-is-declared", .needs = AUDIO, .alone = true)
+{
+    take_speakers(t);
+    const Frame *speech = given_speech(t, tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE));
+    expect_that(t, "speech with no container names its type and rate",
+                matches(t, json_at(speech->data, "audio"), SELF_DESCRIBING) ||
+                    matches(t, speech->data, J({"mime": "@text", "sample_rate": "@number"})),
+                "neither");
+}

@@ -1,0 +1,84 @@
+#include "support/speaker.h"
+
+#define IS_SPEAKING "ovos.audio.is_speaking"
+#define BARE_AND_LOCAL J({"data": "@empty", "context": {"session": {"session_id": "default"}}})
+
+/* Holds a first clip until a second has joined the queue, so that the two are one spell of playback. */
+static Call *play_with_one_waiting(Case *t)
+{
+    speak_aloud(t, "$word", NULL, NULL);
+    Call *player = await_playing(t, "$word");
+    speak_aloud(t, "$word2", NULL, NULL);
+    dismiss(t, await_call(t, "voice.get_tts"));
+    let_stack_react(t);
+    let_stack_react(t);
+    return player;
+}
+
+static void expect_so_far(Case *t, const char *label, const Scope *scope, const char *topic, size_t count)
+{
+    let_stack_react(t);
+    size_t seen = count_frames(t, scope, topic);
+    expect_that(t, label, seen == count, text(t, "%zu", seen));
+}
+
+SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
+{
+    const Scope *all = take_speakers(t);
+    Call *player = play_with_one_waiting(t);
+    expect_match(t, "it comes while the first clip plays", look(t, all, OUTPUT_STARTED), BARE_AND_LOCAL);
+    dismiss(t, player);
+    finish_playing(t, await_playing(t, "$word2"));
+    expect_so_far(t, "one for the two clips", all, OUTPUT_STARTED, 1);
+
+    const Scope *later = queue_clip(t, "$word3", NULL);
+    await_playing(t, "$word3");
+    expect(t, "another after a silence", later, OUTPUT_STARTED);
+}
+
+SUITE("AUDIO-1/5.2/output-ended", .needs = AUDIO, .alone = true)
+{
+    const Scope *all = take_speakers(t);
+    dismiss(t, play_with_one_waiting(t));
+    Call *last = await_playing(t, "$word2");
+    expect_so_far(t, "none while the last clip plays", all, in_any_dialect(t, OUTPUT_ENDED), 0);
+    dismiss(t, last);
+    expect_match(t, "it comes when the queue is empty", look(t, all, OUTPUT_ENDED), BARE_AND_LOCAL);
+    expect_so_far(t, "one for the two clips", all, OUTPUT_ENDED, 1);
+}
+
+SUITE("AUDIO-1/5.3/status-response", .needs = AUDIO, .alone = true)
+{
+    take_speakers(t);
+    speak_aloud(t, "$word", NULL, NULL);
+    await_playing(t, "$word");
+    Scope *query = emit(t, IS_SPEAKING, NULL,
+                        J({"source": "$peer", "destination": "audio", "session": {"session_id": "default"}}));
+    ending_at(t, query, "* from audio");
+    expect_match(t, "the answer is a response", look(t, query, IS_SPEAKING ".response"),
+                 J({"data": {"speaking": true}, "context": {"source": "audio", "destination": "$peer"}}));
+}
+
+static const Frame *ask_status(Case *t, const char *session)
+{
+    const Scope *query = tell_audio(t, IS_SPEAKING, NULL, text(t, "{\"session\": %s}", session));
+    const Frame *status = given(t, "the query is answered", query, "*is_speaking* from audio");
+    if (!g_str_equal(status->type, IS_SPEAKING ".response"))
+        via_legacy(t);
+    return status;
+}
+
+SUITE("AUDIO-1/5.3/status-per-session", .needs = AUDIO, .alone = true)
+{
+    const char *yes = J({"data": {"speaking": true}}), *no = J({"data": {"speaking": false}});
+    take_speakers(t);
+    speak_aloud(t, "$word", NULL, NULL);
+    Call *player = await_playing(t, "$word");
+    expect_match(t, "the default session is speaking", ask_status(t, "{}"), yes);
+    expect_match(t, "no session means the default one", ask_status(t, J("@absent")), yes);
+    expect_match(t, "a named session is not", ask_status(t, J({"session_id": "$session"})), no);
+
+    finish_playing(t, player);
+    let_stack_react(t);
+    expect_match(t, "nor is the default one afterwards", ask_status(t, "{}"), no);
+}

@@ -1,0 +1,53 @@
+#include "support/speaker.h"
+
+static const struct signal {
+    CaseInfo info;
+    const char *topic;
+} signals[] = {
+    {CASE("audio-stop"), STOP_AUDIO},
+    {CASE("universal-stop"), "ovos.stop"},
+};
+
+SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(signals))
+{
+    const struct signal *signal = case_row(t);
+    take_speakers(t);
+    speak_aloud(t, "$word", NULL, NULL);
+    await_playing(t, "$word");
+    queue_clip(t, "$word2", NULL);
+    speak_aloud(t, "$word3", NULL, NULL);
+    dismiss(t, await_call(t, "voice.get_tts"));
+    let_stack_react(t);
+    let_stack_react(t);
+
+    const Scope *rest = watch(t);
+    emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
+    expect(t, "the player is ended", rest, PLAYER_ENDED);
+    expect(t, "the end of playback is announced", rest, as_spoken(t, rest, OUTPUT_ENDED));
+
+    let_stack_react(t);
+    emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
+    let_stack_react(t);
+    speak_aloud(t, "$word4", NULL, NULL);
+    expect_match(t, "what plays next is new", look_for_call(t, "player.play")->frame,
+                 J({"data": {"sound": "$word4"}}));
+    size_t ends = count_frames(t, rest, as_spoken(t, rest, OUTPUT_ENDED));
+    expect_that(t, "a stop while idle announces nothing", ends <= 1, text(t, "%zu ends", ends));
+}
+
+SUITE("AUDIO-1/6/instant-sounds-play-on", .needs = AUDIO, .alone = true, CASES(signals))
+{
+    const struct signal *signal = case_row(t);
+    const Scope *all = take_speakers(t);
+    speak_aloud(t, "$word", NULL, NULL);
+    await_playing(t, "$word");
+    let_text(t, "chime", make_clip(t, "$word2"));
+    tell_audio(t, PLAY_SOUND, J({"uri": "$chime"}), NULL);
+    Call *chime = await_playing(t, "$word2");
+
+    tell_audio(t, signal->topic, NULL, NULL);
+    given(t, "the stop ends the speech", all, in_any_dialect(t, OUTPUT_ENDED));
+    let_stack_react(t);
+    expect_match(t, "the instant sound's player is still alive",
+                 evaluate(t, chime, NULL, J({"@get": "sound"})), J({"data": {"value": "$word2"}}));
+}
