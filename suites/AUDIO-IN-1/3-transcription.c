@@ -1,0 +1,30 @@
+/* From the microphone to STT: §3 and §4. */
+#include "AUDIO-IN-1/capture.h"
+
+SUITE("AUDIO-IN-1/3/reaches-stt", .needs = LISTENER, .alone = true)
+{
+    const Scope *all = take_microphone(t);
+    feed_chunk(t, WAKE_WORD);
+    dictate(t, "$word");
+    expect_match(t, "STT hears the command", look(t, all, "call stt.transcribe"),
+                 J({"data": {"heard": {"@has": "$word"}}}));
+}
+
+SUITE("AUDIO-IN-1/4/audio-chain-before-stt", .needs = LISTENER, .alone = true)
+{
+    const Scope *all = take_microphone(t);
+    feed_chunk(t, WAKE_WORD);
+    const Call *stt = dictate_until(t, "$word", "stt.transcribe");
+    for (const char *const *id = (const char *const[]){"early", "middle", "late", NULL}; *id; id++)
+        expect_order(t, text(t, "audio-%s runs before STT", *id),
+                     peek(t, all, text(t, "call audio-%s.transform", *id)), stt->frame);
+}
+
+SUITE("AUDIO-IN-1/4/format-metadata", .needs = LISTENER, .alone = true)
+{
+    take_microphone(t);
+    feed_chunk(t, WAKE_WORD);
+    expect_match(t, "a transformer is told the microphone's format",
+                 dictate_until(t, "$word", "audio-early.transform")->frame,
+                 J({"data": {"format": {"sample_rate": 8000, "sample_width": 2, "channels": 1}}}));
+}

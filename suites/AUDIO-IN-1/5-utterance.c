@@ -1,0 +1,144 @@
+#include "AUDIO-IN-1/capture.h"
+
+#define STT_FAILED "ovos.stt.failed"
+
+SUITE("AUDIO-IN-1/5/emits-utterance", .needs = LISTENER, .alone = true, .smoke = true)
+{
+    const Scope *all = take_microphone(t);
+    feed_chunk(t, WAKE_WORD);
+    answer(t, dictate_until(t, "$word", "stt.transcribe"), J([["$word2", 0.9], ["$word3", 0.8]]));
+    expect_match(t, "the best candidate comes first, with a language",
+                 expect_one(t, "one utterance", all, ENTRY),
+                 J({"data": {"utterances": {"@all": [{"@first": "$word2"}, {"@each": "@text"}]},
+                             "lang": "en-US"}}));
+}
+
+static const struct failure {
+    CaseInfo info;
+    const char *result; /* NULL: it raises */
+} failures[] = {
+    {CASE("no-candidate"), J([])},
+    {CASE("empty-text"), J([["", 1.0]])},
+    {CASE("blank-text"), J([["  ", 1.0]])},
+    {CASE("stt-raises"), NULL},
+};
+
+static Scope *fail_a_capture(Case *t)
+{
+    const struct failure *failure = case_row(t);
+    Scope *capture = feed_chunk(t, WAKE_WORD);
+    Call *stt = dictate_until(t, "$word", "stt.transcribe");
+    if (failure->result)
+        answer(t, stt, failure->result);
+    else
+        answer_by_raising(t, stt, "cannot decode");
+    let_listener_finish(t);
+    return capture;
+}
+
+SUITE("AUDIO-IN-1/5/no-phantom-utterance", .needs = LISTENER, .alone = true, CASES(failures))
+{
+    take_microphone(t);
+    const Scope *failed = fail_a_capture(t);
+    capture_command(t, "$word2");
+    expect_match(t, "the first utterance is the next capture's", peek(t, failed, in_any_dialect(t, ENTRY)),
+                 J({"data": {"utterances": ["$word2"]}}));
+}
+
+/* The next capture's utterance closes the window, and shows that a success is not called a failure. */
+SUITE("AUDIO-IN-1/5/stt-failed", .needs = LISTENER, .alone = true, CASES(failures))
+{
+    take_microphone(t);
+    const Scope *failed = fail_a_capture(t);
+    capture_command(t, "$word2");
+    let_stack_react(t);
+    size_t count = count_frames(t, failed, STT_FAILED);
+    expect_that(t, "the failure is announced once", count == 1, count ? text(t, "%zu", count) : "missing");
+    if (count)
+        expect_value(t, "it is in the capture's session", peek(t, failed, STT_FAILED)->context,
+                     IN_DEFAULT_SESSION);
+}
+
+static const struct hints {
+    CaseInfo info;
+    const char *wake_word, *session, *detected, *winner;
+    bool legacy;
+} hints[] = {
+    {CASE("detected-over-requested"), .session = J({"session": {"request_lang": "fr-FR", "lang": "en-US"}}),
+     .detected = J({"session": {"detected_lang": "de-DE"}}), .winner = "de-DE"},
+    {CASE("detected-over-wake-word"), FRENCH_WAKE_WORD, .detected = J({"stt_lang": "de-DE"}),
+     .winner = "de-DE", .legacy = true},
+    {CASE("requested-over-preferred"), .session = J({"session": {"request_lang": "fr-FR", "lang": "de-DE"}}),
+     .winner = "fr-FR"},
+    {CASE("wake-word-over-default"), FRENCH_WAKE_WORD, .winner = "fr-FR"},
+    {CASE("preferred-over-default"), .session = J({"session": {"request_lang": "", "lang": "de-DE"}}),
+     .winner = "de-DE"},
+    {CASE("default"), WAKE_WORD, .winner = "en-US"},
+};
+
+/* A detector's answer: the audio as it was, and what it found. */
+static void detect(Case *t, const char *found)
+{
+    always_answer(t, "audio-middle.transform", text(t, "{\"@tuple\": [{\"@get\": \"_audio\"}, %s]}", found));
+}
+
+SUITE("AUDIO-IN-1/5.1/language-precedence", .needs = LISTENER, .alone = true, CASES(hints))
+{
+    const struct hints *row = case_row(t);
+    take_microphone(t);
+    if (row->legacy) {
+        via_legacy(t);
+        detect(t, merged(t, row->detected, J({"session": {"detected_lang": "de-DE"}})));
+    } else if (row->detected) {
+        detect(t, row->detected);
+    }
+    let_text(t, "winner", row->winner);
+    begin_capture(t, row->wake_word, row->session);
+    expect_match(t, "STT is run in the winning language", dictate_until(t, "$word", "stt.transcribe")->frame,
+                 J({"data": {"lang": "$winner"}}));
+}
+
+/* German is not the configured language. The detector says so under both names, so that any listener hears.
+ */
+static const Frame *capture_german(Case *t)
+{
+    const Scope *all = take_microphone(t);
+    detect(t, J({"stt_lang": "de-DE", "session": {"detected_lang": "de-DE"}}));
+    const Frame *utterance = capture_command(t, "$word");
+    given(t, "STT is run in German", all, "call stt.transcribe" J({"data": {"lang": "de-DE"}}));
+    return utterance;
+}
+
+SUITE("AUDIO-IN-1/5.1/lang-is-the-decoders", .needs = LISTENER, .alone = true)
+{
+    expect_match(t, "the utterance names STT's language", capture_german(t), J({"data": {"lang": "de-DE"}}));
+}
+
+SUITE("AUDIO-IN-1/5.1/writes-stt-lang", .needs = LISTENER, .alone = true)
+{
+    expect_match(t, "the session records STT's language", capture_german(t),
+                 J({"context": {"session": {"stt_lang": "de-DE"}}}));
+}
+
+SUITE("AUDIO-IN-1/5.2/carries-the-session", .needs = LISTENER, .alone = true)
+{
+    take_microphone(t);
+    const Scope *capture = open_microphone(t, NAMED_SESSION);
+    dictate(t, "$word");
+    expect_value(t, "the utterance has it", given_utterance(t, capture)->context, NAMED_SESSION);
+    expect_value(t, "the start signal has it", look(t, capture, in_any_dialect(t, RECORD_STARTED))->context,
+                 NAMED_SESSION);
+    expect_value(t, "the end signal has it", look(t, capture, in_any_dialect(t, RECORD_ENDED))->context,
+                 NAMED_SESSION);
+}
+
+SUITE("AUDIO-IN-1/5.2/default-session", .needs = LISTENER, .alone = true)
+{
+    take_microphone(t);
+    const Scope *remote = open_microphone(t, NAMED_SESSION);
+    dictate(t, "$word");
+    given_utterance(t, remote);
+    let_stack_react(t);
+    expect_value(t, "a wake word's utterance is local, even after a named session's",
+                 capture_command(t, "$word2")->context, IN_DEFAULT_SESSION);
+}

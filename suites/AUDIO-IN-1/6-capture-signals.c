@@ -1,0 +1,112 @@
+/* The signals around a capture: §6.1, §6.2 and §6.5. */
+#include "AUDIO-IN-1/capture.h"
+
+#define WAKE_WORD_HEARD "ovos.listener.wakeword"
+#define ANY_WAKE_WORD_SIGNAL WAKE_WORD_HEARD "|recognizer_loop:wakeword"
+#define LOCAL_REQUEST J({"session": {"session_id": "default"}})
+
+/* More silence than the listener waits through for a command to begin. */
+#define CHUNKS_TO_TIME_OUT 16
+
+static const struct opening {
+    CaseInfo info;
+    const char *wake_word;
+} openings[] = {
+    {CASE("wake-word"), WAKE_WORD},
+    {CASE("request"), NULL},
+};
+
+static void expect_one_bare(Case *t, const Scope *capture, const char *topic)
+{
+    let_stack_react(t);
+    expect_match(t, "it has no payload, and is in the capture's session", look(t, capture, topic),
+                 "{\"data\": \"@empty\", \"context\": " IN_DEFAULT_SESSION "}");
+    size_t count = count_frames(t, capture, topic);
+    expect_that(t, "there is one for the capture", count == 1, text(t, "%zu", count));
+}
+
+SUITE("AUDIO-IN-1/6.1/record-started", .needs = LISTENER, .alone = true, CASES(openings))
+{
+    const struct opening *opening = case_row(t);
+    take_microphone(t);
+    const Scope *capture = begin_capture(t, opening->wake_word, LOCAL_REQUEST);
+    expect(t, "it comes before any speech", capture, RECORD_STARTED);
+    dictate(t, "$word");
+    given_utterance(t, capture);
+    expect_one_bare(t, capture, RECORD_STARTED);
+}
+
+static const struct ending {
+    CaseInfo info;
+    const char *wake_word, *result; /* with no result, nothing is said */
+} endings[] = {
+    {CASE("transcribed"), WAKE_WORD, J([["$word", 1.0]])},
+    {CASE("not-understood"), WAKE_WORD, J([])},
+    {CASE("nothing-said"), NULL, NULL},
+};
+
+SUITE("AUDIO-IN-1/6.2/record-ended", .needs = LISTENER, .alone = true, CASES(endings))
+{
+    const struct ending *ending = case_row(t);
+    take_microphone(t);
+    const Scope *capture = begin_capture(t, ending->wake_word, LOCAL_REQUEST);
+    feed_chunk(t, ending->result ? "$word" : "");
+    let_stack_react(t);
+    expect_that(t, "none comes while the capture is open",
+                peek(t, capture, in_any_dialect(t, RECORD_ENDED))->missing, "one came");
+
+    if (ending->result)
+        answer(t, dictate_until(t, "$word", "stt.transcribe"), ending->result);
+    else
+        for (int i = 0; i < CHUNKS_TO_TIME_OUT; i++)
+            feed_chunk(t, "");
+    let_listener_finish(t);
+    expect_one_bare(t, capture, RECORD_ENDED);
+}
+
+static const struct wake_word {
+    CaseInfo info;
+    const char *label, *signal;
+} wake_words[] = {
+    {CASE("main"), WAKE_WORD, J({"data": {"wake_word": "hey puppet"}})},
+    {CASE("bound-to-a-language"), FRENCH_WAKE_WORD,
+     J({"data": {"wake_word": "salut pantin", "lang": {"@either": ["@absent", "fr-FR"]}}})},
+};
+
+SUITE("AUDIO-IN-1/6.5/wake-word-signal", .needs = LISTENER, .alone = true, CASES(wake_words))
+{
+    const struct wake_word *word = case_row(t);
+    take_microphone(t);
+    const Scope *capture = feed_chunk(t, word->label);
+    dictate(t, "$word");
+    given_utterance(t, capture);
+    expect_match(t, "the wake word is announced by its phrase", peek(t, capture, WAKE_WORD_HEARD),
+                 word->signal);
+}
+
+SUITE("AUDIO-IN-1/6.5/only-before-its-capture", .needs = LISTENER, .alone = true)
+{
+    take_microphone(t);
+    const Scope *woken = watch(t);
+    capture_command(t, "$word");
+    const Frame *signal = given(t, "a wake word is announced", woken, ANY_WAKE_WORD_SIGNAL);
+    if (peek(t, woken, WAKE_WORD_HEARD)->missing)
+        via_legacy(t);
+    expect_order(t, "it precedes the start of the capture", signal,
+                 peek(t, woken, in_any_dialect(t, RECORD_STARTED)));
+
+    let_stack_react(t);
+    const Scope *asked = open_microphone(t, LOCAL_REQUEST);
+    dictate(t, "$word2");
+    expect_none_before(t, "a requested capture has none", asked, ANY_WAKE_WORD_SIGNAL,
+                       given_utterance(t, asked));
+}
+
+SUITE("AUDIO-IN-1/6.5/request-lang", .needs = LISTENER, .alone = true)
+{
+    take_microphone(t);
+    const Scope *capture = feed_chunk(t, FRENCH_WAKE_WORD);
+    dictate(t, "$word");
+    expect_match(t, "the wake word's language is reported as the hint", given_utterance(t, capture),
+                 J({"context": {"session": {"request_lang": "fr-FR"}}}));
+}
