@@ -37,7 +37,7 @@ class Audio(Configured, transformers.AudioTransformer):
     def transform(self, audio_data: bytes, context: Any = None, **more: Any) -> Any:
         # The interface gives it the audio's format as attributes.
         metadata = {"sample_rate": self.sample_rate, "sample_width": self.sample_width, "channels": self.channels}
-        heard = labels(audio_data)
+        heard = labels(audio_data) if isinstance(audio_data, bytes) else None
         return self.report((audio_data, {}), _audio=audio_data, heard=heard, format=metadata, context=context, **more)
 
 

@@ -1,0 +1,113 @@
+/* What a chain is and where it runs: §1 and §2. */
+#include "TRANSFORM-1/chain.h"
+
+#include <string.h>
+
+SUITE("TRANSFORM-1/1/output-feeds-the-next", CASES(every_chain))
+{
+    take_chain(t);
+    always_return(t, "early", output_of(t, "$word2", NULL));
+    always_return(t, "middle", output_of(t, "$word3", NULL));
+    always_return(t, "late", output_of(t, "$word4", NULL));
+    const Pass *pass = run_pass(t, NULL);
+
+    /* Whatever their order, each is given the word of the one that ran before it. */
+    const char *word = NULL;
+    int place = 0;
+    EACH_FRAME (call, frames(t, pass->scope, "call ${chain}-*.transform")) {
+        if (place++)
+            expect_artifact(t, text(t, "transformer %d gets its forerunner's output", place), call, word);
+        word = g_str_has_suffix(call->type, "early.transform")    ? "$word2"
+               : g_str_has_suffix(call->type, "middle.transform") ? "$word3"
+                                                                  : "$word4";
+    }
+    given_that(t, "the chain runs", word, "missing");
+    expect_artifact(t, "the next stage gets the last one's output", pass->next_stage, word);
+}
+
+static const ChainCase ordered_core_chains[] = {
+    {CASE("utterance"), UTTERANCE_CHAIN},
+    {CASE("metadata"), METADATA_CHAIN},
+    {CASE("intent"), INTENT_CHAIN},
+};
+
+SUITE("TRANSFORM-1/1.1/once-in-a-chain", .needs = CORE, .profile = &explicit_order,
+      CASES(ordered_core_chains))
+{
+    take_chain(t);
+    size_t calls = count_frames(t, run_pass(t, NULL)->scope, "call ${chain}-middle.transform");
+    expect_that(t, "an id that is listed twice runs once", calls == 1, text(t, "%zu", calls));
+}
+
+SUITE("TRANSFORM-1/1.3/changes-are-stamped", CASES(every_chain))
+{
+    take_chain(t);
+    always_return(t, "early", output_of(t, "$word2", J({"first_note": "$id"})));
+    always_return(t, "middle", output_of(t, "$word3", J({"second_note": "$id"})));
+    always_return(t, "late", output_of(t, "$word4", J({"third_note": "$id"})));
+    const Pass *pass = run_pass(t, NULL);
+
+    json_t *ids = parse(t, "[]");
+    EACH_FRAME (call, frames(t, pass->scope, "call ${chain}-*.transform"))
+        json_array_append_new(ids, json_stringn(call->type, strlen(call->type) - strlen(".transform")));
+    given_that(t, "the chain runs", json_array_size(ids), "missing");
+    let(t, "touched_by", ids);
+    expect_match(t, "the context lists who changed it, in order", pass->downstream,
+                 J({"context": {"${chain}_transformer_ids": "$touched_by"}}));
+}
+
+static const ChainCase core_cases[] = {UTTERANCE_CASE, METADATA_CASE, INTENT_CASE};
+
+SUITE("TRANSFORM-1/1.3/emissions-are-stamped", CASES(core_cases))
+{
+    take_chain(t);
+    const Scope *all = watch(t);
+    Pass *pass = start_pass(t, NULL, NULL);
+    Call *call = reach(t, pass, "middle");
+    invoke(
+        t, call, NULL,
+        J({"@call": "self.bus.emit", "args": [{"@call": "ovos_bus_client.message:Message", "args": ["$id"]}]}));
+    dismiss(t, call);
+    finish_pass(t, pass);
+
+    const json_t *ids =
+        json_at(given(t, "its message is sent", all, "$id")->context, expand(t, "${chain}_transformer_ids"));
+    expect_value(t, "the message names the transformer last", json_array_get(ids, json_array_size(ids) - 1),
+                 J("${chain}-middle"));
+}
+
+SUITE("TRANSFORM-1/2/whole-chain-before-next-stage", CASES(every_chain))
+{
+    Chain chain = take_chain(t);
+    const Pass *pass = run_pass(t, NULL);
+    for (const char *const *name = (const char *const[]){"early", "middle", "late", NULL}; *name; name++) {
+        /* A call and a bus frame reach the harness by different ways, so only two calls have an order. */
+        const Frame *call = call_of(t, pass, *name);
+        if (chain != INTENT_CHAIN)
+            expect_order(t, text(t, "%s runs before it", *name), call, pass->next_stage);
+        else
+            expect_match(t, text(t, "%s runs before it", *name), call, "{}");
+    }
+
+    Pass *held = start_pass(t, NULL, NULL);
+    Call *last = reach(t, held, "late");
+    let_stack_react(t);
+    const char *next_stage = pass->next_stage->type;
+    expect_that(t, "it waits for a slow transformer",
+                peek(t, held->scope, next_stage)->missing &&
+                    peek(t, held->scope, text(t, "call %s", next_stage))->missing,
+                "it went on");
+    dismiss(t, last);
+    finish_pass(t, held);
+}
+
+static const ChainCase one_turn[] = {{CASE("main", IN_CORE), UTTERANCE_CHAIN}};
+
+SUITE("TRANSFORM-1/2/lifecycle-order", CASES(one_turn), .smoke = true)
+{
+    take_chain(t);
+    expect_sequence(
+        t, "utterance, metadata, matching, intent", run_pass(t, NULL)->scope,
+        "call *-middle.transform|first.match",
+        "utterance-middle.transform metadata-middle.transform first.match intent-middle.transform");
+}

@@ -1,0 +1,132 @@
+#include "TRANSFORM-1/chain.h"
+
+static const ChainCase utterance_chain[] = {{CASE("main", IN_CORE), UTTERANCE_CHAIN}};
+static const ChainCase metadata_chain[] = {{CASE("main", IN_CORE), METADATA_CHAIN}};
+static const ChainCase intent_chain[] = {{CASE("main", IN_CORE), INTENT_CHAIN}};
+
+SUITE("TRANSFORM-1/3/context-in-and-out", CASES(chains_with_context))
+{
+    Chain chain = take_chain(t);
+    always_return(t, "middle", output_of(t, "$word2", J({"added": "$id2"})));
+    const Pass *pass =
+        finish_pass(t, start_pass(t, NULL, J({"note": "$id", "session": {"site_id": "$id3"}})));
+    given_that(t, "the chain runs", !call_of(t, pass, "middle")->missing, "missing");
+    if (chain != AUDIO_CHAIN) /* its input is the audio's metadata */
+        expect_match(t, "a transformer gets the message's whole context", call_of(t, pass, "middle"),
+                     J({"context": {"note": "$id", "session": {"site_id": "$id3"}}}));
+    expect_match(t, "what it adds rides on", pass->downstream, J({"context": {"added": "$id2"}}));
+}
+
+SUITE("TRANSFORM-1/3.2/candidates", CASES(utterance_chain))
+{
+    take_chain(t);
+    Pass *pass = start_pass(t, J({"utterances": ["$word", "$word2", "$word3"]}), NULL);
+    Call *call = reach(t, pass, "middle");
+    expect_value(t, "it gets every candidate, in order", call->args,
+                 J({"utterances": ["$word", "$word2", "$word3"]}));
+    answer(t, call, J({"@tuple": [["$word3", "$word4"], {}]}));
+    expect_match(t, "a new list is what is matched", finish_pass(t, pass)->next_stage,
+                 J({"data": {"utterances": ["$word3", "$word4"]}}));
+
+    pass = start_pass(t, NULL, NULL);
+    call = reach(t, pass, "middle");
+    invoke(t, call, NULL, J({"@call": "utterances.insert", "args": [0, "$word5"]}));
+    dismiss(t, call);
+    expect_match(t, "so is one that was changed in place", finish_pass(t, pass)->next_stage,
+                 J({"data": {"utterances": ["$word5", "$word"]}}));
+}
+
+/* §7 would have the empty list ignored. No matcher claims the turn, so it ends alike under both readings. */
+SUITE("TRANSFORM-1/3.2/empty-list-is-no-cancellation", CASES(utterance_chain))
+{
+    take_chain(t);
+    Pass *pass = start_pass(t, NULL, J({"session": {"pipeline": ["second"]}}));
+    answer(t, reach(t, pass, "late"), J({"@tuple": [[], {}]}));
+    const char *unmatched = as_spoken(t, pass->scope, UNMATCHED);
+    expect_sequence(t, "it ends as unmatched", pass->scope,
+                    text(t, "%s|" CANCELLED "|" END_MARKER, unmatched), text(t, "%s " END_MARKER, unmatched));
+}
+
+SUITE("TRANSFORM-1/3.3/any-change-stands", CASES(metadata_chain))
+{
+    take_chain(t);
+    const char *context = J({"changed": 1, "dropped": 1, "source": "$peer", "destination": "skills"});
+    Pass *pass = start_pass(t, NULL, context);
+    Call *call = reach(t, pass, "middle");
+    invoke(t, call, NULL, J({"@call": "context.pop", "args": ["dropped"]}));
+    invoke(t, call, NULL, J({"@call": "context.update", "args": [{"changed": 2, "source": "$peer2"}]}));
+    answer(t, call, J({"@get": "context"}));
+    finish_pass(t, pass);
+    expect_match(t, "keys that are changed and removed in place", pass->next_stage,
+                 J({"context": {"changed": 2, "dropped": "@absent"}}));
+    expect_match(t, "a new source redirects the replies", pass->downstream,
+                 J({"context": {"destination": "$peer2"}}));
+
+    pass = start_pass(t, NULL, context);
+    call = reach(t, pass, "middle");
+    invoke(t, call, "replacement", J({"@call": "context.copy"}));
+    invoke(t, call, NULL, J({"@call": "replacement.pop", "args": ["dropped"]}));
+    answer(t, call, J({"@get": "replacement"}));
+    expect_match(t, "a key that a replacement leaves out", finish_pass(t, pass)->next_stage,
+                 J({"context": {"dropped": "@absent"}}));
+}
+
+SUITE("TRANSFORM-1/3.4/match-in-and-out", CASES(intent_chain))
+{
+    take_chain(t);
+    Pass *pass = start_pass(t, NULL, NULL);
+    Call *call = reach(t, pass, "middle");
+    expect_value(t, "it gets the plugin's Match", json_at(call->args, "intent"),
+                 J({"skill_id": "$skill", "match_type": "$skill:go", "utterance": "$word_said",
+                    "match_data": {"mark": "$word"}}));
+    invoke(t, call, NULL, J({"@call": "intent.match_data.update", "args": [{"added": "$word2"}]}));
+    dismiss(t, call);
+    const json_t *data = finish_pass(t, pass)->next_stage->data;
+    expect_value(t, "the dispatch has the added slot beside the engine's", json_at(data, "slots") ?: data,
+                 J({"mark": "$word", "added": "$word2"}));
+}
+
+SUITE("TRANSFORM-1/3.4/engine-writes-first", CASES(intent_chain))
+{
+    take_chain(t);
+    Pass *pass = start_pass(t, NULL, NULL);
+    Call *match = await_call(t, "first.match");
+    claim_with(t, match, "$skill:go",
+               edited_session(t, match, J({"intent_context": {"topic": {"value": "$word2"}}})));
+    Call *call = reach(t, pass, "early");
+    expect_value(t, "it sees the context that the engine wrote",
+                 json_at(call->args, "session") ?: json_at(call->args, "intent.updated_session"),
+                 J({"intent_context": {"topic": {"value": "$word2"}}}));
+    dismiss(t, call);
+    finish_pass(t, pass);
+}
+
+static const struct hijack {
+    ChainCase row;
+    const char *field, *value;
+    bool in_place;
+} hijacks[] = {
+    {{CASE("new-skill", IN_CORE), INTENT_CHAIN}, "skill_id", "$skill2", false},
+    {{CASE("new-intent", IN_CORE), INTENT_CHAIN}, "match_type", "$skill:other", false},
+    {{CASE("skill-in-place", IN_CORE), INTENT_CHAIN}, "skill_id", "$skill2", true},
+    {{CASE("intent-in-place", IN_CORE), INTENT_CHAIN}, "match_type", "$skill:other", true},
+};
+
+SUITE("TRANSFORM-1/3.4/identity-is-enforced", CASES(hijacks))
+{
+    const struct hijack *hijack = case_row(t);
+    take_chain(t);
+    let_text(t, "field", hijack->field);
+    let_text(t, "value", expand(t, hijack->value));
+    Pass *pass = start_pass(t, NULL, NULL);
+    Call *call = reach(t, pass, "middle");
+    invoke(t, call, "result", hijack->in_place ? J({"@get": "intent"}) : output_of(t, "$word2", NULL));
+    invoke(t, call, NULL, J({"@call": "builtins:setattr", "args": [{"@get": "result"}, "$field", "$value"]}));
+    answer(t, call, J({"@get": "result"}));
+    finish_pass(t, pass);
+
+    expect_match(t, "the engine's intent is dispatched", peek(t, pass->scope, "$skill:*|$skill2:*"),
+                 J({"type": "$skill:go", "context": {"skill_id": "$skill"}}));
+    if (!hijack->in_place)
+        expect_artifact(t, "the rest of that output is dropped too", pass->next_stage, "$word");
+}

@@ -1,0 +1,165 @@
+#include "TRANSFORM-1/chain.h"
+
+/* No reserved word, and nothing that tidying would leave alone. The transformer also blames another. */
+#define REASON " Free-Form: $word9 "
+#define SIGNAL "{\"canceled\": true, \"cancel_reason\": \"" REASON "\", \"cancel_by\": \"${chain}-early\"}"
+
+static const ChainCase core_cancellers[] = {UTTERANCE_CASE, METADATA_CASE};
+
+/* With a listener's cancellation, it is core that ends the lifecycle. */
+static const ChainCase cancellers_before_a_match[] = {
+    {CASE("audio", ON_A_WHOLE_DEVICE), AUDIO_CHAIN},
+    UTTERANCE_CASE,
+    METADATA_CASE,
+};
+
+/* The middle transformer cancels, and returns a sound artifact with the signal. Gives what follows its call.
+ */
+static const Scope *cancel(Case *t)
+{
+    take_chain(t);
+    Pass *pass = start_pass(t, NULL, NULL);
+    Call *call = reach(t, pass, "middle");
+    answer(t, call, output_of(t, "$word2", SIGNAL));
+    return after(t, finish_pass(t, pass)->scope, call->frame);
+}
+
+static const Frame *given_cancelled(Case *t, const Scope *rest)
+{
+    return given(t, "the turn is cancelled", rest, CANCELLED);
+}
+
+SUITE("TRANSFORM-1/8/no-cancelling-from-the-bus", IN_CORE)
+{
+    const Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    Call *call = await_call(t, "utterance-middle.transform");
+    forward_from(t, call->frame, CANCELLED, J({"cancel_reason": "other", "cancel_by": "$id"}),
+                 J({"canceled": true, "cancel_reason": "other"}));
+    let_stack_react(t);
+    dismiss(t, call);
+    claim(t, expect_call(t, "the utterance is still matched", "first.match"), "$skill:go");
+    expect(t, "and dispatched", turn, "$skill:go");
+    finish_turn(t, turn);
+}
+
+static const struct {
+    const char *name, *signal;
+} half_signals[] = {
+    {"no reason", J({"canceled": true})},
+    {"no flag", J({"cancel_reason": "other"})},
+    {"a false flag", J({"canceled": false, "cancel_reason": "other"})},
+};
+
+SUITE("TRANSFORM-1/8.1/half-a-signal-is-ignored", CASES(chains_with_context))
+{
+    take_chain(t);
+    always_return(t, "early", output_of(t, "$word2", NULL));
+    always_return(t, "late", output_of(t, "$word2", NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(half_signals); i++) {
+        Pass *pass = start_pass(t, NULL, NULL);
+        Call *middle = reach(t, pass, "middle");
+        answer(t, middle, output_of(t, "$word3", half_signals[i].signal));
+        const Scope *rest = after(t, finish_pass(t, pass)->scope, middle->frame);
+        const Frame *next = peek(t, rest, "call ${chain}-*.transform");
+        expect_match(t, text(t, "%s: the chain goes on", half_signals[i].name), next, "{}");
+        if (!next->missing)
+            expect_artifact(t, text(t, "%s: that output is dropped", half_signals[i].name), next, "$word2");
+    }
+}
+
+SUITE("TRANSFORM-1/8.1/half-a-signal-is-logged", .alone = true, CASES(core_cancellers))
+{
+    take_chain(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(half_signals); i++) {
+        const Scope *all = watch(t);
+        Pass *pass = start_pass(t, NULL, NULL);
+        answer(t, reach(t, pass, "middle"), output_of(t, "$word3", half_signals[i].signal));
+        finish_pass(t, pass);
+        expect(t, half_signals[i].name, all,
+               "log core" J({"data": {"line": {"@contains": "${chain}-middle"},
+                                      "level": {"@either": ["WARNING", "ERROR"]}}}));
+        let_stack_react(t);
+    }
+}
+
+SUITE("TRANSFORM-1/8.1/reason-is-untouched", CASES(cancellers_before_a_match))
+{
+    const Frame *cancelled = given_cancelled(t, cancel(t));
+    expect_value(t, "the reason is the transformer's, to the letter",
+                 json_at(cancelled->data, "cancel_reason") ?: json_at(cancelled->context, "cancel_reason"),
+                 "\"" REASON "\"");
+}
+
+SUITE("TRANSFORM-1/8.1/canceller-is-stamped", CASES(cancellers_before_a_match))
+{
+    expect_match(t, "cancel_by is who really cancelled", given_cancelled(t, cancel(t)),
+                 J({"context": {"cancel_by": "${chain}-middle"}}));
+}
+
+SUITE("TRANSFORM-1/8.1/stops-the-chain", CASES(chains_with_context))
+{
+    const Frame *next = peek(t, cancel(t), "call ${chain}-*.transform");
+    expect_that(t, "no further transformer of the chain is called", next->missing, next->type);
+}
+
+static const struct stage {
+    ChainCase row;
+    const char *later_chains;
+} stages[] = {
+    {{CASE("audio", ON_A_WHOLE_DEVICE), AUDIO_CHAIN}, "call utterance-*|metadata-*|intent-*"},
+    {UTTERANCE_CASE, "call metadata-*|intent-*"},
+    {METADATA_CASE, "call intent-*"},
+    {DIALOG_CASE, "call tts-*"},
+};
+
+SUITE("TRANSFORM-1/8.1/skips-later-chains", CASES(stages))
+{
+    const struct stage *stage = case_row(t);
+    expect_that(t, "no later chain runs", peek(t, cancel(t), stage->later_chains)->missing, "one ran");
+}
+
+static const struct ending {
+    ChainCase row;
+    const char *sequel;
+} endings[] = {
+    {UTTERANCE_CASE, "call *.match"},
+    {METADATA_CASE, "call *.match"},
+    {DIALOG_CASE, "call player.play"},
+    {TTS_CASE, "call player.play"},
+};
+
+/* Speech comes after its turn's end marker, so whether a second one is due is left open. */
+SUITE("TRANSFORM-1/8.1/ends-the-lifecycle", CASES(endings))
+{
+    const struct ending *ending = case_row(t);
+    const Scope *rest = cancel(t);
+    expect_that(t, "nothing is matched or played", peek(t, rest, ending->sequel)->missing, "it went on");
+    expect_match(t, "the cancellation is announced", peek(t, rest, CANCELLED), "{}");
+}
+
+SUITE("TRANSFORM-1/8.1/keys-survive", CASES(cancellers_before_a_match))
+{
+    const char *keys = J({"context": {"canceled": true, "cancel_reason": "@text", "cancel_by": "@text"}});
+    const Scope *rest = cancel(t);
+    expect_match(t, "the cancellation has all three", given_cancelled(t, rest), keys);
+    expect_match(t, "so has the end marker", look(t, rest, END_MARKER), keys);
+}
+
+SUITE("TRANSFORM-1/8.2/terminal-events", CASES(cancellers_before_a_match))
+{
+    const Scope *rest = cancel(t);
+    expect_sequence(t, "the cancellation, then one end marker", rest, CANCELLED "|" END_MARKER,
+                    CANCELLED " " END_MARKER);
+    expect_match(t, "its payload says why, and who", peek(t, rest, CANCELLED),
+                 "{\"data\": {\"cancel_reason\": \"" REASON "\", \"cancel_by\": \"${chain}-middle\"}}");
+}
+
+/* With an empty list and no matcher that claims it, this turn would be unmatched if it went on. */
+SUITE("TRANSFORM-1/8.2/not-unmatched", CASES(core_cancellers))
+{
+    Chain chain = take_chain(t);
+    Pass *pass = start_pass(t, NULL, J({"session": {"pipeline": ["second"]}}));
+    answer(t, reach(t, pass, "middle"), chain == UTTERANCE_CHAIN ? "{\"@tuple\": [[], " SIGNAL "]}" : SIGNAL);
+    given(t, "the turn ends", pass->scope, END_MARKER);
+    expect_none(t, "no unmatched event", pass->scope, in_any_dialect(t, UNMATCHED));
+}

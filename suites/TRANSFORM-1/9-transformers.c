@@ -1,0 +1,269 @@
+/* The duties of a transformer itself, from all sections, judged on real ones.
+ *
+ * A plugin is called directly in the skill host, on a bus of its own that answers nothing: in core, the
+ * orchestrator's repairs would hide its faults. */
+#include "support/dialect.h"
+
+#include <string.h>
+
+typedef struct {
+    CaseInfo info;
+    const char *type, *group, *entry_point;
+    const char *lesson;  /* the topic and payload of a message that it must hear first, or NULL */
+    const char *trigger; /* an utterance on which it acts */
+    const char *reason;  /* the reserved reason that fits, if it then cancels */
+} Transformer;
+
+#define ENTITY_TAGGER                                                                                   \
+    {                                                                                                   \
+        CASE("ahocorasick-ner", .packages = "ahocorasick-ner"), "intent", "opm.transformer.intent",     \
+            "ovos-ahocorasick-ner-plugin", entity_lesson, "paint it $word_entity and $word_other", NULL \
+    }
+#define CANCELLER                                                                                    \
+    {                                                                                                \
+        CASE("utterance-cancel", .packages = "ovos-utterance-plugin-cancel"), "utterance",           \
+            "opm.transformer.text", "ovos-utterance-cancel-plugin", NULL, "paint it oh cancel that", \
+            "stop_word"                                                                              \
+    }
+
+static const char entity_lesson[] =
+    J(["padatious:register_entity",
+       {"skill_id": "$skill", "name": "colour", "lang": "en-US", "samples": ["$word_entity"]}]);
+
+static const Transformer transformers[] = {ENTITY_TAGGER, CANCELLER};
+static const Transformer intent_transformers[] = {ENTITY_TAGGER};
+static const Transformer utterance_transformers[] = {CANCELLER};
+
+#define IDLE_UTTERANCE "paint it $word_other"
+#define CONTEXT \
+    J({"source": "$peer", "destination": "skills", "lang": "en-US", "session": {"session_id": "$session"}})
+
+static bool takes_a_match(Case *t)
+{
+    return g_str_equal(((const Transformer *)case_row(t))->type, "intent");
+}
+
+/* Keeps the instance as `plugin`, and the text of what it emits as `emitted`. */
+static const Transformer *load_plugin(Case *t)
+{
+    const Transformer *row = case_row(t);
+    let_text(t, "chain", row->type);
+    let_text(t, "group", row->group);
+    let_text(t, "entry_point", row->entry_point);
+    invoke(t, host(t), "found",
+           J({"@call": "builtins:list", "args": [{"@call": "importlib.metadata:entry_points",
+                                                  "kwargs": {"group": "$group", "name": "$entry_point"}}]}));
+    invoke(t, host(t), "plugin_class", J({"@call": "found.0.load"}));
+    invoke(t, host(t), "plugin", J({"@call": "plugin_class"}));
+    invoke(t, host(t), "own_bus", J({"@call": "ovos_utils.fakebus:FakeBus"}));
+    invoke(t, host(t), NULL, J({"@call": "plugin.bind", "args": [{"@get": "own_bus"}]}));
+    if (row->lesson) {
+        let(t, "lesson", parse(t, row->lesson));
+        invoke(t, host(t), NULL,
+               J({"@call": "own_bus.emit",
+                  "args": [{"@call": "ovos_bus_client.message:Message", "args": "$lesson"}]}));
+    }
+    invoke(t, host(t), "emitted", "[]");
+    invoke(t, host(t), NULL, J({"@call": "own_bus.on", "args": ["message", {"@get": "emitted.append"}]}));
+    return row;
+}
+
+/* An expression for the first argument of `transform`. The engine has already filled the slot `colour`. */
+static const char *artifact(Case *t, const char *utterance)
+{
+    let_text(t, "utterance", expand(t, utterance));
+    if (!takes_a_match(t))
+        return dump(t, parse(t, J(["$utterance"])));
+    return dump(t, parse(t, J({"@call": "ovos_plugin_manager.templates.pipeline:IntentHandlerMatch",
+                               "kwargs": {"match_type": "$skill:paint", "skill_id": "$skill",
+                                          "utterance": "$utterance",
+                                          "match_data": {"colour": "$word_engine", "thing": "it"}}})));
+}
+
+/* Keeps the context that it was given as `context`. */
+static const Frame *transform(Case *t, const char *utterance)
+{
+    invoke(t, host(t), "context", CONTEXT);
+    return evaluate(t, host(t), "result",
+                    text(t, "{\"@call\": \"plugin.transform\", \"args\": [%s%s]}", artifact(t, utterance),
+                         takes_a_match(t) ? "" : ", {\"@get\": \"context\"}"));
+}
+
+/* Loads it and has it act: the control is that its trigger changes the outcome. */
+static const json_t *trigger_plugin(Case *t)
+{
+    const Transformer *row = load_plugin(t);
+    const json_t *idle = json_at(transform(t, IDLE_UTTERANCE)->data, "value");
+    const json_t *result = json_at(transform(t, row->trigger)->data, "value");
+    let_text(t, "trigger", expand(t, row->trigger));
+    bool acts = takes_a_match(t) ? !json_equal(json_at(idle, "match_data"), json_at(result, "match_data"))
+                                 : !matches(t, result, J([["$trigger"], {"@exact": {}}]));
+    given_that(t, "it acts on its trigger", result && acts, "no");
+    return result;
+}
+
+/* The context as it has left it: what it changed in place, under what it returned. */
+static const json_t *context_after(Case *t, const json_t *result)
+{
+    json_t *context = copy(t, invoke(t, host(t), NULL, J({"@get": "context"})));
+    json_merge(context, json_array_get(result, json_array_size(result) - 1));
+    return context;
+}
+
+SUITE("TRANSFORM-1/1.1/id-syntax", .needs = SKILLS, CASES(transformers))
+{
+    const char *syntax = J({"@regex": "^[A-Za-z0-9._-]+$"});
+    load_plugin(t);
+    expect_value(t, "the name that it gives itself", invoke(t, host(t), NULL, J({"@get": "plugin.name"})),
+                 syntax);
+    expect_value(t, "its entry point's", invoke(t, host(t), NULL, J({"@get": "found.0.name"})), syntax);
+}
+
+static bool names_plugin_last(Case *t, const json_t *context)
+{
+    const json_t *ids = json_at(context, expand(t, "${chain}_transformer_ids"));
+    let(t, "own_name", invoke(t, host(t), NULL, J({"@get": "plugin.name"})));
+    return matches(t, json_array_get(ids, json_array_size(ids) - 1),
+                   J({"@either": ["$own_name", "$entry_point"]}));
+}
+
+SUITE("TRANSFORM-1/1.3/stamps-its-messages", .needs = SKILLS, CASES(transformers))
+{
+    trigger_plugin(t);
+    const json_t *emitted = invoke(t, host(t), NULL, J({
+        "@call": "builtins:list",
+        "args": [{"@call": "builtins:map", "args": [{"@get": "json:loads"}, {"@get": "emitted"}]}]}));
+    bool stamped = true;
+    for (size_t i = 0; i < json_array_size(emitted); i++)
+        stamped &= names_plugin_last(t, json_at(json_array_get(emitted, i), "context"));
+    expect_that(t, "whatever it emits names it last", stamped, "unstamped");
+
+    const json_t *context = invoke(t, host(t), NULL, J({"@get": "context"}));
+    expect_that(t, "so does a context that it changes in place",
+                json_equal(context, parse(t, CONTEXT)) || names_plugin_last(t, context), "unstamped");
+}
+
+SUITE("TRANSFORM-1/3.3/leaves-routing-alone", .needs = SKILLS, CASES(utterance_transformers))
+{
+    expect_value(t, "source and destination are as they were", context_after(t, trigger_plugin(t)),
+                 J({"source": "$peer", "destination": "skills"}));
+}
+
+SUITE("TRANSFORM-1/3.4/keeps-the-identity", .needs = SKILLS, CASES(intent_transformers))
+{
+    expect_value(t, "the skill and the intent are as they were", trigger_plugin(t),
+                 J({"skill_id": "$skill", "match_type": "$skill:paint"}));
+}
+
+SUITE("TRANSFORM-1/3.4/keeps-the-engines-slots", .needs = SKILLS, CASES(intent_transformers))
+{
+    expect_value(t, "none is removed or overwritten", trigger_plugin(t),
+                 J({"match_data": {"colour": "$word_engine", "thing": "it"}}));
+}
+
+SUITE("TRANSFORM-1/4/declares-a-priority", .needs = SKILLS, CASES(transformers))
+{
+    load_plugin(t);
+    expect_match(t, "it is an integer", evaluate(t, host(t), NULL, J({"@get": "plugin.priority"})),
+                 J({"data": {"value": "@integer"}}));
+}
+
+SUITE("TRANSFORM-1/7/re-entrant", .needs = SKILLS, CASES(transformers))
+{
+    const Transformer *row = case_row(t);
+    const json_t *acted = trigger_plugin(t);
+    const json_t *idle = json_at(transform(t, IDLE_UTTERANCE)->data, "value");
+    json_t *inputs = parse(t, "[]"), *contexts = parse(t, "[]"), *one_by_one = parse(t, "[]");
+    for (int i = 0; i < 32; i++) {
+        json_array_append(inputs, parse(t, artifact(t, i % 2 ? IDLE_UTTERANCE : row->trigger)));
+        json_array_append(contexts, parse(t, CONTEXT));
+        json_array_append(one_by_one, copy(t, i % 2 ? idle : acted));
+    }
+    invoke(t, host(t), "pool", J({"@call": "concurrent.futures:ThreadPoolExecutor", "args": [8]}));
+    invoke(t, host(t), "results",
+           text(t, "{\"@call\": \"pool.map\", \"args\": [{\"@get\": \"plugin.transform\"}, %s%s%s]}",
+                dump(t, inputs), takes_a_match(t) ? "" : ", ", takes_a_match(t) ? "" : dump(t, contexts)));
+    const Frame *at_once =
+        evaluate(t, host(t), NULL, J({"@call": "builtins:list", "args": [{"@get": "results"}]}));
+    invoke(t, host(t), NULL, J({"@call": "pool.shutdown"}));
+    expect_that(t, "calls on many threads give what they give one by one",
+                json_equal(json_at(at_once->data, "value"), one_by_one),
+                json_text_at(at_once->data, "raised") ?: "other results");
+}
+
+SUITE("TRANSFORM-1/7/namespaces-its-keys", .needs = SKILLS, CASES(utterance_transformers))
+{
+    const json_t *context = context_after(t, trigger_plugin(t));
+    const json_t *known = parse(t, merged(t, CONTEXT, J({"canceled": 0, "cancel_reason": 0,
+                                                         "${chain}_transformer_ids": 0})));
+    const char *key, *bare = NULL;
+    json_t *value;
+    /* Any related prefix will do, so what is looked for is a prefix at all. */
+    json_object_foreach ((json_t *)context, key, value)
+        if (!json_object_get(known, key) && !strpbrk(key, ".:"))
+            bare = bare ? text(t, "%s %s", bare, key) : key;
+    expect_that(t, "each key of its own has a prefix", !bare, bare);
+}
+
+static const json_t *given_signal(Case *t)
+{
+    const json_t *result = trigger_plugin(t), *context = context_after(t, result);
+    if (!((const Transformer *)case_row(t))->reason && !json_at(context, "canceled") &&
+        !json_at(context, "cancel_reason"))
+        absent(t, "this transformer does not cancel");
+    return context;
+}
+
+SUITE("TRANSFORM-1/8.1/signals-with-both-keys", .needs = SKILLS, CASES(utterance_transformers))
+{
+    expect_value(t, "it sets the flag and a reason", given_signal(t),
+                 J({"canceled": true, "cancel_reason": "@text"}));
+}
+
+SUITE("TRANSFORM-1/8.1/uses-a-reserved-reason", .needs = SKILLS, CASES(utterance_transformers))
+{
+    const json_t *context = given_signal(t);
+    let_text(t, "fitting", ((const Transformer *)case_row(t))->reason ?: "other");
+    expect_value(t, "it gives the reason that fits, or `other`", context,
+                 J({"cancel_reason": {"@either": ["$fitting", "other"]}}));
+}
+
+SUITE("TRANSFORM-1/9/output-shape", .needs = SKILLS, CASES(transformers))
+{
+    const char *shape =
+        takes_a_match(t)
+            ? J({"data": {"value": {"match_type": "@text", "skill_id": "@text", "match_data": "@object"}}})
+            : J({"data": {"value": {"@either": [[{"@all": ["@array", {"@each": "@string"}]}, "@object"],
+                                                [{"@all": ["@array", {"@each": "@string"}]}, "@any", "@object"]]}}});
+    const Transformer *row = load_plugin(t);
+    expect_match(t, "when it has nothing to do", transform(t, IDLE_UTTERANCE), shape);
+    expect_match(t, "when it acts", transform(t, row->trigger), shape);
+}
+
+SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
+{
+    const json_t *result = trigger_plugin(t);
+    const json_t *session =
+        takes_a_match(t) ? json_at(result, "updated_session") : json_at(context_after(t, result), "session");
+    let(t, "own_name", invoke(t, host(t), NULL, J({"@get": "plugin.name"})));
+    json_t *keys = parse(t, "[]"), *value;
+    const char *key;
+    json_object_foreach (json_at(session, "intent_context"), key, value)
+        json_array_append_new(keys, json_string(key));
+    expect_value(t, "an entry that it writes is shared, its own or the skill's", keys,
+                 J({"@each": {"@regex": "^(($own_name|$entry_point|$skill):)?[^:]+$"}}));
+}
+
+SUITE("TRANSFORM-1/9/does-not-wait-on-the-bus", .needs = SKILLS, CASES(transformers))
+{
+    const Transformer *row = load_plugin(t);
+    invoke(
+        t, host(t), NULL,
+        J({"@call": "own_bus.__dict__.update",
+           "kwargs": {"wait_for_response": {"@call": "unittest.mock:Mock", "kwargs": {"return_value": null}},
+                      "wait_for_message": {"@call": "unittest.mock:Mock", "kwargs": {"return_value": null}}}}));
+    given_match(t, "it returns", transform(t, row->trigger), J({"type": "returned"}));
+    expect_value(t, "it waits for no response and no message",
+                 invoke(t, host(t), NULL, J([{"@get": "own_bus.wait_for_response.call_count"},
+                                             {"@get": "own_bus.wait_for_message.call_count"}])), J([0, 0]));
+}

@@ -1,0 +1,228 @@
+#include "TRANSFORM-1/chain.h"
+
+#include <string.h>
+
+static const char core_puppets[] = J({
+    "opm.transformer.text neon.plugin.text": {
+        "utterance-middle": "conform_transformers:utterance__utterance_middle",
+        "utterance-late": "conform_transformers:utterance__utterance_late",
+        "utterance-early": "conform_transformers:utterance__utterance_early"},
+    "opm.transformer.metadata neon.plugin.metadata": {
+        "metadata-middle": "conform_transformers:metadata__metadata_middle",
+        "metadata-late": "conform_transformers:metadata__metadata_late",
+        "metadata-early": "conform_transformers:metadata__metadata_early"},
+    "opm.transformer.intent": {"intent-middle": "conform_transformers:intent__intent_middle",
+                               "intent-late": "conform_transformers:intent__intent_late",
+                               "intent-early": "conform_transformers:intent__intent_early"}});
+
+const Profile core_chains = {
+    .name = "chains",
+    .setup.puppets = core_puppets,
+    .setup.config = J({
+        "utterance_transformers": {"utterance-middle": {"active": true}, "utterance-late": {"priority": 100},
+                                   "utterance-early": {"priority": 7}},
+        "metadata_transformers": {"metadata-middle": {"active": true}, "metadata-late": {"priority": 100},
+                                  "metadata-early": {"priority": 7}},
+        "intent_transformers": {"intent-middle": {"active": true}, "intent-late": {"priority": 100},
+                                "intent-early": {"priority": 7}}}),
+};
+
+const Profile explicit_order = {
+    .name = "ordered-chains",
+    .setup.puppets = core_puppets,
+    .setup.config = J({
+        "utterance_transformers": {"order": ["utterance-middle", "utterance-early", "utterance-middle"],
+                                   "utterance-middle": {"active": true}, "utterance-late": {"priority": 100},
+                                   "utterance-early": {"priority": 7}},
+        "metadata_transformers": {"order": ["metadata-middle", "metadata-early", "metadata-middle"],
+                                  "metadata-middle": {"active": true}, "metadata-late": {"priority": 100},
+                                  "metadata-early": {"priority": 7}},
+        "intent_transformers": {"order": ["intent-middle", "intent-early", "intent-middle"],
+                                "intent-middle": {"active": true}, "intent-late": {"priority": 100},
+                                "intent-early": {"priority": 7}},
+        "audio_transformers": {"order": ["audio-middle", "audio-early", "audio-middle"]},
+        "dialog_transformers": {"order": ["dialog-middle", "dialog-early", "dialog-middle"]},
+        "tts_transformers": {"order": ["tts-middle", "tts-early", "tts-middle"]}}),
+};
+
+const ChainCase every_chain[] = {AUDIO_CASE,  UTTERANCE_CASE, METADATA_CASE,
+                                 INTENT_CASE, DIALOG_CASE,    TTS_CASE};
+const ChainCase chains_with_context[] = {AUDIO_CASE, UTTERANCE_CASE, METADATA_CASE, DIALOG_CASE, TTS_CASE};
+
+/* The paths lead to the artifact in a transformer's call, and in the next stage's frame. In an output, $new
+ * is the word and $changes the context's. Where a chain replaces the context, they are laid over the old one.
+ */
+static const struct {
+    const char *type, *next_stage, *path_in_call, *path_in_next_stage, *output;
+} kinds[] = {
+    [AUDIO_CHAIN] = {"audio", "call stt.transcribe", "data.heard", "data.heard",
+                     J({"@tuple": [{"@call": "builtins:bytes", "args": ["$new", "ascii"]}, "$changes"]})},
+    [UTTERANCE_CHAIN] = {"utterance", "call first.match", "data.utterances", "data.utterances",
+                         J({"@tuple": [["$new"], "$changes"]})},
+    [METADATA_CHAIN] = {"metadata", "call first.match", "context.mark", "context.mark",
+                        J({"@call": "builtins:dict", "args": ["$changes"], "kwargs": {"mark": "$new"}})},
+    [INTENT_CHAIN] = {"intent", "$skill:go", "data.intent.match_data", "data",
+                      J({"@call": "dataclasses:replace", "args": [{"@get": "intent"}],
+                         "kwargs": {"match_data": {"mark": "$new"}}})},
+    [DIALOG_CHAIN] = {"dialog", "call voice.get_tts", "data.dialog", "data.sentence",
+                      J({"@tuple": ["$new", {"@call": "builtins:dict", "args": [{"@get": "context"}],
+                                             "kwargs": "$changes"}]})},
+    [TTS_CHAIN] = {"tts", "call player.play", "data.sound", "data.sound",
+                   J({"@tuple": ["$new", {"@call": "builtins:dict", "args": [{"@get": "context"}],
+                                          "kwargs": "$changes"}]})},
+};
+
+static Chain chain_of(Case *t)
+{
+    return ((const ChainCase *)case_row(t))->chain;
+}
+
+static bool is_in_audio_service(Chain chain)
+{
+    return chain == DIALOG_CHAIN || chain == TTS_CHAIN;
+}
+
+Chain take_chain(Case *t)
+{
+    Chain chain = chain_of(t);
+    let_text(t, "chain", kinds[chain].type);
+    if (chain == AUDIO_CHAIN) {
+        take_microphone(t);
+        always_answer(t, "stt.transcribe", J([["$word", 1.0]]));
+    } else if (is_in_audio_service(chain)) {
+        take_speakers(t);
+        always_answer(t, "player.play", NULL);
+    } else {
+        always_answer(
+            t, "first.match",
+            match_of(t, "$skill:go", J({"match_data": {"mark": "$word"}, "utterance": "$word_said"})));
+    }
+    return chain;
+}
+
+Pass *start_pass(Case *t, const char *data, const char *context)
+{
+    Chain chain = chain_of(t);
+    Pass *pass = allocate(t, sizeof *pass);
+    if (chain == AUDIO_CHAIN) {
+        pass->scope = open_microphone(t, context);
+    } else if (is_in_audio_service(chain)) {
+        pass->scope = watch(t);
+        speak_aloud(t, "$word", data, context);
+    } else {
+        const char *base = chain == METADATA_CHAIN ? J({"mark": "$word", "session": {"pipeline": ["first"]}})
+                                                   : J({"session": {"pipeline": ["first"]}});
+        pass->scope = say_with(t, merged(t, J({"utterances": ["$word"]}), data), merged(t, base, context));
+    }
+    return pass;
+}
+
+Call *reach(Case *t, Pass *pass, const char *transformer)
+{
+    const char *callee = text(t, "${chain}-%s.transform", transformer);
+    if (chain_of(t) != AUDIO_CHAIN || pass->dictated)
+        return await_call(t, callee);
+    pass->dictated = true;
+    return dictate_until(t, "$word", callee);
+}
+
+static const Frame *finish_capture(Case *t, Pass *pass)
+{
+    if (!pass->dictated)
+        dictate(t, "$word");
+    let_listener_finish(t);
+    const Frame *utterance = peek(t, pass->scope, in_any_dialect(t, ENTRY));
+    if (!utterance->missing && ((const ChainCase *)case_row(t))->info.needs & CORE)
+        look(t, pass->scope, END_MARKER);
+    return utterance;
+}
+
+static const Frame *finish_speech(Case *t, const Pass *pass)
+{
+    return look(t, pass->scope, text(t, CANCELLED "|%s", in_any_dialect(t, OUTPUT_ENDED)));
+}
+
+/* Not every release announces a handler's start, so the dispatch itself is what is completed. */
+static const Frame *finish_utterance(Case *t, const Pass *pass)
+{
+    const Frame *dispatch = look(t, pass->scope, "$skill:*|$skill2:*|" END_MARKER);
+    if (!g_str_equal(dispatch->type, END_MARKER)) {
+        complete_handler(t, dispatch, NULL);
+        look(t, ending_at(t, pass->scope, "$skill:*|$skill2:*|" END_MARKER), END_MARKER);
+    }
+    return peek(t, pass->scope, "$skill:go");
+}
+
+Pass *finish_pass(Case *t, Pass *pass)
+{
+    Chain chain = chain_of(t);
+    pass->downstream = chain == AUDIO_CHAIN         ? finish_capture(t, pass)
+                       : is_in_audio_service(chain) ? finish_speech(t, pass)
+                                                    : finish_utterance(t, pass);
+    pass->next_stage = peek(t, pass->scope, kinds[chain].next_stage);
+    if (chain == AUDIO_CHAIN || is_in_audio_service(chain))
+        close_scope(t, pass->scope); /* it would take in the next pass */
+    return pass;
+}
+
+Pass *run_pass(Case *t, const char *session)
+{
+    Pass *pass = finish_pass(t, start_pass(t, NULL, text(t, "{\"session\": %s}", session ?: "{}")));
+    given_that(t, "the lifecycle goes on past the chain", !pass->next_stage->missing, "missing");
+    return pass;
+}
+
+const char *transformers_run(Case *t, const Pass *pass)
+{
+    const char *names = NULL;
+    EACH_FRAME (call, frames(t, pass->scope, "call ${chain}-*.transform")) {
+        const char *name = strchr(call->type, '-') + 1;
+        names = text(t, "%s%s%.*s", names ?: "", names ? " " : "", (int)strcspn(name, "."), name);
+    }
+    return names ?: "none";
+}
+
+void expect_run(Case *t, const char *label, const Pass *pass, const char *transformers)
+{
+    const char *seen = transformers_run(t, pass);
+    expect_that(t, label, g_str_equal(seen, transformers), seen);
+}
+
+const Frame *call_of(Case *t, const Pass *pass, const char *transformer)
+{
+    return peek(t, pass->scope, text(t, "call ${chain}-%s.transform", transformer));
+}
+
+const char *output_of(Case *t, const char *word, const char *changes)
+{
+    Chain chain = chain_of(t);
+    let_text(t, "new", chain == TTS_CHAIN ? make_clip(t, word) : expand(t, word));
+    let(t, "changes", parse(t, changes ?: "{}"));
+    return dump(t, parse(t, kinds[chain].output));
+}
+
+void always_return(Case *t, const char *transformer, const char *output)
+{
+    always_answer(t, text(t, "${chain}-%s.transform", transformer), output);
+}
+
+void expect_artifact(Case *t, const char *label, const Frame *frame, const char *word)
+{
+    Chain chain = chain_of(t);
+    bool is_call = g_str_has_suffix(frame->type, ".transform");
+    const json_t *artifact =
+        json_at(frame->json, is_call ? kinds[chain].path_in_call : kinds[chain].path_in_next_stage);
+    /* The slots of a dispatch are under `slots`, or in older releases beside its other fields. */
+    if (json_is_object(artifact))
+        artifact = json_at(artifact, "slots.mark") ?: json_at(artifact, "mark");
+    let_text(t, "wanted", expand(t, word));
+    bool holds = matches(t, artifact, J({"@either": ["$wanted", {"@has": "$wanted"}]}));
+    const char *seen = chain == AUDIO_CHAIN ? "other audio" : dump(t, artifact);
+    expect_that(t, label, holds, frame->missing ? "missing" : seen);
+}
+
+void write_session(Case *t, Call *call, const char *field, const char *value)
+{
+    invoke(t, call, NULL,
+           text(t, "{\"@call\": \"context.session.__setitem__\", \"args\": [\"%s\", %s]}", field, value));
+}
