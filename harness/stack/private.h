@@ -31,6 +31,7 @@ struct Stack {
     pthread_mutex_t lock;
     json_t *names;
     GArray *reserved_sockets;
+    GSList *adopted; /* of Process */
     unsigned probes;
     char *trouble;
     const Service *casualty;

@@ -15,6 +15,7 @@ enum {
     MEDIA = 1 << 6,
     PHAL = 1 << 7,
     HIVEMIND = 1 << 8,
+    DESKTOP = 1 << 12, /* a private session D-Bus, and programs on it */
 };
 
 typedef struct Stack Stack;

@@ -56,11 +56,11 @@ static const Service skills_service = {
 };
 
 extern const Service audio_service, listener_service;
-extern const Service gui_service, media_service, phal_service;
+extern const Service gui_service, media_service, phal_service, desktop_service;
 
 const Service *const service_table[] = {
-    &bus_service, &core_service,  &skills_service, &audio_service, &listener_service,
-    &gui_service, &media_service, &phal_service,   NULL,
+    &bus_service, &core_service,  &skills_service, &audio_service,   &listener_service,
+    &gui_service, &media_service, &phal_service,   &desktop_service, NULL,
 };
 
 const Service *service_named(const char *name)

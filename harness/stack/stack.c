@@ -208,6 +208,7 @@ void stack_free(Stack *stack)
     /* The bus goes last, so that no service logs its loss. */
     for (size_t i = stack->member_count; i-- > 0;)
         member_stop(&stack->members[i]);
+    g_slist_free_full(stack->adopted, (GDestroyNotify)process_free);
     if (stack->wire)
         wire_free(stack->wire);
     if (stack->calls)
@@ -222,6 +223,11 @@ void stack_free(Stack *stack)
     json_decref(stack->names);
     g_free(stack->trouble);
     g_free(stack);
+}
+
+void stack_adopt(Stack *stack, Process *process)
+{
+    stack->adopted = g_slist_prepend(stack->adopted, process);
 }
 
 void stack_kill_service(Stack *stack, const Service *service)

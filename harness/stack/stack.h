@@ -5,6 +5,7 @@
  * that service finds the bus); and $port_ANYTHING, a free loopback port that stays reserved. */
 #pragma once
 
+#include "base/process.h"
 #include "bus/wire.h"
 #include "stack/calls.h"
 #include "stack/services.h"
@@ -35,6 +36,9 @@ Calls *stack_calls(const Stack *stack);
 /* A TemplateLookup for the stack's names. A `prepare` hook may add names; the value's reference is taken. */
 const json_t *stack_lookup(const char *name, void *stack);
 void stack_define(Stack *stack, const char *name, json_t *value);
+
+/* Takes over a process that a `prepare` hook started, and kills it once the services have stopped. */
+void stack_adopt(Stack *stack, Process *process);
 
 /* The environment of a service, with `changes` (which may be NULL) on top. The caller frees it. */
 GStrv stack_environment(Stack *stack, const Service *service, const json_t *changes);

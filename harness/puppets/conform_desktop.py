@@ -1,0 +1,111 @@
+"""The programs on a stack's private D-Bus: an MPRIS client, and external players. Orders come to "desktop.desk"."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine
+from typing import Any
+
+from conform_puppet import forward
+from dbus_next import Message, MessageType, Variant
+from dbus_next.aio import MessageBus
+from ovos_bus_client import MessageBusClient
+
+PATH = "/org/mpris/MediaPlayer2"
+PLAYER = "org.mpris.MediaPlayer2.Player"
+PROPERTIES = "org.freedesktop.DBus.Properties"
+METHODS = ("Play", "Pause", "PlayPause", "Stop", "Next", "Previous")
+INTROSPECTION = f"""<node>
+<interface name="{PLAYER}">{"".join(f'<method name="{method}"/>' for method in METHODS)}
+  <property name="PlaybackStatus" type="s" access="read"/><property name="Metadata" type="a{{sv}}" access="read"/>
+</interface>
+<interface name="{PROPERTIES}">
+  <signal name="PropertiesChanged"><arg type="s"/><arg type="a{{sv}}"/><arg type="as"/></signal>
+</interface></node>"""
+
+loop = asyncio.new_event_loop()
+
+
+def run(work: Coroutine[Any, Any, Any]) -> Any:
+    return asyncio.run_coroutine_threadsafe(work, loop).result()
+
+
+async def connect() -> Any:
+    return await MessageBus().connect()
+
+
+def unwrap(value: Any) -> Any:
+    if isinstance(value, Variant):
+        return unwrap(value.value)
+    return {key: unwrap(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+class Client:
+    def __init__(self) -> None:
+        self.bus = run(connect())
+
+    def ask(self, name: str, path: str, interface: str, member: str, signature: str = "", *body: Any) -> Any:
+        reply = run(self.bus.call(Message(name, path, interface, member, signature=signature, body=list(body))))
+        if reply.message_type == MessageType.ERROR:
+            raise RuntimeError(reply.error_name)
+        return unwrap(reply.body[0]) if reply.body else None
+
+    def players(self) -> list[str]:
+        names = self.ask("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus", "ListNames")
+        return [name for name in names if name.startswith("org.mpris.MediaPlayer2.")]
+
+    def read(self, name: str, *properties: str) -> dict[str, Any]:
+        return {key: self.ask(name, PATH, PROPERTIES, "Get", "ss", PLAYER, key) for key in properties}
+
+    def call(self, name: str, method: str, *arguments: Any) -> Any:
+        """The arguments are a D-Bus signature and its values."""
+        return self.ask(name, PATH, PLAYER, method, *arguments)
+
+
+class ExternalPlayer:
+    """Reports methods as "NAME.METHOD", and a read of a property as "NAME.Get". Only orders change its status."""
+
+    def __init__(self, name: str, status: str) -> None:
+        self.name = name
+        self.properties = {
+            "PlaybackStatus": Variant("s", status),
+            "Metadata": Variant("a{sv}", {"xesam:title": Variant("s", name)}),
+        }
+        self.bus = run(connect())
+        self.bus.add_message_handler(self.answer)
+        run(self.bus.request_name(f"org.mpris.MediaPlayer2.{name}"))
+
+    def answer(self, message: Any) -> Any:
+        if message.message_type != MessageType.METHOD_CALL:
+            return None
+        if message.member == "Introspect":
+            return Message.new_method_return(message, "s", [INTROSPECTION])
+        forward(f"{self.name}.{message.member}", None, arguments=message.body)
+        if message.member == "Get":
+            return Message.new_method_return(message, "v", [self.properties[message.body[1]]])
+        if message.member == "GetAll":
+            return Message.new_method_return(message, "a{sv}", [self.properties])
+        return Message.new_method_return(message)
+
+    def set_status(self, status: str) -> None:
+        change = {"PlaybackStatus": Variant("s", status)}
+        self.properties.update(change)
+        signal = Message.new_signal(PATH, PROPERTIES, "PropertiesChanged", "sa{sv}as", [PLAYER, change, []])
+        loop.call_soon_threadsafe(self.bus.send, signal)
+
+    def leave(self) -> None:
+        """Stays connected, to answer calls that are on their way."""
+        run(self.bus.release_name(f"org.mpris.MediaPlayer2.{self.name}"))
+
+
+def main() -> None:
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    client = Client()
+    bus = MessageBusClient()
+    bus.on("conform.desktop.is_ready", lambda message: bus.emit(message.response({"status": True})))
+    bus.run_in_thread()
+    while True:
+        forward("desktop.desk", None, parked=True, _client=client, _external_player=ExternalPlayer)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+#include "OCP-1/player.h"
+
+SUITE("OCP-1/4.3/transport", AT_THE_PLAYER, .seconds = 1.5)
+{
+    take_player(t);
+    given_playing(t, J({"media": "$a", "playlist": ["$a", "$b"]}));
+    expect(t, "pause reaches the backend", ask_player(t, "pause", NULL), "call backend.pause");
+    expect_status(t, "the player is paused", J({"player_state": "$paused"}));
+    expect(t, "resume reaches the backend", ask_player(t, "resume", NULL), "call backend.resume");
+    expect_status(t, "the player plays again", J({"player_state": "$playing"}));
+    let_stack_react(t);
+    expect(t, "stop reaches the backend", ask_player(t, "stop", NULL), "call backend.stop");
+    expect_value(t, "the player is stopped, and does not move on", settled_status(t),
+                 J({"player_state": "$stopped"}));
+}
+
+SUITE("OCP-1/4.3/duck", AT_THE_PLAYER)
+{
+    take_player(t);
+    given_playing(t, J({"media": "$a"}));
+    Scope *scope = ask_player(t, "unduck", NULL);
+    let_stack_react(t);
+    expect(t, "duck lowers the volume", ask_player(t, "duck", NULL), "call backend.lower_volume");
+    let_stack_react(t);
+    expect(t, "unduck restores it", ask_player(t, "unduck", NULL), "call backend.restore_volume");
+    expect_sequence(t, "an unduck with no duck does nothing", scope, "call backend.*_volume",
+                    "backend.lower_volume backend.restore_volume");
+    expect_none(t, "the player goes on playing", scope,
+                OCP "player.state" J({"data": {"state": {"@not": "$playing"}}}));
+}
+
+static void expect_uncorked(Case *t, const char *label)
+{
+    ask_player(t, "uncork", NULL);
+    expect_status(t, label, J({"player_state": "$playing"}));
+    let_stack_react(t);
+}
+
+SUITE("OCP-1/4.3/cork", AT_THE_PLAYER)
+{
+    take_player(t);
+    Scope *scope = given_playing(t, J({"media": "$a"}));
+    expect(t, "cork pauses the backend", ask_player(t, "cork", NULL), "call backend.pause");
+    expect_status(t, "cork pauses the player", J({"player_state": "$paused"}));
+    expect_uncorked(t, "uncork resumes the player");
+    expect(t, "uncork resumes the backend", scope, "call backend.resume");
+
+    given_player_state(t, "cork", "$paused");
+    ask_player(t, "unduck", NULL);
+    let_stack_react(t);
+    expect_uncorked(t, "an unduck in between does not matter");
+}
+
+static const struct pause {
+    CaseInfo info;
+    const char *first, *second;
+} pauses[] = {
+    {CASE("corked-while-paused"), "pause", "cork"},
+    {CASE("paused-while-corked"), "cork", "pause"},
+};
+
+SUITE("OCP-1/4.3/uncork-spares-user-pause", AT_THE_PLAYER, CASES(pauses))
+{
+    const struct pause *pause = case_row(t);
+    take_player(t);
+    given_playing(t, J({"media": "$a"}));
+    given_player_state(t, "cork", "$paused");
+    given_player_state(t, "uncork", "$playing");
+
+    given_player_state(t, pause->first, "$paused");
+    ask_player(t, pause->second, NULL);
+    let_stack_react(t);
+    Scope *uncork = ask_player(t, "uncork", NULL);
+    expect_none(t, "the backend is not resumed", uncork, "call backend.resume|backend.play");
+    expect_none(t, "the player stays paused", uncork, state_report(t, "player", "$playing"));
+}
+
+static const struct idle {
+    CaseInfo info;
+    const char *verbs[10];
+} idles[] = {
+    {CASE("pause"), {"pause"}},
+    {CASE("resume"), {"resume"}},
+    {CASE("the-others"), {"stop", "next", "previous", "seek", "duck", "unduck", "cork", "uncork"}},
+};
+
+SUITE("OCP-1/4.3/idle-controls-do-nothing", AT_THE_PLAYER, CASES(idles))
+{
+    const struct idle *idle = case_row(t);
+    take_player(t);
+    given_rendering(t, false);
+    given_player_state(t, "stop", "$stopped");
+
+    Scope *scope = watch(t);
+    for (const char *const *verb = idle->verbs; *verb; verb++)
+        ask_player(t, *verb, g_str_equal(*verb, "seek") ? J({"seconds": 5}) : NULL);
+    expect_none(t, "the player stays stopped", scope,
+                OCP "player.state" J({"data": {"state": {"@not": "$stopped"}}}));
+    expect_none(t, "the backend is not started", scope,
+                "call backend.load_track|backend.play|backend.resume");
+    expect_none(t, "nothing raises", scope, "log media" J({"data": {"line": {"@contains": "Traceback"}}}));
+}

@@ -1,0 +1,166 @@
+#include "OCP-1/desktop.h"
+
+static void expect_obeyed(Case *t, Call *desktop, const char *arguments, const char *effect)
+{
+    const char *label = text(t, "%s is obeyed", json_text_at(parse(t, arguments), "0"));
+    expect(t, label, call_mpris(t, desktop, arguments), effect);
+    let_stack_react(t);
+}
+
+SUITE("OCP-1/6/exported-over-mpris", ON_A_DESKTOP)
+{
+    Call *desktop = take_desktop(t);
+    expect_value(t, "there is one MPRIS player", mpris_names(t, desktop), J(["@text"]));
+    given_exported(t, desktop);
+    let(t, "timed", parse(t, merged(t, J("$a"), J({"length": 4000}))));
+    given_playing(t, J({"media": "$timed", "playlist": ["$timed", "$b"]}));
+    const json_t *properties = mpris_properties(t, desktop);
+    expect_value(t, "it shows the track", properties,
+                 J({"PlaybackStatus": "Playing", "Metadata": {"xesam:title": "a"}}));
+    expect_value(t, "its length is in microseconds", properties, J({"Metadata": {"mpris:length": 4000000}}));
+
+    expect_obeyed(t, desktop, J(["Pause"]), "call backend.pause");
+    expect_obeyed(t, desktop, J(["Play"]), "call backend.resume");
+    expect_obeyed(t, desktop, J(["Seek", "x", 5000000]),
+                  "call backend.set_track_position" J({"data": {"milliseconds": 5000}}));
+    expect_obeyed(t, desktop, J(["Next"]), track_loaded(t, "$uri_b"));
+    expect_obeyed(t, desktop, J(["Previous"]), track_loaded(t, "$uri_a"));
+    expect_obeyed(t, desktop, J(["Stop"]), state_report(t, "player", "$stopped"));
+}
+
+static const struct roles {
+    CaseInfo info;
+    bool exports;
+} settings[] = {
+    {CASE("export-only"), true}, /* as shipped */
+    {CASE("control-only", .profile = &with_control_only), false},
+};
+
+SUITE("OCP-1/6/roles-configured-apart", ON_A_DESKTOP, CASES(settings), .seconds = 2)
+{
+    const struct roles *roles = case_row(t);
+    Call *desktop = take_desktop(t);
+    if (roles->exports)
+        expect_value(t, "the player is exported", mpris_names(t, desktop), J(["@text"]));
+    start_external(t, desktop, "$word", "Playing");
+    if (!roles->exports)
+        look(t, watch(t), "call $word.Get|$word.GetAll");
+    settle(t); /* longer than a round of looking for players */
+    if (!roles->exports)
+        expect_that(t, "the player is not exported", json_array_size(mpris_names(t, desktop)) == 1, "it is");
+    Scope *pause = ask_player(t, "pause", NULL);
+    expect_count(t, "control follows its setting", pause, "call $word.Pause|$word.PlayPause",
+                 !roles->exports);
+}
+
+static void set_backend_seekable(Case *t, void *seekable)
+{
+    Call *desk = await_call(t, "backend.desk");
+    invoke(t, desk, NULL,
+           text(t, "{\"@call\": \"self.__setattr__\", \"args\": [\"supports_seek\", %s]}",
+                (const char *)seekable));
+    dismiss(t, desk);
+}
+
+SUITE("OCP-1/6.1/capabilities-are-true", ON_A_DESKTOP)
+{
+    Call *desktop = take_desktop(t);
+    given_exported(t, desktop);
+    expect_value(t, "with no track", mpris_properties(t, desktop),
+                 J({"CanSeek": false, "CanPause": false, "CanGoNext": false, "CanGoPrevious": false}));
+    given_playing(t, J({"media": "$a", "playlist": ["$a", "$b"]}));
+    expect_value(t, "on the first of two tracks", mpris_properties(t, desktop),
+                 J({"CanSeek": true, "CanPause": true, "CanGoNext": true}));
+    given_playing(t, J({"media": "$b", "playlist": ["$a", "$b"]}));
+    given_player_state(t, "pause", "$paused");
+    expect_value(t, "paused on the last", mpris_properties(t, desktop),
+                 J({"CanPlay": true, "CanGoNext": false, "CanGoPrevious": true}));
+
+    defer(t, set_backend_seekable, "true");
+    set_backend_seekable(t, "false");
+    given_playing(t, J({"media": "$c"}));
+    expect_value(t, "on a backend that cannot seek", mpris_properties(t, desktop), J({"CanSeek": false}));
+    given_rendering(t, false);
+    expect_value(t, "in a skill that cannot seek", mpris_properties(t, desktop),
+                 J({"CanSeek": false, "CanPause": true}));
+}
+
+SUITE("OCP-1/6.1/valid-strings", ON_A_DESKTOP)
+{
+    Call *desktop = take_desktop(t);
+    given_exported(t, desktop);
+    expect_value(t, "when idle", mpris_properties(t, desktop),
+                 J({"PlaybackStatus": "Stopped", "LoopStatus": "None"}));
+    given_playing(t, J({"media": "$a", "repeat": true}));
+    expect_value(t, "when playing on repeat", mpris_properties(t, desktop),
+                 J({"PlaybackStatus": "Playing", "LoopStatus": "Playlist"}));
+    given_repeat_track(t);
+    given_player_state(t, "pause", "$paused");
+    expect_value(t, "when paused on repeat-track", mpris_properties(t, desktop),
+                 J({"PlaybackStatus": "Paused", "LoopStatus": "Track"}));
+}
+
+/* The plain stack has MPRIS on, and no D-Bus. */
+SUITE("OCP-1/6.1/works-without-dbus", AT_THE_PLAYER)
+{
+    take_player(t);
+    expect(t, "the log says so", since_boot(t),
+           "log media" J({"data": {"line": {"@regex": " - [A-Z]+ - .*(?i:d-?bus|mpris)"}}}));
+    expect(t, "a track plays", ask_player(t, "play", J({"media": "$a"})), "call backend.play");
+    let_stack_react(t);
+    expect(t, "it can be paused", ask_player(t, "pause", NULL), state_report(t, "player", "$paused"));
+}
+
+#define CONTROLLING .profile = &with_external_control, .alone = true, .seconds = 2
+
+/* The external player is idle: its reads only show that whole rounds of looking for players have passed. */
+SUITE("OCP-1/6.2/ignores-its-own-export", CONTROLLING)
+{
+    Call *desktop = take_desktop(t);
+    given_exported(t, desktop);
+    Scope *scope = given_playing(t, J({"media": "$a"}));
+    start_external(t, desktop, "$word", "Stopped");
+    given_noticed(t, "$word");
+    given_noticed(t, "$word");
+    expect_value(t, "its own track goes on", player_status(t),
+                 J({"player_state": "$playing", "playback_type": "$by_audio", "title": "a"}));
+    expect_none(t, "the backend is not silenced", scope, "call backend.stop|backend.pause");
+}
+
+/* Neither the first nor the newest player on the bus is the right one both times. */
+SUITE("OCP-1/6.2/latest-external-player", CONTROLLING)
+{
+    Call *desktop = take_desktop(t);
+    start_external(t, desktop, "$word", "Playing");
+    given_noticed(t, "$word");
+    set_external_status(t, desktop, "$word", "Paused");
+    start_external(t, desktop, "$word2", "Playing");
+    given_noticed(t, "$word2");
+    set_external_status(t, desktop, "$word2", "Paused");
+    given_noticed(t, "$word2");
+    Scope *first = ask_player(t, "resume", NULL);
+    expect_sequence(t, "the newer one resumes", first, "call *.Play|*.PlayPause", "$word2.Play");
+    let_stack_react(t);
+    close_scope(t, first);
+
+    set_external_status(t, desktop, "$word", "Playing");
+    given_noticed(t, "$word");
+    set_external_status(t, desktop, "$word", "Paused");
+    given_noticed(t, "$word");
+    expect_sequence(t, "then the older one, having played since", ask_player(t, "resume", NULL),
+                    "call *.Play|*.PlayPause", "$word.Play");
+}
+
+SUITE("OCP-1/6.3/one-player-per-request", CONTROLLING)
+{
+    Call *desktop = take_desktop(t);
+    given_playing(t, J({"media": "$a", "playlist": ["$a", "$b"]}));
+    start_external(t, desktop, "$word", "Playing");
+    given_noticed(t, "$word");
+    Scope *scope = watch(t);
+    ask_player(t, "next", NULL);
+    expect_one(t, "next acts on one player", scope, "call backend.load_track|$word.Next");
+    let_stack_react(t);
+    ask_player(t, "pause", NULL);
+    expect_one(t, "pause acts on one player", scope, "call backend.pause|$word.Pause|$word.PlayPause");
+}

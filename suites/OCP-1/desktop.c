@@ -1,0 +1,92 @@
+#include "OCP-1/desktop.h"
+
+#define EXPORT_TRIES 100
+
+const Profile with_external_control = {
+    .name = "mpris-control",
+    .needs = MEDIA | DESKTOP,
+    .setup.config = J({"media": {"manage_external_players": true}}),
+};
+
+const Profile with_control_only = {
+    .name = "mpris-control-only",
+    .needs = MEDIA | DESKTOP,
+    .setup.config =
+        J({"media": {"manage_external_players": true, "enable_mpris": false, "validate_source": false}}),
+};
+
+Call *take_desktop(Case *t)
+{
+    take_player(t);
+    return await_call(t, "desktop.desk");
+}
+
+/* The player exports itself on a thread that readiness does not wait for. */
+const json_t *mpris_names(Case *t, Call *desktop)
+{
+    const json_t *names = invoke(t, desktop, NULL, J({"@call": "_client.players"}));
+    for (int tries = 1; tries < EXPORT_TRIES && !json_array_size(names); tries++) {
+        let_stack_react(t);
+        names = invoke(t, desktop, NULL, J({"@call": "_client.players"}));
+    }
+    return names;
+}
+
+void given_exported(Case *t, Call *desktop)
+{
+    const json_t *names = mpris_names(t, desktop);
+    given_value(t, "the player is exported", names, J(["@text"]));
+    let(t, "exported", json_array_get(names, 0));
+}
+
+const json_t *mpris_properties(Case *t, Call *desktop)
+{
+    return invoke(
+        t, desktop, NULL,
+        J({"@call": "_client.read", "args": ["$exported", "PlaybackStatus", "LoopStatus", "Metadata",
+           "CanSeek", "CanPause", "CanPlay", "CanGoNext", "CanGoPrevious"]}));
+}
+
+Scope *call_mpris(Case *t, Call *desktop, const char *arguments)
+{
+    Scope *since = watch(t);
+    json_t *args = parse(t, J(["$exported"]));
+    json_array_extend(args, parse(t, arguments));
+    invoke(t, desktop, NULL, text(t, "{\"@call\": \"_client.call\", \"args\": %s}", dump(t, args)));
+    return since;
+}
+
+void set_external_status(Case *t, Call *desktop, const char *name, const char *status)
+{
+    invoke(t, desktop, NULL,
+           text(t, "{\"@call\": \"conform_puppet:kept.%s.set_status\", \"args\": [\"%s\"]}", name, status));
+}
+
+/* ovos-media remembers a player that has gone as it last saw it, so that had better be stopped. */
+static void end_external(Case *t, void *name)
+{
+    Call *desktop = await_call(t, "desktop.desk");
+    set_external_status(t, desktop, name, "Stopped");
+    let_stack_react(t);
+    invoke(t, desktop, NULL, text(t, "{\"@call\": \"conform_puppet:kept.%s.leave\"}", (const char *)name));
+    dismiss(t, desktop);
+    let_stack_react(t);
+}
+
+void start_external(Case *t, Call *desktop, const char *name, const char *status)
+{
+    let_text(t, "external", expand(t, name));
+    let_text(t, "status", status);
+    invoke(t, desktop, NULL,
+           J({"@call": "conform_puppet:kept.__setitem__",
+              "args": ["$external", {"@call": "_external_player", "args": ["$external", "$status"]}]}));
+    defer(t, end_external, (void *)name);
+}
+
+void given_noticed(Case *t, const char *name)
+{
+    given(t, "the external player is read", watch(t),
+          text(t, "call %s.Get|%s.GetAll {\"data\": {\"arguments\": {\"@not\": {\"@has\": \"Metadata\"}}}}",
+               name, name));
+    let_stack_react(t);
+}
