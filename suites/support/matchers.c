@@ -7,6 +7,12 @@
 /* Padatious trains before it matches, which takes long on a busy machine. */
 #define TRAINING_SECONDS 20.0
 
+const Profile with_german = {
+    .name = "german",
+    .needs = CORE,
+    .setup.config = J({"secondary_langs": ["de-DE"]}),
+};
+
 const Profile with_padatious = {
     .name = "padatious",
     .needs = CORE,
@@ -118,24 +124,30 @@ static const char *matcher_context(Case *t, const char *utterance, const char *s
     return text(t, "{\"session\": %s}", whole);
 }
 
-static bool engine_gives(Case *t, const char *utterance, const char *intent, const char *session)
+const json_t *engine_report(Case *t, const char *utterance, const char *intent, const char *session)
 {
     const char *context = matcher_context(t, utterance, session);
     Scope *probe = emit_turn(t, "intent.service.intent.get", J({"utterance": "$heard", "lang": "$heard_in"}),
                              context, PROBE_REPLY, PROBE_REPLY);
-    return !g_strcmp0(json_text_at(look(t, probe, PROBE_REPLY)->data, "intent.intent_name"),
-                      expand(t, intent));
+    const json_t *report = json_at(look(t, probe, PROBE_REPLY)->data, "intent");
+    return g_strcmp0(json_text_at(report, "intent_name"), expand(t, intent)) == 0 ? report : NULL;
 }
 
-void(given_matchable)(Case *t, const char *utterance, const char *intent, const char *session)
+bool await_matchable(Case *t, const char *utterance, const char *intent, const char *session)
 {
     bool gives = false;
     for (double pause = 0.02, waited = 0; !gives && waited < TRAINING_SECONDS; pause = MIN(2 * pause, 0.5)) {
         let_time_pass(t, pause);
         waited += pause;
-        gives = engine_gives(t, utterance, intent, session);
+        gives = engine_report(t, utterance, intent, session) != NULL;
     }
-    given_that(t, "the engine matches what was registered", gives, "no match");
+    return gives;
+}
+
+void(given_matchable)(Case *t, const char *utterance, const char *intent, const char *session)
+{
+    given_that(t, "the engine matches what was registered", await_matchable(t, utterance, intent, session),
+               "no match");
 }
 
 void let_matcher_catch_up(Case *t)
@@ -157,28 +169,36 @@ Turn *say_to_matcher(Case *t, const char *utterance, const char *session)
     return say_with(t, J({"utterances": ["$heard"], "lang": "$heard_in"}), context);
 }
 
-static Turn *whole_turn(Case *t, const char *utterance, const char *session)
+Turn *matcher_turn(Case *t, const char *utterance, const char *session)
 {
     Turn *turn = say_to_matcher(t, utterance, session);
+    /* Core announces a handler before it dispatches, so a hasty completion can end the turn before that. */
+    const Frame *start = look(t, turn, HANDLER_START "|" END_MARKER);
+    if (g_str_equal(start->type, HANDLER_START))
+        look(t, after(t, turn, start), "*:*");
     finish_turn(t, turn);
     return turn;
 }
 
 const Frame *(given_dispatch)(Case *t, const char *utterance, const char *intent, const char *session)
 {
-    return given(t, "the registered intent is dispatched", whole_turn(t, utterance, session), intent);
+    return given(t, "the registered intent is dispatched", matcher_turn(t, utterance, session), intent);
 }
 
 const Frame *(expect_dispatch)(Case *t, const char *label, const char *utterance, const char *intent,
                                const char *session)
 {
-    return expect(t, label, whole_turn(t, utterance, session), intent);
+    Turn *turn = matcher_turn(t, utterance, session);
+    if (peek(t, turn, END_MARKER)->missing || !peek(t, turn, intent)->missing)
+        return expect(t, label, turn, intent);
+    expect_that(t, label, false, "missing"); /* the turn is over, so there is nothing to wait for */
+    return peek(t, turn, intent);
 }
 
 void(expect_no_dispatch)(Case *t, const char *label, const char *utterance, const char *intent,
                          const char *session)
 {
-    Turn *turn = whole_turn(t, utterance, session);
+    Turn *turn = matcher_turn(t, utterance, session);
     given(t, "the turn is decided", turn, END_MARKER "|" MATCHED "|*.activate");
     expect_none(t, label, turn, intent);
 }
@@ -189,4 +209,11 @@ const json_t *dispatched_slots(Case *t, const Frame *dispatch)
         return json_at(dispatch->data, "slots");
     via_legacy(t);
     return dispatch->data;
+}
+
+const json_t *(given_slots)(Case *t, const char *utterance, const char *intent)
+{
+    Turn *turn = matcher_turn(t, utterance, NULL);
+    const Frame *dispatch = given(t, "the registered intent is dispatched", turn, intent);
+    return json_at(peek(t, turn, MATCHED)->data, "slots") ?: dispatched_slots(t, dispatch);
 }

@@ -31,19 +31,21 @@ typedef struct {
     const char *module; /* how the origin of its log lines starts */
 } Matcher;
 
-/* Core with padatious loaded, and with de-DE as a second language. A suite that needs two languages of the
- * other matchers names it too. */
-extern const Profile with_padatious;
+/* Core with de-DE as a second language, without padatious and with it. A suite that needs two languages names
+ * the first; padatious's case keeps its own. Padatious trains on every template, so keep other cases off it.
+ */
+extern const Profile with_german, with_padatious;
 
 #define PADACIOSO_MATCHER                                                                            \
     {                                                                                                \
         CASE("padacioso", .needs = CORE, .packages = "padacioso"), "ovos-padacioso-pipeline-plugin", \
             REGISTER_TEMPLATE, "padacioso"                                                           \
     }
-#define PADATIOUS_MATCHER                                                            \
-    {                                                                                \
-        CASE("padatious", .profile = &with_padatious, .packages = "ovos-padatious"), \
-            "ovos-padatious-pipeline-plugin", REGISTER_TEMPLATE, "ovos_padatious"    \
+#define PADATIOUS_MATCHER PADATIOUS_MATCHER_ON(&with_padatious)
+#define PADATIOUS_MATCHER_ON(loaded)                                              \
+    {                                                                             \
+        CASE("padatious", .profile = (loaded), .packages = "ovos-padatious"),     \
+            "ovos-padatious-pipeline-plugin", REGISTER_TEMPLATE, "ovos_padatious" \
     }
 #define ADAPT_MATCHER                                                                                \
     {                                                                                                \
@@ -77,8 +79,15 @@ const char *phrase_fields(Case *t, const char *topic, const char *intent, const 
 
 /* ---- Waiting for the engine. Nothing is dispatched, and core's own filters are passed over. ---- */
 
+/* What the engine itself reports now: the slots if it gives this intent, else NULL. It is for a verdict only
+ * where one of core's backstops would hide the engine's answer. */
+const json_t *engine_report(Case *t, const char *utterance, const char *intent, const char *session);
+
 /* A control: waits until the engine itself gives this intent. A gated one needs its context in `session`. */
 void given_matchable(Case *t, const char *utterance, const char *intent, const char *session);
+
+/* The same wait, with no verdict. */
+bool await_matchable(Case *t, const char *utterance, const char *intent, const char *session);
 
 /* A control: waits until the engine has taken a further registration, sent behind all before. Call it before
  * judging what a message did or did not do, and between two messages whose order matters. */
@@ -86,7 +95,11 @@ void let_matcher_catch_up(Case *t);
 
 /* ---- Turns through all tiers of the case's engine ---- */
 
+/* A `session` for the top tier alone: for "no longer matches", where a lower tier is free to guess. */
+#define TOP_TIER "{\"pipeline\": [\"$engine-high\"]}"
+
 Turn *say_to_matcher(Case *t, const char *utterance, const char *session);
+Turn *matcher_turn(Case *t, const char *utterance, const char *session); /* the same, run to its end */
 
 /* Each runs one such turn to its end, completing the posed handler; the first two give the dispatch.
  * Padatious may hand a stray utterance to another case's intent, so the last asks only that `intent` (a
@@ -100,6 +113,10 @@ void expect_no_dispatch(Case *t, const char *label, const char *utterance, const
 /* A dispatch's slots: data.slots, or the payload itself, `via legacy`, where core spreads them over it. */
 const json_t *dispatched_slots(Case *t, const Frame *dispatch);
 
+/* Runs a turn that must dispatch the intent, as a control, and gives the slot map that the engine made. */
+const json_t *given_slots(Case *t, const char *utterance, const char *intent);
+
+#define given_slots(t, ...) given_slots(HERE(t), __VA_ARGS__)
 #define given_matchable(t, ...) given_matchable(HERE(t), __VA_ARGS__)
 #define given_dispatch(t, ...) given_dispatch(HERE(t), __VA_ARGS__)
 #define expect_dispatch(t, ...) expect_dispatch(HERE(t), __VA_ARGS__)

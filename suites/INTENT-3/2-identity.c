@@ -1,0 +1,60 @@
+#include "support/keyword_intent.h"
+#include "support/matchers.h"
+
+#define GERMAN J({"lang": "de-DE"})
+
+SUITE("INTENT-3/2/one-method-per-registration", .needs = CORE | SKILLS)
+{
+    Scope *sent = watch(t);
+    skill_file(t, "$skill", "locale/en-US/light.voc", "$word\n");
+    skill_file(t, "$skill", "locale/en-US/go.intent", "$word2 $word3\n");
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_keyword_intent(t, "$skill", "go", "go", J([["require", "light"]]));
+    skill_intent(t, "$skill", "go", NULL);
+    expect_match(t, "it holds no templates",
+                 expect_one(t, "one keyword registration", sent, REGISTER_KEYWORD),
+                 J({"data": {"intent_name": "go", "samples": "@absent"}}));
+    expect_match(
+        t, "it holds no vocabularies", expect_one(t, "one template registration", sent, REGISTER_TEMPLATE),
+        J({"data": {"intent_name": "go", "required": "@absent", "optional": "@absent", "one_of": "@absent", "excluded": "@absent"}}));
+}
+
+/* Neither intent is given a name, and their handlers share one. */
+SUITE("INTENT-3/3/skill-names-each-intent", .needs = CORE | SKILLS)
+{
+    Scope *sent = watch(t);
+    skill_file(t, "$skill", "locale/en-US/a.voc", "$word\n");
+    skill_file(t, "$skill", "locale/en-US/b.voc", "$word2\n");
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_keyword_intent(t, "$skill", "", "handle", J([["require", "a"]]));
+    skill_keyword_intent(t, "$skill", "", "handle", J([["require", "b"]]));
+    const Frame *first = given(t, "the first is registered", sent, REGISTER_KEYWORD);
+    const Frame *second = given(t, "the second is registered", after(t, sent, first), REGISTER_KEYWORD);
+    expect_each(t, "each has an identity, with no colon in its name", sent, REGISTER_KEYWORD,
+                J({"data": {"skill_id": "$skill", "intent_name": {"@regex": "^[^:]+\\z"}, "lang": "@text"}}));
+    expect_that(t, "the names differ",
+                !json_same(json_at(first->data, "intent_name"), json_at(second->data, "intent_name")),
+                "one name");
+}
+
+SUITE("INTENT-3/3/names-are-per-skill", .needs = CORE, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:play", "$word $word2", NULL);
+    register_phrase(t, "$skill2:play", "$word3 $word4", NULL);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "the first skill's words reach it", "$word $word2", "$skill:play", NULL);
+    expect_dispatch(t, "the second skill's words reach it", "$word3 $word4", "$skill2:play", NULL);
+    expect_no_dispatch(t, "the second is no stand-in for the first", "$word $word2", "$skill2:play",
+                       J({"pipeline": ["$engine-high"], "blacklisted_skills": ["$skill"]}));
+}
+
+SUITE("INTENT-3/3/defined-per-language", .profile = &with_german, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
+    given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "the first language's words match in it", "$word $word2", "$skill:go", TOP_TIER);
+    expect_dispatch(t, "the second language's words match in it", "$word3 $word4", "$skill:go", GERMAN);
+    expect_no_dispatch(t, "they do not match in the first", "$word3 $word4", "$skill:go", TOP_TIER);
+}

@@ -1,0 +1,90 @@
+#include "support/matchers.h"
+#include "support/skill.h"
+
+#define GERMAN J({"lang": "de-DE"})
+
+SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
+{
+    Scope *sent = watch(t);
+    skill_file(t, "$skill", "locale/en-US/go.intent", "$word $word2\n");
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "go", NULL);
+    expect(t, "the definition is sent", sent, REGISTER_TEMPLATE "|padatious:register_intent");
+    Turn *turn;
+    reserve_calls(t, "$skill.go");
+    dispatch_to(t, &turn, "$skill:go", NULL);
+    dismiss(t, expect_call(t, "the handler is bound", "$skill.go"));
+    look(t, turn, END_MARKER);
+
+    Scope *later = watch(t);
+    destroy_skill(t, "$skill");
+    expect(t, "unloading withdraws the definition", later, DEREGISTER_SKILL "|detach_skill");
+    dispatch_to(t, &turn, "$skill:go", NULL);
+    let_stack_react(t);
+    expect_none(t, "and releases the handler", later, "call $skill.go");
+    finish_turn(t, turn);
+}
+
+SUITE("INTENT-3/6.1/replaces-definition", .profile = &with_german, CASES(all_matchers))
+{
+    const char *other_method = matcher_takes_templates(t) ? REGISTER_KEYWORD : REGISTER_TEMPLATE;
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
+    given_matchable(t, "$word $word2", "$skill:go", TOP_TIER);
+    given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
+    register_phrase(t, "$skill:go", "$word5 $word6", NULL);
+    let_stack_react(t);
+    announce(t, other_method, "$skill:go", phrase_fields(t, other_method, "$skill:go", "$word7 $word8"),
+             NULL);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "the new words match, whatever the other method says", "$word5 $word6", "$skill:go",
+                    NULL);
+    expect_no_dispatch(t, "the old words do not", "$word $word2", "$skill:go", TOP_TIER);
+    expect_dispatch(t, "the other language is untouched", "$word3 $word4", "$skill:go", GERMAN);
+}
+
+SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
+{
+    skill_file(t, "$skill", "locale/en-US/go.intent", "$word $word2\n");
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "go", NULL);
+    invoke(t, host(t), NULL,
+           skill_method(t, "$skill", "register_intent_file", J(["go.intent", {"@handler": "$skill.anew"}]),
+                        NULL));
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:go", NULL);
+    expect_one(t, "the new handler runs", turn, "call $skill.anew");
+    expect_none(t, "the old one does not", turn, "call $skill.go");
+}
+
+SUITE("INTENT-3/6.1/deregistration", .needs = CORE, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    register_phrase(t, "$skill.more:go", "$word3 $word4", NULL);
+    register_phrase(t, "my$skill:go", "$word5 $word6", NULL);
+    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    let_stack_react(t);
+    announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "the skill's intent is gone", "$word $word2", "$skill:go", NULL);
+    expect_dispatch(t, "a skill whose id starts the same stays", "$word3 $word4", "$skill.more:go", NULL);
+    expect_dispatch(t, "a skill whose id ends the same stays", "$word5 $word6", "my$skill:go", NULL);
+}
+
+SUITE("INTENT-3/6.2/accepts-a-method", .needs = CORE, CASES(all_matchers))
+{
+    register_template(t, "$skill:go", phrase_fields(t, REGISTER_TEMPLATE, "$skill:go", "$word $word2"));
+    register_keyword(t, "$skill:go", phrase_fields(t, REGISTER_KEYWORD, "$skill:go", "$word $word2"));
+    await_matchable(t, "$word $word2", "$skill:go", NULL);
+    expect_dispatch(t, "an intent with both methods matches", "$word $word2", "$skill:go", NULL);
+}
+
+SUITE("INTENT-3/6.2/at-most-one-match", .needs = CORE, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    register_phrase(t, "$skill2:go", "$word $word2", NULL);
+    let_matcher_catch_up(t);
+    Turn *turn = say_to_matcher(t, "$word $word2", NULL);
+    expect_one(t, "one of the two is dispatched", turn, "$skill:go|$skill2:go");
+    finish_turn(t, turn);
+}

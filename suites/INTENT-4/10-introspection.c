@@ -1,0 +1,170 @@
+#include "INTENT-4/manifest.h"
+#include "INTENT-4/producer.h"
+
+/* The topic is the deployment's to choose; this is the one that ovos-workshop's launcher follows. */
+#define READY "mycroft.ready"
+
+SUITE("INTENT-4/10/skill-registers-again", .needs = CORE | SKILLS, .alone = true)
+{
+    const Frame *first = launch_producer(t);
+    Scope *later = watch(t);
+    emit(t, READY, NULL, J({"session": "@absent"}));
+    let(t, "payload", first->data);
+    expect_match(t, "the payload is the same", expect(t, "it registers again", later, REGISTER_TEMPLATE),
+                 J({"data": "$payload"}));
+    given(t, "the reload ends", later, "mycroft.skills.loaded");
+}
+
+/* The announcement comes in a session of its own, which a derived message would inherit. */
+SUITE("INTENT-4/10/again-in-the-same-session", .needs = CORE | SKILLS, .alone = true)
+{
+    let_text(t, "scope", json_text_at(launch_producer(t)->context, "session.session_id") ?: "default");
+    Scope *later = watch(t);
+    emit(t, READY, NULL, NULL);
+    const char *again =
+        json_text_at(given(t, "it registers again", later, REGISTER_TEMPLATE)->context, "session.session_id")
+            ?: "default";
+    expect_that(t, "the session is the first one's", g_str_equal(again, expand(t, "$scope")), again);
+    given(t, "the reload ends", later, "mycroft.skills.loaded");
+}
+
+SUITE("INTENT-4/10.1/list-response", .needs = CORE, .smoke = true)
+{
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", NULL);
+    settle(t);
+    const Frame *response =
+        expect_one(t, "one response", emit(t, LIST, J({"skill_id": "$skill"}), NULL), LIST ".response");
+    let(t, "english", parse(t, J({"@regex": "(?i)^en-US\\z"})));
+    expect_match(
+        t, "an entry for each method", response,
+        J({"data": {"ok": true, "intents": {"@unordered": [{"method": "keyword"}, {"method": "template"}]}}}));
+    expect_match(
+        t, "each entry has every field", response,
+        J({"data": {"intents": {"@each":
+           {"skill_id": "$skill", "intent_name": "go", "lang": "$english", "enabled": true, "session_id": "default"}}}}));
+}
+
+SUITE("INTENT-4/10.1/list-filters", .needs = CORE)
+{
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", NULL);
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "de-DE", "$session");
+    register_any(t, REGISTER_TEMPLATE, "$skill2:other", "de-DE", "$session2");
+    expect_entries(t, "by skill: every language and session",
+                   "go en-us template default, go de-de template $session");
+    expect_filtered(t, "by language", J({"skill_id": "$skill", "lang": "de-DE"}),
+                    "go de-de template $session");
+    expect_filtered(t, "an unknown skill has none", J({"skill_id": "$skill3"}), "");
+    const json_t *all = json_at(query_manifest(t, LIST, "{}")->data, "intents");
+    expect_that(
+        t, "no filter: every skill",
+        matches(t, all, J({"@all": [{"@has": {"skill_id": "$skill"}}, {"@has": {"skill_id": "$skill2"}}]})),
+        "one is missing");
+}
+
+SUITE("INTENT-4/10.1/list-effective-pool", .needs = CORE)
+{
+    register_any(t, REGISTER_TEMPLATE, "$skill:shared", "en-US", NULL);
+    register_any(t, REGISTER_TEMPLATE, "$skill:mine", "en-US", "$session");
+    register_any(t, REGISTER_TEMPLATE, "$skill:theirs", "en-US", "$session2");
+    expect_filtered(t, "a session has its own and the default's",
+                    J({"skill_id": "$skill", "session_id": "$session"}),
+                    "shared en-us template default, mine en-us template $session");
+    expect_filtered(t, "an unknown session has the default's",
+                    J({"skill_id": "$skill", "session_id": "$session3"}), "shared en-us template default");
+    expect_filtered(t, "so has the default session", J({"skill_id": "$skill", "session_id": "default"}),
+                    "shared en-us template default");
+}
+
+SUITE("INTENT-4/10.2/describe-response", .needs = CORE)
+{
+    let(t, "template",
+        parse(
+            t,
+            J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US", "samples": ["($word|$word2) {what}"],
+               "blacklist": ["$word3"], "$word4": {"depth": [1, null]}})));
+    let(t, "keyword",
+        parse(
+            t,
+            J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US", "required": [{"name": "a", "samples": ["$word5"]}]})));
+    register_template(t, "$skill:go", J("$template"));
+    announce(t, REGISTER_KEYWORD, "$skill:go", J("$keyword"), "$session");
+    settle(t);
+    Scope *query = emit(t, DESCRIBE, J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US"}), NULL);
+    const Frame *response = expect_one(t, "one response", query, DESCRIBE ".response");
+    expect_match(t, "each definition is as it was sent", response,
+                 J({"data": {"ok": true, "definitions": {"@unordered": [
+                     {"method": "template", "definition": {"@exact": "$template"}}, {"method": "keyword", "definition": {"@exact": "$keyword"}}]}}}));
+    expect_match(t, "each entry identifies itself", response, J({"data": {"definitions": {"@all": [
+        {"@each": {"skill_id": "$skill", "intent_name": "go", "lang": {"@regex": "(?i)^en-US\\z"}}},
+        {"@unordered": [{"method": "template", "session_id": "default"}, {"method": "keyword", "session_id": "$session"}]}]}}}));
+}
+
+static const char *described(Case *t, const char *filters)
+{
+    return listing_of(
+        t, json_at(query_manifest(t, DESCRIBE, merged(t, J({"skill_id": "$skill"}), filters))->data,
+                   "definitions"));
+}
+
+/* In an order that is not the recommended one. The named session sorts before "default". */
+static void register_assortment(Case *t)
+{
+    register_any(t, REGISTER_TEMPLATE, "$skill2:ask", "en-US", NULL);
+    register_any(t, REGISTER_KEYWORD, "$skill:ask", "de-DE", "a-$id");
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", NULL);
+    let_stack_react(t);
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    let_stack_react(t);
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "de-DE", NULL);
+    register_any(t, REGISTER_TEMPLATE, "$skill:ask", "en-US", NULL);
+    let_text(t, "in_order",
+             expand(t, "ask en-us template default, go de-de template default, go en-us keyword default, "
+                       "go en-us template default, ask de-de keyword a-$id"));
+    given_entries(t, "$in_order");
+}
+
+SUITE("INTENT-4/10.2/describe-filters", .needs = CORE)
+{
+    static const char *const queries[][3] = {
+        {"the skill alone", "{}", "$in_order"},
+        {"by name", J({"intent_name": "ask"}), "ask en-us template default, ask de-de keyword a-$id"},
+        {"by language, in any case", J({"lang": "DE-de"}),
+         "go de-de template default, ask de-de keyword a-$id"},
+        {"by method", J({"method": "keyword"}), "go en-us keyword default, ask de-de keyword a-$id"},
+        {"by session", J({"intent_name": "ask", "session_id": "default"}), "ask en-us template default"},
+        {"by all", J({"intent_name": "ask", "lang": "de-DE", "method": "keyword", "session_id": "a-$id"}),
+         "ask de-de keyword a-$id"},
+    };
+    register_assortment(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
+        const char *seen = described(t, queries[i][1]);
+        expect_that(t, queries[i][0], same_listing(t, seen, queries[i][2]), *seen ? seen : "nothing");
+    }
+}
+
+SUITE("INTENT-4/10.2/describe-order", .needs = CORE)
+{
+    register_assortment(t);
+    const char *seen = described(t, NULL);
+    given_that(t, "all are described", same_listing(t, seen, "$in_order"), "not all");
+    expect_that(t, "session, name, language, method", g_str_equal(seen, expand(t, "$in_order")), seen);
+}
+
+SUITE("INTENT-4/10.2/describe-errors", .needs = CORE)
+{
+    register_any(t, REGISTER_TEMPLATE, "$skill:$word", "en-US", NULL);
+    given_entries(t, "$word en-us template default");
+    static const char *const queries[][2] = {
+        {"no skill_id", J({"intent_name": "$word", "lang": "en-US"})},
+        {"an unknown skill", J({"skill_id": "$skill2"})},
+        {"a filter that nothing passes",
+         J({"skill_id": "$skill", "intent_name": "$word", "lang": "en-US", "method": "keyword"})},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
+        /* The context names the skill, which is no substitute. */
+        Scope *query = emit(t, DESCRIBE, queries[i][1], J({"skill_id": "$skill"}));
+        expect_each(t, queries[i][0], query, DESCRIBE ".response",
+                    J({"data": {"ok": false, "error": "@text", "definitions": "@empty"}}));
+    }
+}

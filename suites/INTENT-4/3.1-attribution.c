@@ -1,0 +1,71 @@
+#include "INTENT-4/producer.h"
+
+#define OWN_ID J({"context": {"skill_id": "$skill"}})
+
+/* Alone, since a message that names its skill nowhere can be told only by elimination. */
+SUITE("INTENT-4/3.1/skill-stamps-its-id", .needs = CORE | SKILLS, .alone = true)
+{
+    let_stack_react(t); /* the skills of earlier cases have had their say */
+    Scope *loading = make_producer(t);
+    let_stack_react(t);
+    close_scope(t, loading);
+    expect_each(t, "while loading", loading, "* from skills", OWN_ID);
+
+    Scope *idle = watch(t);
+    invoke(t, host(t), NULL, skill_method(t, "$skill", "speak", J(["$word"]), NULL));
+    given(t, "the skill speaks", idle, in_any_dialect(t, SPEAK));
+    close_scope(t, idle);
+    expect_each(t, "outside a handler", idle, "* from skills", OWN_ID);
+
+    Turn *turn;
+    reserve_calls(t, "$skill.play");
+    dispatch_to(t, &turn, "$skill:play", NULL);
+    Call *handler = await_call(t, "$skill.play");
+    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["$word"]), NULL));
+    dismiss(t, handler);
+    look(t, turn, END_MARKER);
+    close_scope(t, turn);
+    expect_each(t, "in a handler", turn, "* from skills", OWN_ID);
+
+    Scope *unloading = watch(t);
+    destroy_skill(t, "$skill");
+    expect_each(t, "while unloading", unloading, "* from skills", OWN_ID);
+}
+
+/* Core is the observer here: it must tell whose handler has ended. */
+SUITE("INTENT-4/3.1/attribution-by-context", .needs = CORE)
+{
+    Turn *turn;
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
+    forward_from(t, dispatch, "mycroft.skill.handler.error",
+                 J({"skill_id": "$skill", "name": "$skill:go", "exception": "$word"}),
+                 J({"skill_id": "$skill2"}));
+    let_stack_react(t);
+    forward_from(t, dispatch, "mycroft.skill.handler.complete", J({"skill_id": "$skill2"}), NULL);
+    expect(t, "the context's skill is credited", turn, HANDLER_COMPLETE J({"data": {"skill_id": "$skill"}}));
+    expect_none(t, "the payload's skill is not blamed", turn, HANDLER_ERROR);
+}
+
+SUITE("INTENT-4/3.1/loader-stamps-emissions", .needs = CORE | SKILLS)
+{
+    launch_producer(t);
+    Scope *sent = watch(t);
+    invoke(t, host(t), NULL,
+           J({"@call": "launcher.skill_loader.instance.bus.emit",
+              "args": [{"@call": "ovos_bus_client.message:Message", "args": ["$id.news"]}]}));
+    expect_match(t, "a bare message gains the id", given(t, "the message is sent", sent, "$id.news"), OWN_ID);
+}
+
+SUITE("INTENT-4/3.1/drift-is-logged", .needs = CORE)
+{
+    Turn *turn;
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
+    Scope *log = watch(t);
+    /* The second is a topic that core itself consumes. */
+    forward_from(t, dispatch, SPEAK, J({"utterance": "$word"}), J({"skill_id": "$skill2"}));
+    complete_handler(t, dispatch, J({"skill_id": "$skill2"}));
+    settle(t);
+    expect_that(t, "a warning tells of it",
+                count_frames(t, log, "log core" J({"data": {"level": "WARNING"}})), "missing");
+    finish_turn(t, turn);
+}

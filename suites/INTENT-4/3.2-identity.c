@@ -1,0 +1,119 @@
+#include "INTENT-4/manifest.h"
+#include "INTENT-4/producer.h"
+#include "INTENT-4/rejections.h"
+
+#include <string.h>
+
+SUITE("INTENT-4/3.2/identity-fields", .needs = CORE | SKILLS)
+{
+    Scope *sent = make_producer(t);
+    let(t, "english", parse(t, J({"@regex": "(?i)^en-US\\z"})));
+    expect_each(t, "keyword intent", sent, REGISTER_KEYWORD,
+                J({"data": {"skill_id": "$skill", "intent_name": "dim", "lang": "$english"}}));
+    expect_each(t, "template intent", sent, REGISTER_TEMPLATE,
+                J({"data": {"skill_id": "$skill", "intent_name": "play", "lang": "$english"}}));
+    expect_each(t, "entity", sent, REGISTER_ENTITY,
+                J({"data": {"skill_id": "$skill", "entity_name": "genre", "lang": "$english"}}));
+}
+
+SUITE("INTENT-4/3.2/manifest-folds-language-case", .needs = CORE)
+{
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "PT-br", NULL);
+    given_entries(t, "go pt-br template default");
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "pt-BR", NULL);
+    expect_entries(t, "another spelling replaces it", "go pt-br template default");
+    expect_filtered(t, "another spelling finds it", J({"skill_id": "$skill", "lang": "Pt-Br"}),
+                    "go pt-br template default");
+    announce(t, DEREGISTER_INTENT, "$skill:go", J({"lang": "pt-br"}), NULL);
+    expect_entries(t, "another spelling removes it", "");
+}
+
+SUITE("INTENT-4/3.2/matcher-folds-language-case", .needs = CORE, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:go", "$word $word2", J({"lang": "EN-us"}));
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "another spelling matches", "$word $word2", "$skill:go", NULL);
+    announce(t, DEREGISTER_INTENT, "$skill:go", J({"lang": "en-us"}), NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "another spelling removes it", "$word $word2", "$skill:go", NULL);
+}
+
+static void control_from_afar(Case *t, const char *topic)
+{
+    emit(t, topic, J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US"}),
+         J({"skill_id": "$skill2", "session": "@absent"}));
+}
+
+/* No policy against it is configured. The source has an intent of the same name, which is not the target. */
+SUITE("INTENT-4/3.2/cross-skill-control", .profile = &with_german)
+{
+    register_any(t, REGISTER_KEYWORD, "$skill2:go", "en-US", NULL);
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    given_entries(t, "go en-us keyword default");
+    control_from_afar(t, DISABLE_INTENT);
+    expect_entries(t, "the target is disabled", "go en-us keyword default off");
+    expect_filtered(t, "the source is not", J({"skill_id": "$skill2"}), "go en-us keyword default");
+    control_from_afar(t, ENABLE_INTENT);
+    expect_entries(t, "the target is enabled again", "go en-us keyword default");
+}
+
+static const Profile with_debug_log = {
+    .name = "debug-log",
+    .needs = CORE,
+    .loads = "ovos-padatious-pipeline-plugin",
+    .setup.config = J({"log_level": "DEBUG"}),
+};
+
+static const Matcher consumers[] = {
+    {CASE("orchestrator"), .module = "ovos_core"},
+    PADACIOSO_MATCHER,
+    PADATIOUS_MATCHER_ON(&with_debug_log),
+    ADAPT_MATCHER,
+};
+
+SUITE("INTENT-4/3.2/cross-skill-control-logged", .profile = &with_debug_log, CASES(consumers))
+{
+    register_any(t, matcher(t)->topic ?: REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    given(t, "core logs at DEBUG", since_boot(t), "log core" J({"data": {"level": "DEBUG"}}));
+    let_stack_react(t);
+    for (const char *const *topic = (const char *const[]){DISABLE_INTENT, ENABLE_INTENT, NULL}; *topic;
+         topic++) {
+        Scope *log = watch(t);
+        control_from_afar(t, *topic);
+        settle(t);
+        bool named = false;
+        EACH_FRAME (line, frames(t, log, logged_by(t, matcher(t)->module, "DEBUG")))
+            named |= strstr(line->raw, expand(t, "$skill")) && strstr(line->raw, expand(t, "$skill2"));
+        expect_that(t, text(t, "%s: both ids are logged", *topic), named, "missing");
+    }
+}
+
+/* Each method's suppression names a word that the other method's utterance holds. */
+SUITE("INTENT-4/3.2/both-methods-one-topic", .needs = CORE, CASES(all_matchers))
+{
+    register_template(t, "$skill:go", J({"samples": ["$word $word2"], "blacklist": ["$word3"]}));
+    register_keyword(t, "$skill:go",
+                     J({"required": [{"name": "a", "samples": ["$word3"]}], "optional": [], "one_of": [],
+                        "excluded": [{"name": "b", "samples": ["$word2"]}]}));
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "its own method dispatches the intent",
+                    matcher_takes_templates(t) ? "$word $word2" : "$word3", "$skill:go", NULL);
+}
+
+SUITE("INTENT-4/3.2/reserved-names-not-listed", .needs = CORE)
+{
+    Scope *log = watch(t);
+    for (const char *const *name = reserved_intent_names; *name; name++) {
+        register_any(t, REGISTER_KEYWORD, text(t, "$skill:%s", *name), "en-US", NULL);
+        register_any(t, REGISTER_TEMPLATE, text(t, "$skill:%s", *name), "en-US", NULL);
+    }
+    register_any(t, REGISTER_TEMPLATE, "$skill:stop_music", "en-US", NULL);
+    expect_entries(t, "only a name that is not reserved is listed", "stop_music en-us template default");
+    settle(t);
+    for (const char *const *name = reserved_intent_names; *name; name++) {
+        size_t warnings = 0;
+        EACH_FRAME (line, frames(t, log, logged_by(t, "ovos_core", "WARNING")))
+            warnings += strstr(line->raw, *name) != NULL;
+        expect_that(t, text(t, "%s: each is logged", *name), warnings >= 2, text(t, "%zu of 2", warnings));
+    }
+}

@@ -1,0 +1,67 @@
+#include "INTENT-4/rejections.h"
+#include "support/required_slots.h"
+
+SUITE("INTENT-4/6.3/reserved-name-refused", .needs = CORE, CASES(template_matchers))
+{
+    expect_reserved_names_refused(t);
+}
+
+SUITE("INTENT-4/6.3/needs-samples", .needs = CORE, CASES(template_matchers))
+{
+    static const Flaw flaws[] = {{"missing", .fields = "{}"}, {"empty", .fields = J({"samples": []})}, {0}};
+    expect_flaws_displace_nothing(t, flaws);
+}
+
+SUITE("INTENT-4/6.3/needs-a-valid-template", .needs = CORE, CASES(template_matchers))
+{
+    static const Flaw flaws[] = {{"none valid", .fields = J({"samples": ["$word_flawed (", "(|)", ""]})},
+                                 {0}};
+    expect_flaws_displace_nothing(t, flaws);
+    expect_no_dispatch(t, "it is not taken literally", "$word_flawed (", "$skill_0:*", TOP_TIER);
+}
+
+SUITE("INTENT-4/6.3/undeclared-required-slot-refused", .needs = CORE, CASES(template_matchers))
+{
+    expect_undeclared_required_slot_refused(t);
+}
+
+SUITE("INTENT-4/6.3/bad-template-skipped", .needs = CORE, CASES(template_matchers))
+{
+    register_template(t, "$skill:unparsable", J({"samples": ["$word $word2", "$word3 (", "$word4 $word5"]}));
+    register_template(t, "$skill:barren", J({"samples": ["(|)", "$word6 $word7"]}));
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "the template before it is indexed", "$word $word2", "$skill:unparsable", NULL);
+    expect_dispatch(t, "the template after it is indexed", "$word4 $word5", "$skill:unparsable", NULL);
+    expect_dispatch(t, "one that yields nothing does no harm", "$word6 $word7", "$skill:barren", NULL);
+    expect_no_dispatch(t, "it is not taken literally", "$word3 (", "$skill:unparsable", TOP_TIER);
+}
+
+SUITE("INTENT-4/6.3/bad-template-logged", .needs = CORE, CASES(template_matchers))
+{
+    static const Flaw flaws[] = {
+        {"unparsable", J({"samples": ["$word_flawed (", "$word $word2"]}), "$word_flawed ("},
+        {"yields nothing", J({"samples": ["(|)", "$word3 $word4"]}), "(|)"},
+        {0},
+    };
+    expect_flaws_logged(t, REGISTER_TEMPLATE, flaws);
+}
+
+SUITE("INTENT-4/6.3/rejection-logged", .needs = CORE, CASES(template_matchers))
+{
+    static const Flaw flaws[] = {
+        {"reserved name", .fields = J({"intent_name": "converse", "samples": ["$word_flawed"]})},
+        {"no samples", .fields = J({"samples": []})},
+        {"no valid template", .fields = J({"samples": ["$word_flawed ("]})},
+        {"undeclared required slot",
+         .fields = J({"samples": ["$word_flawed"], "required_slots": ["nowhere"]})},
+        {0},
+    };
+    expect_flaws_logged(t, REGISTER_TEMPLATE, flaws);
+}
+
+SUITE("INTENT-4/6.3/unknown-fields-ignored", .needs = CORE, CASES(template_matchers))
+{
+    register_phrase(t, "$skill:go", "$word $word2", J({"$word3": {"depth": [1, null]}}));
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "the intent is indexed", "$word $word2", "$skill:go", NULL);
+}

@@ -1,0 +1,84 @@
+#include "INTENT-4/hints.h"
+#include "INTENT-4/manifest.h"
+#include "support/carrier.h"
+
+SUITE("INTENT-4/8.1/manifest-replaces", .needs = CORE)
+{
+    register_four_ways(t);
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", "$session");
+    register_template(t, "$skill:go", J({"samples": ["$word"]}));
+    expect_entries(t, "no entry is added or lost",
+                   "go en-us keyword default, go en-us template default, go de-de keyword default, "
+                   "go de-de template default, go en-us template $session");
+    const json_t *definitions = json_at(
+        query_manifest(t, DESCRIBE, J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US"}))->data,
+        "definitions");
+    expect_value(t, "only that key's definition is new", definitions, J({"@unordered": [
+        {"method": "template", "session_id": "default", "definition": {"samples": ["$word"]}},
+        {"method": "template", "session_id": "$session", "definition": {"samples": ["$word_any $word_other"]}},
+        {"method": "keyword", "definition": {"samples": "@absent"}}]}));
+}
+
+/* The new definition drops the old one's suppression too, which an engine may store apart. */
+SUITE("INTENT-4/8.1/matcher-replaces", .needs = CORE, CASES(all_matchers))
+{
+    const char *suppression = matcher_takes_templates(t)
+                                  ? J({"blacklist": ["$word3"]})
+                                  : J({"excluded": [{"name": "x", "samples": ["$word3"]}]});
+    register_phrase(t, "$skill:go", "$word $word2", suppression);
+    given_matchable(t, "$word $word2", "$skill:go", TOP_TIER);
+    register_phrase(t, "$skill:go", "$word3 $word4", NULL);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "the new words match, free of the old suppression", "$word3 $word4", "$skill:go",
+                    NULL);
+    expect_no_dispatch(t, "the old words do not", "$word $word2", "$skill:go", TOP_TIER);
+}
+
+SUITE("INTENT-4/8.1/manifest-keeps-disabled", .profile = &with_german)
+{
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    given_entries(t, "go en-us keyword default");
+    announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
+    given_entries(t, "go en-us keyword default off");
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    expect_entries(t, "a replacement stays disabled", "go en-us keyword default off");
+
+    announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
+    given_entries(t, "go en-us keyword default off");
+    announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
+    given_entries(t, "");
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    expect_entries(t, "deregistering resets it", "go en-us keyword default");
+}
+
+/* In the default session, since an engine may honour a disable only where it was sent. */
+SUITE("INTENT-4/8.1/matcher-keeps-disabled", .profile = &with_german, .alone = true, CASES(all_matchers))
+{
+    use_fresh_default_session(t);
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    given_dispatch(t, "$word $word2", "$skill:go", LOCAL_SESSION);
+    announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
+    let_matcher_catch_up(t);
+    Turn *turn = matcher_turn(t, "$word $word2", LOCAL_SESSION);
+    given_that(t, "the intent is disabled", peek(t, turn, "$skill:go")->missing, "a dispatch");
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "a replacement stays disabled", "$word $word2", "$skill:go", LOCAL_SESSION);
+
+    announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
+    let_matcher_catch_up(t);
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "deregistering resets it", "$word $word2", "$skill:go", LOCAL_SESSION);
+}
+
+SUITE("INTENT-4/8.1/entity-replaces", .profile = &with_german, CASES(template_matchers))
+{
+    register_telling_hint(t);
+    register_entity(t, "$skill:head", J({"lang": "de-DE", "samples": ["$word"]}));
+    register_entity(t, "$skill2:head", J({"samples": ["$word"]}));
+    expect_hint(t, "another language's or skill's entity leaves it", true);
+    register_entity(t, "$skill:head", J({"samples": ["$word"]}));
+    expect_hint(t, "the old values are gone", false);
+}

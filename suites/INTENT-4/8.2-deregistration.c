@@ -1,0 +1,135 @@
+#include "INTENT-4/hints.h"
+#include "INTENT-4/manifest.h"
+#include "INTENT-4/producer.h"
+#include "INTENT-4/rejections.h"
+
+#define GERMAN J({"lang": "de-DE"})
+#define EVERY_LANGUAGE J({"lang": "@absent"})
+
+SUITE("INTENT-4/8.2/manifest-removes-intent", .needs = CORE)
+{
+    register_four_ways(t);
+    register_any(t, REGISTER_TEMPLATE, "$skill:go_on", "en-US", NULL);
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "fr-FR", NULL);
+    register_any(t, REGISTER_TEMPLATE, "$skill2:go", "en-US", NULL);
+    let_stack_react(t);
+    announce(t, DEREGISTER_INTENT, "$skill:go", GERMAN, NULL);
+    expect_entries(
+        t, "both methods of one language go",
+        "go en-us keyword default, go en-us template default, go fr-fr template default, go_on en-us template default");
+    announce(t, DEREGISTER_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
+    expect_entries(t, "with no lang, every language goes", "go_on en-us template default");
+    expect_filtered(t, "another skill's stays", J({"skill_id": "$skill2"}), "go en-us template default");
+}
+
+SUITE("INTENT-4/8.2/matcher-removes-intent", .profile = &with_german, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
+    register_phrase(t, "$skill:go_on", "$word5 $word6", NULL);
+    register_phrase(t, "$skill:go_on", "$word7 $word8", GERMAN);
+    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
+    given_matchable(t, "$word7 $word8", "$skill:go_on", GERMAN);
+
+    announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "the named language goes", "$word $word2", "$skill:go", NULL);
+    expect_dispatch(t, "the other language stays", "$word3 $word4", "$skill:go", GERMAN);
+    expect_dispatch(t, "another intent stays", "$word5 $word6", "$skill:go_on", NULL);
+
+    announce(t, DEREGISTER_INTENT, "$skill:go_on", EVERY_LANGUAGE, NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "with no lang, the first language goes", "$word5 $word6", "$skill:go_on", NULL);
+    expect_no_dispatch(t, "with no lang, the second language goes", "$word7 $word8", "$skill:go_on", GERMAN);
+}
+
+SUITE("INTENT-4/8.3/matcher-removes-entity", .profile = &with_german, CASES(template_matchers))
+{
+    register_telling_hint(t);
+    announce(t, DEREGISTER_ENTITY, "$skill:head", GERMAN, NULL);
+    expect_hint(t, "removing another language's leaves it", true);
+    register_entity(t, "$skill:head", J({"samples": ["$hint"]}));
+    let_matcher_catch_up(t);
+    announce(t, DEREGISTER_ENTITY, "$skill:head", NULL, NULL);
+    expect_hint(t, "its own language removes it", false);
+    register_entity(t, "$skill:head", J({"samples": ["$hint"]}));
+    expect_hint(t, "it can be registered again", true);
+    announce(t, DEREGISTER_ENTITY, "$skill:head", EVERY_LANGUAGE, NULL);
+    expect_hint(t, "no lang removes it", false);
+}
+
+SUITE("INTENT-4/8.4/manifest-removes-skill", .needs = CORE)
+{
+    register_four_ways(t);
+    register_any(t, REGISTER_TEMPLATE, "$skill:other", "en-US", NULL);
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", "$session");
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", "$session2");
+    register_any(t, REGISTER_TEMPLATE, "$skill.extra:go", "en-US", NULL);
+    let_stack_react(t);
+    announce(t, DEREGISTER_SKILL, "$skill", J({"session_id": "$session"}), NULL);
+    expect_entries(t, "the default scope is emptied, and no other",
+                   "go en-us template $session, go en-us template $session2");
+    expect_filtered(t, "a skill with a longer id stays", J({"skill_id": "$skill.extra"}),
+                    "go en-us template default");
+
+    register_any(t, REGISTER_KEYWORD, "$skill:back", "en-US", NULL);
+    let_stack_react(t);
+    announce(t, DEREGISTER_SKILL, "$skill", NULL, "$session2");
+    expect_entries(t, "a session's scope is emptied, and no other",
+                   "back en-us keyword default, go en-us template $session");
+}
+
+SUITE("INTENT-4/8.4/matcher-removes-skill", .profile = &with_german, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    register_phrase(t, "$skill:other", "$word3 $word4", GERMAN);
+    register_phrase(t, "$skill2:go", "$word5 $word6", NULL);
+    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    given_matchable(t, "$word3 $word4", "$skill:other", GERMAN);
+    announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "its first intent goes", "$word $word2", "$skill:*", NULL);
+    expect_no_dispatch(t, "its intent in another language goes", "$word3 $word4", "$skill:*", GERMAN);
+    expect_dispatch(t, "another skill's stays", "$word5 $word6", "$skill2:go", NULL);
+}
+
+SUITE("INTENT-4/8.4/matcher-removes-skills-entities", .needs = CORE, CASES(template_matchers))
+{
+    register_telling_hint(t);
+    announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
+    let_matcher_catch_up(t);
+    register_hinted_intent(t);
+    expect_hint(t, "the entity went with the skill", false);
+}
+
+/* Each unknown name is a prefix of a known one. */
+SUITE("INTENT-4/8.4/unknown-is-a-no-op", .needs = CORE, CASES(all_matchers))
+{
+    register_phrase(t, "$skill.main:go_on", "$word $word2", NULL);
+    given_matchable(t, "$word $word2", "$skill.main:go_on", NULL);
+    Scope *log = watch(t);
+    announce(t, DEREGISTER_INTENT, "$skill.main:go", NULL, NULL);
+    announce(t, DEREGISTER_ENTITY, "$skill.main:go", NULL, NULL);
+    announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "what is registered still matches", "$word $word2", "$skill.main:go_on", NULL);
+    expect_none(t, "no error is logged", log, logged_by(t, matcher(t)->module, "ERROR"));
+}
+
+SUITE("INTENT-4/8.4/skill-retracts", .needs = CORE | SKILLS)
+{
+    launch_producer(t);
+    Scope *dropping = watch(t);
+    invoke(t, host(t), NULL,
+           J({"@call": "launcher.skill_loader.instance.disable_intent", "args": ["go.intent"]}));
+    const Frame *retraction =
+        expect(t, "dropping an intent is announced", dropping, DEREGISTER_INTENT "|" DISABLE_INTENT);
+    if (!retraction->missing)
+        expect_match(t, "it names the intent as it was registered", retraction,
+                     J({"data": {"skill_id": "$skill", "intent_name": "go"}}));
+
+    Scope *unloading = watch(t);
+    invoke(t, host(t), NULL, J({"@call": "launcher.unload"}));
+    expect(t, "unloading is announced", unloading, DEREGISTER_SKILL J({"data": {"skill_id": "$skill"}}));
+}

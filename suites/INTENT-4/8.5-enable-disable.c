@@ -1,0 +1,106 @@
+#include "INTENT-4/manifest.h"
+#include "support/carrier.h"
+
+/* Adapt writes a disable into the default session, so these keep off the stack that other specs share. */
+
+#define GERMAN J({"lang": "de-DE"})
+#define EVERY_LANGUAGE J({"lang": "@absent"})
+
+SUITE("INTENT-4/8.5/manifest-tracks-enabled", .profile = &with_german)
+{
+    register_four_ways(t);
+    register_any(t, REGISTER_KEYWORD, "$skill:go_on", "de-DE", NULL);
+    let_stack_react(t);
+    announce(t, DISABLE_INTENT, "$skill:go", GERMAN, NULL);
+    expect_entries(t, "both methods of one language are disabled",
+                   "go en-us keyword default, go en-us template default, go de-de keyword default off, "
+                   "go de-de template default off, go_on de-de keyword default");
+    announce(t, DISABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
+    expect_entries(
+        t, "with no lang, every language is disabled",
+        "go en-us keyword default off, go en-us template default off, go de-de keyword default off, "
+        "go de-de template default off, go_on de-de keyword default");
+    announce(t, ENABLE_INTENT, "$skill:go", GERMAN, NULL);
+    expect_entries(t, "both methods of one language are enabled",
+                   "go en-us keyword default off, go en-us template default off, go de-de keyword default, "
+                   "go de-de template default, go_on de-de keyword default");
+    announce(t, ENABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
+    expect_entries(t, "with no lang, every language is enabled",
+                   "go en-us keyword default, go en-us template default, go de-de keyword default, "
+                   "go de-de template default, go_on de-de keyword default");
+}
+
+/* A default registration is the one that every session inherits, so disabling it disables it for all. */
+SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = true, CASES(all_matchers))
+{
+    use_fresh_default_session(t);
+    const char *local_german = merged(t, LOCAL_SESSION, GERMAN);
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
+    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
+
+    announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "it is disabled in the default session", "$word $word2", "$skill:go",
+                       LOCAL_SESSION);
+    expect_no_dispatch(t, "it is disabled in a session that inherits it", "$word $word2", "$skill:go", NULL);
+    expect_dispatch(t, "the other language still matches", "$word3 $word4", "$skill:go", local_german);
+
+    announce(t, DISABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "with no lang, every language is disabled", "$word3 $word4", "$skill:go",
+                       local_german);
+    announce(t, ENABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "one enable undoes both", "$word $word2", "$skill:go", LOCAL_SESSION);
+}
+
+SUITE("INTENT-4/8.5/manifest-ignores-repeats", .profile = &with_german)
+{
+    announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
+    announce(t, ENABLE_INTENT, "$skill:never", NULL, NULL);
+    expect_entries(t, "an unknown intent gains no entry", "");
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    expect_entries(t, "an earlier disable is not remembered", "go en-us keyword default");
+    announce(t, ENABLE_INTENT, "$skill:go", NULL, NULL);
+    expect_entries(t, "enabling it again changes nothing", "go en-us keyword default");
+    announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
+    announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
+    expect_entries(t, "two disables do not toggle", "go en-us keyword default off");
+    announce(t, ENABLE_INTENT, "$skill:go", NULL, NULL);
+    expect_entries(t, "nor do they add up", "go en-us keyword default");
+}
+
+SUITE("INTENT-4/8.5/matcher-ignores-unknown", .profile = &with_german, CASES(all_matchers))
+{
+    register_phrase(t, "$skill:gone", "$word $word2", NULL);
+    given_matchable(t, "$word $word2", "$skill:gone", NULL);
+    announce(t, DISABLE_INTENT, "$skill:gone", NULL, NULL);
+    announce(t, DISABLE_INTENT, "$skill:later", NULL, NULL);
+    announce(t, DISABLE_INTENT, "$skill:later", NULL, "$session");
+    let_matcher_catch_up(t);
+    announce(t, DEREGISTER_INTENT, "$skill:gone", NULL, NULL);
+    register_phrase(t, "$skill:later", "$word3 $word4", NULL);
+    let_matcher_catch_up(t);
+    announce(t, ENABLE_INTENT, "$skill:gone", NULL, NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "an enable does not revive what was deregistered", "$word $word2", "$skill:gone",
+                       NULL);
+    expect_dispatch(t, "a disable before the registration is forgotten", "$word3 $word4", "$skill:later",
+                    NULL);
+}
+
+SUITE("INTENT-4/8.5/restart-forgets-disabled", .needs = CORE, .alone = true, .seconds = 3)
+{
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    given_entries(t, "go en-us keyword default");
+    announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
+    given_entries(t, "go en-us keyword default off");
+    kill_service(t, CORE);
+    start_service(t, CORE, NULL);
+    await_ready(t);
+    expect_entries(t, "the manifest starts empty", "");
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    expect_entries(t, "the intent comes back enabled", "go en-us keyword default");
+}

@@ -1,0 +1,36 @@
+#include "INTENT-4/hints.h"
+
+#define SHORT_HEAD "$word_a"
+#define LONG_HEAD "$word_a $word_and $word_b"
+
+static bool head_is(Case *t, const char *words)
+{
+    let_matcher_catch_up(t);
+    const json_t *slots = given_slots(t, "$word_pick " LONG_HEAD " $word_and $word_c", "$skill:pick");
+    return g_strcmp0(json_text_at(slots, "head"), expand(t, words)) == 0;
+}
+
+void register_hinted_intent(Case *t)
+{
+    register_template(t, "$skill:pick", J({"samples": ["$word_pick {head} $word_and {tail}"]}));
+}
+
+void register_telling_hint(Case *t)
+{
+    register_hinted_intent(t);
+    let_text(t, "hint", expand(t, head_is(t, SHORT_HEAD) ? LONG_HEAD : SHORT_HEAD));
+    register_entity(t, "$skill:head", J({"samples": ["$hint"]}));
+    if (!head_is(t, "$hint"))
+        absent(t, "entity hints do not change what this engine extracts");
+}
+
+void expect_hint(Case *t, const char *label, bool in_force)
+{
+    expect_that(t, label, head_is(t, "$hint") == in_force,
+                in_force ? "the hint is lost" : "the hint still decides");
+}
+
+void given_hint_gone(Case *t)
+{
+    given_that(t, "the hint can be taken back", !head_is(t, "$hint"), "the hint still decides");
+}

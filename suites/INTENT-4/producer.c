@@ -1,0 +1,51 @@
+#include "INTENT-4/producer.h"
+
+Scope *make_producer(Case *t)
+{
+    Scope *sent = watch(t);
+    static const char *const files[][2] = {
+        {"light.voc", "$word_light\n$word_lamp\n"},
+        {"room.voc", "$word_room\n"},
+        {"up.voc", "$word_up\n"},
+        {"down.voc", "$word_down\n"},
+        {"ask.voc", "$word_ask\n"},
+        {"genre.entity", "$word_jazz\n$word_folk\n"},
+        {"play.blacklist", "$word_trailer\n"},
+        {"genre.blacklist", "$word_it\n"},
+        {"play.intent", "$word_play {genre}\n$word_play $word_again\n"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        skill_file(t, "$skill", text(t, "locale/en-US/%s", files[i][0]), files[i][1]);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    const Frame *keyword = skill_keyword_intent(
+        t, "$skill", "dim", "$word_handler",
+        J([["require", "light"], ["optionally", "room"], ["one_of", "up", "down"], ["exclude", "ask"]]));
+    given_match(t, "the skill takes a keyword intent", keyword, J({"data": {"raised": "@absent"}}));
+    skill_intent(t, "$skill", "play", NULL);
+    invoke(t, host(t), NULL, skill_method(t, "$skill", "register_entity_file", J(["genre.entity"]), NULL));
+    return sent;
+}
+
+static void stop_launcher(Case *t, G_GNUC_UNUSED void *data)
+{
+    invoke(t, host(t), NULL,
+           J({"@call": "_bus.remove", "args": ["mycroft.ready", {"@get": "launcher.load_skill"}]}));
+    invoke(t, host(t), NULL, J({"@call": "launcher.unload"}));
+}
+
+const Frame *launch_producer(Case *t)
+{
+    Scope *sent = watch(t);
+    skill_file(t, "$skill", "locale/en-US/go.intent", "$word_go $word_now\n");
+    skill_file(t, "$skill", "__init__.py",
+               "import ovos_workshop.skills.ovos\n\n\n"
+               "class Launched(ovos_workshop.skills.ovos.OVOSSkill):\n"
+               "    def initialize(self):\n"
+               "        self.register_intent_file('go.intent', print)\n");
+    invoke(t, host(t), "launcher", J({"@call": "ovos_workshop.skill_launcher:SkillContainer",
+                                      "args": ["$skill", "$home/skills/$skill", {"@get": "_bus"}]}));
+    defer(t, stop_launcher, NULL);
+    /* All that `run` does before it waits for a signal. */
+    invoke(t, host(t), NULL, J({"@call": "launcher._connect_to_core"}));
+    return given(t, "the launched skill registers", sent, REGISTER_TEMPLATE);
+}

@@ -1,0 +1,15 @@
+/* Real skills as producers of registrations. */
+#pragma once
+
+#include "support/keyword_intent.h"
+#include "support/matchers.h"
+
+/* Makes $skill with one registration of each kind: the keyword intent `dim`, the template intent `play` and
+ * the entity `genre`. The handlers are named $word_handler and play. Gives a scope that holds what it sent.
+ */
+Scope *make_producer(Case *t);
+
+/* Starts $skill, with the template intent `go`, in ovos-workshop's own launcher, which the host's call keeps
+ * as `launcher`. Gives its registration, as a control. The launcher reloads on every readiness announcement,
+ * so the case must run alone if it sends one. */
+const Frame *launch_producer(Case *t);

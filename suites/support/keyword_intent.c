@@ -1,0 +1,22 @@
+#include "support/keyword_intent.h"
+
+const Frame *skill_keyword_intent(Case *t, const char *skill_id, const char *name, const char *handler,
+                                  const char *steps)
+{
+    let_text(t, "builder_name", expand(t, name));
+    invoke(t, host(t), "builder",
+           J({"@call": "ovos_workshop.intents:IntentBuilder", "args": ["$builder_name"]}));
+    const json_t *list = parse(t, steps);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *arguments = copy(t, json_array_get(list, i));
+        let(t, "builder_method", json_array_get(arguments, 0));
+        json_array_remove(arguments, 0);
+        let(t, "builder_arguments", arguments);
+        const Frame *step =
+            evaluate(t, host(t), NULL, J({"@call": "builder.$builder_method", "args": "$builder_arguments"}));
+        if (json_at(step->data, "raised"))
+            return step;
+    }
+    const char *args = text(t, "[{\"@get\": \"builder\"}, {\"@handler\": \"%s.%s\"}]", skill_id, handler);
+    return evaluate(t, host(t), NULL, skill_method(t, skill_id, "register_intent", args, NULL));
+}
