@@ -19,7 +19,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
 EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/outlines/*.txt harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all conformance test lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
+.PHONY: all conformance test bench regressions lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/ovos-conform
@@ -40,6 +40,12 @@ lint:
 
 compile-flags:
 	@echo $(COMPILE_FLAGS)
+
+bench: $(BUILD)/ovos-conform
+	ci/bench.py $< $(ARGS)
+
+regressions: $(BUILD)/ovos-conform
+	ci/regressions.py $< $(ARGS)
 
 unit-test-programs: $(UNIT_TESTS)
 

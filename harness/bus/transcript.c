@@ -89,12 +89,26 @@ static bool is_twin(Transcript *transcript, const Entry *entry, json_t *context)
     return false;
 }
 
+/* Python reads some frames that are not JSON, such as those with NaN, and acts on them. They must not slip
+ * past a check for their topic's absence. */
+static char *first_string_under(const char *key, const Entry *entry)
+{
+    g_autofree char *expression = g_strdup_printf("\"%s\"\\s*:\\s*\"([ !#-\\[\\]-~]*)\"", key);
+    g_autoptr(GRegex) regex = g_regex_new(expression, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, entry->raw, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
 static void read_envelope(Transcript *transcript, Entry *entry)
 {
     json_auto_t *json = entry_parse(entry);
     json_t *context = json_object_get(json, "context");
-    entry->type = g_strdup(json_text_at(json, "type") ?: "");
-    entry->tag = g_strdup(entry->cause ? entry->cause->tag : json_text_at(context, TAG_KEY));
+    entry->type =
+        (json ? g_strdup(json_text_at(json, "type")) : first_string_under("type", entry)) ?: g_strdup("");
+    if (entry->cause)
+        entry->tag = g_strdup(entry->cause->tag);
+    else
+        entry->tag = json ? g_strdup(json_text_at(context, TAG_KEY)) : first_string_under(TAG_KEY, entry);
     entry->probe = json_object_get(context, PROBE_KEY) != NULL;
     entry->twin = entry->kind == ENTRY_BUS && is_twin(transcript, entry, context);
 }

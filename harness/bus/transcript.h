@@ -32,7 +32,7 @@ typedef struct Entry {
     const char *sender; /* static or interned */
     char *raw;          /* followed by a NUL */
     size_t size;
-    char *type;                /* "" if the bytes are no object with a string `type` */
+    char *type;                /* "" if it has none */
     char *tag;                 /* the value under TAG_KEY, or NULL */
     bool twin;                 /* a marked copy, on a legacy topic, of a frame just before it */
     bool probe;                /* a readiness probe or its answer */

@@ -18,7 +18,7 @@ static void run_rounds(Case *t)
 
 static void run_skill(Case *t)
 {
-    skill_intent(t, "$skill", "go", "$word2 é");
+    skill_intent(t, "$skill", "go", NULL);
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", NULL);
     Call *handler = await_call(t, "$skill.go");
@@ -88,8 +88,10 @@ const Party working_parties[] = {
 const Party *party(Case *t)
 {
     const Party *row = case_row(t);
-    if (row->info.needs & SKILLS && first_time(t, "the party's skill"))
+    if (row->info.needs & SKILLS && first_time(t, "the party's skill")) {
+        skill_file(t, "$skill", "locale/en-US/go.intent", "$word2 é");
         make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    }
     return row;
 }
 

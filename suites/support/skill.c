@@ -43,9 +43,6 @@ void make_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks
     let_text(t, "new_skill", expand(t, skill_id));
     let(t, "bases", parse(t, kinds[kind].bases));
     let_text(t, "hooks", text(t, "%s %s", kinds[kind].hooks, hooks ?: ""));
-    /* A skill looks for its language folders once, when it is made. */
-    if (!g_file_test(expand(t, "$home/skills/$new_skill/locale"), G_FILE_TEST_IS_DIR))
-        skill_file(t, skill_id, "locale/en-US/.keep", "");
     defer(t, undo_skill, (void *)expand(t, skill_id));
     invoke(t, host(t), "new_class", J({"@call": "_skill_class", "args": ["$bases", "$hooks"]}));
     invoke(t, host(t), "new_skill",

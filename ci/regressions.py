@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+"""Runs each pair of regressions/, and says whether its section has a finding on bad.txt that is gone on good.txt."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+PAIRS = Path(__file__).resolve().parent.parent / "regressions"
+
+Check = tuple[str, str, str]
+
+
+def judge(program: str, selector: str, lock: Path) -> tuple[dict[Check, str], set[Check]]:
+    """What was seen for each expectation that failed, and the expectations that held."""
+    with tempfile.TemporaryDirectory() as out:
+        command = [program, "run", selector, f"--pins={lock}", f"--out={out}"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        path = Path(out, "results.json")
+        if not path.exists():
+            sys.exit(done.stderr)
+        rows = json.loads(path.read_text())["clauses"]
+    failed = {(row["id"], f["case"], f["label"]): f["seen"] for row in rows for f in row["findings"]}
+    held = {(row["id"], case["case"], label) for row in rows for case in row["cases"] for label in case["held"]}
+    return failed, held
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program")
+    parser.add_argument("ids", nargs="*", help="the pairs to run; by default all")
+    arguments = parser.parse_args()
+    pairs = json.loads((PAIRS / "index.json").read_text())
+    if unknown := set(arguments.ids) - {pair["id"] for pair in pairs}:
+        parser.error(f"no such pair: {', '.join(sorted(unknown))}")
+    pairs = [pair for pair in pairs if not arguments.ids or pair["id"] in arguments.ids]
+
+    told_apart = 0
+    for pair in pairs:
+        selector = pair["section"].replace(" §", "/")
+        failed, _ = judge(arguments.program, selector, PAIRS / pair["id"] / "bad.txt")
+        _, held = judge(arguments.program, selector, PAIRS / pair["id"] / "good.txt")
+        mended = sorted(held & failed.keys())
+        told_apart += bool(mended)
+        print(f"{'told apart' if mended else 'MISSED':10}  {pair['id']}", flush=True)
+        for check in mended[:3]:
+            print(f"            {', '.join(check)}: {failed[check][:100]}", flush=True)
+    print(f"{told_apart} of {len(pairs)} pairs told apart")
+    return int(told_apart != len(pairs))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,90 @@
+"""Stands in for a service, through --service, and misbehaves as its first argument says."""
+
+import json
+import os
+import runpy
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import websocket
+
+
+def answer_probes_only(on_frame=lambda frame, bus: None):
+    bus = websocket.create_connection(f"ws://127.0.0.1:{os.environ['CONFORM_BUS_PORT']}/core")
+    while True:
+        try:
+            frame = json.loads(bus.recv())
+            topic = frame["type"]
+        except (ValueError, TypeError, KeyError):
+            continue
+        if str(topic).endswith(".is_ready"):
+            answer = {"type": f"{topic}.response", "data": {"status": True}, "context": frame["context"]}
+            bus.send(json.dumps(answer))
+        on_frame(frame, bus)
+
+
+def real_core(watch):
+    """The real core, beside a listener of its own in the same process."""
+
+    def listen():
+        bus = websocket.create_connection(f"ws://127.0.0.1:{os.environ['CONFORM_BUS_PORT']}/core")
+        while True:
+            watch(bus.recv(), bus)
+
+    threading.Thread(target=listen, daemon=True).start()
+    sys.argv = ["ovos-core"]
+    runpy.run_module("ovos_core", run_name="__main__")
+
+
+def die_on(text, once_marker=None):
+    def watch(raw, bus):
+        if text in raw and not (once_marker and Path(once_marker).exists()):
+            if once_marker:
+                Path(once_marker).touch()
+            print("dying now")
+            os._exit(7)
+
+    real_core(watch)
+
+
+def send_at_first_turn(payload, opcode):
+    def watch(raw, bus):
+        if '"first"' in raw and '"ovos.utterance.handle"' in raw:
+            bus.send(payload, opcode)
+
+    real_core(watch)
+
+
+def flood_log(frame, bus):
+    while frame["type"] == "ovos.utterance.handle":
+        print("x" * 60000)
+
+
+def leave_a_daemon(marker):
+    """A grandchild in a session of its own, as a daemon would be; then it never becomes ready."""
+    subprocess.run(["sh", "-c", f"setsid {sys.executable} -c 'import time; time.sleep(600)' {marker} &"])
+    Path(marker).touch()
+    time.sleep(600)
+
+
+def describe_surroundings(path):
+    interfaces = [line.split(":")[0].strip() for line in Path("/proc/net/dev").read_text().splitlines()[2:]]
+    Path(path).write_text(json.dumps({"env": dict(os.environ), "interfaces": interfaces}))
+    sys.exit(1)
+
+
+mode, *arguments = sys.argv[1:]
+{
+    "crash": lambda: sys.exit("no module named zorp \x1b[31m"),
+    "hang": lambda: (print("waiting for ever"), time.sleep(600)),
+    "mute": answer_probes_only,
+    "die-on": die_on,
+    "flood-log": lambda: answer_probes_only(flood_log),
+    "huge-frame": lambda: send_at_first_turn(json.dumps({"type": "x", "data": {"x": "x" * (20 << 20)}}), 1),
+    "bad-utf-8": lambda: send_at_first_turn(b'{"type": "\xff"}', 1),
+    "daemon": leave_a_daemon,
+    "describe": describe_surroundings,
+}[mode](*arguments)

@@ -1,0 +1,95 @@
+#include "base/template.h"
+#include "bus/senders.h"
+#include "bus/transcript.h"
+
+#include <setjmp.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+static const Entry *deliver(Transcript *transcript, const char *sender, const char *raw)
+{
+    return transcript_append(transcript, ENTRY_BUS, sender, raw, strlen(raw), NULL);
+}
+
+static void a_twin_needs_its_original(G_GNUC_UNUSED void **state)
+{
+    Transcript *transcript = transcript_new();
+    const char *twin =
+        J({"type": "a:b.intent", "context": {"conform_tag": "x", "_intent_compat_twin": true}});
+    assert_false(deliver(transcript, "core", twin)->twin);
+    assert_false(deliver(transcript, "core", J({"type": "a:b", "context": {"conform_tag": "x"}}))->twin);
+    assert_true(deliver(transcript, "core", twin)->twin);
+    /* An old skill answers the twin, and copies the mark. */
+    const char *inherited = J({"type": "done", "context": {"conform_tag": "x", "_intent_compat_twin": true}});
+    assert_false(deliver(transcript, "skills", inherited)->twin);
+    transcript_free(transcript);
+}
+
+static void what_does_not_parse_is_kept(G_GNUC_UNUSED void **state)
+{
+    Transcript *transcript = transcript_new();
+    const char *broken[] = {"", "{", J({"type": "a", "data": {"n": NaN}}), "{\"type\": \"\xff\"}", "{} {}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(broken); i++) {
+        const Entry *entry = deliver(transcript, "core", broken[i]);
+        assert_string_equal(entry->raw, broken[i]);
+        assert_null(entry_parse(entry));
+    }
+    assert_string_equal(deliver(transcript, "core", J({"type": "big", "n": 99999999999999999999}))->type,
+                        "big");
+    assert_string_equal(deliver(transcript, "core", J({"type": 5}))->type, "");
+    transcript_free(transcript);
+}
+
+/* Otherwise a frame that the harness's parser refuses would slip past every "is not sent" check. */
+static void a_frame_that_only_python_reads_keeps_its_topic_and_tag(G_GNUC_UNUSED void **state)
+{
+    Transcript *transcript = transcript_new();
+    const Entry *entry = deliver(transcript, "core",
+                                 J({"type": "a:b", "data": {"n": NaN}, "context": {"conform_tag": "x-1"}}));
+    assert_string_equal(entry->type, "a:b");
+    assert_string_equal(entry->tag, "x-1");
+    transcript_free(transcript);
+}
+
+static void a_flood_fills_the_transcript(G_GNUC_UNUSED void **state)
+{
+    Transcript *transcript = transcript_new();
+    g_autofree char *big = g_strnfill(TRANSCRIPT_MAX_BYTES / 8, 'x');
+    for (int i = 0; i < 9; i++)
+        assert_non_null(deliver(transcript, "core", big));
+    assert_true(transcript_full(transcript));
+    assert_null(deliver(transcript, "core", "{}"));
+    transcript_free(transcript);
+}
+
+static const char *sender_of(Senders *senders, const char *raw)
+{
+    return senders_take(senders, raw, strlen(raw));
+}
+
+static void a_delivered_frame_is_traced_to_its_sender(G_GNUC_UNUSED void **state)
+{
+    Senders *senders = senders_new();
+    const char *same = J({"type": "a", "data": {"n": 1}});
+    senders_note(senders, "gui", "dropped", strlen("dropped"));
+    senders_note(senders, "harness", same, strlen(same));
+    senders_note(senders, "core", same, strlen(same));
+    assert_string_equal(sender_of(senders, J({"type": "connected"})), "bus");
+    assert_string_equal(sender_of(senders, same), "harness");
+    assert_string_equal(sender_of(senders, J({"data":{"n":1.0},"type":"a"})), "core");
+    assert_string_equal(sender_of(senders, same), "bus");
+    senders_free(senders);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_twin_needs_its_original),
+        cmocka_unit_test(what_does_not_parse_is_kept),
+        cmocka_unit_test(a_frame_that_only_python_reads_keeps_its_topic_and_tag),
+        cmocka_unit_test(a_flood_fills_the_transcript),
+        cmocka_unit_test(a_delivered_frame_is_traced_to_its_sender),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
