@@ -85,7 +85,9 @@ def main() -> int:
     print(f"wall time    {wall:.1f} s, {wall / (total / cores):.2f} times the CPU time divided by {cores} cores")
     print(f"stack CPU    {total - own:.1f} s")
     print(f"harness CPU  {own:.1f} s, {own / total:.0%} of all")
-    print(f"peak memory  {peak:.0f} MB in all; the parent {parent_peak:.0f} MB, the largest worker {worker_peak:.0f} MB")
+    print(
+        f"peak memory  {peak:.0f} MB in all; the parent {parent_peak:.0f} MB, the largest worker {worker_peak:.0f} MB"
+    )
     print(f"boots        {results['boots']}")
     return run.returncode
 

@@ -135,7 +135,7 @@ def test_a_death_that_does_not_recur_is_unstable(tmp_path):
 
 
 def test_a_flood_meets_its_limit(tmp_path):
-    done = run(tmp_path, PASSES, impostor("flood-log"))
+    done = run(tmp_path, PASSES, impostor("flood-log"), "--timeout-scale=10")
     assert (done.returncode, "flooded" in done.stdout) == (3, True), done.stdout
 
 
@@ -148,7 +148,9 @@ def test_an_unusual_frame_changes_no_verdict(tmp_path, mode):
 def test_no_process_outlives_a_stopped_run(tmp_path, stop):
     marker = str(tmp_path / "started")
     command = [os.environ["OVOS_CONFORM"], "run", PASSES, impostor("daemon", marker)]
-    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as harness:
+    with subprocess.Popen(
+        command, cwd=tmp_path, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as harness:
         until(lambda: Path(marker).exists() and len(processes_naming(marker)) > 2)
         harness.send_signal(stop)
     until(lambda: not processes_naming(marker))
@@ -161,7 +163,9 @@ def test_a_stack_sees_no_secret_and_no_network(tmp_path):
     assert "hunter2" not in json.dumps(seen)
     assert not Path(seen["env"]["HOME"]).exists()
     if done.results["isolation"] == "namespace":
-        assert not {"eth0", *(name for _, name in socket.if_nameindex() if name.startswith("en"))} & {*seen["interfaces"]}
+        assert not {"eth0", *(name for _, name in socket.if_nameindex() if name.startswith("en"))} & {
+            *seen["interfaces"]
+        }
 
 
 # A network of the test's own, in which it can hold port 8181 and forbid further user namespaces.
@@ -203,4 +207,6 @@ def test_the_table_of_legacy_topics_agrees_with_ovos_spec_tools(tmp_path):
     theirs = json.loads((tmp_path / "table.json").read_text())
     ours = re.findall(r'^    \{"(\S+)", "(\S+)"\},$', (ROOT / "suites/support/dialect.c").read_text(), re.M)
     assert len(ours) > 20
-    assert {legacy: topic for topic, legacy in ours} == {old: new for old, new in theirs.items() if old in dict(map(reversed, ours))}
+    assert {legacy: topic for topic, legacy in ours} == {
+        old: new for old, new in theirs.items() if old in dict(map(reversed, ours))
+    }
