@@ -39,12 +39,20 @@ struct Link {
     bool closing, closed;
 };
 
+typedef struct {
+    lws_sorted_usec_list_t timer;
+    Link *link;
+    GString *frame;
+} Delayed;
+
 struct Wire {
     Transcript *transcript;
     Senders *senders;
     WireListener *listener;
     void *listener_data;
     int bus_port;
+    const Fault *fault;
+    GQueue delayed; /* of Delayed, on the wire's thread */
     struct lws_context *context;
     struct lws_vhost *client_host;
     Link *main;
@@ -194,13 +202,51 @@ static void on_closed(Link *link)
         lws_callback_on_writable(other->socket);
 }
 
+static void relay(Link *to, const char *bytes, size_t size, bool binary)
+{
+    enqueue(to, bytes, size, binary);
+    if (to->open)
+        lws_callback_on_writable(to->socket);
+}
+
+static void delayed_free(void *data)
+{
+    g_string_free(((Delayed *)data)->frame, true);
+    g_free(data);
+}
+
+static void relay_delayed(lws_sorted_usec_list_t *timer)
+{
+    Delayed *delayed = lws_container_of(timer, Delayed, timer);
+    relay(delayed->link, delayed->frame->str, delayed->frame->len, false);
+    g_queue_remove(&delayed->link->wire->delayed, delayed);
+    delayed_free(delayed);
+}
+
+static void relay_to_bus(Link *to, const GString *frame, bool binary)
+{
+    Wire *wire = to->wire;
+    Tampering tampering = fault_apply(wire->fault, to->name, frame->str, frame->len);
+    g_autofree char *replacement = tampering.replacement;
+    if (tampering.delay > 0) {
+        Delayed *delayed = g_new(Delayed, 1);
+        *delayed = (Delayed){.link = to, .frame = g_string_new_len(frame->str, (gssize)frame->len)};
+        g_queue_push_tail(&wire->delayed, delayed);
+        lws_sul_schedule(wire->context, 0, &delayed->timer, relay_delayed,
+                         (lws_usec_t)(tampering.delay * LWS_US_PER_SEC));
+        return;
+    }
+    for (int i = 0; i < tampering.copies; i++)
+        relay(to, replacement ?: frame->str, replacement ? strlen(replacement) : frame->len, binary);
+}
+
 static void on_frame(Link *link, const GString *frame, bool binary)
 {
     Wire *wire = link->wire;
-    if (link->other_half) {
-        enqueue(link->other_half, frame->str, frame->len, binary);
-        if (link->other_half->open)
-            lws_callback_on_writable(link->other_half->socket);
+    if (link->role == LINK_FROM_SERVICE) {
+        relay_to_bus(link->other_half, frame, binary);
+    } else if (link->role == LINK_TO_BUS) {
+        relay(link->other_half, frame->str, frame->len, binary);
     } else if (link->role == LINK_FOREIGN) {
         transcript_append(wire->transcript, ENTRY_SOCKET, link->name, frame->str, frame->len, NULL);
     } else if (link->role == LINK_MAIN) {
@@ -339,8 +385,9 @@ static void *serve(void *data)
     return NULL;
 }
 
-void wire_start(Wire *wire)
+void wire_start(Wire *wire, const Fault *fault)
 {
+    wire->fault = fault;
     wire->started = pthread_create(&wire->thread, NULL, serve, wire) == 0;
 }
 
@@ -353,6 +400,7 @@ void wire_free(Wire *wire)
     }
     if (wire->context)
         lws_context_destroy(wire->context);
+    g_queue_clear_full(&wire->delayed, delayed_free);
     g_ptr_array_unref(wire->links);
     senders_free(wire->senders);
     g_free(wire);

@@ -3,6 +3,7 @@
  * each frame. Links record ENTRY_LINK "opened" and "closed" under their name. */
 #pragma once
 
+#include "bus/fault.h"
 #include "bus/transcript.h"
 
 /* A longer frame closes its connection, as it does on ovos-messagebus. */
@@ -19,8 +20,8 @@ Wire *wire_new(Transcript *transcript, int bus_port, WireListener *listener, voi
 /* Before wire_start. Gives the loopback port that the service should take for the bus's, or 0 on an error. */
 int wire_add_tap(Wire *wire, const char *service, GError **error);
 
-/* Starts the thread, which keeps trying until the bus listens. */
-void wire_start(Wire *wire);
+/* Starts the thread, which keeps trying until the bus listens. `fault` is borrowed, and may be NULL. */
+void wire_start(Wire *wire, const Fault *fault);
 void wire_free(Wire *wire);
 
 /* The harness's own connection, whose name is HARNESS_SENDER. */

@@ -204,6 +204,7 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **e
                           .out = folder,
                           .config = j->config,
                           .commands = j->commands,
+                          .fault = j->fault,
                           .bridge_on = !g_str_equal(j->bridge, "off"),
                           .bridge_off = !g_str_equal(j->bridge, "on"),
                           .jobs = j->jobs,

@@ -13,7 +13,7 @@
 typedef struct {
     /* As typed: */
     char *pins, *gaps_folder, *baseline, *out, *python, *bridge, *skill_pins, *config_file, *tier, *shuffle,
-        *shard, *progress_file;
+        *shard, *progress_file, *fault;
     GStrv with, overrides, services;
     int jobs, repeat;
     double time_scale;

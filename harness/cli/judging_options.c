@@ -1,6 +1,7 @@
 /* The options of judging.h: their table, their checks, and what they load. */
 #include "cli/judging.h"
 
+#include "bus/fault.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
 #include "pins/amend.h"
@@ -36,10 +37,20 @@ GOptionEntry *judging_options(Judging *j)
         {"shard", 0, 0, word, &j->shard, "Judge one of N parts of the selection", "I/N"},
         {"timeout-scale", 0, 0, G_OPTION_ARG_DOUBLE, &j->time_scale, "Multiply every wait", "X"},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &j->strict, "Fail when a known gap has closed, too", NULL},
+        {"fault", 0, 0, word, &j->fault, "Plant a fault in what the services send", "FAULT"},
         {"progress", 0, 0, word, &j->progress_file, "Append a JSON line for each event", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     return g_memdup2(entries, sizeof entries);
+}
+
+static bool check_fault(const char *text, GError **error)
+{
+    g_autoptr(Fault) fault = fault_parse(text, error);
+    const char *service = fault ? fault_service(fault) : NULL;
+    if (service && !service_named(service))
+        return fail_input(error, "--fault: there is no service \"%s\"", service);
+    return fault != NULL;
 }
 
 static bool check_values(Judging *j, GError **error)
@@ -58,7 +69,7 @@ static bool check_values(Judging *j, GError **error)
     if (j->shuffle && !g_ascii_string_to_unsigned(j->shuffle, 10, 0, G_MAXUINT32, &seed, NULL))
         return fail_input(error, "--shuffle takes a whole number from 0 to %u", G_MAXUINT32);
     j->seed = (guint32)seed;
-    return true;
+    return !j->fault || check_fault(j->fault, error);
 }
 
 static bool read_service(Judging *j, const char *option, GError **error)
@@ -165,6 +176,7 @@ json_t *judging_rerun_options(const Judging *j)
     add_option(options, "--python", j->python);
     add_option(options, "--bridge", g_str_equal(j->bridge, "on") ? NULL : j->bridge);
     add_option(options, "--skill-pins", j->skill_pins);
+    add_option(options, "--fault", j->fault);
     add_option(options, "--config", j->config_file);
     add_option(options, "--timeout-scale",
                j->time_scale == 1 ? NULL : g_ascii_formatd(scale, sizeof scale, "%g", j->time_scale));
@@ -175,8 +187,9 @@ json_t *judging_rerun_options(const Judging *j)
 
 void judging_clear(Judging *j)
 {
-    char *words[] = {j->pins,       j->gaps_folder, j->baseline, j->out,     j->python, j->bridge,
-                     j->skill_pins, j->config_file, j->tier,     j->shuffle, j->shard,  j->progress_file};
+    char *words[] = {j->pins,   j->gaps_folder,   j->baseline,    j->out,  j->python,
+                     j->bridge, j->skill_pins,    j->config_file, j->tier, j->shuffle,
+                     j->shard,  j->progress_file, j->fault};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         g_free(words[i]);
     GStrv lists[] = {j->with, j->overrides, j->services, j->selectors};

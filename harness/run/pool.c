@@ -39,12 +39,13 @@ static json_t *job_of(const Pool *pool, const Batch *batch)
         const PlannedCase *planned = batch->cases->pdata[i];
         json_array_append_new(cases, json_pack("[s, i]", planned->suite->clause, (int)planned->index));
     }
-    return json_pack("{s:s, s:s, s:s, s:b, s:s, s:s*, s:s, s:O*, s:O*, s:b, s:f, s:o}", "name", batch->name,
-                     "out", request->out, "scratch", pool->scratch, "isolated", pool->outcome->isolated,
-                     "python", request->environment->python, "skills_python",
+    return json_pack("{s:s, s:s, s:s, s:b, s:s, s:s*, s:s, s:O*, s:O*, s:b, s:f, s:o, s:s*}", "name",
+                     batch->name, "out", request->out, "scratch", pool->scratch, "isolated",
+                     pool->outcome->isolated, "python", request->environment->python, "skills_python",
                      request->skill_environment ? request->skill_environment->python : NULL, "uv",
                      request->environment->uv, "config", request->config, "commands", request->commands,
-                     "bridge", batch->bridge, "time_scale", request->time_scale, "cases", cases);
+                     "bridge", batch->bridge, "time_scale", request->time_scale, "cases", cases, "fault",
+                     request->fault);
 }
 
 static void worker_free(void *data)

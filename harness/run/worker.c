@@ -217,9 +217,12 @@ static Task *queue_tasks(Worker *worker, const json_t *cases)
 
 static void run_job(const json_t *job, const char *home)
 {
+    const char *planted = json_text_at(job, "fault");
+    g_autoptr(Fault) fault = planted ? fault_parse(planted, NULL) : NULL;
     Worker worker = {.name = json_text_at(job, "name"),
                      .out = json_text_at(job, "out"),
                      .spec = {.home = home,
+                              .fault = fault,
                               .python = json_text_at(job, "python"),
                               .skills_python = json_text_at(job, "skills_python"),
                               .uv = json_text_at(job, "uv"),

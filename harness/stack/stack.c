@@ -175,7 +175,7 @@ static bool connect_members(Stack *stack, GError **error)
 
 static bool start_members(Stack *stack, GError **error)
 {
-    wire_start(stack->wire);
+    wire_start(stack->wire, stack->spec.fault);
     EACH_MEMBER (stack, member)
         if (!member_start(member, NULL, error))
             return false;

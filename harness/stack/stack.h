@@ -16,7 +16,8 @@ typedef struct {
     const char *log_folder; /* receives SERVICE.log */
     const char *python, *skills_python, *uv;
     ServiceSet services;
-    const Profile *profile; /* may be NULL, as may the next two */
+    const Profile *profile; /* may be NULL, as may the next three */
+    const Fault *fault;
     const json_t *config;   /* the user's, merged last */
     const json_t *commands; /* {service: command line} */
     bool bridge;

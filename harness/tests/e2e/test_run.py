@@ -70,7 +70,17 @@ def test_a_finding_with_no_gap_fails_and_is_explained(tmp_path):
 
 @pytest.mark.parametrize(
     "option",
-    ["NO-SUCH-1", "--bridge=maybe", "--repeat=0", "--shard=3/2", "--shuffle=x", "--service=toaster=x", "--nope"],
+    [
+        "NO-SUCH-1",
+        "--bridge=maybe",
+        "--repeat=0",
+        "--shard=3/2",
+        "--shuffle=x",
+        "--service=toaster=x",
+        "--fault=lose x",
+        "--fault=alter a=b x",
+        "--nope",
+    ],
 )
 def test_bad_usage_exits_2_and_writes_nothing(tmp_path, option):
     done = run(tmp_path, PASSES, option)
@@ -210,3 +220,17 @@ def test_the_table_of_legacy_topics_agrees_with_ovos_spec_tools(tmp_path):
     assert {legacy: topic for topic, legacy in ours} == {
         old: new for old, new in theirs.items() if old in dict(map(reversed, ours))
     }
+
+
+@pytest.mark.parametrize(
+    ("fault", "clause", "seen"),
+    [
+        ("duplicate ovos.intent.matched", "PIPELINE-1/9.2/matched-before-dispatch", "2"),
+        ("drop ovos.intent.matched from core", "PIPELINE-1/9.2/matched-before-dispatch", "missing"),
+        ("delay 0.3 ovos.intent.matched", "PIPELINE-1/9.2/matched-before-dispatch", "reversed"),
+        ('alter context.skill_id="a b" *:*', "PIPELINE-1/7.1/skill-id-stamped", 'context.skill_id is "a b"'),
+    ],
+)
+def test_a_planted_fault_is_found(tmp_path, fault, clause, seen):
+    done = run(tmp_path, clause, f"--fault={fault}")
+    assert (done.returncode, {finding["seen"] for finding in done.rows[clause]["findings"]}) == (1, {seen})
