@@ -81,6 +81,9 @@ static int fetch(const char *mirror, const char *url, const char *extra)
     git_fetch_options_init(&options, GIT_FETCH_OPTIONS_VERSION);
     options.prune = GIT_FETCH_PRUNE;
     options.update_fetchhead = 0;
+    /* A login is for one host. */
+    options.follow_redirects =
+        network_setting(LOGIN_VARIABLE, NULL) ? GIT_REMOTE_REDIRECT_NONE : GIT_REMOTE_REDIRECT_INITIAL;
     options.download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
     options.proxy_opts.type = g_str_has_prefix(url, "https:") ? GIT_PROXY_AUTO : GIT_PROXY_NONE;
     options.callbacks.sideband_progress = on_text;

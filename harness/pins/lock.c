@@ -98,7 +98,7 @@ bool lock_add_override(Lock *lock, const char *override, GError **error)
 /* What pip has no syntax for is kept in comments: "# override: REQUIREMENT". */
 static bool read_directives(Lock *lock, const char *text, GError **error)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", text, G_REGEX_RAW, 0);
     for (int i = 0; lines[i]; i++) {
         g_auto(GStrv) parts =
             *lines[i] == '#' ? text_match("^# (format|channel|override): (.*\\S)", lines[i]) : NULL;

@@ -25,7 +25,9 @@ def stored_path(source: Path, store: Path) -> Path:
 def compile_one(source: Path, stored: Path) -> None:
     # A file that does not compile is left for its importer to complain about.
     mode = py_compile.PycInvalidationMode.TIMESTAMP
-    py_compile.compile(str(source), str(stored), quiet=2, invalidation_mode=mode)
+    draft = stored.with_suffix(f".{os.getpid()}")  # another run may be compiling the same file
+    if py_compile.compile(str(source), str(draft), quiet=2, invalidation_mode=mode):
+        draft.replace(stored)
 
 
 def main(site_packages: Path, store: Path) -> None:
@@ -40,7 +42,10 @@ def main(site_packages: Path, store: Path) -> None:
         target = Path(importlib.util.cache_from_source(str(source)))
         if stored.exists() and not target.exists():
             target.parent.mkdir(exist_ok=True)
-            os.link(stored, target)
+            try:
+                os.link(stored, target)
+            except OSError:  # a file system with no hard links
+                target.write_bytes(stored.read_bytes())
 
 
 if __name__ == "__main__":

@@ -17,7 +17,18 @@ from pathlib import Path
 import pytest
 
 PINS_LOCK = Path(__file__).resolve().parents[3] / "pins.lock"
-SOURCES = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "ovos-conform" / "test-sources"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "ovos-conform"
+SOURCES = CACHE / "test-sources"
+
+
+def private_cache(folder):
+    """The variables for a cache that is empty but for uv and its downloads."""
+    cache = folder / "cache" / "ovos-conform"
+    cache.mkdir(parents=True)
+    for shared in ("tools", "uv"):
+        (CACHE / shared).mkdir(parents=True, exist_ok=True)
+        (cache / shared).symlink_to(CACHE / shared)
+    return {"XDG_CACHE_HOME": str(cache.parent)}
 
 
 def locked_version(package, lock=PINS_LOCK):

@@ -30,6 +30,8 @@ static void assert_reads_as_clean(const char *text)
 static void a_lock_as_people_save_it_reads_the_same(G_GNUC_UNUSED void **state)
 {
     assert_reads_as_clean(CLEAN);
+    g_autofree char *returns = g_strdelimit(g_strdup(CLEAN), "\n", '\r');
+    assert_reads_as_clean(returns);
     assert_reads_as_clean("# ours \\\r\n\r\n"
                           "OVOS.gui@git+https://me:secret@example.org/o/gui@" COMMIT "\t# feat/x\r\n"
                           "# override: ovos-utils>=1 \r\n"
