@@ -27,7 +27,11 @@ class Box(ToolBox):
 
     def tool(self, name: str) -> Any:
         def run(arguments: Any) -> Any:
-            return forward(f"{self.puppet}.{name}", {"answer": "neutral"}, self=self, **arguments.model_dump())
+            try:
+                return forward(f"{self.puppet}.{name}", {"answer": "neutral"}, self=self, **arguments.model_dump())
+            except RuntimeError as error:
+                # Hosts wrap failures in RuntimeErrors of their own, which must not pass for the tool's.
+                raise LookupError(error) from None
 
         return AgentTool(name, f"The tool {name} of {self.puppet}.", Arguments, Output, run)
 

@@ -1,0 +1,35 @@
+#include "INSTALL-1/installer.h"
+
+#define DISABLED_ERROR "{\"data\": {\"error\": \"pip disabled in mycroft.conf\"}}"
+
+/* One of each implementation, as shipped. */
+static const Installer shipped[] = {
+    {CASE("core", .needs = CORE), "ovos_core"},
+    {CASE("gui", .needs = GUI), "ovos_gui"},
+};
+
+/* These stacks have no sandbox, so the request is one that changes nothing even if it is obeyed. */
+SUITE("INSTALL-1/5/disabled-by-default", CASES(shipped), .smoke = true)
+{
+    Scope *scope = request_pip(t, "uninstall", J(["no-such-$word"]));
+    expect_match(t, "the request is refused", given(t, "it is answered", scope, pip_replies(t)),
+                 DISABLED_ERROR);
+}
+
+static void expect_refusal(Case *t, const char *verb, const char *package)
+{
+    Scope *scope = request_pip(t, verb, just_package(t, package));
+    expect_match(t, text(t, "%s: the error", verb),
+                 expect_one(t, text(t, "%s: one reply", verb), scope, pip_replies(t)),
+                 merged(t, DISABLED_ERROR, text(t, "{\"type\": \"ovos.pip.%s.failed\"}", verb)));
+}
+
+SUITE("INSTALL-1/5/closed-gate-refuses-aloud", .profile = &with_gate_closed, CASES(all_installers))
+{
+    const char *offered = offer_package(t, "a"), *planted = plant_package(t, "b");
+    expect_refusal(t, "install", offered);
+    expect_refusal(t, "uninstall", planted);
+    settle(t);
+    expect_that(t, "nothing is installed", !is_installed(t, offered), "the package is");
+    expect_that(t, "nothing is removed", is_installed(t, planted), "the package is");
+}

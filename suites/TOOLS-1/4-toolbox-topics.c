@@ -1,0 +1,123 @@
+#include "TOOLS-1/toolbox.h"
+
+static const char *discovery_of(Case *t, const char *toolbox)
+{
+    return text(t, DISCOVER ".response {\"data\": {\"toolbox_id\": \"%s\"}}", toolbox);
+}
+
+SUITE("TOOLS-1/4/host-subscribes", WITH_TOOLBOXES, .seconds = 2)
+{
+    Scope *discovery = ask_tools(t, DISCOVER, NULL).scope;
+    Scope *first = ask_tools(t, TOOL_CALL, J({"toolbox_id": "box-a", "name": "shared"})).scope;
+    Scope *second = ask_tools(t, TOOL_CALL, J({"toolbox_id": "box-b", "name": "shared"})).scope;
+    expect(t, "box-a answers a discovery", discovery, discovery_of(t, "box-a"));
+    expect(t, "box-b answers a discovery", discovery, discovery_of(t, "box-b"));
+    expect(t, "box-a answers a call", first, TOOL_CALL ".response");
+    expect(t, "box-b answers a call", second, TOOL_CALL ".response");
+}
+
+static const struct history {
+    CaseInfo info;
+    bool reloaded;
+} histories[] = {{CASE("as-started"), false}, {CASE("after-a-reload", .alone = true), true}};
+
+SUITE("TOOLS-1/4.1/one-answer-per-toolbox", WITH_TOOLBOXES, CASES(histories))
+{
+    const struct history *history = case_row(t);
+    if (history->reloaded) {
+        renew_phal_afterwards(t);
+        given_tool_answer(t, ask_tools(t, "ovos.tools.reload", NULL));
+    }
+    /* A discovery reads nothing from its payload, so this addresses nobody. */
+    Scope *scope = ask_tools(t, DISCOVER, J({"toolbox_id": "box-a"})).scope;
+    expect_match(t, "box-a lists its own tools",
+                 expect_one(t, "box-a answers once", scope, discovery_of(t, "box-a")),
+                 J({"data": {"tools": {"@unordered": [{"name": "only_a"}, {"name": "shared"}]}}}));
+    expect_match(t, "box-b lists its own tools",
+                 expect_one(t, "box-b answers once", scope, discovery_of(t, "box-b")),
+                 J({"data": {"tools": {"@unordered": [{"name": "only_b"}, {"name": "shared"}]}}}));
+}
+
+static void restore_box_a(Case *t, G_GNUC_UNUSED void *data)
+{
+    look(t, ask_tools(t, DISCOVER, NULL).scope, discovery_of(t, "box-a"));
+}
+
+SUITE("TOOLS-1/4.1/discovery-refreshes", WITH_TOOLBOXES, .alone = true)
+{
+    defer(t, restore_box_a, NULL);
+    given(t, "a first discovery is answered", ask_tools(t, DISCOVER, NULL).scope, discovery_of(t, "box-a"));
+    always_answer(t, "box-a.discover_tools", J(["shared", "$word"]));
+    const Frame *answer = look(t, ask_tools(t, DISCOVER, NULL).scope, discovery_of(t, "box-a"));
+    expect_that(t, "the new tool is listed",
+                matches(t, answer->data, J({"tools": {"@has": {"name": "$word"}}})), "it is not");
+    expect_that(t, "the old one is gone",
+                !matches(t, answer->data, J({"tools": {"@has": {"name": "only_a"}}})), "it is listed");
+}
+
+/* Alone, since a call with no arguments holds nothing by which to tell whose it is. */
+SUITE("TOOLS-1/4.2/call-runs-the-tool", WITH_TOOLBOXES, .alone = true)
+{
+    ToolRequest request =
+        call_tool(t, "box-b", J({"name": "shared", "kwargs": {"word": "$word", "count": 3}}));
+    Call *run = expect_call(t, "the named toolbox's tool runs", "box-b.shared");
+    expect_match(t, "it gets the arguments", run->frame, J({"data": {"word": "$word", "count": 3}}));
+    answer(t, run, J({"answer": "$word2"}));
+    expect_match(t, "the answer has its output", expect_one(t, "one answer", request.scope, request.answers),
+                 J({"data": {"toolbox_id": "box-b", "result": {"@exact": {"answer": "$word2"}}}}));
+
+    Scope *all = watch(t);
+    call_tool(t, "box-a", J({"name": "shared", "args": {"word": "$word"}}));
+    expect_match(t, "no kwargs means none", expect_one(t, "one tool runs", all, "call box-*.shared"),
+                 J({"type": "box-a.shared", "data": {"word": "unset", "count": 1}}));
+}
+
+/* Never via legacy: there the topic does the addressing, and silence would prove nothing. */
+SUITE("TOOLS-1/4.2/other-toolboxes-ignored", WITH_TOOLBOXES, .seconds = 2)
+{
+    given_tool_answer(t, ask_tools(t, TOOL_CALL, J({"toolbox_id": "box-a", "name": "only_a"})));
+    static const char *const others[] = {J({"toolbox_id": "$word"}), J({"toolbox_id": "BOX-A"}),
+                                         J({"toolbox_id": "box"}),   J({"toolbox_id": "box-a2"}),
+                                         J({"toolbox_id": "box-*"}), NULL};
+    Scope *scope = watch(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        ask_tools(t, TOOL_CALL, merged(t, J({"name": "only_a", "kwargs": {"word": "$nonce"}}), others[i]));
+    expect_none(t, "no tool runs", scope, "call box-*");
+    expect_none(t, "nobody answers", scope, "* from phal");
+}
+
+static const struct outcome {
+    CaseInfo info;
+    const char *request, *output; /* with no output, no tool may run */
+    bool succeeds;
+} outcomes[] = {
+    {CASE("success"), NULL, J({"answer": ""}), true},
+    {CASE("unknown-tool"), J({"name": "$word"}), NULL, false},
+    {CASE("tool-of-another-toolbox"), J({"name": "only_b"}), NULL, false},
+    {CASE("bad-arguments"), J({"kwargs": {"count": "many"}}), NULL, false},
+    {CASE("bad-output"), NULL, J({"reply": 1}), false},
+    {CASE("no-output"), NULL, "null", false},
+};
+
+SUITE("TOOLS-1/4.2/result-or-error", WITH_TOOLBOXES, CASES(outcomes))
+{
+    const struct outcome *outcome = case_row(t);
+    ToolRequest request = call_tool(
+        t, "box-a", merged(t, J({"name": "only_a", "kwargs": {"word": "$nonce"}}), outcome->request));
+    if (outcome->output)
+        answer(t, await_call(t, "box-a.only_a"), outcome->output);
+    else
+        expect_none(t, "no tool runs", request.scope, "call box-*.only_*");
+    expect_match(t, "it has one of the two", expect_one(t, "one answer", request.scope, request.answers),
+                 outcome->succeeds
+                     ? J({"data": {"toolbox_id": "box-a", "result": "@object", "error": "@absent"}})
+                     : J({"data": {"toolbox_id": "box-a", "result": "@absent", "error": "@text"}}));
+}
+
+SUITE("TOOLS-1/4.2/error-names-the-exception", WITH_TOOLBOXES)
+{
+    ToolRequest request = call_tool(t, "box-a", J({"name": "only_a", "kwargs": {"word": "$nonce"}}));
+    answer_by_raising(t, await_call(t, "box-a.only_a"), "$word");
+    expect_value(t, "the error has the class and the message", given_tool_answer(t, request),
+                 J({"error": {"@regex": "^LookupError: $word"}, "result": "@absent"}));
+}

@@ -1,0 +1,42 @@
+#include "TOOLS-1/toolbox.h"
+
+ToolRequest ask_tools(Case *t, const char *topic, const char *data)
+{
+    return (ToolRequest){emit(t, topic, data, J({"source": "$peer", "destination": "$peer2"})),
+                         text(t, "%s.response from phal", topic)};
+}
+
+static const char *find_call_dialect(Case *t)
+{
+    const char *data = J({"toolbox_id": "box-a", "name": "only_a", "kwargs": {"word": "$nonce"}});
+    ToolRequest current = ask_tools(t, TOOL_CALL, data);
+    ToolRequest legacy = ask_tools(t, "ovos.persona.tools.box-a.call", data);
+    if (!look(t, current.scope, current.answers)->missing)
+        return "spec";
+    return peek(t, legacy.scope, legacy.answers)->missing ? "spec" : "legacy";
+}
+
+ToolRequest call_tool(Case *t, const char *toolbox, const char *data)
+{
+    if (g_str_equal(once(t, "which topic calls a tool", find_call_dialect), "spec"))
+        return ask_tools(t, TOOL_CALL, merged(t, data, text(t, "{\"toolbox_id\": \"%s\"}", toolbox)));
+    via_legacy(t);
+    return ask_tools(t, text(t, "ovos.persona.tools.%s.call", toolbox), data);
+}
+
+const json_t *given_tool_answer(Case *t, ToolRequest request)
+{
+    return given(t, "the request is answered", request.scope, request.answers)->data;
+}
+
+static void restart_phal(Case *t, G_GNUC_UNUSED void *data)
+{
+    kill_service(t, PHAL);
+    start_service(t, PHAL, NULL);
+    await_ready(t);
+}
+
+void renew_phal_afterwards(Case *t)
+{
+    defer(t, restart_phal, NULL);
+}
