@@ -11,5 +11,5 @@ typedef struct {
     const char *webhook; /* from the environment, or NULL */
 } Runner;
 
-/* A thread's function: takes a Runner, and returns once the queue is closed. */
-void *runner_main(void *runner);
+/* A thread's function: `data` is a Runner. It returns once the queue is closed. */
+void *runner_main(void *data);
