@@ -51,11 +51,9 @@ ExitCode command_job(char **argv)
     if (!command_parse(argv, "ID", (const GOptionEntry *[]){own, common, NULL}, &arguments, &error) ||
         !settings_settle(&settings, &error))
         return error_report(error);
-    json_auto_t *job = ledger_load(settings.state, ledger_parse_id(arguments[0] ?: ""));
-    if (!job) {
-        fail_trouble(&error, "the job's record cannot be read");
+    json_auto_t *job = ledger_load(settings.state, ledger_parse_id(arguments[0] ?: ""), &error);
+    if (!job)
         return error_report(error);
-    }
     if (!field_is(job, "kind", "nightly"))
         return judge(&settings, job);
     json_auto_t *targets = targets_load(settings.targets, &error);

@@ -105,11 +105,33 @@ bool ledger_save(const char *state, const json_t *job, GError **error)
     return json_write_file(path, job, error);
 }
 
-json_t *ledger_load(const char *state, JobId id)
+static const Shape job_shape = {
+    "a job's record", JSON_OBJECT,
+    .members = (const Shape[]){
+        {"id", .type = JSON_STRING},
+        {"kind", .type = JSON_STRING},
+        {"state", JSON_STRING, .choices = NAMES("queued", "running", "done", "cancelled", "interrupted")},
+        {0}}};
+
+json_t *ledger_load(const char *state, JobId id, GError **error)
 {
     g_autofree char *path = ledger_path(state, id, "job.json");
-    json_auto_t *job = json_read_file(path, LARGEST_RECORD, NULL);
-    return field_int(job, "format") == 1 && job_id(job) == id ? json_incref(job) : NULL;
+    g_autofree char *text = file_read_text(path, LARGEST_RECORD, error);
+    json_t *job = text ? shape_read(text, path, &job_shape, error) : NULL;
+    /* The folder decides, in case it was moved. */
+    json_object_set_new(job, "id", json_sprintf("%u", id));
+    return job;
+}
+
+void ledger_check(const char *state)
+{
+    g_autoptr(GArray) ids = ledger_list(state);
+    for (guint i = 0; i < ids->len; i++) {
+        g_autoptr(GError) error = NULL;
+        json_auto_t *job = ledger_load(state, g_array_index(ids, JobId, i), &error);
+        if (!job)
+            fprintf(stderr, "Leaving out a job: %s\n", error->message);
+    }
 }
 
 /* A folder with no record belongs to a `nightly` that is still running, or that was killed. */
@@ -130,7 +152,7 @@ void ledger_retain(const Settings *settings)
         JobId id = g_array_index(ids, JobId, i);
         g_autofree char *folder = ledger_path(settings->state, id, NULL),
                         *out = ledger_path(settings->state, id, "out");
-        json_auto_t *job = ledger_load(settings->state, id);
+        json_auto_t *job = ledger_load(settings->state, id, NULL);
         if (!job && is_abandoned(folder))
             tree_remove(folder);
         if (!job || !job_is_over(job))

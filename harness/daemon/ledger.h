@@ -35,8 +35,10 @@ void job_move(json_t *job, const char *state);
 
 bool ledger_save(const char *state, const json_t *job, GError **error);
 
-/* NULL if it is not there, or is no record. */
-json_t *ledger_load(const char *state, JobId id);
+json_t *ledger_load(const char *state, JobId id, GError **error);
+
+/* Says on stderr which records cannot be read. Such jobs are left out, and left alone. */
+void ledger_check(const char *state);
 
 /* Removes the oldest finished jobs, and the files of the less old. The last night's files stay. */
 void ledger_retain(const Settings *settings);

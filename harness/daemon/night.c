@@ -45,28 +45,6 @@ static bool forgets(const json_t *baseline, const json_t *comparison)
     return false;
 }
 
-static const char *gap_of(const json_t *fault)
-{
-    return json_text_at(fault, "gap") ?: json_text_at(fault, "near_gap");
-}
-
-/* The gaps of which a finding went, and none is left. */
-static json_t *closed_gaps(const json_t *results, const json_t *comparison)
-{
-    json_auto_t *open = json_object();
-    EACH_ITEM (row, json_object_get(results, "clauses"))
-        for (const char *const *list = NAMES("findings", "blocked_by"); *list; list++)
-            EACH_ITEM (fault, json_object_get(row, *list))
-                json_object_set(open, gap_of(fault) ?: "", fault);
-    json_t *closed = json_array();
-    EACH_ITEM (change, json_object_get(comparison, "better"))
-        EACH_ITEM (finding, json_object_get(change, "findings"))
-            if (gap_of(finding) && !json_object_get(open, gap_of(finding)) &&
-                !has_text(closed, gap_of(finding)))
-                json_array_append_new(closed, json_string(gap_of(finding)));
-    return closed;
-}
-
 static bool compare_with_baseline(const Night *night, const json_t *target, const json_t *results,
                                   json_t *entry, GError **error)
 {
@@ -81,7 +59,7 @@ static bool compare_with_baseline(const Night *night, const json_t *target, cons
         blame_regressions(night, target, baseline, comparison);
     json_object_set_new(entry, "comparison", comparison);
     json_object_set_new(entry, "baseline_kept", json_boolean(forgets(baseline, comparison)));
-    json_object_set_new(entry, "closed_gaps", closed_gaps(results, comparison));
+    json_object_set_new(entry, "closed_gaps", compare_closed_gaps(baseline, results));
     g_autofree char *folder = g_build_filename(night->out, field(target, "name"), NULL);
     return report_write(folder, results, comparison, error);
 }

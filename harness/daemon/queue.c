@@ -72,7 +72,7 @@ static void follow_ledger(Queue *queue)
     g_autoptr(GArray) ids = ledger_list(queue->state);
     for (guint i = 0; i < ids->len; i++) {
         JobId id = g_array_index(ids, JobId, i);
-        json_t *job = find(queue, id) ? NULL : ledger_load(queue->state, id);
+        json_t *job = find(queue, id) ? NULL : ledger_load(queue->state, id, NULL);
         if (job)
             insert(queue, job);
     }
@@ -107,6 +107,7 @@ Queue *queue_new(const char *state)
     *queue = (Queue){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, g_strdup(state),
                      g_tree_new_full(older_first, NULL, g_free, entry_free),
                      .news = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    ledger_check(state);
     follow_ledger(queue);
     EACH_ENTRY (node, queue)
         if (field_is(job_at(node), "state", "running"))

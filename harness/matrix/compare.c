@@ -248,3 +248,36 @@ ExitCode compare_exit_code(const json_t *comparison)
     return field_size(comparison, "unjudged") || !field_int(comparison, "compared") ? EXIT_TROUBLE
                                                                                     : EXIT_CLEAN;
 }
+
+static bool held_later(const json_t *fault, const json_t *later_row, const char *proof)
+{
+    const json_t *item = item_like(json_object_get(later_row, "cases"), fault, NAMES("case", "bridge"));
+    return (reached(item, "judged") || reached(item, "blocked")) &&
+           has_text(json_object_get(item, proof), field(fault, "label")) &&
+           !item_like(json_object_get(later_row, "findings"), fault, NAMES("case", "bridge", "label"));
+}
+
+/* {GAP: whether all of it has held so far} */
+static void weigh_faults(json_t *gaps, const json_t *faults, const json_t *later_row, const char *proof)
+{
+    EACH_ITEM (fault, faults) {
+        const char *gap = json_text_at(fault, "gap") ?: json_text_at(fault, "near_gap");
+        if (gap && !json_is_false(json_object_get(gaps, gap)))
+            json_object_set_new(gaps, gap, json_boolean(held_later(fault, later_row, proof)));
+    }
+}
+
+json_t *compare_closed_gaps(const json_t *before, const json_t *after)
+{
+    json_auto_t *later_rows = results_by_id(json_object_get(after, "clauses")), *gaps = json_object();
+    EACH_ITEM (row, json_object_get(before, "clauses")) {
+        const json_t *later = json_object_get(later_rows, field(row, "id"));
+        weigh_faults(gaps, json_object_get(row, "findings"), later, "held");
+        weigh_faults(gaps, json_object_get(row, "blocked_by"), later, "controls");
+    }
+    json_t *closed = json_array();
+    EACH_MEMBER (gap, held, gaps)
+        if (json_is_true(held))
+            json_array_append_new(closed, json_string(gap));
+    return closed;
+}

@@ -14,3 +14,6 @@ json_t *compare_results(const json_t *before, const json_t *after);
 
 /* 1 if a row got worse; else 3 if one could not be judged, or if none was compared; else 0. */
 ExitCode compare_exit_code(const json_t *comparison);
+
+/* The ids of the gaps that showed in `before`, each of whose findings and failed controls held in `after`. */
+json_t *compare_closed_gaps(const json_t *before, const json_t *after);

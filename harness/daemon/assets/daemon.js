@@ -1,7 +1,7 @@
 "use strict";
 // The daemon's page. `#` is the front page; `#ID/FOLDER:CLAUSE` is a job, a target of it and a clause.
 
-const JOBS_SHOWN = 30, POLL_MS = 1000, IDLE_POLL_MS = 5000;
+const JOBS_SHOWN = 100, POLL_MS = 1000, IDLE_POLL_MS = 5000;
 const STROKES = [["link", ""], ["good", "6 3"], ["known", "2 3"], ["odd", "8 3 2 3"], ["bad", "12 4"], ["closed", "1 5"]];
 
 async function get(path) {
@@ -151,7 +151,7 @@ function route() {
   return { id, folder, clause };
 }
 
-const parts = { notice: h("p", { role: "alert" }), job: h("div", {}), jobs: h("div", {}), history: h("div", {}) };
+const parts = { notice: h("p", { role: "alert" }), job: h("div", {}), jobs: h("div", { class: "jobs" }), history: h("div", {}) };
 const drawn = {};
 
 async function showJob(job, folder) {

@@ -28,6 +28,12 @@ function disclosure(attributes, summary, makeBody) {
   return details;
 }
 
+// The browser's own toggle event comes too late for whoever scrolls to the body.
+function unfold(details) {
+  details.open = true;
+  details.dispatchEvent(new Event("toggle"));
+}
+
 function facts(pairs) {
   const known = pairs.filter(([, value]) => value && value.length !== 0);
   return h("dl", {}, known.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));

@@ -38,7 +38,7 @@ function caseView(row, item, results) {
     item.traceback && h("pre", {}, item.traceback),
     item.frames?.length > 0 && sequenceDiagram(item.frames, [...findings, ...controls]),
   ]);
-  view.open = item === row.cases.find((other) => other.verdict === row.verdict);
+  if (item === row.cases.find((other) => other.verdict === row.verdict)) unfold(view);
   return view;
 }
 
@@ -176,7 +176,7 @@ class MatrixView {
       for (const chip of this.chips.children) chip.setAttribute("aria-pressed", false);
       this.filter();
     }
-    this.viewOf(row).open = true;
+    unfold(this.viewOf(row));
     this.viewOf(row).scrollIntoView();
   }
 }

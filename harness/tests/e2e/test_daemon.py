@@ -193,6 +193,16 @@ def test_a_full_disk_fails_the_job_and_not_the_history(daemon):
     assert daemon.get("jobs/1/results.json") == {"format": 1, "clauses": []}
 
 
+def test_a_record_of_a_newer_format_is_named_and_left_alone(daemon, capfd):
+    newer = daemon.store(1, {"log.txt": "text"}, format=2)
+    daemon.store(2, {})
+    daemon.start("--keep=1")
+    assert [job["id"] for job in daemon.get("jobs")] == ["2"]
+    daemon.stop()
+    assert "format 2 is newer" in capfd.readouterr().err
+    assert newer.exists()
+
+
 def test_retention_is_bounded(daemon):
     for number in range(1, 7):
         daemon.store(number, {"log.txt": "text"}, kind="nightly" if number < 3 else "run")

@@ -69,7 +69,7 @@ def test_the_report_fits_a_phone(page, report, scheme, paper):
     page.set_viewport_size({"width": 360, "height": 740})
     page.emulate_media(color_scheme=scheme)
     page.goto(f"{report.as_uri()}#{BROKEN}")
-    expect(page.locator(".diagram")).to_be_visible()
+    expect(page.locator(".fault")).to_be_in_viewport()
     expect(page.locator("body")).to_have_css("background-color", paper)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
