@@ -73,6 +73,8 @@ json_t *base_cache_judge(Judging *judging, const Lock *lock, const char *folder,
 {
     /* The program behind --service may change unseen. */
     g_autofree char *slot = judging->services ? NULL : slot_for(judging, lock);
+    if (slot)
+        cache_touch(slot);
     json_auto_t *results = slot ? results_load(slot, NULL) : NULL;
     if (results && copy_folder(slot, folder)) {
         judging_say("The base's results are cached", judging);

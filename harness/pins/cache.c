@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 
-#define ABANDONED_AFTER_SECONDS ((time_t)24 * 3600)
+#define SCRATCH_DAYS 1
+#define UNUSED_DAYS 14
 
 char *cache_slot(const char *folder, const char *key)
 {
@@ -15,14 +17,14 @@ char *cache_slot(const char *folder, const char *key)
     return cache_path(relative);
 }
 
-CacheGuard cache_guard(const char *path, GError **error)
+static CacheGuard take_guard(const char *path, int how, GError **error)
 {
     g_autofree char *file = cache_slot("guards", path);
     g_autofree char *folder = g_path_get_dirname(file);
     if (!folder_make(folder, error))
         return -1;
     int guard = open(file, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (guard >= 0 && TEMP_FAILURE_RETRY(flock(guard, LOCK_EX)) == 0)
+    if (guard >= 0 && TEMP_FAILURE_RETRY(flock(guard, how)) == 0)
         return guard;
     fail_trouble(error, "cannot lock %s: %s", file, g_strerror(errno));
     if (guard >= 0)
@@ -30,14 +32,44 @@ CacheGuard cache_guard(const char *path, GError **error)
     return -1;
 }
 
-static void sweep_abandoned(const char *folder)
+CacheGuard cache_guard(const char *path, GError **error)
 {
+    return take_guard(path, LOCK_EX, error);
+}
+
+static bool older_than(const char *path, int days)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && time(NULL) - status.st_mtime > (time_t)days * 24 * 3600;
+}
+
+static GStrv entries_older_than(const char *folder, int days)
+{
+    g_autoptr(GStrvBuilder) old = g_strv_builder_new();
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        struct stat status;
-        if (lstat(path, &status) == 0 && time(NULL) - status.st_mtime > ABANDONED_AFTER_SECONDS)
-            tree_remove(path);
+        if (older_than(path, days))
+            g_strv_builder_add(old, path);
+    }
+    return g_strv_builder_end(old);
+}
+
+void cache_touch(const char *path)
+{
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+void cache_expire(const char *relative)
+{
+    g_autofree char *folder = cache_path(relative);
+    g_auto(GStrv) unused = entries_older_than(folder, UNUSED_DAYS);
+    for (char **path = unused; *path; path++) {
+        g_auto(CacheGuard) guard = take_guard(*path, LOCK_EX | LOCK_NB, NULL);
+        /* Moved away first, so that a kill leaves no half of it in use. */
+        g_autoptr(Scratch) bin = guard >= 0 && older_than(*path, UNUSED_DAYS) ? scratch_new(NULL) : NULL;
+        if (bin)
+            rename(*path, bin);
     }
 }
 
@@ -46,7 +78,9 @@ Scratch *scratch_new(GError **error)
     g_autofree char *folder = cache_path("scratch");
     if (!folder_make(folder, error))
         return NULL;
-    sweep_abandoned(folder);
+    g_auto(GStrv) abandoned = entries_older_than(folder, SCRATCH_DAYS);
+    for (char **old = abandoned; *old; old++)
+        tree_remove(*old);
     g_autofree char *path = g_build_filename(folder, "XXXXXX", NULL);
     if (g_mkdtemp(path))
         return g_steal_pointer(&path);

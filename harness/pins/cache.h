@@ -12,6 +12,12 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(CacheGuard, close, -1)
 /* Waits until no other process guards this path. The guard ends with its holder. */
 CacheGuard cache_guard(const char *path, GError **error);
 
+/* Marks an entry as used now. */
+void cache_touch(const char *path);
+
+/* Removes the entries of one of the cache's folders that were neither made nor touched for two weeks. */
+void cache_expire(const char *relative);
+
 /* The path of a new, empty folder in the cache, which goes when it is freed. */
 typedef char Scratch;
 Scratch *scratch_new(GError **error);

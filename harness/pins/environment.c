@@ -184,6 +184,9 @@ static bool add_bytecode(const Environment *environment, GError **error)
 
 static bool build(Environment *environment, const Lock *original, const Toolchain *tools, GError **error)
 {
+    cache_expire("environments");
+    cache_expire("wheels");
+    cache_expire("bases");
     g_autoptr(Lock) lock = lock_copy(original);
     return install(environment, lock, tools, error) &&
            (environment->pins = compare_with_lock(environment, lock, error)) &&
@@ -197,6 +200,7 @@ Environment *environment_prepare(const Lock *lock, const Toolchain *tools, GErro
     g_auto(CacheGuard) guard = cache_guard(environment->folder, error);
     if (guard < 0)
         return NULL;
+    cache_touch(environment->folder);
     environment->pins = json_load_file(receipt, 0, NULL);
     bool ready = environment->pins ? toolchain_install_uv(tools, error)
                                    : build(environment, lock, tools, error) &&

@@ -43,6 +43,7 @@ static char *wheel_of(const char *commit, const char *label, const Toolchain *to
     if (guard < 0 ||
         (!g_file_test(folder, G_FILE_TEST_EXISTS) && !build_into(folder, commit, label, tools, error)))
         return NULL;
+    cache_touch(folder);
     char *wheel = folder_find(folder, ".whl");
     if (!wheel)
         fail_trouble(error, "the build of %s left no wheel in %s", label, folder);

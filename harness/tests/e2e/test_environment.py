@@ -66,3 +66,15 @@ def test_runs_share_a_cache_that_a_killed_run_left_half_built(start, tmp_path):
     assert said.count("Installing pins.lock") == 1
     assert installed(tmp_path / "first") == installed(tmp_path / "second") == {"idna": "3.10", "six": "1.17.0"}
     assert list(tmp_path.glob("cache/ovos-conform/environments/*/lib/*/site-packages/__pycache__/six.*.pyc"))
+
+
+def test_an_environment_that_is_not_used_expires(start, tmp_path):
+    cache = private_cache(tmp_path)
+    start("six==1.17.0", **cache).communicate()
+    start("six==1.16.0", **cache).communicate()
+    for environment in tmp_path.glob("cache/ovos-conform/environments/*"):
+        os.utime(environment, (0, 0))
+    start("six==1.17.0", **cache).communicate()
+    start("six==1.15.0", **cache).communicate()
+    kept = tmp_path.glob("cache/ovos-conform/environments/*/lib/*/site-packages/six-*")
+    assert sorted(path.name for path in kept) == ["six-1.15.0.dist-info", "six-1.17.0.dist-info"]

@@ -67,6 +67,16 @@ def test_a_git_pin_records_its_commit_and_update_follows_its_ref(lock, forge, pi
     assert f"@{first}  # feat/x\n" in pins.read_text()
 
 
+def test_a_folder_that_is_no_checkout_becomes_a_snapshot(lock, forge, pins):
+    folder = forge.repository("ovos-messagebus").checkout
+    shutil.rmtree(folder / ".git")
+    assert "snapshot of" in lock(folder)
+    commit = re.search(r"snapshots.git@(\w+)", pins.read_text())[1]
+    subprocess.run(
+        ["git", "-C", pins.with_name("snapshots.git"), "cat-file", "-e", f"{commit}:{BUS_VERSION}"], check=True
+    )
+
+
 def test_the_repository_comes_from_the_metadata(lock, forge):
     said = lock("ovos-padatious@dev", code=2)
     assert f"{forge.url}/OpenVoiceOS/ovos-padatious-pipeline-plugin: no such repository" in said
@@ -110,7 +120,7 @@ def test_from_takes_nameless_git_lines_floors_extras_and_comments(lock, forge, p
     bus = forge.repository("ovos-messagebus")
     wanted = pins.with_name("requirements.txt")
     wanted.write_text(f"# the stack\ngit+{bus.url}@dev  # tip\nRequests[socks] >= 2.26\nsix==1.16.0\n")
-    lock("--from", wanted)
+    assert re.search(r"PIPELINE-1 will be absent: the lock lacks .*ovos-core", lock("--from", wanted))
     text = pins.read_text()
     assert f"ovos-messagebus @ git+{bus.url}@{bus.release}  # dev\n" in text
     assert "requests[socks]==" in text and locked_version("pysocks", pins)
