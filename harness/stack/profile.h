@@ -15,7 +15,8 @@ enum {
     MEDIA = 1 << 6,
     PHAL = 1 << 7,
     HIVEMIND = 1 << 8,
-    DESKTOP = 1 << 12, /* a private session D-Bus, and programs on it */
+    SATELLITES = 1 << 9, /* two clients of HIVEMIND, which they need */
+    DESKTOP = 1 << 12,   /* a private session D-Bus, and programs on it */
 };
 
 typedef struct Stack Stack;

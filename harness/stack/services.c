@@ -57,10 +57,11 @@ static const Service skills_service = {
 
 extern const Service audio_service, listener_service;
 extern const Service gui_service, media_service, phal_service, desktop_service;
+extern const Service hivemind_service, satellites_service;
 
 const Service *const service_table[] = {
-    &bus_service, &core_service,  &skills_service, &audio_service,   &listener_service,
-    &gui_service, &media_service, &phal_service,   &desktop_service, NULL,
+    &bus_service,   &core_service, &skills_service,  &audio_service,    &listener_service,   &gui_service,
+    &media_service, &phal_service, &desktop_service, &hivemind_service, &satellites_service, NULL,
 };
 
 const Service *service_named(const char *name)

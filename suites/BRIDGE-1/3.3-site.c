@@ -1,0 +1,53 @@
+#include "BRIDGE-1/satellites.h"
+#include "support/producers.h"
+
+SUITE("BRIDGE-1/3.3/client-site-preserved", .profile = &bridged)
+{
+    /* It greeted the hub from another site. */
+    const char *site = J({"site_id": "Home/Kitchen 1"});
+    expect_carried(t, "the message keeps the site that it names",
+                   note_from(t, "porch", text(t, "{\"session\": %s}", site)), site);
+}
+
+SUITE("BRIDGE-1/3.3/bridge-invents-no-site", .profile = &bridged)
+{
+    expect_carried(t, "a participant that never named a site has none", note_from(t, "kitchen", NULL),
+                   J({"site_id": "@absent"}));
+}
+
+SUITE("BRIDGE-1/3.3/no-site-inferred", CASES(producers))
+{
+    expect_derived(t, "a session with no site gains none", provoke(t, NULL), J({"site_id": "@absent"}));
+}
+
+SUITE("BRIDGE-1/3.3/hub-site-not-assumed", .profile = &configured_device)
+{
+    expect_carried(t, "a named session is not put in the hub's own site", unmatched_turn(t, NULL),
+                   J({"site_id": "@absent"}));
+}
+
+SUITE("BRIDGE-1/3.3/site-not-overwritten", CASES(producers))
+{
+    const char *site = J({"site_id": "$id_site"});
+    expect_derived(t, "the site rides on", provoke(t, site), site);
+}
+
+/* The hub's own site is "hub-site". */
+static const struct site {
+    CaseInfo info;
+    const char *site_id;
+} sites[] = {
+    {CASE("path"), " Home/Kitchen 1 "}, {CASE("below-the-hub"), "hub-site/attic"},
+    {CASE("capitals"), "HUB-SITE"},     {CASE("unknown"), "unknown"},
+    {CASE("default"), "default"},
+};
+
+SUITE("BRIDGE-1/3.3/site-is-opaque", .profile = &configured_device, CASES(sites))
+{
+    const struct site *site = case_row(t);
+    let_text(t, "site", site->site_id);
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:go", J({"site_id": "$site"}));
+    finish_turn(t, turn);
+    expect_all_carry(t, "the string travels as it is", turn, "* from core", J({"site_id": "$site"}));
+}

@@ -1,0 +1,115 @@
+#include "BRIDGE-1/satellites.h"
+
+#define POLICY \
+    J({"blacklisted_skills": {"@has": "denied-at-gate"}, "blacklisted_intents": {"@has": "denied-at-gate:go"}})
+
+SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged)
+{
+    static const struct {
+        const char *name, *context;
+    } attempts[] = {
+        {"a bare session", NULL},
+        {"no session", NO_SESSION},
+        {"empty denylists", J({"session": {"blacklisted_skills": [], "blacklisted_intents": []}})},
+        {"other denylists", J({"session": {"blacklisted_skills": ["a"], "blacklisted_intents": ["a:b"]}})},
+        {"another session", J({"session": {"session_id": "$session2"}})},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(attempts); i++)
+        expect_carried(t, text(t, "a message with %s has the policy", attempts[i].name),
+                       note_from(t, "porch", attempts[i].context), POLICY);
+
+    Scope *turn = send_up(t, "porch", entry_topic(t), J({"utterances": ["$word"], "lang": "en-US"}), NULL);
+    expect_carried(t, "an utterance has the policy",
+                   look(t, turn, text(t, "%s from hivemind", entry_topic(t))), POLICY);
+    look(t, turn, END_MARKER);
+}
+
+/* What differs between a governed participant's session and a free one's is the policy's doing. */
+SUITE("BRIDGE-1/4.1/policy-keeps-to-its-fields", .profile = &bridged)
+{
+    const char *context = text(t, "{\"session\": %s}", full_session(t));
+    const Frame *governed = note_from(t, "porch", context);
+    given_value(t, "the policy is applied", carried(governed), POLICY);
+    expect_carried(
+        t, "the client's own denials stay", governed,
+        J({"blacklisted_skills": {"@has": "$skill_denied"}, "blacklisted_intents": {"@has": "$skill_denied:go"}}));
+
+    json_t *with = copy(t, carried(governed)), *without = copy(t, carried(note_from(t, "kitchen", context)));
+    for (const char *const *key =
+             (const char *const[]){"session_id", "blacklisted_skills", "blacklisted_intents", NULL};
+         *key; key++) {
+        json_object_del(with, *key);
+        json_object_del(without, *key);
+    }
+    expect_value(t, "nothing else differs", with, text(t, "{\"@exact\": %s}", dump(t, without)));
+}
+
+SUITE("BRIDGE-1/4.2.3/same-id-kept-apart", .profile = &bridged)
+{
+    let(t, "first_id", json_at(carried(note_from(t, "kitchen", NULL)), "session_id"));
+    expect_carried(t, "two participants with one id have two on the hub", note_from(t, "porch", NULL),
+                   J({"session_id": {"@all": ["@text", {"@not": "$first_id"}]}}));
+}
+
+static void deregister_satellite_skill(Case *t, G_GNUC_UNUSED void *data)
+{
+    emit(t, "ovos.skill.deregister", J({"skill_id": "$skill"}),
+         J({"skill_id": "$skill", "session": {"session_id": "$mapped"}}));
+}
+
+/* Names the hub's id of the session $mapped. */
+static void register_satellite_skill(Case *t)
+{
+    Scope *sent =
+        send_up(t, "kitchen", "ovos.intent.register.template",
+                J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US", "samples": ["$word"]}),
+                merged(t, GREETING_SESSION, J({"skill_id": "$skill"})));
+    const Frame *relayed =
+        given(t, "the registration is relayed", sent, "ovos.intent.register.template from hivemind");
+    let(t, "mapped", json_at(carried(relayed), "session_id"));
+    defer(t, deregister_satellite_skill, NULL);
+    let_stack_react(t);
+}
+
+SUITE("BRIDGE-1/4.3/deregistration-uses-hub-side-id", .profile = &bridged, .alone = true)
+{
+    register_satellite_skill(t);
+    Scope *parting = disconnect_satellite(t, "kitchen");
+    settle(t);
+    if (peek(t, parting, "ovos.skill.deregister from hivemind")->missing)
+        absent(t, "the bridge keeps a departed satellite's skills, so there is no deregistration to judge");
+    expect_each(
+        t, "it is scoped by the hub's id, in the context", parting, "ovos.skill.deregister from hivemind",
+        J({"data": {"@exact": {"skill_id": "$skill"}}, "context": {"session": {"session_id": "$mapped"}}}));
+}
+
+static const json_t *pool_of_satellite(Case *t)
+{
+    let(t, "current", json_at(carried(note_from(t, "kitchen", GREETING_SESSION)), "session_id"));
+    Scope *query = emit(t, "ovos.intent.list", J({"skill_id": "$skill", "session_id": "$current"}), NULL);
+    return json_at(given(t, "core lists intents", query, "ovos.intent.list.response")->data, "intents");
+}
+
+SUITE("BRIDGE-1/4.3/registrations-survive-reconnect", .profile = &bridged, .alone = true)
+{
+    const char *listed = J({"@has": {"skill_id": "$skill", "intent_name": "go"}});
+    register_satellite_skill(t);
+    given_value(t, "the intent is in the satellite's pool", pool_of_satellite(t), listed);
+    disconnect_satellite(t, "kitchen");
+    reconnect_satellite(t, "kitchen");
+    expect_value(t, "it still is after a reconnect", pool_of_satellite(t), listed);
+}
+
+SUITE("BRIDGE-1/4.3/own-emissions-on-default-session", .profile = &bridged, .alone = true)
+{
+    disconnect_satellite(t, "kitchen");
+    Scope *arrival = watch(t);
+    reconnect_satellite(t, "kitchen");
+    const char *own = "* from hivemind" J({"type": {"@not": "conform.note"}});
+    if (peek(t, arrival, own)->missing)
+        absent(t, "the bridge says nothing of its own when a participant arrives");
+    let(t, "mapped", json_at(carried(note_from(t, "kitchen", GREETING_SESSION)), "session_id"));
+    expect_each(
+        t, "each is on the default session, or the participant's", arrival, own,
+        J({"context": {"session": {"@either": ["@absent", {"session_id": {"@either": ["@absent", "default", "$mapped"]}}]}}}));
+}

@@ -1,0 +1,95 @@
+#include "BRIDGE-1/satellites.h"
+
+const Profile bridged = {
+    .name = "bridged",
+    .needs = CORE | HIVEMIND | SATELLITES,
+    .packages = "hivemind-ovos-agent-plugin hivemind-websocket-protocol",
+};
+
+void order_satellites(Case *t, const char *expression)
+{
+    Call *desk = look_for_call(t, "satellites.desk");
+    if (desk->frame->missing)
+        cannot_judge(t, "the satellites do not answer");
+    invoke(t, desk, NULL, expression);
+    dismiss(t, desk);
+}
+
+static void drop_absent_members(json_t *object)
+{
+    const char *key;
+    json_t *member;
+    void *next;
+    json_object_foreach_safe (object, next, key, member)
+        if (g_strcmp0(json_string_value(member), "@absent") == 0)
+            json_object_del(object, key);
+}
+
+Scope *send_up(Case *t, const char *satellite, const char *topic, const char *data, const char *context)
+{
+    unsigned number = 0;
+    while (!first_time(t, text(t, "mark %u", number)))
+        number++;
+    let_text(t, "mark", expand(t, text(t, "$id_mark%u", number)));
+    json_t *whole =
+        parse(t, merged(t, J({"conform_mark": "$mark", "session": {"session_id": "$session"}}), context));
+    drop_absent_members(whole);
+    drop_absent_members(json_object_get(whole, "session"));
+
+    Scope *scope = watch(t);
+    order_satellites(
+        t, text(t, "{\"@call\": \"_%s.send\", \"args\": [{\"type\": \"%s\", \"data\": %s, \"context\": %s}]}",
+                satellite, topic, data ?: "{}", dump(t, whole)));
+    return scope;
+}
+
+const Frame *note_from(Case *t, const char *satellite, const char *context)
+{
+    Scope *scope = send_up(t, satellite, NOTE, NULL, context);
+    return given(t, "the bridge puts the message on the bus", scope,
+                 NOTE " from hivemind" J({"context": {"conform_mark": "$mark"}}));
+}
+
+const char *address_of(Case *t, const char *satellite)
+{
+    const json_t *source = json_at(note_from(t, satellite, NULL)->context, "source");
+    given_value(t, "the satellite has an address", source, J("@text"));
+    return dump(t, source);
+}
+
+Scope *note_to(Case *t, const char *destination, const char *data, const char *context)
+{
+    return emit(t, NOTE, data,
+                merged(t, text(t, "{\"source\": \"skills\", \"destination\": %s}", destination), context));
+}
+
+void given_reachable(Case *t, const char *satellite)
+{
+    given(t, text(t, "%s can be reached", satellite), note_to(t, address_of(t, satellite), NULL, NULL),
+          text(t, "call %s.received", satellite));
+}
+
+void reconnect_satellite(Case *t, const char *satellite)
+{
+    if (!first_time(t, text(t, "%s is back", satellite)))
+        return;
+    allow_seconds(t, 10);
+    order_satellites(t, text(t, "{\"@call\": \"_%s.connect\"}", satellite));
+    allow_seconds(t, 0);
+    note_from(t, satellite, NULL);
+}
+
+static void undo_disconnect(Case *t, void *satellite)
+{
+    reconnect_satellite(t, satellite);
+}
+
+Scope *disconnect_satellite(Case *t, const char *satellite)
+{
+    Scope *scope = watch(t);
+    defer(t, undo_disconnect, (void *)satellite);
+    order_satellites(t, text(t, "{\"@call\": \"_%s.disconnect\"}", satellite));
+    look(t, scope, "* from hivemind");
+    let_stack_react(t);
+    return scope;
+}

@@ -1,0 +1,36 @@
+/* The bridge under test and its two participants, "kitchen" and "porch" (harness/stack/service_hivemind.c).
+ * What one receives is the call "NAME.received", whose data.message is the message. */
+#pragma once
+
+#include "support/carrier.h"
+
+#define NOTE "conform.note"
+
+/* The id with which both greet the hub. */
+#define GREETING_SESSION J({"session": {"session_id": "shared"}})
+
+extern const Profile bridged;
+
+/* Evaluates an expression in the satellites' process, as a control. */
+void order_satellites(Case *t, const char *expression);
+
+/* Sends a message up. Its context is as for `emit`, but has a mark in place of the tag. Gives a scope that is
+ * open from then on, and names the mark $mark. */
+Scope *send_up(Case *t, const char *satellite, const char *topic, const char *data, const char *context);
+
+/* Sends a NOTE up, and gives it as the bridge put it on the bus, which is a control. */
+const Frame *note_from(Case *t, const char *satellite, const char *context);
+
+/* The `source` that the bridge gives this satellite's messages, as JSON. */
+const char *address_of(Case *t, const char *satellite);
+
+/* Emits a NOTE whose destination is this JSON. */
+Scope *note_to(Case *t, const char *destination, const char *data, const char *context);
+
+/* The control that a NOTE to this satellite arrives, and so that all before it on that path have. */
+void given_reachable(Case *t, const char *satellite);
+
+/* For a case that runs alone. The first returns when the hub has noticed, and gives a scope that is open from
+ * before; the satellite is connected again when the case ends, if it is not by then. */
+Scope *disconnect_satellite(Case *t, const char *satellite);
+void reconnect_satellite(Case *t, const char *satellite);
