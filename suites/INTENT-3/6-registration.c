@@ -1,15 +1,15 @@
+#include "support/keyword_intent.h"
 #include "support/matchers.h"
-#include "support/skill.h"
 
 #define GERMAN J({"lang": "de-DE"})
 
 SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
 {
     Scope *sent = watch(t);
-    skill_file(t, "$skill", "locale/en-US/go.intent", "$word $word2\n");
+    skill_file(t, "$skill", "locale/en-US/a.voc", "$word\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_intent(t, "$skill", "go", NULL);
-    expect(t, "the definition is sent", sent, REGISTER_TEMPLATE "|padatious:register_intent");
+    skill_keyword_intent(t, "$skill", "go", "go", J([["require", "a"]]));
+    expect(t, "the definition is sent", sent, REGISTER_KEYWORD "|register_intent");
     Turn *turn;
     reserve_calls(t, "$skill.go");
     dispatch_to(t, &turn, "$skill:go", NULL);
@@ -48,10 +48,14 @@ SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
     skill_file(t, "$skill", "locale/en-US/go.intent", "$word $word2\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     skill_intent(t, "$skill", "go", NULL);
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:go", NULL);
+    given(t, "the first handler runs", turn, "call $skill.go");
+    look(t, turn, END_MARKER);
+
     invoke(t, host(t), NULL,
            skill_method(t, "$skill", "register_intent_file", J(["go.intent", {"@handler": "$skill.anew"}]),
                         NULL));
-    Turn *turn;
     dispatch_to(t, &turn, "$skill:go", NULL);
     expect_one(t, "the new handler runs", turn, "call $skill.anew");
     expect_none(t, "the old one does not", turn, "call $skill.go");

@@ -1,5 +1,5 @@
+#include "support/keyword_intent.h"
 #include "support/matchers.h"
-#include "support/skill.h"
 
 /* The value is one that an engine might be tempted to turn into a number. */
 SUITE("INTENT-3/7/match-result", .needs = CORE, CASES(all_matchers))
@@ -21,15 +21,14 @@ SUITE("INTENT-3/7/match-result", .needs = CORE, CASES(all_matchers))
 
 SUITE("INTENT-3/7/routed-to-one-handler", .needs = CORE | SKILLS)
 {
-    skill_file(t, "$skill", "locale/en-US/play.intent", "$word {what}\n");
-    skill_file(t, "$skill2", "locale/en-US/play.intent", "$word2 {what}\n");
-    skill_file(t, "$skill2", "locale/en-US/play_on.intent", "$word3 {what}\n");
+    skill_file(t, "$skill", "locale/en-US/what.voc", "$word4\n");
+    skill_file(t, "$skill2", "locale/en-US/what.voc", "$word4\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     make_skill(t, "$skill2", PLAIN_SKILL, NULL);
-    skill_intent(t, "$skill", "play", NULL);
-    skill_intent(t, "$skill2", "play", NULL);
-    skill_intent(t, "$skill2", "play_on", NULL);
-    Turn *turn = say(t, "$word2 $word4", J({"pipeline": ["first"]}));
+    skill_keyword_intent(t, "$skill", "play", "play", J([["require", "what"]]));
+    skill_keyword_intent(t, "$skill2", "play", "play", J([["require", "what"]]));
+    skill_keyword_intent(t, "$skill2", "play_on", "play_on", J([["require", "what"]]));
+    Turn *turn = say(t, "$word4", J({"pipeline": ["first"]}));
     claim_with(t, await_call(t, "first.match"), "$skill2:play", J({"match_data": {"what": "$word4"}}));
     const Frame *call = expect_one(t, "its handler runs once", turn, "call $skill2.play");
     expect_none(t, "no other handler runs", turn, "call $skill.play|$skill2.play_on");

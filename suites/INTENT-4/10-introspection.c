@@ -10,7 +10,7 @@ SUITE("INTENT-4/10/skill-registers-again", .needs = CORE | SKILLS, .alone = true
     Scope *later = watch(t);
     emit(t, READY, NULL, J({"session": "@absent"}));
     let(t, "payload", first->data);
-    expect_match(t, "the payload is the same", expect(t, "it registers again", later, REGISTER_TEMPLATE),
+    expect_match(t, "the payload is the same", expect(t, "it registers again", later, first->type),
                  J({"data": "$payload"}));
     given(t, "the reload ends", later, "mycroft.skills.loaded");
 }
@@ -18,11 +18,12 @@ SUITE("INTENT-4/10/skill-registers-again", .needs = CORE | SKILLS, .alone = true
 /* The announcement comes in a session of its own, which a derived message would inherit. */
 SUITE("INTENT-4/10/again-in-the-same-session", .needs = CORE | SKILLS, .alone = true)
 {
-    let_text(t, "scope", json_text_at(launch_producer(t)->context, "session.session_id") ?: "default");
+    const Frame *first = launch_producer(t);
+    let_text(t, "scope", json_text_at(first->context, "session.session_id") ?: "default");
     Scope *later = watch(t);
     emit(t, READY, NULL, NULL);
     const char *again =
-        json_text_at(given(t, "it registers again", later, REGISTER_TEMPLATE)->context, "session.session_id")
+        json_text_at(given(t, "it registers again", later, first->type)->context, "session.session_id")
             ?: "default";
     expect_that(t, "the session is the first one's", g_str_equal(again, expand(t, "$scope")), again);
     given(t, "the reload ends", later, "mycroft.skills.loaded");

@@ -18,9 +18,9 @@ SUITE("INTENT-4/3.1/skill-stamps-its-id", .needs = CORE | SKILLS, .alone = true)
     expect_each(t, "outside a handler", idle, "* from skills", OWN_ID);
 
     Turn *turn;
-    reserve_calls(t, "$skill.play");
-    dispatch_to(t, &turn, "$skill:play", NULL);
-    Call *handler = await_call(t, "$skill.play");
+    reserve_calls(t, "$skill.$word_handler");
+    dispatch_to(t, &turn, "$skill:dim", NULL);
+    Call *handler = await_call(t, "$skill.$word_handler");
     invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["$word"]), NULL));
     dismiss(t, handler);
     look(t, turn, END_MARKER);

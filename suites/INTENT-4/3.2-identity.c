@@ -73,6 +73,8 @@ static const Matcher consumers[] = {
 
 SUITE("INTENT-4/3.2/cross-skill-control-logged", .profile = &with_debug_log, CASES(consumers))
 {
+    if (matcher(t)->topic)
+        needs_spec_registrations(t);
     register_any(t, matcher(t)->topic ?: REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
     given(t, "core logs at DEBUG", since_boot(t), "log core" J({"data": {"level": "DEBUG"}}));
     let_stack_react(t);

@@ -28,6 +28,7 @@ SUITE("INTENT-4/5.1/no-file-paths", .needs = CORE | SKILLS)
 
 SUITE("INTENT-4/5.1/name-keys-the-capture", .needs = CORE, CASES(keyword_matchers))
 {
+    needs_spec_registrations(t);
     register_keyword(t, "$skill:go", J({"required": [{"name": "colour", "samples": ["$word", "$word2"]}]}));
     given_matchable(t, "$word2", "$skill:go", NULL);
     expect_value(t, "the phrase is under its vocabulary's name", given_slots(t, "$word2", "$skill:go"),
@@ -51,6 +52,7 @@ SUITE("INTENT-4/5.2/roles-are-honoured", .needs = CORE, CASES(keyword_matchers))
 
 SUITE("INTENT-4/5.2/absent-lists-are-empty", .needs = CORE, CASES(keyword_matchers))
 {
+    needs_spec_registrations(t);
     register_keyword(t, "$skill:required", J({"required": [{"name": "a", "samples": ["$word"]}]}));
     register_keyword(
         t, "$skill:grouped",
@@ -66,6 +68,7 @@ SUITE("INTENT-4/5.2/absent-lists-are-empty", .needs = CORE, CASES(keyword_matche
 
 SUITE("INTENT-4/5.4/blacklist-does-not-apply", .needs = CORE, CASES(keyword_matchers))
 {
+    needs_spec_registrations(t);
     register_phrase(t, "$skill:go", "$word $word2", J({"blacklist": ["$word2"]}));
     let_matcher_catch_up(t);
     expect_dispatch(t, "a blacklisted word suppresses nothing", "$word $word2", "$skill:go", NULL);

@@ -40,6 +40,7 @@ SUITE("INTENT-4/5.3/one-role-per-vocabulary", .needs = CORE, CASES(keyword_match
 
 SUITE("INTENT-4/5.3/same-name-merges", .needs = CORE, CASES(keyword_matchers))
 {
+    needs_spec_registrations(t);
     register_keyword(
         t, "$skill:go",
         J({"required": [{"name": "a", "samples": ["$word"]}, {"name": "a", "samples": ["$word2"]}]}));
@@ -94,6 +95,7 @@ SUITE("INTENT-4/5.3/descriptor-must-yield", .needs = CORE, CASES(keyword_matcher
 
 SUITE("INTENT-4/5.3/unknown-fields-ignored", .needs = CORE, CASES(keyword_matchers))
 {
+    needs_spec_registrations(t);
     register_keyword(
         t, "$skill:go",
         J({"required": [{"name": "a", "samples": ["$word"], "$word2": 1}], "$word3": {"depth": [1, null]}}));
@@ -120,6 +122,7 @@ SUITE("INTENT-4/5.3/rejection-logged", .needs = CORE, CASES(keyword_matchers))
 /* No format is prescribed, so any will do in which a value follows its field's name: key=value, or JSON. */
 SUITE("INTENT-4/5.3/structured-log", .needs = CORE, CASES(all_matchers))
 {
+    needs_spec_registrations(t);
     Scope *log = watch(t);
     announce(t, matcher(t)->topic, "$skill:$word", NULL, NULL);
     const Frame *warning =

@@ -61,6 +61,7 @@ SUITE("INTENT-4/6.3/rejection-logged", .needs = CORE, CASES(template_matchers))
 
 SUITE("INTENT-4/6.3/unknown-fields-ignored", .needs = CORE, CASES(template_matchers))
 {
+    needs_spec_registrations(t);
     register_phrase(t, "$skill:go", "$word $word2", J({"$word3": {"depth": [1, null]}}));
     let_matcher_catch_up(t);
     expect_dispatch(t, "the intent is indexed", "$word $word2", "$skill:go", NULL);

@@ -24,6 +24,7 @@ SUITE("INTENT-4/8.2/manifest-removes-intent", .needs = CORE)
 
 SUITE("INTENT-4/8.2/matcher-removes-intent", .profile = &with_german, CASES(all_matchers))
 {
+    needs_spec_registrations(t);
     register_phrase(t, "$skill:go", "$word $word2", NULL);
     register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
     register_phrase(t, "$skill:go_on", "$word5 $word6", NULL);

@@ -26,6 +26,16 @@ Scope *make_producer(Case *t)
     return sent;
 }
 
+const char *template_topic(Case *t, const Scope *sent)
+{
+    const char *legacy = "padatious:register_intent";
+    look(t, sent, text(t, REGISTER_TEMPLATE "|%s", legacy));
+    if (peek(t, sent, legacy)->missing || !look(t, sent, REGISTER_TEMPLATE)->missing)
+        return REGISTER_TEMPLATE;
+    via_legacy(t);
+    return legacy;
+}
+
 static void stop_launcher(Case *t, G_GNUC_UNUSED void *data)
 {
     invoke(t, host(t), NULL,
@@ -47,5 +57,5 @@ const Frame *launch_producer(Case *t)
     defer(t, stop_launcher, NULL);
     /* All that `run` does before it waits for a signal. */
     invoke(t, host(t), NULL, J({"@call": "launcher._connect_to_core"}));
-    return given(t, "the launched skill registers", sent, REGISTER_TEMPLATE);
+    return given(t, "the launched skill registers", sent, template_topic(t, sent));
 }

@@ -7,6 +7,7 @@ const char *const reserved_intent_names[] = {"converse", "response",     "stop",
 
 void expect_reserved_names_refused(Case *t)
 {
+    needs_spec_registrations(t);
     for (const char *const *name = reserved_intent_names; *name; name++)
         register_phrase(t, text(t, "$skill:%s", *name), text(t, "$word_%s", *name), NULL);
     let_matcher_catch_up(t);
@@ -28,6 +29,7 @@ static const char *words_for(Case *t, size_t flaw)
 
 static void send_flaws(Case *t, const char *topic, const Flaw *flaws)
 {
+    needs_spec_registrations(t);
     for (size_t i = 0; flaws[i].label; i++) {
         words_for(t, i);
         announce(t, topic, intent_for(t, i), flaws[i].fields, NULL);

@@ -1,5 +1,7 @@
 #include "support/matchers.h"
 
+#include "support/legacy_registration.h"
+
 #include <string.h>
 
 #define PROBE_REPLY "intent.service.intent.reply"
@@ -78,6 +80,7 @@ Scope *announce(Case *t, const char *topic, const char *name, const char *fields
             json_object_del(data, key);
         else
             json_object_set(data, key, value);
+    note_posed(t, topic, data, session_id != NULL);
     return emit(t, topic, dump(t, data), context);
 }
 
@@ -114,9 +117,9 @@ Scope *register_phrase(Case *t, const char *intent, const char *phrase, const ch
 }
 
 /* Also names the utterance $heard, and its language $heard_in. */
-static const char *matcher_context(Case *t, const char *utterance, const char *session)
+static const char *context_for(Case *t, const Matcher *engine, const char *utterance, const char *session)
 {
-    let_text(t, "engine", matcher(t)->pipeline_id);
+    let_text(t, "engine", engine->pipeline_id);
     const char *tiers = J({"lang": "en-US", "pipeline": ["$engine-high", "$engine-medium", "$engine-low"]});
     const char *whole = merged(t, tiers, session);
     let_text(t, "heard", expand(t, utterance));
@@ -124,24 +127,79 @@ static const char *matcher_context(Case *t, const char *utterance, const char *s
     return text(t, "{\"session\": %s}", whole);
 }
 
-const json_t *engine_report(Case *t, const char *utterance, const char *intent, const char *session)
+static const json_t *report_of(Case *t, const Matcher *engine, const char *utterance, const char *intent,
+                               const char *session)
 {
-    const char *context = matcher_context(t, utterance, session);
+    const char *context = context_for(t, engine, utterance, session);
     Scope *probe = emit_turn(t, "intent.service.intent.get", J({"utterance": "$heard", "lang": "$heard_in"}),
                              context, PROBE_REPLY, PROBE_REPLY);
     const json_t *report = json_at(look(t, probe, PROBE_REPLY)->data, "intent");
     return g_strcmp0(json_text_at(report, "intent_name"), expand(t, intent)) == 0 ? report : NULL;
 }
 
-bool await_matchable(Case *t, const char *utterance, const char *intent, const char *session)
+static bool comes_to_match(Case *t, const Matcher *engine, const char *utterance, const char *intent,
+                           const char *session, double seconds)
 {
     bool gives = false;
-    for (double pause = 0.02, waited = 0; !gives && waited < TRAINING_SECONDS; pause = MIN(2 * pause, 0.5)) {
-        let_time_pass(t, pause);
+    for (int round = 0, waited = 0; !gives && waited < 1000 * seconds; round++) {
+        int pause = 20 * MIN(round + 1, 25); /* in milliseconds */
+        let_time_pass(t, pause / 1000.0);
         waited += pause;
-        gives = engine_report(t, utterance, intent, session) != NULL;
+        gives = report_of(t, engine, utterance, intent, session) != NULL;
     }
     return gives;
+}
+
+/* `once` runs its inquiry on the asker's thread, but as a case with no row. */
+static _Thread_local const Matcher *engine_in_question;
+
+static const char *find_dialect(Case *t)
+{
+    const Matcher *engine = engine_in_question;
+    const char *topic = engine->topic;
+    announce(t, topic, "$skill:first", phrase_fields(t, topic, "$skill:first", "$word"), NULL);
+    if (comes_to_match(t, engine, "$word", "$skill:first", NULL, 0.5))
+        return "spec";
+    /* It may only be slow. But once it has a later intent, sent in both dialects, it has seen the first. */
+    forget_posed(t);
+    announce(t, topic, "$skill:later", phrase_fields(t, topic, "$skill:later", "$word2"), NULL);
+    pose_again_in_legacy_dialect(t);
+    if (!comes_to_match(t, engine, "$word2", "$skill:later", NULL, TRAINING_SECONDS))
+        return "none";
+    return comes_to_match(t, engine, "$word", "$skill:first", NULL, 0.5) ? "spec" : "legacy";
+}
+
+static bool engine_speaks(Case *t, const char *dialect)
+{
+    engine_in_question = matcher(t);
+    return g_str_equal(once(t, text(t, "how %s takes intents", matcher(t)->pipeline_id), find_dialect),
+                       dialect);
+}
+
+void needs_spec_registrations(Case *t)
+{
+    given_that(t, "the engine takes intents in some dialect", !engine_speaks(t, "none"), "no match");
+    if (engine_speaks(t, "legacy"))
+        absent(t, "this engine takes registrations on legacy topics only");
+}
+
+/* The case's engine, once it has been sent all that the case has posed. */
+static const Matcher *informed_engine(Case *t)
+{
+    if (engine_speaks(t, "legacy"))
+        pose_again_in_legacy_dialect(t);
+    return matcher(t);
+}
+
+const json_t *engine_report(Case *t, const char *utterance, const char *intent, const char *session)
+{
+    return report_of(t, informed_engine(t), utterance, intent, session);
+}
+
+bool await_matchable(Case *t, const char *utterance, const char *intent, const char *session)
+{
+    double seconds = engine_speaks(t, "none") ? 1 : TRAINING_SECONDS;
+    return comes_to_match(t, informed_engine(t), utterance, intent, session, seconds);
 }
 
 void(given_matchable)(Case *t, const char *utterance, const char *intent, const char *session)
@@ -165,7 +223,7 @@ void let_matcher_catch_up(Case *t)
 Turn *say_to_matcher(Case *t, const char *utterance, const char *session)
 {
     entry_topic(t);
-    const char *context = matcher_context(t, utterance, session);
+    const char *context = context_for(t, informed_engine(t), utterance, session);
     return say_with(t, J({"utterances": ["$heard"], "lang": "$heard_in"}), context);
 }
 

@@ -59,6 +59,10 @@ extern const Matcher template_matchers[2], keyword_matchers[1], all_matchers[3];
 const Matcher *matcher(Case *t);
 bool matcher_takes_templates(Case *t);
 
+/* An engine that takes only the legacy registration topics is judged through them, `via legacy`. For a clause
+ * about the spec's payloads themselves, this makes such an engine `absent` instead. */
+void needs_spec_registrations(Case *t);
+
 /* ---- Posed registrations. None waits; the skill is deregistered when the case ends. ---- */
 
 /* Any message of INTENT-4 about "SKILL:NAME" (or "SKILL" alone), as that skill sends it. `fields` (may be
