@@ -131,6 +131,9 @@ void let_time_pass(Case *t, double seconds); /* only where the clause is about t
  * if the answer comes later than `seconds` after `since`. A void attempt is run again alone. */
 void guard_timing(Case *t, double since, double seconds);
 
+/* The same for a suite that sees that another case has got in its way. */
+G_GNUC_NORETURN void void_attempt(Case *t, const char *reason);
+
 /* ---- Controls: if one fails, the case ends as `blocked` ---- */
 
 const Frame *given(Case *t, const char *label, const Scope *scope, const char *selector);

@@ -130,12 +130,17 @@ void settle(Case *t)
     wait_until(t, &(Wait){0}, now() + case_scaled(t, GRACE_SECONDS));
 }
 
+void void_attempt(Case *t, const char *reason)
+{
+    t->end = ATTEMPT_VOID;
+    cannot_judge(t, "%s", reason);
+}
+
 void guard_timing(Case *t, double since, double seconds)
 {
     probe_until_answered(t, PROBE_REPEAT_SECONDS, PROBE_SECONDS, true);
-    if (now() - since <= seconds)
-        return;
-    t->end = ATTEMPT_VOID;
-    cannot_judge(t, "the machine is too slow or too busy: a step that must take under %g s took longer",
-                 seconds);
+    if (now() - since > seconds)
+        void_attempt(
+            t, text(t, "the machine is too slow or too busy: a step that must take under %g s took longer",
+                    seconds));
 }

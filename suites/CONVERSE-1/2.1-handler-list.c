@@ -7,9 +7,9 @@ SUITE("CONVERSE-1/2/fields-are-never-null", .needs = CORE)
 {
     Turn *bare = say_to(t, &converse_poll, NULL);
     expect_winner(t, "with neither field nothing is claimed", bare, NO_MATCH);
-    expect_each(
-        t, "omitted fields do not come back as null", bare, "ovos.* from core",
-        J({"context": {"session": {"converse_handlers": {"@either": ["@absent", []]}, "response_mode": "@absent"}}}));
+    expect_each(t, "omitted fields do not come back as null", bare, "ovos.* from core",
+                J({"context": {"session": {"converse_handlers": {"@either": ["@absent", []]},
+                                           "response_mode": "@absent"}}}));
 
     const char *fields =
         with_response_mode(t, handler_list(t, "converse_handlers", "$skill_a $skill_b"), "$skill_b", 60);
@@ -99,9 +99,9 @@ SUITE("CONVERSE-1/2.1/eviction-is-logged", .needs = CORE)
     let_text(t, "evicted", expand(t, text(t, "$skill-%d", cap - 1)));
     dispatch_newcomer(t, numbered_list(t, cap));
     /* A line that dumps the whole session tells of no eviction. */
-    expect(
-        t, "the log names the evicted skill", all,
-        "log core" J({"data": {"line": {"@all": [{"@contains": "$evicted"}, {"@not": {"@contains": "$skill-0"}}]}}}));
+    expect(t, "the log names the evicted skill", all,
+           "log core" J({"data": {"line": {"@all": [{"@contains": "$evicted"},
+                                                    {"@not": {"@contains": "$skill-0"}}]}}}));
 }
 
 SUITE("CONVERSE-1/2.1/holder-is-not-evicted", .needs = CORE)

@@ -22,7 +22,8 @@ SUITE("CONVERSE-1/2.2/holder-names-itself", .needs = CORE | SKILLS)
     let(t, "now", parse(t, text(t, "%.0f", unix_time())));
     expect_match(
         t, "the skill replaces the earlier holder, for a time to come", question->waiting,
-        J({"context": {"session": {"response_mode": {"skill_id": "$skill", "expires_at": {"@between": ["$now", 1e10]}}}}}));
+        J({"context": {"session": {"response_mode": {"skill_id": "$skill",
+                                                     "expires_at": {"@between": ["$now", 1e10]}}}}}));
 }
 
 SUITE("CONVERSE-1/2.2/unlisted-holder-ignored", .needs = CORE)
@@ -41,7 +42,7 @@ SUITE("CONVERSE-1/2.2/unlisted-holder-ignored", .needs = CORE)
     expect_match(t, "the entry is discarded", dispatch,
                  J({"context": {"session": {"response_mode": "@absent"}}}));
     /* Core logs each match with its whole session, which tells of no refusal. */
-    expect(
-        t, "the log names the holder", all,
-        "log core" J({"data": {"line": {"@all": [{"@contains": "$skill_holder"}, {"@not": {"@contains": "activated_at"}}]}}}));
+    expect(t, "the log names the holder", all,
+           "log core" J({"data": {"line": {"@all": [{"@contains": "$skill_holder"},
+                                                    {"@not": {"@contains": "activated_at"}}]}}}));
 }

@@ -11,20 +11,21 @@ static void expect_fresh_head(Case *t, const Frame *frame, const char *skill, co
 
 static const struct activation {
     CaseInfo info;
-    const char *before, *after;
+    const char *intent, *before, *after;
 } activations[] = {
-    {CASE("first-entry"), "", "$skill"},
-    {CASE("newcomer"), "$skill_a $skill_b", "$skill $skill_a $skill_b"},
-    {CASE("listed", .smoke = true), "$skill_a $skill $skill_b", "$skill $skill_a $skill_b"},
-    {CASE("already-the-head"), "$skill $skill_a", "$skill $skill_a"},
+    {CASE("first-entry"), "go", "", "$skill"},
+    {CASE("newcomer"), "go", "$skill_a $skill_b", "$skill $skill_a $skill_b"},
+    {CASE("listed", .smoke = true), "go", "$skill_a $skill $skill_b", "$skill $skill_a $skill_b"},
+    {CASE("already-the-head"), "go", "$skill $skill_a", "$skill $skill_a"},
+    {CASE("stop"), "stop", "$skill_a $skill", "$skill $skill_a"},
 };
 
 SUITE("CONVERSE-1/3.1/dispatch-stamps-its-owner", .needs = CORE, CASES(activations))
 {
     const struct activation *activation = case_row(t);
     Turn *turn;
-    const Frame *dispatch =
-        dispatch_to(t, &turn, "$skill:go", handler_list(t, "converse_handlers", activation->before));
+    const Frame *dispatch = dispatch_to(t, &turn, text(t, "$skill:%s", activation->intent),
+                                        handler_list(t, "converse_handlers", activation->before));
     finish_turn(t, turn);
     expect_listed(t, "the owner is at the head, once", dispatch, "converse_handlers", activation->after);
     expect_fresh_head(t, dispatch, "$skill", turn);

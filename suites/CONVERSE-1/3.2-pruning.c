@@ -69,9 +69,9 @@ SUITE("CONVERSE-1/3.2/deregistration-removes", .needs = CORE, .alone = true)
     dispatch_to(t, &turn, "$skill_gone:go", on_device);
     finish_turn(t, turn);
     dispatch_to(t, &turn, "$skill:go", on_device);
-    given_match(
-        t, "the default session keeps both skills", finish_turn(t, turn),
-        J({"context": {"session": {"converse_handlers": [{"skill_id": "$skill"}, {"skill_id": "$skill_gone"}]}}}));
+    given_match(t, "the default session keeps both skills", finish_turn(t, turn),
+                J({"context": {"session": {"converse_handlers": [{"skill_id": "$skill"},
+                                                                 {"skill_id": "$skill_gone"}]}}}));
 
     emit(t, "ovos.skill.deregister", J({"skill_id": "$skill_gone"}),
          J({"skill_id": "$skill_gone", "session": "@absent"}));

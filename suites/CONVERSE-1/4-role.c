@@ -18,10 +18,10 @@ SUITE("CONVERSE-1/4/publishes-its-intent-names", .needs = CORE)
     given_winner(t, "the plugin is loaded", run_poll(t, &converse_poll, engaged(t, "$skill"), "+$skill"),
                  "$skill:converse");
     Scope *query = emit(t, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list", NULL, NULL);
-    expect_match(
-        t, "it lists converse and response",
-        look(t, query, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list.response"),
-        J({"data": {"intents": {"@all": [{"@has": {"intent_name": "converse"}}, {"@has": {"intent_name": "response"}}]}}}));
+    expect_match(t, "it lists converse and response",
+                 look(t, query, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list.response"),
+                 J({"data": {"intents": {"@all": [{"@has": {"intent_name": "converse"}},
+                                                  {"@has": {"intent_name": "response"}}]}}}));
 }
 
 SUITE("CONVERSE-1/4/one-converse-plugin", .needs = CORE)

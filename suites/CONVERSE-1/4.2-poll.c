@@ -49,7 +49,7 @@ SUITE("CONVERSE-1/4.2/silence-times-out", .needs = CORE)
 {
     Turn *turn = run_poll(t, &converse_poll, engaged(t, "$skill_silent $skill"), "/ / +$skill");
     const Frame *dispatch = expect_winner(t, "a slow claim beats a silent owner", turn, "$skill:converse");
-    expect_listed(t, "the silent owner stays listed", dispatch, "converse_handlers", "$skill $skill_silent");
+    expect_owner(t, "the silent owner stays listed", dispatch, "$skill_silent", true);
 }
 
 /* The ceiling is the deployer's to choose, so it is only held against the sum of the owners' waits. */

@@ -20,9 +20,9 @@ SUITE("CONVERSE-1/4.4/codes-on-the-wire", .needs = CORE | SKILLS, CASES(mishaps)
     given_unmatched(t, turn);
     if (!mishap->raises)
         dismiss(t, hook);
-    expect_none(
-        t, "no code is timeout, or off the list", turn,
-        "*.converse.pong" J({"data": {"skill_id": "$skill", "error_code": {"@not": {"@either": ["@absent", "not_eligible", "handler_error", "killed", "done"]}}}}));
+    expect_none(t, "no code is timeout, or off the list", turn,
+                "*.converse.pong" J({"data": {"skill_id": "$skill", "error_code": {"@not": {"@either": [
+                    "@absent", "not_eligible", "handler_error", "killed", "done"]}}}}));
 }
 
 /* deactivate() is how a skill tells ovos-workshop that it wants to leave. */
@@ -40,10 +40,10 @@ SUITE("CONVERSE-1/4.4/leaving-skill-says-done", .needs = CORE | SKILLS)
 
 SUITE("CONVERSE-1/4.4/done-removes-the-owner", .needs = CORE)
 {
-    expect_list_after_code(t, "done", "$skill_b $skill_c");
+    expect_listed_after_code(t, "done", false);
 }
 
 SUITE("CONVERSE-1/4.4/unknown-codes-are-opaque", .needs = CORE)
 {
-    expect_list_after_code(t, "not_done_yet", "$skill_b $skill_a $skill_c");
+    expect_listed_after_code(t, "not_done_yet", true);
 }

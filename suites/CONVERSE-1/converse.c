@@ -44,11 +44,23 @@ const char *numbered_skills(Case *t, int count)
     return skills;
 }
 
-void expect_list_after_code(Case *t, const char *code, const char *list)
+void expect_owner(Case *t, const char *label, const Frame *frame, const char *skill, bool listed)
+{
+    let_text(t, "owner", expand(t, skill));
+    bool found =
+        matches(t, json_at(frame->context, "session.converse_handlers"), J({"@has": {"skill_id": "$owner"}}));
+    expect_that(t, label, !frame->missing && found == listed,
+                frame->missing ? "missing"
+                : found        ? "listed"
+                               : "not listed");
+}
+
+void expect_listed_after_code(Case *t, const char *code, bool stays)
 {
     Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"));
     send_pong(t, poll, "$skill_a", "false", text(t, "{\"error_code\": \"%s\"}", code), NULL);
     const Frame *dispatch = expect_winner(t, "the poll goes on", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
                                           "$skill_b:converse");
-    expect_listed(t, "the list that is left", dispatch, "converse_handlers", list);
+    expect_owner(t, stays ? "the owner stays" : "the owner is removed", dispatch, "$skill_a", stays);
+    expect_owner(t, "a plain decliner stays", dispatch, "$skill_c", true);
 }

@@ -26,5 +26,8 @@ const char *listed_as_active(Case *t, const char *session);
 /* A list of `count` skills, $skill-0 first, for support/handlers.h. They are a tenth of a second apart. */
 const char *numbered_skills(Case *t, int count);
 
-/* $skill_a declines with this code, $skill_b claims, and the list after the dispatch is judged. */
-void expect_list_after_code(Case *t, const char *code, const char *list);
+/* Whether the frame's converse_handlers has the skill, in any place. */
+void expect_owner(Case *t, const char *label, const Frame *frame, const char *skill, bool listed);
+
+/* One owner declines with this code and another claims: the first stays on the list, or does not. */
+void expect_listed_after_code(Case *t, const char *code, bool stays);

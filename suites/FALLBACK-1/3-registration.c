@@ -107,9 +107,10 @@ SUITE("FALLBACK-1/3.2/foreign-deregistration-refused", .needs = CORE)
     Scope *all = watch(t);
     deregister_fallback(t, "$skill", NULL, J({"skill_id": "$skill_impostor"}));
     expect_winner(t, "the skill stays", both_claim(t, NULL), "$skill:fallback");
-    expect(
-        t, "a warning names both ids and the topic", all,
-        "log core" J({"data": {"level": "WARNING", "line": {"@all": [{"@contains": "$skill"}, {"@contains": "$skill_impostor"}, {"@contains": "fallback.deregister"}]}}}));
+    expect(t, "a warning names both ids and the topic", all,
+           "log core" J({"data": {"level": "WARNING", "line": {"@all": [
+               {"@contains": "$skill"}, {"@contains": "$skill_impostor"},
+               {"@contains": "fallback.deregister"}]}}}));
 }
 
 static const struct scope {

@@ -1,4 +1,4 @@
-#include "OCP-1/player.h"
+#include "support/player.h"
 
 /* Shows what the player makes of a track with this `playback`, which may be "@absent". */
 static const json_t *playback_type_for(Case *t, const char *title, const char *playback)

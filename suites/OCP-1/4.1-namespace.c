@@ -1,4 +1,4 @@
-#include "OCP-1/player.h"
+#include "support/player.h"
 #include "support/skill.h"
 
 SUITE("OCP-1/4/messages-carry-a-session", AT_THE_PLAYER)

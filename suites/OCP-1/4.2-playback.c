@@ -1,4 +1,4 @@
-#include "OCP-1/player.h"
+#include "support/player.h"
 
 SUITE("OCP-1/4.2/play-begins-playback", AT_THE_PLAYER, .smoke = true)
 {

@@ -1,4 +1,4 @@
-#include "OCP-1/player.h"
+#include "support/player.h"
 
 SUITE("OCP-1/4.3.1/verbs-are-delegated", AT_THE_PLAYER, .seconds = 3)
 {

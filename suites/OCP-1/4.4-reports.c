@@ -1,4 +1,4 @@
-#include "OCP-1/player.h"
+#include "support/player.h"
 
 SUITE("OCP-1/4.4/transitions-are-announced", AT_THE_PLAYER)
 {

@@ -1,4 +1,4 @@
-#include "OCP-1/player.h"
+#include "support/player.h"
 
 static void expect_plays(Case *t, const char *entry)
 {

@@ -1,5 +1,5 @@
-#include "OCP-1/player.h"
 #include "support/dialect.h"
+#include "support/player.h"
 
 SUITE("OCP-1/7/global-stop-stops", AT_THE_PLAYER, .seconds = 1.5)
 {

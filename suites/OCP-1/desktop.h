@@ -1,7 +1,7 @@
 /* The player on a private D-Bus, with the programs of harness/puppets/conform_desktop.py. */
 #pragma once
 
-#include "OCP-1/player.h"
+#include "support/player.h"
 
 #define ON_A_DESKTOP .needs = MEDIA | DESKTOP, .alone = true
 

@@ -15,10 +15,7 @@ SUITE("STOP-1/4.3/skill-ceases", .needs = CORE | SKILLS)
 {
     make_stoppable_skill(t);
     emit(t, "$skill:stop", NULL, J({"skill_id": "$skill"}));
-    Call *stop = expect_call(t, "the skill hears its stop topic", "$skill.stop_session");
-    if (!stop->frame->missing)
-        expect_match(t, "it stops the inbound session", stop->frame,
-                     J({"data": {"session": {"session_id": "$session"}}}));
+    expect_call(t, "the skill stops the inbound session", STOP_OF_SKILL);
 }
 
 /* Waiting for an answer is activity that ovos-workshop itself keeps, for each session. */
@@ -52,20 +49,22 @@ SUITE("STOP-1/4.3/duplicate-is-a-no-op", .needs = CORE | SKILLS, CASES(repeats))
     const char *session = through_all_tiers(t, engaged(t, "$skill"));
     make_stoppable_skill(t);
     say(t, repeat->utterance, session);
-    await_call(t, "$skill.stop_session");
+    await_call(t, STOP_OF_SKILL);
     let_stack_react(t);
 
     /* The first call stays open: the skill is still stopping. */
     Scope *meanwhile = watch(t);
     given(t, "the second stop is matched", say(t, repeat->utterance, session), MATCHED);
-    expect_none(t, "no second stop begins", meanwhile, "call $skill.stop_session");
+    expect_none(t, "no second stop begins", meanwhile, "call " STOP_OF_SKILL);
 }
 
 SUITE("STOP-1/4.3/drain-survives-an-error", .needs = CORE)
 {
     const char *session = with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_a", 60);
     Turn *turn = run_poll(t, &stop_poll, session, "+$skill_a -$skill_b");
-    fail_handler(t, given(t, "the stop is dispatched", turn, "$skill_a:stop"), "cannot stop");
+    const char *winner = poll_winner(t, turn);
+    given_that(t, "the stop is dispatched", g_str_equal(winner, expand(t, "$skill_a:stop")), winner);
+    fail_handler(t, poll_dispatch(t, turn), "cannot stop");
     given(t, "the handler fails", turn, HANDLER_ERROR);
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
     expect_listed(t, "the target stays drained", end, "active_handlers", "$skill_b");

@@ -75,8 +75,7 @@ SUITE("STOP-1/5.3/skills-cease", .needs = CORE | SKILLS, .alone = true)
     let_stack_react(t);
 
     emit(t, BROADCAST, NULL, NULL);
-    Call *stop = expect_call(t, "the skill hears the broadcast",
-                             "$skill.stop_session" J({"data": {"session": {"session_id": "$session"}}}));
+    Call *stop = expect_call(t, "the skill hears the broadcast", STOP_OF_SKILL);
     dismiss(t, stop);
     expect_match(t, "its open question ends", await_value(t, question->handler),
                  J({"data": {"value": null}}));

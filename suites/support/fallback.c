@@ -10,8 +10,7 @@ static void withdraw(Case *t, void *data)
 {
     const Withdrawal *withdrawal = data;
     emit(t, withdrawal->topic, withdrawal->data, withdrawal->context);
-    if (!matches(t, parse(t, withdrawal->context), J({"session": "@absent"})))
-        let_stack_react(t); /* it may be in the pool of the next case */
+    let_stack_react(t); /* or it may still be in the pool of the next case */
 }
 
 static const char *in_dialect(Case *t, const char *topic, bool legacy)

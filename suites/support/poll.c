@@ -139,7 +139,11 @@ const char *poll_winner(Case *t, const Turn *turn)
         return peek(t, turn, in_any_dialect(t, UNMATCHED))->missing ? "missing" : NO_MATCH;
     if (modern_name(t, dispatch))
         via_legacy(t);
-    return modern_name(t, dispatch) ?: dispatch->type;
+    const char *winner = modern_name(t, dispatch) ?: dispatch->type;
+    /* A plugin that keeps neither sessions nor rounds apart also hears the skills that other cases pose. */
+    if (g_str_has_prefix(winner, "skill") && !strstr(winner, expand(t, "$nonce")))
+        void_attempt(t, "a skill of another case won the poll");
+    return winner;
 }
 
 const Frame *finish_poll(Case *t, const Turn *turn)

@@ -1,21 +1,15 @@
 #include "support/polled_skill.h"
 
-static void make_with_resources(Case *t, SkillKind kind, const char *hooks)
-{
-    skill_file(t, "$skill", "locale/en-US/ask.intent", "$word_ask");
-    make_skill(t, "$skill", kind, hooks);
-}
-
 void make_stoppable_skill(Case *t)
 {
-    make_with_resources(t, PLAIN_SKILL, "can_stop stop_session");
+    make_skill(t, "$skill", PLAIN_SKILL, "can_stop stop_session");
     always_answer(t, "$skill.can_stop", "true");
-    reserve_calls(t, "$skill.stop_session");
+    reserve_calls(t, STOP_OF_SKILL);
 }
 
 void make_conversing_skill(Case *t)
 {
-    make_with_resources(t, CONVERSATIONAL_SKILL, NULL);
+    make_skill(t, "$skill", CONVERSATIONAL_SKILL, NULL);
     always_answer(t, "$skill.can_converse", "true");
     reserve_calls(t, "$skill.converse");
 }
@@ -29,7 +23,7 @@ static void let_it_leave(Case *t, G_GNUC_UNUSED void *data)
 void make_fallback_skill(Case *t)
 {
     defer(t, let_it_leave, NULL);
-    make_with_resources(t, FALLBACK_SKILL, NULL);
+    make_skill(t, "$skill", FALLBACK_SKILL, NULL);
     always_answer(t, "$skill.can_answer", "true");
     reserve_calls(t, "$skill.fallback");
     Scope *loading = watch(t);
@@ -61,7 +55,7 @@ static Call *win_turn(Case *t, const PollProtocol *protocol, Turn **turn, const 
 Call *real_stop_turn(Case *t, Turn **turn)
 {
     make_stoppable_skill(t);
-    return win_turn(t, &stop_poll, turn, "$skill.stop_session");
+    return win_turn(t, &stop_poll, turn, STOP_OF_SKILL);
 }
 
 Call *real_converse_turn(Case *t, Turn **turn)
@@ -76,15 +70,20 @@ Call *real_fallback_turn(Case *t, Turn **turn)
     return win_turn(t, &fallback_poll, turn, "$skill.fallback");
 }
 
+/* A keyword intent, since older releases listen for a template intent under its file's name. */
 void teach_to_ask(Case *t)
 {
-    skill_intent(t, "$skill", "ask", NULL);
+    invoke(t, host(t), "builder", J({"@call": "ovos_workshop.intents:IntentBuilder", "args": ["ask"]}));
+    invoke(t, host(t), NULL, J({"@call": "builder.require", "args": ["$word_ask"]}));
+    invoke(t, host(t), NULL,
+           skill_method(t, "$skill", "register_intent", J([{"@get": "builder"}, {"@handler": "$skill.ask"}]),
+                        NULL));
     reserve_calls(t, "$skill.ask");
 }
 
 void make_asking_skill(Case *t)
 {
-    make_with_resources(t, PLAIN_SKILL, NULL);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
     teach_to_ask(t);
 }
 

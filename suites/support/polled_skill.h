@@ -5,6 +5,9 @@
 #include "support/fallback.h"
 #include "support/skill.h"
 
+/* Selects the calls of $skill's stop hook for $session; another case's global stop calls it too. */
+#define STOP_OF_SKILL "$skill.stop_session" J({"data": {"session": {"session_id": "$session"}}})
+
 /* Each makes $skill, whose hook for the ping (can_stop, can_converse or can_answer) claims; `always_answer`
  * changes that. The calls of its handler (stop_session, converse or fallback) wait until they are taken. A
  * fallback skill is in every session's pool, so its case must run alone. */

@@ -2,6 +2,8 @@
 
 #include "support/skill.h"
 
+#define REGISTRATIONS "ovos.intent.register.*|padatious:register_intent|register_intent"
+
 static void withdraw_skill(Case *t, G_GNUC_UNUSED void *data)
 {
     emit(t, "ovos.skill.deregister", J({"skill_id": "$skill"}), J({"skill_id": "$skill"}));
@@ -49,8 +51,9 @@ void expect_skill_avoids_names(Case *t, void (*make)(Case *t), const char *regex
     skill_file(t, "$skill", "locale/en-US/ordinary.intent", "$word");
     make(t);
     skill_intent(t, "$skill", "ordinary", NULL);
-    given(t, "the skill registers its own intent", loading, "ovos.intent.register.* from skills");
+    given(t, "the skill registers its own intent", loading, REGISTRATIONS " from skills");
     let_text(t, "names", regex);
     expect_none(t, "it registers no reserved name", loading,
-                "ovos.intent.register.*" J({"data": {"intent_name": {"@regex": "^($names)$$"}}}));
+                REGISTRATIONS J({"data": {"@either": [{"intent_name": {"@regex": "^($names)$$"}},
+                                                      {"name": {"@regex": ":($names)([.]intent)?$$"}}]}}));
 }

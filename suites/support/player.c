@@ -1,4 +1,4 @@
-#include "OCP-1/player.h"
+#include "support/player.h"
 
 #define STATUS_TRIES 10
 

@@ -1,0 +1,41 @@
+#include "STOP-1/stop.h"
+#include "support/player.h"
+#include "support/speaker.h"
+
+/* Both services sound only for the default session. */
+static Scope *broadcast_stop(Case *t)
+{
+    Scope *rest = watch(t);
+    emit(t, BROADCAST, NULL, J({"session": {"session_id": "default"}}));
+    return rest;
+}
+
+static void stop_speech(Case *t)
+{
+    take_speakers(t);
+    speak_aloud(t, "$word", NULL, NULL);
+    await_playing(t, "$word");
+    let_stack_react(t);
+    expect(t, "the sound ends", broadcast_stop(t), PLAYER_ENDED);
+}
+
+static void stop_music(Case *t)
+{
+    take_player(t);
+    given_playing(t, J({"media": "$a"}));
+    expect(t, "the sound ends", broadcast_stop(t), "call backend.stop");
+}
+
+static const struct activity {
+    CaseInfo info;
+    void (*stop)(Case *t);
+} activities[] = {
+    {CASE("audio", .needs = AUDIO), stop_speech},
+    {CASE("media", .needs = MEDIA), stop_music},
+};
+
+SUITE("STOP-1/5.3/services-cease", .alone = true, CASES(activities))
+{
+    const struct activity *activity = case_row(t);
+    activity->stop(t);
+}
