@@ -14,13 +14,8 @@ static const struct sent {
 SUITE("BRIDGE-1/3.4/inbound-has-valid-session", .profile = &bridged, CASES(sents))
 {
     const struct sent *sent = case_row(t);
-    json_t *pattern = registered_fields(t), *type;
-    const char *name;
-    json_object_foreach (pattern, name, type)
-        json_object_set(pattern, name, parse(t, text(t, "{\"@either\": [\"@absent\", %s]}", dump(t, type))));
     expect_carried(t, "the session has an id, and each field its wire type",
-                   note_from(t, "kitchen", sent->context),
-                   merged(t, dump(t, pattern), J({"session_id": "@text"})));
+                   note_from(t, "kitchen", sent->context), well_typed_session(t));
 }
 
 SUITE("BRIDGE-1/3.4/outbound-has-session", .profile = &bridged)
@@ -75,12 +70,8 @@ SUITE("BRIDGE-1/3.4.2/session-materialized", .profile = &bridged)
 {
     Scope *scope = watch(t);
     note_from(t, "kitchen", NO_SESSION);
-    json_t *pattern = registered_fields(t), *type;
-    const char *name;
-    json_object_foreach (pattern, name, type)
-        json_object_set(pattern, name, parse(t, J("@absent")));
     expect_all_carry(t, "the session has an id and no other field", scope, NOTE,
-                     merged(t, dump(t, pattern), J({"session_id": "@text"})));
+                     merged(t, all_fields_as(t, J("@absent")), J({"session_id": "@text"})));
 }
 
 /* To a program that knows nothing of sessions, the client library is the near end of the bridge. */

@@ -3,13 +3,8 @@
 SUITE("SESSION-1/2/no-null-fields", CASES(producers))
 {
     Scope *scope = provoke(t, NULL);
-    json_t *pattern = registered_fields(t);
-    const char *name;
-    json_t *type;
-    json_object_foreach (pattern, name, type)
-        json_object_set(pattern, name, parse(t, J({"@not": null})));
     expect_derived(t, "no field is null", scope,
-                   merged(t, dump(t, pattern), J({"session_id": {"@not": null}})));
+                   merged(t, all_fields_as(t, J({"@not": null})), J({"session_id": {"@not": null}})));
 }
 
 SUITE("SESSION-1/2/present-field-honoured", .profile = &configured_device)
@@ -73,22 +68,32 @@ static void expect_default_session_for(Case *t, const char *session)
                    J({"session_id": {"@either": ["default", "@absent"]}, "site_id": "$id_site"}));
 }
 
+static void expect_service_answers(Case *t, const char *value)
+{
+    given_match(t, "a bare session is answered", service_answer(t, NULL), "{}");
+    expect_carried(t, "the request is answered in its own session",
+                   service_answer(t, text(t, "{\"session\": %s}", all_fields_as(t, value))),
+                   J({"session_id": "$session"}));
+}
+
 static const struct nulled {
     CaseInfo info;
-} nulled[] = {{CASE("every-field", .smoke = true)}, {CASE("session-id", .alone = true)}};
+    bool is_the_id;
+} nulled[] = {
+    {CASE("every-field", .needs = CORE, .smoke = true), false},
+    {CASE("session-id", .needs = CORE, .alone = true), true},
+    SERVICE_CASES(false),
+};
 
-SUITE("SESSION-1/2/null-is-omitted", .needs = CORE, CASES(nulled))
+SUITE("SESSION-1/2/null-is-omitted", CASES(nulled))
 {
-    if (case_row(t) == &nulled[1]) {
+    const struct nulled *row = case_row(t);
+    if (service_request(t))
+        expect_service_answers(t, "null");
+    else if (row->is_the_id)
         expect_default_session_for(t, J({"session_id": null}));
-        return;
-    }
-    json_t *session = registered_fields(t);
-    const char *name;
-    json_t *type;
-    json_object_foreach (session, name, type)
-        json_object_set(session, name, json_null());
-    expect_as_if_omitted(t, "null", dump(t, session), dispatch_with_all_omitted(t));
+    else
+        expect_as_if_omitted(t, "null", all_fields_as(t, "null"), dispatch_with_all_omitted(t));
 }
 
 /* A string in place of a list names what the turn needs: a consumer that searches it finds the name. */
@@ -96,29 +101,37 @@ static const struct mistyped {
     CaseInfo info;
     const char *fields;
 } mistyped[] = {
-    {CASE("strings"), J({"lang": 5, "output_lang": ["de-DE"], "stt_lang": 5, "request_lang": {"a": 1},
-                         "detected_lang": 5, "persona_id": 5, "site_id": ["attic"]})},
-    {CASE("string-lists"),
+    {CASE("strings", .needs = CORE),
+     J({"lang": 5, "output_lang": ["de-DE"], "stt_lang": 5, "request_lang": {"a": 1},
+        "detected_lang": 5, "persona_id": 5, "site_id": ["attic"]})},
+    {CASE("string-lists", .needs = CORE),
      J({"pipeline": "first", "secondary_langs": "de-DE", "fallback_handlers": "$skill",
         "blacklisted_skills": "$skill", "blacklisted_intents": "$skill:go",
         "blacklisted_pipelines": "third"})},
-    {CASE("list-items"), J({"pipeline": [5], "secondary_langs": [5], "blacklisted_skills": [{"a": 1}],
-                            "blacklisted_pipelines": [["third"]]})},
-    {CASE("transformer-lists"),
+    {CASE("list-items", .needs = CORE),
+     J({"pipeline": [5], "secondary_langs": [5], "blacklisted_skills": [{"a": 1}],
+        "blacklisted_pipelines": [["third"]]})},
+    {CASE("transformer-lists", .needs = CORE),
      J({"audio_transformers": 5, "utterance_transformers": 5, "metadata_transformers": "a",
         "intent_transformers": 5, "dialog_transformers": "a", "tts_transformers": {"a": 1}})},
-    {CASE("transformer-denylists"),
+    {CASE("transformer-denylists", .needs = CORE),
      J({"blacklisted_audio_transformers": 5, "blacklisted_utterance_transformers": 5,
         "blacklisted_metadata_transformers": 5, "blacklisted_intent_transformers": "a",
         "blacklisted_dialog_transformers": "a", "blacklisted_tts_transformers": {"a": 1}})},
-    {CASE("handler-lists"), J({"active_handlers": 5, "converse_handlers": "$skill2"})},
-    {CASE("objects"), J({"intent_context": ["topic"], "response_mode": "$skill2", "location": "Lisbon"})},
-    {CASE("session-id", .alone = true), NULL},
+    {CASE("handler-lists", .needs = CORE), J({"active_handlers": 5, "converse_handlers": "$skill2"})},
+    {CASE("objects", .needs = CORE),
+     J({"intent_context": ["topic"], "response_mode": "$skill2", "location": "Lisbon"})},
+    {CASE("session-id", .needs = CORE, .alone = true), NULL},
+    SERVICE_CASES(NULL),
 };
 
-SUITE("SESSION-1/2/wrong-type-is-omitted", .needs = CORE, CASES(mistyped))
+SUITE("SESSION-1/2/wrong-type-is-omitted", CASES(mistyped))
 {
     const struct mistyped *row = case_row(t);
+    if (service_request(t)) {
+        expect_service_answers(t, "5");
+        return;
+    }
     if (!row->fields) {
         expect_default_session_for(t, J({"session_id": 5}));
         return;

@@ -1,4 +1,5 @@
 #include "support/carrier.h"
+#include "support/requests.h"
 
 SUITE("SESSION-1/2.1/omitted-override-defaults", .profile = &configured_device)
 {
@@ -39,15 +40,27 @@ static const struct {
     {"a session with no id", J({"session": {"session_id": "@absent", "lang": "en-US"}})},
 };
 
-SUITE("SESSION-1/2.1/absent-session-is-served", .needs = CORE, .alone = true)
+static const Frame *dispatch_for(Case *t, const char *context)
 {
-    use_fresh_default_session(t);
+    if (first_time(t, "a fresh default session"))
+        use_fresh_default_session(t);
     always_answer(t, "third.match", match_of(t, "$skill:go", NULL));
-    for (size_t i = 0; i < G_N_ELEMENTS(unnamed_sessions); i++) {
-        Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), unnamed_sessions[i].context);
-        expect_carried(t, text(t, "%s is dispatched on the default session", unnamed_sessions[i].name),
-                       look(t, turn, "$skill:go"),
-                       J({"@either": ["@absent", {"session_id": {"@either": ["default", "@absent"]}}]}));
-        finish_turn(t, turn);
-    }
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), context);
+    const Frame *dispatch = look(t, turn, "$skill:go");
+    finish_turn(t, turn);
+    return dispatch;
+}
+
+static const struct consumer {
+    CaseInfo info;
+    const Frame *(*served)(Case *t, const char *context);
+} consumers[] = {{CASE("core", .needs = CORE, .alone = true), dispatch_for}, SERVICE_CASES(service_answer)};
+
+SUITE("SESSION-1/2.1/absent-session-is-served", CASES(consumers))
+{
+    const struct consumer *consumer = case_row(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(unnamed_sessions); i++)
+        expect_carried(t, text(t, "%s is served as the default one", unnamed_sessions[i].name),
+                       consumer->served(t, unnamed_sessions[i].context),
+                       J({"@either": ["@empty", {"session_id": {"@either": ["default", "@absent"]}}]}));
 }

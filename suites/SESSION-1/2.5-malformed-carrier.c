@@ -9,66 +9,86 @@ static const char *const carriers[] = {
     J("kitchen"), J("{\"session_id\": \"kitchen\"}"), "7", J(["kitchen"]), "true", J(""), "0", "[]", "false",
 };
 
-static Scope *hand_over(Case *t, ServiceSet consumer, const char *carrier)
-{
-    let(t, "carrier", parse(t, carrier));
-    let_text(t, "topic", consumer == CORE ? entry_topic(t) : expand(t, "$skill:go"));
-    const char *frame = J({"type": "$topic", "data": {"utterances": ["$word"], "lang": "en-US"},
-                           "context": {"session": "$carrier", "conform_tag": "$tag"}});
-    return emit_past_bus(t, consumer, frame);
-}
+static const ServiceRequest to_core = {CORE, "core", ENTRY, J({"utterances": ["$word"], "lang": "en-US"}),
+                                       "call third.match"};
+static const ServiceRequest to_skill = {SKILLS, "skills", "$skill:go", J({"lang": "en-US"}),
+                                        "call $skill.go"};
 
 static const struct consumer {
     CaseInfo info;
-    ServiceSet service;
-    const char *name, *handler;
+    const ServiceRequest *request;
 } consumers[] = {
-    {CASE("core", .needs = CORE), CORE, "core", "call third.match"},
-    {CASE("skill", .needs = CORE | SKILLS), SKILLS, "skills", "call $skill.go"},
+    {CASE("core", .needs = CORE), &to_core},
+    {CASE("skill", .needs = CORE | SKILLS), &to_skill},
+    SERVICE_CASES(NULL),
 };
 
-/* Gives a scope that holds all that follows the malformed carriers, and nothing of the control. */
-static Scope *hand_over_each(Case *t, const struct consumer *consumer)
+static const ServiceRequest *request_of_case(Case *t)
 {
-    if (consumer->service == SKILLS)
+    const struct consumer *consumer = case_row(t);
+    return consumer->request ?: service_request(t);
+}
+
+/* What shows that the request was served. A service may also answer unasked, with no tag. */
+static const char *served(Case *t, const ServiceRequest *request)
+{
+    return text(t, "%s %s", request->answer, J({"context": {"conform_tag": "@any"}}));
+}
+
+static Scope *hand_over(Case *t, const ServiceRequest *request, const char *carrier)
+{
+    let_text(t, "topic", request == &to_core ? entry_topic(t) : expand(t, request->topic));
+    let(t, "payload", parse(t, request->data));
+    let(t, "carrier", parse(t, carrier));
+    return emit_past_bus(t, request->service, J({"type": "$topic", "data": "$payload",
+                                                 "context": {"session": "$carrier", "conform_tag": "$tag"}}));
+}
+
+/* Gives a scope that holds all that follows the malformed carriers, and nothing of the control. */
+static Scope *hand_over_each(Case *t, const ServiceRequest *request)
+{
+    if (request == &to_skill)
         make_go_skill(t);
-    Scope *control = hand_over(t, consumer->service, J({"session_id": "$session"}));
-    given(t, "a well-formed carrier is served", control, consumer->handler);
-    look(t, control, END_MARKER "|mycroft.skill.handler.complete");
+    Scope *control = hand_over(t, request, J({"session_id": "$session"}));
+    given(t, "a well-formed carrier is served", control, served(t, request));
+    if (request->service & (CORE | SKILLS))
+        look(t, control, END_MARKER "|mycroft.skill.handler.complete");
     let_stack_react(t);
     Scope *all = watch(t);
     for (size_t i = 0; i < G_N_ELEMENTS(carriers); i++)
-        hand_over(t, consumer->service, carriers[i]);
+        hand_over(t, request, carriers[i]);
     return all;
 }
 
 SUITE("SESSION-1/2.5/consumer-drops", .alone = true, CASES(consumers))
 {
-    const struct consumer *consumer = case_row(t);
-    Scope *all = hand_over_each(t, consumer);
-    expect_none(t, "no handler runs", all, consumer->handler);
+    const ServiceRequest *request = request_of_case(t);
+    Scope *all = hand_over_each(t, request);
+    expect_none(t, "no handler runs", all, served(t, request));
     expect_none(
         t, "no lifecycle starts", all,
         text(t, MATCHED "|ovos.intent.handler.*|mycroft.skill.handler.*|%s", in_any_dialect(t, UNMATCHED)));
     expect_none(t, "no end marker", all, END_MARKER);
 }
 
+/* The next message goes down the same connection, so its being served shows that this is still open. */
 SUITE("SESSION-1/2.5/consumer-survives", .alone = true, CASES(consumers))
 {
-    const struct consumer *consumer = case_row(t);
-    Scope *all = hand_over_each(t, consumer);
-    expect(t, "the next message is served", hand_over(t, consumer->service, J({"session_id": "$session"})),
-           consumer->handler);
-    expect_none(t, "the connection stays open", all, text(t, "link closed from %s", consumer->name));
+    const ServiceRequest *request = request_of_case(t);
+    Scope *all = hand_over_each(t, request);
+    expect(t, "the next message is served", hand_over(t, request, J({"session_id": "$session"})),
+           served(t, request));
+    let_stack_react(t);
+    expect_that(t, "the connection stays open",
+                peek(t, all, text(t, "link closed from %s", request->name))->missing, "closed");
 }
 
 SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)
 {
     use_fresh_default_session(t);
-    const Frame *before =
-        unmatched_turn(t, on_default_session(t, J({"intent_context": {"$id": {"value": "a",
-                                                                               "turns_remaining": 50}}})));
-    Scope *all = hand_over_each(t, &consumers[0]);
+    const Frame *before = unmatched_turn(
+        t, on_default_session(t, J({"intent_context": {"$id": {"value": "a", "turns_remaining": 50}}})));
+    Scope *all = hand_over_each(t, &to_core);
     settle(t);
     close_scope(t, all);
     expect_none(t, "no plugin is asked", all, "call *.match");
@@ -84,13 +104,11 @@ SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)
 
 SUITE("SESSION-1/2.5/drop-logged", .alone = true, CASES(consumers))
 {
-    const struct consumer *consumer = case_row(t);
-    Scope *all = hand_over_each(t, consumer);
-    expect(
-        t, "the log tells of the session", all,
-        text(
-            t, "log %s %s", consumer->name,
-            J({"data": {"line": {"@regex": "(?i)(malformed|invalid).*session|session.*(malformed|object)"}}})));
+    const ServiceRequest *request = request_of_case(t);
+    Scope *all = hand_over_each(t, request);
+    let_text(t, "complaint", "(?i)(malformed|invalid).*session|session.*(malformed|object)");
+    expect(t, "the log tells of the session", all,
+           text(t, "log %s %s", request->name, J({"data": {"line": {"@regex": "$complaint"}}})));
 }
 
 static Scope *send_to_bus(Case *t, const char *carrier, const char *more_context)

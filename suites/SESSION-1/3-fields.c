@@ -2,19 +2,11 @@
 
 SUITE("SESSION-1/3/wire-types", CASES(producers))
 {
-    json_t *pattern = registered_fields(t), *type;
-    const char *name;
-    /* A null is another row's fault. */
-    json_object_foreach (pattern, name, type)
-        json_object_set(pattern, name,
-                        parse(t, text(t, "{\"@either\": [\"@absent\", null, %s]}", dump(t, type))));
-    const char *typed = merged(t, dump(t, pattern), J({"session_id": "@text"}));
-
     /* Some fields are left for the stack to fill in, and the rest for it to write out again. */
     const char *session =
         merged(t, full_session(t), J({"lang": "@absent", "pipeline": "@absent", "site_id": "@absent",
                                       "blacklisted_skills": "@absent", "location": "@absent"}));
-    expect_derived(t, "each field has its wire type", provoke(t, session), typed);
+    expect_derived(t, "each field has its wire type", provoke(t, session), well_typed_session(t));
 }
 
 SUITE("SESSION-1/3/observations-are-current", .profile = &configured_device)

@@ -210,12 +210,20 @@ static const char *lang_of_handler(Case *t)
     return json_string_value(invoke(t, handler, NULL, J({"@get": "conform_puppet:kept.$skill.lang"})));
 }
 
+static const char *lang_of_voice(Case *t)
+{
+    Scope *request = emit(t, "ovos.utterance.speak.b64", J({"utterance": "$nonce", "lang": "fr-FR"}),
+                          J({"session": {"lang": "de-DE"}}));
+    return json_text_at(look(t, request, "call voice.get_tts")->data, "lang");
+}
+
 static const struct reader {
     CaseInfo info;
     const char *(*lang_used)(Case *t);
 } readers[] = {
     {CASE("core", .profile = &configured_device), lang_of_match},
     {CASE("skill", .profile = &configured_device), lang_of_handler},
+    {CASE("audio", .needs = AUDIO), lang_of_voice},
 };
 
 SUITE("SESSION-1/3.2.8/payload-lang-is-read", CASES(readers))

@@ -27,11 +27,8 @@ SUITE("SESSION-1/4.1/nothing-synthesized", CASES(producers))
     expect_derived(t, "the session keeps its id", scope, J({"session_id": "$session"}));
 
     /* A dispatch is recorded in the handler lists. */
-    json_t *pattern = registered_fields(t), *type;
-    const char *name;
+    json_t *pattern = parse(t, all_fields_as(t, J("@absent")));
     json_object_del(pattern, "active_handlers");
     json_object_del(pattern, "converse_handlers");
-    json_object_foreach (pattern, name, type)
-        json_object_set(pattern, name, parse(t, J("@absent")));
     expect_derived(t, "no field is filled in", scope, dump(t, pattern));
 }

@@ -35,6 +35,24 @@ json_t *registered_fields(Case *t)
     return fields;
 }
 
+const char *all_fields_as(Case *t, const char *value)
+{
+    json_t *session = registered_fields(t), *type;
+    const char *name;
+    json_object_foreach (session, name, type)
+        json_object_set(session, name, parse(t, value));
+    return dump(t, session);
+}
+
+const char *well_typed_session(Case *t)
+{
+    json_t *pattern = registered_fields(t), *type;
+    const char *name;
+    json_object_foreach (pattern, name, type)
+        json_object_set(pattern, name, parse(t, text(t, "{\"@either\": [\"@absent\", %s]}", dump(t, type))));
+    return merged(t, dump(t, pattern), J({"session_id": "@text"}));
+}
+
 const char *full_session(Case *t)
 {
     let(t, "just_now", parse(t, text(t, "%.0f", unix_time() - 1)));

@@ -9,6 +9,12 @@
 /* The fields of SESSION-1 section 3, less session_id, each with a pattern for its wire type. */
 json_t *registered_fields(Case *t);
 
+/* A session or a pattern in which each of them has this value. */
+const char *all_fields_as(Case *t, const char *value);
+
+/* A pattern for a session with an id, in which each of them that is there has its type. */
+const char *well_typed_session(Case *t);
+
 /* A session with all of them. No value is a default, and none gets in the way of a turn through `first`. */
 const char *full_session(Case *t);
 

@@ -56,22 +56,17 @@ static Scope *cancel_a_turn(Case *t, const char *session)
     return turn;
 }
 
-static Scope *ask(Case *t, const char *topic, const char *data, const char *session)
-{
-    Scope *request = emit(t, topic, data, context_of(t, session));
-    given(t, "the request is answered", request, text(t, "%s.response", topic));
-    return request;
-}
-
 static Scope *list_intents(Case *t, const char *session)
 {
-    return ask(t, "ovos.intent.list", J({"skill_id": "$skill"}), session);
+    Scope *request = emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), context_of(t, session));
+    given(t, "the request is answered", request, "ovos.intent.list.response");
+    return request;
 }
 
 void make_go_skill(Case *t)
 {
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_intent(t, "$skill", "go", "$word_go");
+    skill_intent(t, "$skill", "go", NULL);
 }
 
 Call *run_go_handler(Case *t, Scope **scope, const char *data, const char *session)
@@ -126,6 +121,13 @@ static Scope *read_session_and_speak(Case *t, const char *session)
     return speak_after(t, session, GET_SESSION);
 }
 
+static Scope *have_service_answer(Case *t, const char *session)
+{
+    Scope *request = ask_service(t, context_of(t, session));
+    given(t, "the request is answered", request, service_request(t)->answer);
+    return request;
+}
+
 #define FROM_SKILL SPEAK "|speak|mycroft.skill.handler.* from skills"
 
 const Producer producers[] = {
@@ -136,6 +138,7 @@ const Producer producers[] = {
     {CASE("intent-list", .needs = CORE), "* from core", list_intents},
     {CASE("skill-speaks", .needs = CORE | SKILLS), FROM_SKILL, speak_at_once},
     {CASE("skill-reads-session", .needs = CORE | SKILLS), FROM_SKILL, read_session_and_speak},
+    SERVICE_CASES("*", have_service_answer),
 };
 
 Scope *provoke(Case *t, const char *session)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/carrier.h"
+#include "support/requests.h"
 
 typedef struct {
     CaseInfo info;
@@ -10,7 +11,7 @@ typedef struct {
     Scope *(*provoke)(Case *t, const char *session);
 } Producer;
 
-#define PRODUCER_COUNT 7
+#define PRODUCER_COUNT (7 + SERVICE_CASE_COUNT)
 extern const Producer producers[PRODUCER_COUNT];
 
 /* In a suite with CASES(producers): sends the case's stimulus with `session` (may be NULL) merged into a

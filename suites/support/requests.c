@@ -1,0 +1,29 @@
+#include "support/requests.h"
+
+static const ServiceRequest requests[SERVICE_CASE_COUNT] = {
+    {AUDIO, "audio", "ovos.utterance.speak.b64", J({"utterance": "$nonce", "lang": "en-US"}),
+     "ovos.audio.speech|speak:b64_audio.response"},
+    {LISTENER, "listener", "ovos.languages.stt", "{}", "ovos.languages.stt.response"},
+    {GUI, "gui", "gui.status.request", "{}", "gui.status.request.response"},
+    {MEDIA, "media", "ovos.common_play.status", "{}", "ovos.common_play.status.response"},
+    {PHAL, "phal", "ovos.tools.list", "{}", "ovos.tools.list.response"},
+};
+
+const ServiceRequest *service_request(Case *t)
+{
+    const CaseInfo *row = case_row(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(requests); i++)
+        if (requests[i].service == row->needs)
+            return &requests[i];
+    return NULL;
+}
+
+Scope *ask_service(Case *t, const char *context)
+{
+    return emit(t, service_request(t)->topic, service_request(t)->data, context);
+}
+
+const Frame *service_answer(Case *t, const char *context)
+{
+    return look(t, ask_service(t, context), service_request(t)->answer);
+}
