@@ -15,7 +15,7 @@ def write_clip(path: str, sound: str) -> None:
 def sound_of(path: object) -> str | None:
     try:
         with wave.open(str(path)) as clip:
-            return clip.readframes(clip.getnframes()).decode(errors="replace")
+            return str(clip.readframes(clip.getnframes()), errors="replace")
     except (OSError, EOFError, wave.Error):
         return None
 

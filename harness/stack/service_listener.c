@@ -7,13 +7,15 @@ const Service listener_service = {
     .package = "ovos-dinkum-listener",
     .module = "ovos_dinkum_listener",
     .probes = {"mycroft.voice.is_ready"},
-    /* One chunk of speech begins a command, and one of silence ends it. The rate is not the default one. */
+    /* One chunk of speech begins a command, and one of silence ends it. The rate is not the default one.
+     * Older releases look for the audio transformers under `listener`. */
     .setup.config = J({
         "confirm_listening": false, "secondary_langs": ["de-DE", "fr-FR"], "stt": {"module": "stt"},
         "listener": {"microphone": {"module": "mic", "mic": {"sample_rate": 8000}}, "sample_rate": 8000,
                      "VAD": {"module": "vad"}, "wake_word": "hey_puppet",
                      "vad_pre_wake_enabled": false, "remove_silence": false, "fake_barge_in": false,
-                     "speech_begin": 0.1, "silence_end": 0.1, "max_transcripts": 3},
+                     "speech_begin": 0.1, "silence_end": 0.1, "max_transcripts": 3,
+                     "audio_transformers": {"audio-middle": {}, "audio-late": {}, "audio-early": {}}},
         "hotwords": {"hey_puppet": {"module": "wake-word", "listen": true},
                      "salut_pantin": {"module": "wake-word", "listen": true, "active": true,
                                       "stt_lang": "fr-FR"},

@@ -26,24 +26,15 @@ SUITE("AUDIO-1/4.1/local-sessions-only", .needs = AUDIO, .alone = true)
     expect_none(t, "a named session's sound does not", all, text(t, "call %s", playing(t, "$word2")));
 }
 
-/* The service takes each message on a thread of its own, so each is given time to join the queue. */
-static void queue_speech(Case *t, const char *sentence)
-{
-    speak_aloud(t, sentence, NULL, NULL);
-    dismiss(t, await_call(t, "voice.get_tts"));
-    let_stack_react(t);
-}
-
 SUITE("AUDIO-1/4.1/in-order-one-at-a-time", .needs = AUDIO, .alone = true)
 {
     const Scope *all = take_speakers(t);
-    queue_speech(t, "$word1");
+    speak_aloud(t, "$word1", NULL, NULL);
     Call *player = await_playing(t, "$word1");
     queue_speech(t, "$word2");
     queue_clip(t, "$word3", NULL);
     let_stack_react(t);
     queue_speech(t, "$word4");
-    settle(t);
 
     for (size_t place = 2; place <= 4; place++) {
         size_t begun = count_frames(t, all, "call player.play"), ended = count_frames(t, all, PLAYER_ENDED);

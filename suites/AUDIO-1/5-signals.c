@@ -8,10 +8,7 @@ static Call *play_with_one_waiting(Case *t)
 {
     speak_aloud(t, "$word", NULL, NULL);
     Call *player = await_playing(t, "$word");
-    speak_aloud(t, "$word2", NULL, NULL);
-    dismiss(t, await_call(t, "voice.get_tts"));
-    let_stack_react(t);
-    let_stack_react(t);
+    queue_speech(t, "$word2");
     return player;
 }
 

@@ -15,10 +15,7 @@ SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(si
     speak_aloud(t, "$word", NULL, NULL);
     await_playing(t, "$word");
     queue_clip(t, "$word2", NULL);
-    speak_aloud(t, "$word3", NULL, NULL);
-    dismiss(t, await_call(t, "voice.get_tts"));
-    let_stack_react(t);
-    let_stack_react(t);
+    queue_speech(t, "$word3");
 
     const Scope *rest = watch(t);
     emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));

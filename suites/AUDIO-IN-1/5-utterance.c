@@ -59,6 +59,9 @@ SUITE("AUDIO-IN-1/5/stt-failed", .needs = LISTENER, .alone = true, CASES(failure
                      IN_DEFAULT_SESSION);
 }
 
+/* A detector's finding under its legacy name too, so that any listener takes it. */
+#define GERMAN_BY_BOTH_NAMES J({"stt_lang": "de-DE", "session": {"detected_lang": "de-DE"}})
+
 static const struct hints {
     CaseInfo info;
     const char *wake_word, *session, *detected, *winner;
@@ -66,8 +69,8 @@ static const struct hints {
 } hints[] = {
     {CASE("detected-over-requested"), .session = J({"session": {"request_lang": "fr-FR", "lang": "en-US"}}),
      .detected = J({"session": {"detected_lang": "de-DE"}}), .winner = "de-DE"},
-    {CASE("detected-over-wake-word"), FRENCH_WAKE_WORD, .detected = J({"stt_lang": "de-DE"}),
-     .winner = "de-DE", .legacy = true},
+    {CASE("detected-over-wake-word"), FRENCH_WAKE_WORD, .detected = GERMAN_BY_BOTH_NAMES, .winner = "de-DE",
+     .legacy = true},
     {CASE("requested-over-preferred"), .session = J({"session": {"request_lang": "fr-FR", "lang": "de-DE"}}),
      .winner = "fr-FR"},
     {CASE("wake-word-over-default"), FRENCH_WAKE_WORD, .winner = "fr-FR"},
@@ -86,24 +89,21 @@ SUITE("AUDIO-IN-1/5.1/language-precedence", .needs = LISTENER, .alone = true, CA
 {
     const struct hints *row = case_row(t);
     take_microphone(t);
-    if (row->legacy) {
+    if (row->legacy)
         via_legacy(t);
-        detect(t, merged(t, row->detected, J({"session": {"detected_lang": "de-DE"}})));
-    } else if (row->detected) {
+    if (row->detected)
         detect(t, row->detected);
-    }
     let_text(t, "winner", row->winner);
     begin_capture(t, row->wake_word, row->session);
     expect_match(t, "STT is run in the winning language", dictate_until(t, "$word", "stt.transcribe")->frame,
                  J({"data": {"lang": "$winner"}}));
 }
 
-/* German is not the configured language. The detector says so under both names, so that any listener hears.
- */
+/* German is not the configured language. */
 static const Frame *capture_german(Case *t)
 {
     const Scope *all = take_microphone(t);
-    detect(t, J({"stt_lang": "de-DE", "session": {"detected_lang": "de-DE"}}));
+    detect(t, GERMAN_BY_BOTH_NAMES);
     const Frame *utterance = capture_command(t, "$word");
     given(t, "STT is run in German", all, "call stt.transcribe" J({"data": {"lang": "de-DE"}}));
     return utterance;

@@ -64,9 +64,8 @@ SUITE("TRANSFORM-1/1.3/emissions-are-stamped", CASES(core_cases))
     const Scope *all = watch(t);
     Pass *pass = start_pass(t, NULL, NULL);
     Call *call = reach(t, pass, "middle");
-    invoke(
-        t, call, NULL,
-        J({"@call": "self.bus.emit", "args": [{"@call": "ovos_bus_client.message:Message", "args": ["$id"]}]}));
+    invoke(t, call, NULL, J({"@call": "self.bus.emit",
+                             "args": [{"@call": "ovos_bus_client.message:Message", "args": ["$id"]}]}));
     dismiss(t, call);
     finish_pass(t, pass);
 

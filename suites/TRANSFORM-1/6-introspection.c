@@ -25,5 +25,6 @@ SUITE("TRANSFORM-1/6/lists-what-is-loaded", CASES(hosts))
     expect_match(t, "the asker gets the ids and their priorities", response, J({
         "context": {"destination": "$peer"},
         "data": {"loaded": {"@unordered": ["${chain}-early", "${chain}-middle", "${chain}-late"]},
-                 "priorities": {"@exact": {"${chain}-early": 7, "${chain}-middle": 50, "${chain}-late": 100}}}}));
+                 "priorities": {"@exact": {"${chain}-early": 7, "${chain}-middle": 50,
+                                           "${chain}-late": 100}}}}));
 }

@@ -230,11 +230,10 @@ SUITE("TRANSFORM-1/8.1/uses-a-reserved-reason", .needs = SKILLS, CASES(utterance
 
 SUITE("TRANSFORM-1/9/output-shape", .needs = SKILLS, CASES(transformers))
 {
-    const char *shape =
-        takes_a_match(t)
-            ? J({"data": {"value": {"match_type": "@text", "skill_id": "@text", "match_data": "@object"}}})
-            : J({"data": {"value": {"@either": [[{"@all": ["@array", {"@each": "@string"}]}, "@object"],
-                                                [{"@all": ["@array", {"@each": "@string"}]}, "@any", "@object"]]}}});
+    const char *match = J({"match_type": "@text", "skill_id": "@text", "match_data": "@object"});
+    let(t, "strings", parse(t, J({"@all": ["@array", {"@each": "@string"}]})));
+    const char *tuple = J({"@either": [["$strings", "@object"], ["$strings", "@any", "@object"]]});
+    const char *shape = text(t, "{\"data\": {\"value\": %s}}", takes_a_match(t) ? match : tuple);
     const Transformer *row = load_plugin(t);
     expect_match(t, "when it has nothing to do", transform(t, IDLE_UTTERANCE), shape);
     expect_match(t, "when it acts", transform(t, row->trigger), shape);
@@ -257,11 +256,10 @@ SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
 SUITE("TRANSFORM-1/9/does-not-wait-on-the-bus", .needs = SKILLS, CASES(transformers))
 {
     const Transformer *row = load_plugin(t);
-    invoke(
-        t, host(t), NULL,
-        J({"@call": "own_bus.__dict__.update",
-           "kwargs": {"wait_for_response": {"@call": "unittest.mock:Mock", "kwargs": {"return_value": null}},
-                      "wait_for_message": {"@call": "unittest.mock:Mock", "kwargs": {"return_value": null}}}}));
+    let(t, "counter", parse(t, J({"@call": "unittest.mock:Mock", "kwargs": {"return_value": null}})));
+    invoke(t, host(t), NULL,
+           J({"@call": "own_bus.__dict__.update",
+              "kwargs": {"wait_for_response": "$counter", "wait_for_message": "$counter"}}));
     given_match(t, "it returns", transform(t, row->trigger), J({"type": "returned"}));
     expect_value(t, "it waits for no response and no message",
                  invoke(t, host(t), NULL, J([{"@get": "own_bus.wait_for_response.call_count"},

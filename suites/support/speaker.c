@@ -101,6 +101,14 @@ Scope *speak_aloud(Case *t, const char *sentence, const char *data, const char *
     return tell_audio(t, SPEAK, merged(t, J({"utterance": "$sentence"}), data), context);
 }
 
+void queue_speech(Case *t, const char *sentence)
+{
+    speak_aloud(t, sentence, NULL, NULL);
+    dismiss(t, await_call(t, "voice.get_tts"));
+    for (int rounds = 0; rounds < 2; rounds++)
+        let_stack_react(t);
+}
+
 Scope *queue_clip(Case *t, const char *sound, const char *data)
 {
     let_text(t, "clip", make_clip(t, sound));

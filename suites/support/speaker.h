@@ -32,6 +32,10 @@ Scope *tell_audio(Case *t, const char *topic, const char *data, const char *cont
 /* Has it speak the sentence. `data` and `context` (either may be NULL) are merged in. */
 Scope *speak_aloud(Case *t, const char *sentence, const char *data, const char *context);
 
+/* Has it speak the sentence behind a clip that is held, and gives it the time to join the queue: the service
+ * takes each message on a thread of its own, and says nothing when it has queued one. */
+void queue_speech(Case *t, const char *sentence);
+
 /* The selector of the player's call for this sound; and the control that it is playing, which holds it. */
 const char *playing(Case *t, const char *sound);
 Call *await_playing(Case *t, const char *sound);
