@@ -113,7 +113,7 @@ const char *without_nonces(Case *t, const char *seen);
 
 /* scope.c */
 Scope *scope_open(Case *t, ScopeKind kind);
-const Selector *selector_parse(Case *t, const char *selector, EntryKind kind);
+const Selector *selector_parse(Case *t, const char *source, EntryKind kind);
 bool selector_takes(Case *t, const Selector *selector, const Entry *entry);
 bool entry_is_own(const Case *t, const Entry *entry);
 bool scope_holds(const Case *t, const Scope *scope, const Entry *entry);
