@@ -31,5 +31,5 @@ SUITE("GUI-1/6.6/exception-spares-other-adapters", ON_A_DISPLAY)
     reserve_calls(t, "screen-*.template");
     request_page(t, "$skill", NULL, NULL);
     answer_by_raising(t, await_call(t, "screen-*.template"), "$word");
-    expect_call(t, "the other adapter gets the page", "screen-*.template");
+    dismiss(t, expect_call(t, "the other adapter gets the page", "screen-*.template"));
 }
