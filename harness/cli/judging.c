@@ -7,6 +7,7 @@
 #include "matrix/fields.h"
 #include "matrix/results.h"
 #include "run/run.h"
+#include "run/subject.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -153,13 +154,19 @@ static json_t *facts_of(const Judging *j, const Lock *lock, const RunRequest *re
         "tier", j->tier, "rerun_options", rerun);
 }
 
-static GPtrArray *suites_of(const json_t *rows)
+/* With a subject, the rows that have no case for it are dropped from `rows`. */
+static GPtrArray *suites_of(json_t *rows, const json_t *subject_plugins)
 {
     GPtrArray *suites = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(rows); i++) {
-        const Suite *suite = suite_find(json_text_at(json_array_get(rows, i), "id"));
-        if (suite)
-            g_ptr_array_add(suites, (void *)suite);
+        const char *clause = json_text_at(json_array_get(rows, i), "id");
+        guint before = suites->len;
+        if (subject_plugins)
+            g_ptr_array_extend_and_steal(suites, subject_suites(clause, subject_plugins));
+        else if (suite_find(clause))
+            g_ptr_array_add(suites, (void *)suite_find(clause));
+        if (subject_plugins && suites->len == before)
+            json_array_remove(rows, i--);
     }
     return suites;
 }
@@ -168,11 +175,20 @@ static json_t *judge_into(Judging *j, const Lock *lock, const char *folder, RunR
                           GError **error)
 {
     double started = clock_now();
+    g_autoptr(GPtrArray) suites = suites_of(j->rows, request.subject_plugins);
+    if (request.subject_plugins && !suites->len) {
+        fail_trouble(error,
+                     "no selected clause can exercise %s: it needs an entry point of a pipeline plugin, a "
+                     "transformer or a skill",
+                     j->subject_package);
+        return NULL;
+    }
     g_autofree char *saved_lock = g_build_filename(folder, "pins.lock", NULL);
     if (!empty_folder(folder, error) || !lock_save(lock, saved_lock, error))
         return NULL;
     json_auto_t *facts = facts_of(j, lock, &request, saved_lock);
-    g_autoptr(GPtrArray) suites = suites_of(j->rows);
+    if (j->subject_package)
+        json_object_set_new(facts, "subject", json_string(j->subject_package));
     RunOutcome outcome = {0};
     request.data = &(Sitting){j, facts};
     if (!run_suites(suites, &request, &outcome, error))
@@ -196,6 +212,10 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **e
     if (j->skill_pins && !(skill_environment = prepare_skill_environment(j, error)))
         return NULL;
     g_autoptr(Environment) environment = environment_prepare(lock, j->tools, error);
+    json_auto_t *plugins = NULL;
+    if (environment && j->subject_package &&
+        !(plugins = subject_plugins(environment, j->subject_package, error)))
+        return NULL;
     int claim = environment ? claim_folder(j, folder, error) : -1;
     if (claim < 0)
         return NULL;
@@ -205,6 +225,7 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **e
                           .config = j->config,
                           .commands = j->commands,
                           .fault = j->fault,
+                          .subject_plugins = plugins,
                           .bridge_on = !g_str_equal(j->bridge, "off"),
                           .bridge_off = !g_str_equal(j->bridge, "on"),
                           .jobs = j->jobs,

@@ -13,7 +13,7 @@
 typedef struct {
     /* As typed: */
     char *pins, *gaps_folder, *baseline, *out, *python, *bridge, *skill_pins, *config_file, *tier, *shuffle,
-        *shard, *progress_file, *fault;
+        *shard, *progress_file, *fault, *subject;
     GStrv with, overrides, services;
     int jobs, repeat;
     double time_scale;
@@ -21,7 +21,8 @@ typedef struct {
 
     /* From judging_open on: */
     GStrv selectors;
-    json_t *rows; /* the selection */
+    char *subject_package; /* from judging_lock on */
+    json_t *rows;          /* the selection */
     Gaps *gaps;
     Toolchain *tools;
     Progress *progress;

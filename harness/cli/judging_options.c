@@ -28,6 +28,7 @@ GOptionEntry *judging_options(Judging *j)
         {"python", 0, 0, word, &j->python, "The Python to run the stack on", "PATH"},
         {"bridge", 0, 0, word, &j->bridge, "The bus client's bridge to legacy topics (on)", "on|off|both"},
         {"skill-pins", 0, 0, word, &j->skill_pins, "Run skills from this second lock", "FILE"},
+        {"subject", 0, 0, word, &j->subject, "Judge only this package's plugins", "PIN"},
         {"config", 0, 0, word, &j->config_file, "JSON to merge into every stack's mycroft.conf", "FILE"},
         {"service", 0, 0, words, &j->services, "Start this command in a service's place", "NAME=COMMAND"},
         {"tier", 0, 0, word, &j->tier, "Judge only a few clauses of each spec", "smoke"},
@@ -152,12 +153,23 @@ bool judging_open(Judging *j, const char *const *selectors, GError **error)
            (j->tools = toolchain_new(j->python, judging_say, j, error));
 }
 
+/* The name of a package that is locked already means that pin. */
+static Lock *add_subject(Judging *j, const Lock *lock, GError **error)
+{
+    g_autofree char *name = package_normalise(j->subject);
+    bool locked = lock_find(lock, name) && !g_file_test(j->subject, G_FILE_TEST_IS_DIR);
+    j->subject_package = locked ? g_steal_pointer(&name) : lock_package_of(lock, j->subject, j->tools, error);
+    const char *pins[] = {locked ? NULL : j->subject, NULL};
+    return j->subject_package ? lock_amend(lock, pins, NULL, j->tools, error) : NULL;
+}
+
 Lock *judging_lock(Judging *j, GError **error)
 {
     g_autoptr(Lock) lock = lock_load(j->pins, error);
-    return lock ? lock_amend(lock, (const char *const *)j->with, (const char *const *)j->overrides, j->tools,
-                             error)
-                : NULL;
+    g_autoptr(Lock) amended = lock ? lock_amend(lock, (const char *const *)j->with,
+                                                (const char *const *)j->overrides, j->tools, error)
+                                   : NULL;
+    return amended && j->subject ? add_subject(j, amended, error) : g_steal_pointer(&amended);
 }
 
 static void add_option(json_t *options, const char *name, const char *value)
@@ -176,6 +188,7 @@ json_t *judging_rerun_options(const Judging *j)
     add_option(options, "--python", j->python);
     add_option(options, "--bridge", g_str_equal(j->bridge, "on") ? NULL : j->bridge);
     add_option(options, "--skill-pins", j->skill_pins);
+    add_option(options, "--subject", j->subject_package);
     add_option(options, "--fault", j->fault);
     add_option(options, "--config", j->config_file);
     add_option(options, "--timeout-scale",
@@ -187,9 +200,9 @@ json_t *judging_rerun_options(const Judging *j)
 
 void judging_clear(Judging *j)
 {
-    char *words[] = {j->pins,   j->gaps_folder,   j->baseline,    j->out,  j->python,
-                     j->bridge, j->skill_pins,    j->config_file, j->tier, j->shuffle,
-                     j->shard,  j->progress_file, j->fault};
+    char *words[] = {j->pins,   j->gaps_folder,   j->baseline,    j->out,     j->python,
+                     j->bridge, j->skill_pins,    j->config_file, j->tier,    j->shuffle,
+                     j->shard,  j->progress_file, j->fault,       j->subject, j->subject_package};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         g_free(words[i]);
     GStrv lists[] = {j->with, j->overrides, j->services, j->selectors};

@@ -38,6 +38,8 @@ static bool parse(char **argv, PreflightOptions *options, Judging *judging, GErr
     if (judging->baseline)
         return fail_input(error,
                           "preflight judges its own base; choose that with --base, or use `run --baseline`");
+    if (judging->subject)
+        return fail_input(error, "preflight takes no --subject; compare two runs of it with --baseline");
     return judging_open(judging, (const char *const *)options->only, error);
 }
 

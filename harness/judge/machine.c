@@ -46,3 +46,14 @@ const char *read_file(Case *t, const char *path)
     g_file_get_contents(expand(t, path), &content, NULL, NULL);
     return case_own(t, content, g_free);
 }
+
+bool judges_subject(Case *t)
+{
+    return stack_spec(t->stack)->subject != NULL;
+}
+
+const json_t *configured(Case *t, const char *path)
+{
+    return json_at(case_own_json(t, json_load_file(expand(t, "$config/mycroft/mycroft.conf"), 0, NULL)),
+                   path);
+}

@@ -2,13 +2,14 @@
 
 #include <glib.h>
 
-static GPtrArray *suites;
+static GPtrArray *suites, *subject_suites;
 
 void suite_register(const Suite *suite)
 {
-    if (!suites)
-        suites = g_ptr_array_new();
-    g_ptr_array_add(suites, (void *)suite);
+    GPtrArray **list = suite->subject_only ? &subject_suites : &suites;
+    if (!*list)
+        *list = g_ptr_array_new();
+    g_ptr_array_add(*list, (void *)suite);
 }
 
 size_t suite_count(void)
@@ -21,12 +22,22 @@ const Suite *suite_at(size_t index)
     return suites->pdata[index];
 }
 
+static const Suite *find_in(const GPtrArray *list, const char *clause)
+{
+    for (guint i = 0; list && i < list->len; i++)
+        if (g_str_equal(((const Suite *)list->pdata[i])->clause, clause))
+            return list->pdata[i];
+    return NULL;
+}
+
 const Suite *suite_find(const char *clause)
 {
-    for (size_t i = 0; i < suite_count(); i++)
-        if (g_str_equal(suite_at(i)->clause, clause))
-            return suite_at(i);
-    return NULL;
+    return find_in(suites, clause);
+}
+
+const Suite *suite_find_for_subjects(const char *clause)
+{
+    return find_in(subject_suites, clause);
 }
 
 size_t suite_case_count(const Suite *suite)
@@ -55,6 +66,7 @@ CaseInfo suite_case_info(const Suite *suite, size_t index)
     info.packages = g_intern_string(packages);
     info.spoils |= suite->spoils;
     info.alone |= suite->alone || info.spoils;
+    info.subjects = info.subjects ?: suite->subjects;
     info.smoke |= suite->smoke;
     info.turns = MAX(1, MAX(info.turns, suite->turns));
     info.seconds = MAX(info.seconds, suite->seconds);

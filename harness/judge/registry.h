@@ -9,20 +9,24 @@
 typedef struct Case Case;
 
 /* What a suite, or one row of its table, asks for. A row adds to its suite's. */
-#define CASE_NEEDS                                                                                    \
-    ServiceSet needs;       /* beside the bus */                                                      \
-    const Profile *profile; /* NULL: the services' own configuration */                               \
-    const char *packages;   /* parted by spaces; a lock that lacks one makes the case `absent` */     \
-    bool alone;     /* no other case runs on the stack meanwhile, and it sees every frame and call */ \
-    bool spoils;    /* alone, and the stack is not used again */                                      \
-    bool smoke;     /* part of `--tier smoke` */                                                      \
-    int turns;      /* how many turns it has in core at once, if more than one */                     \
-    double seconds; /* how long it takes, if over a second: long cases are started first */
+#define CASE_NEEDS                                                                                          \
+    ServiceSet needs;       /* beside the bus */                                                            \
+    const Profile *profile; /* NULL: the services' own configuration */                                     \
+    const char *packages;   /* parted by spaces; a lock that lacks one makes the case `absent` */           \
+    bool alone;     /* no other case runs on the stack meanwhile, and it sees every frame and call */       \
+    bool spoils;    /* alone, and the stack is not used again */                                            \
+    bool smoke;     /* part of `--tier smoke` */                                                            \
+    int turns;      /* how many turns it has in core at once, if more than one */                           \
+    double seconds; /* how long it takes, if over a second: long cases are started first */                 \
+    /* Entry-point groups, parted by spaces. `--subject` runs the case for each such plugin of its package. \
+     */                                                                                                     \
+    const char *subjects;
 
 /* The first member of each row of a table of cases. */
 typedef struct {
     const char *name;
     CASE_NEEDS
+    const char *subject_as; /* tells apart the rows of one table that run for the same subject */
 } CaseInfo;
 
 typedef struct {
@@ -30,6 +34,7 @@ typedef struct {
     int line;
     void (*body)(Case *t);
     CASE_NEEDS
+    bool subject_only; /* a further suite of its clause, which only `--subject` runs */
     const void *table;
     size_t table_rows, row_size;
 } Suite;
@@ -39,6 +44,9 @@ void suite_register(const Suite *suite);
 size_t suite_count(void);
 const Suite *suite_at(size_t index);
 const Suite *suite_find(const char *clause); /* NULL if there is none */
+
+/* The three above leave out those that are `subject_only`. NULL if there is none. */
+const Suite *suite_find_for_subjects(const char *clause);
 
 /* A suite with no table has one case, "main". */
 size_t suite_case_count(const Suite *suite);

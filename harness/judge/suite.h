@@ -206,6 +206,12 @@ void await_ready(Case *t); /* until every service that is running answers */
 void write_file(Case *t, const char *path, const char *content); /* in place; only the path is a template */
 const char *read_file(Case *t, const char *path);                /* NULL if it cannot be read */
 
+/* Whether the case runs for a plugin of `--subject`, in the place of the one that its row names. */
+bool judges_subject(Case *t);
+
+/* A value of the stack's mycroft.conf, such as "lang"; NULL if the harness and the user set none. */
+const json_t *configured(Case *t, const char *path);
+
 /* A websocket other than the bus. Its frames are "socket TOPIC from NAME". Connecting is a control. */
 typedef struct Link Link;
 Link *connect_socket(Case *t, const char *name, const char *port, const char *route);

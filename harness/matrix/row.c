@@ -72,7 +72,11 @@ static const json_t *most_telling(const json_t *repeats)
 
 static bool names_case(const json_t *naming, const char *list, const json_t *item)
 {
-    return field_is(naming, "list", list) && field_is(naming, "entry.case", field(item, "case"));
+    const char *stood_in_for = json_text_at(item, "stands_in_for.case");
+    bool inherited = stood_in_for && field_is(naming, "entry.case", stood_in_for) &&
+                     !json_object_get(json_at(item, "stands_in_for.replaced"), field(naming, "gap.package"));
+    return field_is(naming, "list", list) &&
+           (inherited || field_is(naming, "entry.case", field(item, "case")));
 }
 
 /* Adds a finding or a failed control to the row, and says whether a gap explains it. */
@@ -150,7 +154,8 @@ static json_t *judge_case(const Judging *judging, const json_t *repeats)
     const json_t *record = most_telling(repeats);
     g_autofree char *unstable = disagreement(repeats);
     json_t *item = json_pack("{s:s, s:n}", "case", json_text_at(record, "case") ?: "main", "verdict");
-    fields_copy(item, record, NAMES("status", "bridge", "via", "reason", "seconds", "stack"));
+    fields_copy(item, record,
+                NAMES("status", "bridge", "via", "reason", "seconds", "stack", "stands_in_for"));
     Verdict verdict = judge_record(judging, item, record, !unstable);
     json_object_set_new(item, "verdict", json_string(verdict_name(verdict)));
 

@@ -34,6 +34,7 @@ static Batch *add_batch(GPtrArray *batches, const PlannedCase *first)
     Batch *batch = g_new(Batch, 1);
     *batch = (Batch){.services = first->info.needs,
                      .profile = first->info.profile,
+                     .subject = first->subject,
                      .bridge = first->bridge,
                      .cases = g_ptr_array_new()};
     g_ptr_array_add(batches, batch);
@@ -51,7 +52,7 @@ static gboolean batch_suits(const void *a, const void *b)
     const Batch *batch = a;
     const PlannedCase *planned = b;
     return batch->services == planned->info.needs && batch->profile == planned->info.profile &&
-           batch->bridge == planned->bridge;
+           batch->bridge == planned->bridge && batch->subject == planned->subject;
 }
 
 static int longest_case_first(const void *a, const void *b)

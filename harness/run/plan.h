@@ -9,7 +9,8 @@ typedef struct {
     CaseInfo info;
     bool bridge;
     int repeat;
-    json_t *record; /* NULL until it is done */
+    const json_t *subject; /* the plugin that it runs for, or NULL */
+    json_t *record;        /* NULL until it is done */
 } PlannedCase;
 
 /* The work of one worker. */
@@ -17,6 +18,7 @@ typedef struct {
     char *name;
     ServiceSet services;
     const Profile *profile;
+    const json_t *subject;
     bool bridge;
     GPtrArray *cases; /* borrowed, in the order to start them */
     double seconds;   /* an estimate */

@@ -37,15 +37,16 @@ static json_t *job_of(const Pool *pool, const Batch *batch)
     json_t *cases = json_array();
     for (guint i = 0; i < batch->cases->len; i++) {
         const PlannedCase *planned = batch->cases->pdata[i];
-        json_array_append_new(cases, json_pack("[s, i]", planned->suite->clause, (int)planned->index));
+        json_array_append_new(cases, json_pack("[s, i, b]", planned->suite->clause, (int)planned->index,
+                                               planned->suite->subject_only));
     }
-    return json_pack("{s:s, s:s, s:s, s:b, s:s, s:s*, s:s, s:O*, s:O*, s:b, s:f, s:o, s:s*}", "name",
+    return json_pack("{s:s, s:s, s:s, s:b, s:s, s:s*, s:s, s:O*, s:O*, s:b, s:f, s:o, s:s*, s:O*}", "name",
                      batch->name, "out", request->out, "scratch", pool->scratch, "isolated",
                      pool->outcome->isolated, "python", request->environment->python, "skills_python",
                      request->skill_environment ? request->skill_environment->python : NULL, "uv",
                      request->environment->uv, "config", request->config, "commands", request->commands,
                      "bridge", batch->bridge, "time_scale", request->time_scale, "cases", cases, "fault",
-                     request->fault);
+                     request->fault, "subject", batch->subject);
 }
 
 static void worker_free(void *data)

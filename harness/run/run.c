@@ -2,6 +2,7 @@
 
 #include "judge/court.h"
 #include "run/pool.h"
+#include "run/subject.h"
 
 static const char *lacking_package(const PlannedCase *planned, const RunRequest *request)
 {
@@ -14,7 +15,7 @@ static const char *lacking_package(const PlannedCase *planned, const RunRequest 
             !environment_holds(environment, service->package))
             return service->package;
     }
-    g_auto(GStrv) packages = g_strsplit(planned->info.packages, " ", -1);
+    g_auto(GStrv) packages = g_strsplit(planned->subject ? "" : planned->info.packages, " ", -1);
     for (char **package = packages; *package; package++)
         if (**package && !environment_holds(request->environment, *package))
             return g_intern_string(*package);
@@ -27,19 +28,24 @@ static void planned_case_free(void *data)
     g_free(data);
 }
 
-static void plan_suite(GPtrArray *cases, const Suite *suite, const RunRequest *request)
+static void plan_case(GPtrArray *cases, PlannedCase model, const RunRequest *request)
 {
     for (int bridge = request->bridge_on; bridge >= !request->bridge_off; bridge--) {
-        for (size_t i = 0; i < suite_case_count(suite) * (size_t)request->repeat; i++) {
-            size_t index = i % suite_case_count(suite);
-            PlannedCase *planned = g_new(PlannedCase, 1);
-            *planned = (PlannedCase){.suite = suite,
-                                     .index = index,
-                                     .info = suite_case_info(suite, index),
-                                     .bridge = bridge,
-                                     .repeat = (int)(i / suite_case_count(suite))};
-            g_ptr_array_add(cases, planned);
-        }
+        model.bridge = bridge;
+        for (model.repeat = 0; model.repeat < request->repeat; model.repeat++)
+            g_ptr_array_add(cases, g_memdup2(&model, sizeof model));
+    }
+}
+
+static void plan_suite(GPtrArray *cases, const Suite *suite, const RunRequest *request)
+{
+    for (size_t index = 0; index < suite_case_count(suite); index++) {
+        PlannedCase model = {.suite = suite, .index = index, .info = suite_case_info(suite, index)};
+        if (!request->subject_plugins)
+            plan_case(cases, model, request);
+        for (size_t i = 0; (model.subject = json_array_get(request->subject_plugins, i)); i++)
+            if (subject_case_applies(&model.info, model.subject))
+                plan_case(cases, model, request);
     }
 }
 
@@ -54,10 +60,11 @@ static void report_clause_if_whole(const Tally *tally, const Suite *suite)
     json_auto_t *records = json_array();
     for (guint i = 0; i < tally->cases->len; i++) {
         const PlannedCase *planned = tally->cases->pdata[i];
-        if (planned->suite == suite && !planned->record)
+        if (!g_str_equal(planned->suite->clause, suite->clause))
+            continue;
+        if (!planned->record)
             return;
-        if (planned->suite == suite)
-            json_array_append(records, planned->record);
+        json_array_append(records, planned->record);
     }
     tally->request->on_clause(suite->clause, records, tally->request->data);
 }
@@ -66,6 +73,8 @@ static void on_record(PlannedCase *planned, json_t *record, void *data)
 {
     Tally *tally = data;
     json_object_set_new(record, "bridge", json_string(planned->bridge ? "on" : "off"));
+    if (planned->subject)
+        subject_label_record(record, &planned->info, planned->subject);
     if (planned->repeat)
         json_object_del(record, "frames");
     planned->record = record;

@@ -11,6 +11,7 @@ typedef struct {
     const char *out;                      /* receives logs/ and transcripts/ */
     const json_t *config;                 /* NULL, or the user's mycroft.conf */
     const json_t *commands;               /* NULL, or {service: command line} */
+    const json_t *subject_plugins;        /* NULL, or the only ones to judge: see run/subject.h */
     const char *fault;                    /* NULL, or as bus/fault.h reads it */
     bool bridge_on, bridge_off;
     int jobs; /* 0: to suit the machine */

@@ -203,10 +203,11 @@ static Task *queue_tasks(Worker *worker, const json_t *cases)
 {
     Task *tasks = g_new0(Task, json_array_size(cases));
     for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *pair = json_array_get(cases, i);
+        const json_t *entry = json_array_get(cases, i);
         tasks[i] = (Task){.number = i,
-                          .suite = suite_find(json_text_at(pair, "0")),
-                          .index = (size_t)json_integer_value(json_at(pair, "1"))};
+                          .suite = (json_is_true(json_at(entry, "2")) ? suite_find_for_subjects
+                                                                      : suite_find)(json_text_at(entry, "0")),
+                          .index = (size_t)json_integer_value(json_at(entry, "1"))};
         CaseInfo info = suite_case_info(tasks[i].suite, tasks[i].index);
         worker->spec.services = info.needs;
         worker->spec.profile = info.profile;
@@ -223,6 +224,7 @@ static void run_job(const json_t *job, const char *home)
                      .out = json_text_at(job, "out"),
                      .spec = {.home = home,
                               .fault = fault,
+                              .subject = json_at(job, "subject"),
                               .python = json_text_at(job, "python"),
                               .skills_python = json_text_at(job, "skills_python"),
                               .uv = json_text_at(job, "uv"),

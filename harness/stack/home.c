@@ -49,6 +49,11 @@ void home_define_names(Stack *stack)
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
         stack_define(stack, folders[i], json_sprintf("%s/%s", spec->home, folders[i]));
     stack_define(stack, "python", json_string(spec->python));
+    if (spec->subject) {
+        stack_define(stack, "subject", json_deep_copy(json_at(spec->subject, "name")));
+        stack_define(stack, "subject_group", json_deep_copy(json_at(spec->subject, "group")));
+        stack_define(stack, "subject_module", json_deep_copy(json_at(spec->subject, "module")));
+    }
     stack_define(stack, "uv", json_string(spec->uv));
     stack_define(
         stack, "nowhere",

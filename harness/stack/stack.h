@@ -16,8 +16,9 @@ typedef struct {
     const char *log_folder; /* receives SERVICE.log */
     const char *python, *skills_python, *uv;
     ServiceSet services;
-    const Profile *profile; /* may be NULL, as may the next three */
+    const Profile *profile; /* may be NULL, as may the next four */
     const Fault *fault;
+    const json_t *subject;  /* the plugin under `--subject`: $subject, $subject_group and $subject_module */
     const json_t *config;   /* the user's, merged last */
     const json_t *commands; /* {service: command line} */
     bool bridge;

@@ -1,12 +1,14 @@
 #include "PIPELINE-1/plugins.h"
 
-#define STOCK(name, package) CASE(name, .profile = &stock_plugins, .packages = (package))
+#define STOCK(name, package, ...) CASE(name, .profile = &stock_plugins, .packages = (package), __VA_ARGS__)
 
 const Matcher every_plugin[] = {
-    {STOCK("padacioso", "padacioso"), "ovos-padacioso-pipeline-plugin", REGISTER_TEMPLATE, "padacioso"},
+    {STOCK("padacioso", "padacioso", FOR_SUBJECTS("templates")), "ovos-padacioso-pipeline-plugin",
+     REGISTER_TEMPLATE, "padacioso"},
     {STOCK("padatious", "ovos-padatious"), "ovos-padatious-pipeline-plugin", REGISTER_TEMPLATE,
      "ovos_padatious"},
-    {STOCK("adapt", "ovos-adapt-parser"), "ovos-adapt-pipeline-plugin", REGISTER_KEYWORD, "ovos_adapt"},
+    {STOCK("adapt", "ovos-adapt-parser", FOR_SUBJECTS("keywords")), "ovos-adapt-pipeline-plugin",
+     REGISTER_KEYWORD, "ovos_adapt"},
     {STOCK("stop", NULL), .pipeline_id = "ovos-stop-pipeline-plugin"},
     {STOCK("converse", NULL), .pipeline_id = "ovos-converse-pipeline-plugin"},
     {STOCK("fallback", NULL), .pipeline_id = "ovos-fallback-pipeline-plugin"},

@@ -14,16 +14,18 @@ typedef struct {
     const char *reason;  /* the reserved reason that fits, if it then cancels */
 } Transformer;
 
-#define ENTITY_TAGGER                                                                                   \
-    {                                                                                                   \
-        CASE("ahocorasick-ner", .packages = "ahocorasick-ner"), "intent", "opm.transformer.intent",     \
-            "ovos-ahocorasick-ner-plugin", entity_lesson, "paint it $word_entity and $word_other", NULL \
+#define ENTITY_TAGGER                                                                                 \
+    {                                                                                                 \
+        CASE("ahocorasick-ner", .packages = "ahocorasick-ner", .subjects = "opm.transformer.intent"), \
+            "intent", "opm.transformer.intent", "ovos-ahocorasick-ner-plugin", entity_lesson,         \
+            "paint it $word_entity and $word_other", NULL                                             \
     }
-#define CANCELLER                                                                                    \
-    {                                                                                                \
-        CASE("utterance-cancel", .packages = "ovos-utterance-plugin-cancel"), "utterance",           \
-            "opm.transformer.text", "ovos-utterance-cancel-plugin", NULL, "paint it oh cancel that", \
-            "stop_word"                                                                              \
+#define CANCELLER                                                                      \
+    {                                                                                  \
+        CASE("utterance-cancel", .packages = "ovos-utterance-plugin-cancel",           \
+             .subjects = "opm.transformer.text neon.plugin.text"),                     \
+            "utterance", "opm.transformer.text", "ovos-utterance-cancel-plugin", NULL, \
+            "paint it oh cancel that", "stop_word"                                     \
     }
 
 static const char entity_lesson[] =
@@ -38,15 +40,40 @@ static const Transformer utterance_transformers[] = {CANCELLER};
 #define CONTEXT \
     J({"source": "$peer", "destination": "skills", "lang": "en-US", "session": {"session_id": "$session"}})
 
+/* A subject that no row knows is told its trigger by the user's configuration. */
+static const Transformer *transformer(Case *t)
+{
+    const Transformer *row = case_row(t);
+    if (!judges_subject(t))
+        return row;
+    Transformer *subject = allocate(t, sizeof *subject);
+    *subject = g_str_equal(row->entry_point, expand(t, "$subject")) ? *row : (Transformer){.type = row->type};
+    subject->group = expand(t, "$subject_group");
+    subject->entry_point = expand(t, "$subject");
+    const json_t *trigger = configured(t, "conform.trigger");
+    if (json_is_string(trigger)) {
+        let(t, "configured_trigger", trigger);
+        subject->trigger = "$configured_trigger";
+    }
+    return subject;
+}
+
+static const char *trigger_of(Case *t)
+{
+    if (!transformer(t)->trigger)
+        absent(t, "--config names no utterance on which it acts: set conform.trigger");
+    return transformer(t)->trigger;
+}
+
 static bool takes_a_match(Case *t)
 {
-    return g_str_equal(((const Transformer *)case_row(t))->type, "intent");
+    return g_str_equal(transformer(t)->type, "intent");
 }
 
 /* Keeps the instance as `plugin`, and the text of what it emits as `emitted`. */
 static const Transformer *load_plugin(Case *t)
 {
-    const Transformer *row = case_row(t);
+    const Transformer *row = transformer(t);
     let_text(t, "chain", row->type);
     let_text(t, "group", row->group);
     let_text(t, "entry_point", row->entry_point);
@@ -92,10 +119,10 @@ static const Frame *transform(Case *t, const char *utterance)
 /* Loads it and has it act: the control is that its trigger changes the outcome. */
 static const json_t *trigger_plugin(Case *t)
 {
-    const Transformer *row = load_plugin(t);
+    load_plugin(t);
     const json_t *idle = json_at(transform(t, IDLE_UTTERANCE)->data, "value");
-    const json_t *result = json_at(transform(t, row->trigger)->data, "value");
-    let_text(t, "trigger", expand(t, row->trigger));
+    const json_t *result = json_at(transform(t, trigger_of(t))->data, "value");
+    let_text(t, "trigger", expand(t, trigger_of(t)));
     bool acts = takes_a_match(t) ? !json_equal(json_at(idle, "match_data"), json_at(result, "match_data"))
                                  : !matches(t, result, J([["$trigger"], {"@exact": {}}]));
     given_that(t, "it acts on its trigger", result && acts, "no");
@@ -170,12 +197,11 @@ SUITE("TRANSFORM-1/4/declares-a-priority", .needs = SKILLS, CASES(transformers))
 
 SUITE("TRANSFORM-1/7/re-entrant", .needs = SKILLS, CASES(transformers))
 {
-    const Transformer *row = case_row(t);
     const json_t *acted = trigger_plugin(t);
     const json_t *idle = json_at(transform(t, IDLE_UTTERANCE)->data, "value");
     json_t *inputs = parse(t, "[]"), *contexts = parse(t, "[]"), *one_by_one = parse(t, "[]");
     for (int i = 0; i < 32; i++) {
-        json_array_append(inputs, parse(t, artifact(t, i % 2 ? IDLE_UTTERANCE : row->trigger)));
+        json_array_append(inputs, parse(t, artifact(t, i % 2 ? IDLE_UTTERANCE : trigger_of(t))));
         json_array_append(contexts, parse(t, CONTEXT));
         json_array_append(one_by_one, copy(t, i % 2 ? idle : acted));
     }
@@ -208,8 +234,7 @@ SUITE("TRANSFORM-1/7/namespaces-its-keys", .needs = SKILLS, CASES(utterance_tran
 static const json_t *given_signal(Case *t)
 {
     const json_t *result = trigger_plugin(t), *context = context_after(t, result);
-    if (!((const Transformer *)case_row(t))->reason && !json_at(context, "canceled") &&
-        !json_at(context, "cancel_reason"))
+    if (!transformer(t)->reason && !json_at(context, "canceled") && !json_at(context, "cancel_reason"))
         absent(t, "this transformer does not cancel");
     return context;
 }
@@ -223,7 +248,7 @@ SUITE("TRANSFORM-1/8.1/signals-with-both-keys", .needs = SKILLS, CASES(utterance
 SUITE("TRANSFORM-1/8.1/uses-a-reserved-reason", .needs = SKILLS, CASES(utterance_transformers))
 {
     const json_t *context = given_signal(t);
-    let_text(t, "fitting", ((const Transformer *)case_row(t))->reason ?: "other");
+    let_text(t, "fitting", transformer(t)->reason ?: "other");
     expect_value(t, "it gives the reason that fits, or `other`", context,
                  J({"cancel_reason": {"@either": ["$fitting", "other"]}}));
 }
@@ -234,9 +259,9 @@ SUITE("TRANSFORM-1/9/output-shape", .needs = SKILLS, CASES(transformers))
     let(t, "strings", parse(t, J({"@all": ["@array", {"@each": "@string"}]})));
     const char *tuple = J({"@either": [["$strings", "@object"], ["$strings", "@any", "@object"]]});
     const char *shape = text(t, "{\"data\": {\"value\": %s}}", takes_a_match(t) ? match : tuple);
-    const Transformer *row = load_plugin(t);
+    load_plugin(t);
     expect_match(t, "when it has nothing to do", transform(t, IDLE_UTTERANCE), shape);
-    expect_match(t, "when it acts", transform(t, row->trigger), shape);
+    expect_match(t, "when it acts", transform(t, trigger_of(t)), shape);
 }
 
 SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
@@ -255,12 +280,12 @@ SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
 
 SUITE("TRANSFORM-1/9/does-not-wait-on-the-bus", .needs = SKILLS, CASES(transformers))
 {
-    const Transformer *row = load_plugin(t);
+    load_plugin(t);
     let(t, "counter", parse(t, J({"@call": "unittest.mock:Mock", "kwargs": {"return_value": null}})));
     invoke(t, host(t), NULL,
            J({"@call": "own_bus.__dict__.update",
               "kwargs": {"wait_for_response": "$counter", "wait_for_message": "$counter"}}));
-    given_match(t, "it returns", transform(t, row->trigger), J({"type": "returned"}));
+    given_match(t, "it returns", transform(t, trigger_of(t)), J({"type": "returned"}));
     expect_value(t, "it waits for no response and no message",
                  invoke(t, host(t), NULL, J([{"@get": "own_bus.wait_for_response.call_count"},
                                              {"@get": "own_bus.wait_for_message.call_count"}])), J([0, 0]));

@@ -1,6 +1,7 @@
 #include "support/matchers.h"
 
 #include "support/legacy_registration.h"
+#include "support/subject.h"
 
 #include <string.h>
 
@@ -28,7 +29,7 @@ const Matcher all_matchers[] = {PADACIOSO_MATCHER, PADATIOUS_MATCHER, ADAPT_MATC
 
 const Matcher *matcher(Case *t)
 {
-    return case_row(t);
+    return judges_subject(t) ? subject_matcher(t) : case_row(t);
 }
 
 bool matcher_takes_templates(Case *t)

@@ -36,10 +36,13 @@ typedef struct {
  */
 extern const Profile with_german, with_padatious;
 
-#define PADACIOSO_MATCHER                                                                            \
-    {                                                                                                \
-        CASE("padacioso", .needs = CORE, .packages = "padacioso"), "ovos-padacioso-pipeline-plugin", \
-            REGISTER_TEMPLATE, "padacioso"                                                           \
+/* Under --subject, the cases of padacioso and adapt are run for the subject's pipeline plugins. */
+#define FOR_SUBJECTS(method) .subjects = "opm.pipeline", .subject_as = (method)
+
+#define PADACIOSO_MATCHER                                                                     \
+    {                                                                                         \
+        CASE("padacioso", .needs = CORE, .packages = "padacioso", FOR_SUBJECTS("templates")), \
+            "ovos-padacioso-pipeline-plugin", REGISTER_TEMPLATE, "padacioso"                  \
     }
 #define PADATIOUS_MATCHER PADATIOUS_MATCHER_ON(&with_padatious)
 #define PADATIOUS_MATCHER_ON(loaded)                                              \
@@ -47,10 +50,10 @@ extern const Profile with_german, with_padatious;
         CASE("padatious", .profile = (loaded), .packages = "ovos-padatious"),     \
             "ovos-padatious-pipeline-plugin", REGISTER_TEMPLATE, "ovos_padatious" \
     }
-#define ADAPT_MATCHER                                                                                \
-    {                                                                                                \
-        CASE("adapt", .needs = CORE, .packages = "ovos-adapt-parser"), "ovos-adapt-pipeline-plugin", \
-            REGISTER_KEYWORD, "ovos_adapt"                                                           \
+#define ADAPT_MATCHER                                                                            \
+    {                                                                                            \
+        CASE("adapt", .needs = CORE, .packages = "ovos-adapt-parser", FOR_SUBJECTS("keywords")), \
+            "ovos-adapt-pipeline-plugin", REGISTER_KEYWORD, "ovos_adapt"                         \
     }
 
 extern const Matcher template_matchers[2], keyword_matchers[1], all_matchers[3];
