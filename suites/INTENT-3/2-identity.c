@@ -16,7 +16,8 @@ SUITE("INTENT-3/2/one-method-per-registration", .needs = CORE | SKILLS)
                  J({"data": {"intent_name": "go", "samples": "@absent"}}));
     expect_match(
         t, "it holds no vocabularies", expect_one(t, "one template registration", sent, REGISTER_TEMPLATE),
-        J({"data": {"intent_name": "go", "required": "@absent", "optional": "@absent", "one_of": "@absent", "excluded": "@absent"}}));
+        J({"data": {"intent_name": "go", "required": "@absent", "optional": "@absent", "one_of": "@absent",
+                    "excluded": "@absent"}}));
 }
 
 /* Neither intent is given a name, and their handlers share one. */

@@ -51,10 +51,8 @@ SUITE("INTENT-3/4.2/required", .needs = CORE, CASES(keyword_matchers), .smoke = 
 
 SUITE("INTENT-3/4.2/optional", .needs = CORE, CASES(keyword_matchers))
 {
-    define(
-        t,
-        J({"required": [{"name": "a", "samples": ["$word_a"]}], "optional": [{"name": "o", "samples": ["$word_o"]}]}),
-        "$word_a $word_o");
+    define(t, J({"required": [{"name": "a", "samples": ["$word_a"]}],
+                 "optional": [{"name": "o", "samples": ["$word_o"]}]}), "$word_a $word_o");
     expect_dispatch(t, "it may be missing", "$word_a", "$skill:go", NULL);
     expect_no_dispatch(t, "it is not enough", "$word_o", "$skill:go", NULL);
 }
@@ -73,11 +71,10 @@ SUITE("INTENT-3/4.2/one-of", .needs = CORE, CASES(keyword_matchers))
 /* The last utterance holds an excluded phrase that overlaps a required one. */
 SUITE("INTENT-3/4.2/excluded", .needs = CORE, CASES(keyword_matchers))
 {
-    define(
-        t,
-        J({"required": [{"name": "a", "samples": ["$word_a"]}, {"name": "b", "samples": ["$word_b"]}],
-           "excluded": [{"name": "x", "samples": ["$word_x"]}, {"name": "y", "samples": ["$word_y", "$word_b $word_z"]}]}),
-        "$word_a $word_b");
+    define(t, J({"required": [{"name": "a", "samples": ["$word_a"]}, {"name": "b", "samples": ["$word_b"]}],
+                 "excluded": [{"name": "x", "samples": ["$word_x"]},
+                              {"name": "y", "samples": ["$word_y", "$word_b $word_z"]}]}),
+           "$word_a $word_b");
     expect_no_dispatch(t, "the first, at the end", "$word_a $word_b $word_x", "$skill:go", NULL);
     expect_no_dispatch(t, "the second, at the start", "$word_y $word_a $word_b", "$skill:go", NULL);
     expect_no_dispatch(t, "one that overlaps a required word", "$word_a $word_b $word_z", "$skill:go", NULL);

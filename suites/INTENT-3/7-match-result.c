@@ -9,7 +9,8 @@ SUITE("INTENT-3/7/match-result", .needs = CORE, CASES(all_matchers))
     else
         register_keyword(
             t, "$skill:go",
-            J({"required": [{"name": "amount", "samples": ["$word 42"]}], "optional": [], "one_of": [], "excluded": []}));
+            J({"required": [{"name": "amount", "samples": ["$word 42"]}], "optional": [], "one_of": [],
+               "excluded": []}));
     let_text(t, "amount", matcher_takes_templates(t) ? "42" : expand(t, "$word 42"));
     let_matcher_catch_up(t);
     if (expect_dispatch(t, "the label is the qualified name", "$word 42", "$skill:go", NULL)->missing)

@@ -37,13 +37,13 @@ SUITE("INTENT-4/10.1/list-response", .needs = CORE, .smoke = true)
     const Frame *response =
         expect_one(t, "one response", emit(t, LIST, J({"skill_id": "$skill"}), NULL), LIST ".response");
     let(t, "english", parse(t, J({"@regex": "(?i)^en-US\\z"})));
-    expect_match(
-        t, "an entry for each method", response,
-        J({"data": {"ok": true, "intents": {"@unordered": [{"method": "keyword"}, {"method": "template"}]}}}));
-    expect_match(
-        t, "each entry has every field", response,
-        J({"data": {"intents": {"@each":
-           {"skill_id": "$skill", "intent_name": "go", "lang": "$english", "enabled": true, "session_id": "default"}}}}));
+    expect_match(t, "an entry for each method", response,
+                 J({"data": {"ok": true,
+                             "intents": {"@unordered": [{"method": "keyword"}, {"method": "template"}]}}}));
+    expect_match(t, "each entry has every field", response,
+                 J({"data": {"intents": {"@each":
+                    {"skill_id": "$skill", "intent_name": "go", "lang": "$english", "enabled": true,
+                     "session_id": "default"}}}}));
 }
 
 SUITE("INTENT-4/10.1/list-filters", .needs = CORE)
@@ -79,15 +79,11 @@ SUITE("INTENT-4/10.1/list-effective-pool", .needs = CORE)
 
 SUITE("INTENT-4/10.2/describe-response", .needs = CORE)
 {
-    let(t, "template",
-        parse(
-            t,
-            J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US", "samples": ["($word|$word2) {what}"],
-               "blacklist": ["$word3"], "$word4": {"depth": [1, null]}})));
-    let(t, "keyword",
-        parse(
-            t,
-            J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US", "required": [{"name": "a", "samples": ["$word5"]}]})));
+    let(t, "template", parse(t, J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US",
+                                   "samples": ["($word|$word2) {what}"],
+                                   "blacklist": ["$word3"], "$word4": {"depth": [1, null]}})));
+    let(t, "keyword", parse(t, J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US",
+                                  "required": [{"name": "a", "samples": ["$word5"]}]})));
     register_template(t, "$skill:go", J("$template"));
     announce(t, REGISTER_KEYWORD, "$skill:go", J("$keyword"), "$session");
     settle(t);
@@ -95,10 +91,12 @@ SUITE("INTENT-4/10.2/describe-response", .needs = CORE)
     const Frame *response = expect_one(t, "one response", query, DESCRIBE ".response");
     expect_match(t, "each definition is as it was sent", response,
                  J({"data": {"ok": true, "definitions": {"@unordered": [
-                     {"method": "template", "definition": {"@exact": "$template"}}, {"method": "keyword", "definition": {"@exact": "$keyword"}}]}}}));
+                     {"method": "template", "definition": {"@exact": "$template"}},
+                     {"method": "keyword", "definition": {"@exact": "$keyword"}}]}}}));
     expect_match(t, "each entry identifies itself", response, J({"data": {"definitions": {"@all": [
         {"@each": {"skill_id": "$skill", "intent_name": "go", "lang": {"@regex": "(?i)^en-US\\z"}}},
-        {"@unordered": [{"method": "template", "session_id": "default"}, {"method": "keyword", "session_id": "$session"}]}]}}}));
+        {"@unordered": [{"method": "template", "session_id": "default"},
+                        {"method": "keyword", "session_id": "$session"}]}]}}}));
 }
 
 static const char *described(Case *t, const char *filters)

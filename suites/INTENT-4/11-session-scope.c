@@ -14,10 +14,9 @@ SUITE("INTENT-4/11.1/keyed-by-context-session", .needs = CORE)
 SUITE("INTENT-4/11.1/no-session-is-default", .profile = &with_german)
 {
     register_any(t, REGISTER_KEYWORD, "$skill:no_session", "en-US", NULL);
-    emit(
-        t, REGISTER_KEYWORD,
-        J({"skill_id": "$skill", "intent_name": "no_id", "lang": "en-US", "required": [{"name": "a", "samples": ["$word"]}]}),
-        J({"skill_id": "$skill", "session": {"session_id": "@absent", "lang": "en-US"}}));
+    emit(t, REGISTER_KEYWORD, J({"skill_id": "$skill", "intent_name": "no_id", "lang": "en-US",
+                                 "required": [{"name": "a", "samples": ["$word"]}]}),
+         J({"skill_id": "$skill", "session": {"session_id": "@absent", "lang": "en-US"}}));
     expect_entries(t, "both are in the default scope",
                    "no_session en-us keyword default, no_id en-us keyword default");
 }
@@ -131,9 +130,9 @@ SUITE("INTENT-4/11.5/dispatch-returns-to-source", .needs = CORE)
         say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                  J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
     claim(t, await_call(t, "first.match"), "$skill:go");
-    expect_match(
-        t, "it is addressed to the utterance's source",
-        given(t, "the claim is dispatched", turn, "$skill:go"),
-        J({"context": {"destination": {"@either": ["$peer", ["$peer"]]}, "session": {"session_id": "$session"}}}));
+    expect_match(t, "it is addressed to the utterance's source",
+                 given(t, "the claim is dispatched", turn, "$skill:go"),
+                 J({"context": {"destination": {"@either": ["$peer", ["$peer"]]},
+                                "session": {"session_id": "$session"}}}));
     finish_turn(t, turn);
 }

@@ -7,7 +7,8 @@ SUITE("INTENT-4/5/skill-sends-keyword-payload", .needs = CORE | SKILLS)
     expect_match(t, "each role holds its vocabularies", registration, J({"data": {
         "required": [{"name": "light", "samples": {"@unordered": ["$word_light", "$word_lamp"]}}],
         "optional": [{"name": "room", "samples": ["$word_room"]}],
-        "one_of": [{"@unordered": [{"name": "up", "samples": ["$word_up"]}, {"name": "down", "samples": ["$word_down"]}]}],
+        "one_of": [{"@unordered": [{"name": "up", "samples": ["$word_up"]},
+                                   {"name": "down", "samples": ["$word_down"]}]}],
         "excluded": [{"name": "ask", "samples": ["$word_ask"]}]}}));
     expect_none(t, "it is not sent as a template", sent,
                 REGISTER_TEMPLATE J({"data": {"intent_name": "dim"}}));
@@ -57,9 +58,8 @@ SUITE("INTENT-4/5.2/absent-lists-are-empty", .needs = CORE, CASES(keyword_matche
     register_keyword(
         t, "$skill:grouped",
         J({"one_of": [[{"name": "b", "samples": ["$word2"]}, {"name": "c", "samples": ["$word3"]}]]}));
-    register_keyword(
-        t, "$skill:spelled",
-        J({"required": [], "optional": [], "excluded": [], "one_of": [[{"name": "d", "samples": ["$word4"]}]]}));
+    register_keyword(t, "$skill:spelled", J({"required": [], "optional": [], "excluded": [],
+                                             "one_of": [[{"name": "d", "samples": ["$word4"]}]]}));
     let_matcher_catch_up(t);
     expect_dispatch(t, "required alone", "$word", "$skill:required", NULL);
     expect_dispatch(t, "one_of alone", "$word3", "$skill:grouped", NULL);

@@ -22,17 +22,14 @@ SUITE("INTENT-4/5.3/needs-required-or-one-of", .needs = CORE, CASES(keyword_matc
 SUITE("INTENT-4/5.3/one-role-per-vocabulary", .needs = CORE, CASES(keyword_matchers))
 {
     static const Flaw flaws[] = {
-        {"required and optional",
-         .fields =
-             J({"required": [{"name": "a", "samples": ["$word_flawed"]}], "optional": [{"name": "a", "samples": ["$word"]}]})},
-        {"optional and excluded",
-         .fields =
-             J({"required": [{"name": "a", "samples": ["$word_flawed"]}], "optional": [{"name": "b", "samples": ["$word2"]}],
-                "excluded": [{"name": "b", "samples": ["$word3"]}]})},
-        {"one_of and excluded",
-         .fields =
-             J({"one_of": [[{"name": "a", "samples": ["$word_flawed"]}, {"name": "b", "samples": ["$word4"]}]],
-                "excluded": [{"name": "b", "samples": ["$word5"]}]})},
+        {"required and optional", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
+                                               "optional": [{"name": "a", "samples": ["$word"]}]})},
+        {"optional and excluded", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
+                                               "optional": [{"name": "b", "samples": ["$word2"]}],
+                                               "excluded": [{"name": "b", "samples": ["$word3"]}]})},
+        {"one_of and excluded", .fields = J({"one_of": [[{"name": "a", "samples": ["$word_flawed"]},
+                                                         {"name": "b", "samples": ["$word4"]}]],
+                                             "excluded": [{"name": "b", "samples": ["$word5"]}]})},
         {0},
     };
     expect_flaws_refused(t, flaws);
@@ -64,15 +61,13 @@ SUITE("INTENT-4/5.3/descriptor-needs-samples", .needs = CORE, CASES(keyword_matc
              J({"required": [{"name": "a", "samples": ["$word_flawed"]}, {"name": "b", "samples": []}]})},
         {"required, no key",
          .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}, {"name": "b"}]})},
-        {"optional",
-         .fields =
-             J({"required": [{"name": "a", "samples": ["$word_flawed"]}], "optional": [{"name": "b", "samples": []}]})},
+        {"optional", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
+                                  "optional": [{"name": "b", "samples": []}]})},
         {"one_of",
          .fields =
              J({"one_of": [[{"name": "a", "samples": ["$word_flawed"]}, {"name": "b", "samples": []}]]})},
-        {"excluded",
-         .fields =
-             J({"required": [{"name": "a", "samples": ["$word_flawed"]}], "excluded": [{"name": "b", "samples": []}]})},
+        {"excluded", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
+                                  "excluded": [{"name": "b", "samples": []}]})},
         {0},
     };
     expect_flaws_refused(t, flaws);
@@ -82,12 +77,10 @@ SUITE("INTENT-4/5.3/descriptor-needs-samples", .needs = CORE, CASES(keyword_matc
 SUITE("INTENT-4/5.3/descriptor-must-yield", .needs = CORE, CASES(keyword_matchers))
 {
     static const Flaw flaws[] = {
-        {"empty sample",
-         .fields =
-             J({"required": [{"name": "a", "samples": ["$word_flawed"]}], "optional": [{"name": "b", "samples": [""]}]})},
-        {"unparsable sample",
-         .fields =
-             J({"required": [{"name": "a", "samples": ["$word_flawed"]}], "excluded": [{"name": "b", "samples": ["$word ("]}]})},
+        {"empty sample", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
+                                      "optional": [{"name": "b", "samples": [""]}]})},
+        {"unparsable sample", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
+                                           "excluded": [{"name": "b", "samples": ["$word ("]}]})},
         {0},
     };
     expect_flaws_refused(t, flaws);
@@ -109,9 +102,8 @@ SUITE("INTENT-4/5.3/rejection-logged", .needs = CORE, CASES(keyword_matchers))
         {"reserved name",
          .fields = J({"intent_name": "converse", "required": [{"name": "a", "samples": ["$word_flawed"]}]})},
         {"nothing required", .fields = J({"optional": [{"name": "a", "samples": ["$word_flawed"]}]})},
-        {"two roles",
-         .fields =
-             J({"required": [{"name": "a", "samples": ["$word_flawed"]}], "excluded": [{"name": "a", "samples": ["$word"]}]})},
+        {"two roles", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
+                                   "excluded": [{"name": "a", "samples": ["$word"]}]})},
         {"no samples", .fields = J({"required": [{"name": "a", "samples": []}]})},
         {"no valid sample", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed ("]}]})},
         {0},

@@ -7,7 +7,8 @@ SUITE("INTENT-4/6/skill-sends-template-payload", .needs = CORE | SKILLS, .smoke 
     const Frame *registration = expect_one(t, "one template registration", sent, REGISTER_TEMPLATE);
     expect_match(t, "it holds the intent's files", registration, J({"data": {
         "samples": {"@unordered": ["$word_play {genre}", "$word_play $word_again"]},
-        "blacklist": ["$word_trailer"], "slot_blacklist": {"@exact": {"genre": ["$word_it"]}}, "required_slots": "@empty"}}));
+        "blacklist": ["$word_trailer"], "slot_blacklist": {"@exact": {"genre": ["$word_it"]}},
+        "required_slots": "@empty"}}));
     expect_none(t, "it is not sent as a keyword intent", sent,
                 REGISTER_KEYWORD J({"data": {"intent_name": "play"}}));
 }
@@ -76,7 +77,8 @@ SUITE("INTENT-4/6.1/skill-sends-bare-names", .needs = CORE | SKILLS)
     Scope *sent = offer_intent(t, "$word {what} $word2 {duration:length}\n", "length\n");
     const Frame *registration = given(t, "the skill registers", sent, REGISTER_TEMPLATE);
     expect_match(t, "slots go by their bare names", registration, J({"data": {
-        "slot_blacklist": {"@exact": {"length": ["$word_it"]}}, "required_slots": {"@either": ["@empty", ["length"]]}}}));
+        "slot_blacklist": {"@exact": {"length": ["$word_it"]}},
+        "required_slots": {"@either": ["@empty", ["length"]]}}}));
     expect_match(t, "any slot_types are the templates' own", registration,
                  J({"data": {"slot_types": {"@either": ["@empty", {"@exact": {"length": "duration"}}]}}}));
 }

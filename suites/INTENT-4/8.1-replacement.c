@@ -15,7 +15,8 @@ SUITE("INTENT-4/8.1/manifest-replaces", .needs = CORE)
         "definitions");
     expect_value(t, "only that key's definition is new", definitions, J({"@unordered": [
         {"method": "template", "session_id": "default", "definition": {"samples": ["$word"]}},
-        {"method": "template", "session_id": "$session", "definition": {"samples": ["$word_any $word_other"]}},
+        {"method": "template", "session_id": "$session",
+         "definition": {"samples": ["$word_any $word_other"]}},
         {"method": "keyword", "definition": {"samples": "@absent"}}]}));
 }
 

@@ -14,9 +14,9 @@ SUITE("INTENT-4/8.2/manifest-removes-intent", .needs = CORE)
     register_any(t, REGISTER_TEMPLATE, "$skill2:go", "en-US", NULL);
     let_stack_react(t);
     announce(t, DEREGISTER_INTENT, "$skill:go", GERMAN, NULL);
-    expect_entries(
-        t, "both methods of one language go",
-        "go en-us keyword default, go en-us template default, go fr-fr template default, go_on en-us template default");
+    expect_entries(t, "both methods of one language go",
+                   "go en-us keyword default, go en-us template default, "
+                   "go fr-fr template default, go_on en-us template default");
     announce(t, DEREGISTER_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
     expect_entries(t, "with no lang, every language goes", "go_on en-us template default");
     expect_filtered(t, "another skill's stays", J({"skill_id": "$skill2"}), "go en-us template default");

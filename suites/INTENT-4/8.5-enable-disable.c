@@ -45,6 +45,7 @@ SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = 
     expect_no_dispatch(t, "it is disabled in the default session", "$word $word2", "$skill:go",
                        LOCAL_SESSION);
     expect_no_dispatch(t, "it is disabled in a session that inherits it", "$word $word2", "$skill:go", NULL);
+    let_stack_react(t); /* core hears its own update of the default session, which would undo the next */
     expect_dispatch(t, "the other language still matches", "$word3 $word4", "$skill:go", local_german);
 
     announce(t, DISABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);

@@ -2,9 +2,8 @@
 
 void expect_required_slots_enforced(Case *t)
 {
-    register_template(
-        t, "$skill:go",
-        J({"samples": ["$word {what} $word2 {where}", "$word3 {what}"], "required_slots": ["what", "where"]}));
+    register_template(t, "$skill:go", J({"samples": ["$word {what} $word2 {where}", "$word3 {what}"],
+                                         "required_slots": ["what", "where"]}));
     given_matchable(t, "$word $word4 $word2 $word5", "$skill:go", NULL);
     expect_value(t, "a match has every required slot",
                  given_slots(t, "$word $word4 $word2 $word5", "$skill:go"),
