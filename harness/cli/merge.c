@@ -1,6 +1,17 @@
 #include "cli/commands.h"
+#include "matrix/fields.h"
 #include "matrix/results.h"
 #include "report/report.h"
+
+/* A shard names its lock where it ran, which may have been on another machine. */
+static void follow_lock(json_t *results, const char *shard_path)
+{
+    g_autofree char *folder =
+        g_file_test(shard_path, G_FILE_TEST_IS_DIR) ? g_strdup(shard_path) : g_path_get_dirname(shard_path);
+    g_autofree char *lock = g_build_filename(folder, "pins.lock", NULL);
+    if (field_is(results, "rerun_options.0", "--pins") && g_file_test(lock, G_FILE_TEST_EXISTS))
+        json_array_set_new(json_object_get(results, "rerun_options"), 1, json_text(lock));
+}
 
 static json_t *merge_files(char **paths, GError **error)
 {
@@ -22,7 +33,10 @@ ExitCode command_merge(char **argv)
     if (!command_parse(argv, "SHARD.json...", (const GOptionEntry *[]){options, NULL}, &paths, &error))
         return error_report(error);
     json_auto_t *results = merge_files(paths, &error);
-    if (!results || !report_write(out ?: "results", results, NULL, &error))
+    if (!results)
+        return error_report(error);
+    follow_lock(results, paths[0]);
+    if (!report_write(out ?: "results", results, NULL, &error))
         return error_report(error);
     report_print(stdout, results);
     return results_exit_code(results, json_is_true(json_object_get(results, "strict")));

@@ -55,11 +55,18 @@ def test_a_broken_results_file_is_bad_input(tmp_path, text, cause):
 
 def test_merge_writes_the_reports_of_the_whole_run(tmp_path, clauses):
     first = save(tmp_path / "1.json", row(clauses[0]), shard="1/2")
-    second = save(tmp_path / "2.json", row(clauses[1], "fail", HOSTILE + "\x1b"), shard="2/2")
+    second = save(
+        tmp_path / "2.json",
+        row(clauses[1], "fail", HOSTILE + "\x1b"),
+        shard="2/2",
+        rerun_options=["--pins", "elsewhere"],
+    )
+    (tmp_path / "pins.lock").touch()
     assert conform("merge", second, cwd=tmp_path).returncode == 2
     assert not (tmp_path / "results").exists()
 
-    assert conform("merge", second, first, cwd=tmp_path).returncode == 1
+    done = conform("merge", second, first, cwd=tmp_path)
+    assert (done.returncode, f"--pins {tmp_path}/pins.lock" in done.stdout) == (1, True)
     merged = json.loads((tmp_path / "results/results.json").read_text())
     assert [clause["id"] for clause in merged["clauses"]] == clauses[:2]
     assert HOSTILE in ElementTree.parse(tmp_path / "results/junit.xml").find(".//failure").text
