@@ -130,7 +130,8 @@ GPtrArray *plan_batches(GPtrArray *cases, int jobs, GRand *shuffle)
     for (guint i = 0; i < groups->len; i++) {
         Batch *group = groups->pdata[i];
         order_cases(group->cases, shuffle);
-        split_into(batches, group, (guint)CLAMP(round(group->seconds / longest), 1, group->cases->len));
+        guint most = group->profile && group->profile->unsplit ? 1 : group->cases->len;
+        split_into(batches, group, (guint)CLAMP(round(group->seconds / longest), 1, most));
     }
     g_ptr_array_sort(batches, longest_batch_first);
     for (guint i = 0; i < batches->len; i++)

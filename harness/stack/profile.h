@@ -39,5 +39,9 @@ typedef struct {
     ServiceSet needs;
     const char *packages; /* as a suite's */
     const char *loads;    /* the slow pipeline plugins to load after all, parted by spaces */
+    bool unsplit;         /* its boot, or what its cases share, costs too much to repeat on a second stack */
     Setup setup;
 } Profile;
+
+/* A `prepare` hook: makes $home/libfaketime.so lead to the machine's libfaketime, or fails. */
+bool link_libfaketime(Stack *stack, GError **error);

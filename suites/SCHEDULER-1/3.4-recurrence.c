@@ -1,0 +1,165 @@
+#include "SCHEDULER-1/restarts.h"
+
+SUITE("SCHEDULER-1/3.4.1/period", .needs = CORE, .seconds = 2)
+{
+    double asked = unix_time();
+    const Frame *hourly = schedule(t, "hourly", J({"every": {"seconds": 3600}}));
+    expect_time_between(t, "start defaults to a period after acceptance", time_at(hourly, "data.next"),
+                        asked + HOUR, unix_time() + HOUR);
+
+    Scope *all = watch(t);
+    double since = now(), start = let_instant(t, "start", unix_time() + 0.75);
+    schedule(t, "ring", J({"every": {"seconds": 0.375, "start": "$start"}, "count": 3}));
+    guard_timing(t, since, 0.75);
+    look(t, all, "$skill.ring");
+    expect_count(t, "each occurrence fires", all, "$skill.ring", 3);
+    expect_instants(t, "they are whole periods after start", dues_of(t, all, "$skill.ring"), start, 0.375, 3);
+}
+
+SUITE("SCHEDULER-1/3.4.1/late-fire-shifts-nothing", ON_SETTABLE_CLOCK)
+{
+    Restart restart = after_downtime(t);
+    const Frame *late = given(t, "the series fires late", restart.restarted, "$skill.late");
+    expect_time(t, "next stays on the period",
+                time_of(json_at(listed_schedule(t, restart.list, "late"), "state.next")),
+                restart.base + 2500);
+    expect_time(t, "the next fire is due on the period",
+                due_of(peek(t, after(t, restart.restarted, late), "$skill.late")), restart.base + 2500);
+}
+
+SUITE("SCHEDULER-1/3.4.1/replacement-keeps-phase", .needs = CORE)
+{
+    double start = let_instant(t, "start", unix_time() + 1000);
+    schedule(t, "ring", J({"every": {"seconds": 3600, "start": "$start"}}));
+    const Frame *same = schedule(t, "ring", J({"every": {"seconds": 3600}, "data": {"new": true}}));
+    expect_time(t, "the same period keeps its next occurrence", time_at(same, "data.next"), start);
+    expect_time(t, "the stored start is kept", time_at(get_schedule(t, "ring"), "data.record.every.start"),
+                start);
+
+    let_instant(t, "start", start + 500);
+    const Frame *moved = schedule(t, "ring", J({"every": {"seconds": 3600, "start": "$start"}}));
+    expect_time(t, "a new start is taken", time_at(moved, "data.next"), start + 500);
+    double asked = unix_time();
+    const Frame *other = schedule(t, "ring", J({"every": {"seconds": 7200}}));
+    expect_time_between(t, "another period starts afresh", time_at(other, "data.next"), asked + 2 * HOUR,
+                        unix_time() + 2 * HOUR);
+}
+
+/* Midnight UTC on the last Sunday of a month of 31 days, in core's next year. */
+static double last_sunday(Case *t, int month)
+{
+    g_autoptr(GDateTime) today = g_date_time_new_from_unix_utc((gint64)core_time(t));
+    g_autoptr(GDateTime) last = g_date_time_new_utc(g_date_time_get_year(today) + 1, month, 31, 0, 0, 0);
+    return (double)g_date_time_to_unix(last) - g_date_time_get_day_of_week(last) % 7 * DAY;
+}
+
+static double first_occurrence(Case *t, const char *name, const char *rule)
+{
+    return time_at(schedule(t, name, text(t, "{\"local\": %s}", rule)), "data.next");
+}
+
+/* It is Sunday 20:00 in UTC, and Monday 05:00 in Tokyo. */
+SUITE("SCHEDULER-1/3.4.2/local-time", ON_SETTABLE_CLOCK)
+{
+    double evening = last_sunday(t, 1) + 20 * HOUR;
+    set_core_time(t, evening);
+    expect_time(t, "a time that has passed today is tomorrow's",
+                first_occurrence(t, "daily", J({"time": "04:00:15", "zone": "Asia/Tokyo"})),
+                evening + 23 * HOUR + 15);
+    double monday = evening + 2.5 * HOUR;
+    expect_time(
+        t, "days are those of the zone",
+        first_occurrence(t, "ring", J({"time": "07:30", "days": ["thu", "mon"], "zone": "Asia/Tokyo"})),
+        monday);
+
+    Scope *all = watch(t);
+    set_core_time(t, monday);
+    expect_time(t, "it fires then", due_of(look(t, all, "$skill.ring")), monday);
+    expect_time(t, "unlisted days are passed over", time_at(get_schedule(t, "ring"), "data.state.next"),
+                monday + 3 * DAY);
+}
+
+/* At 01:00 UTC on that Sunday, Berlin goes from 02:00 to 03:00, and Nuuk from Saturday 23:00 to midnight. */
+SUITE("SCHEDULER-1/3.4.2/spring-gap", ON_SETTABLE_CLOCK)
+{
+    double change = last_sunday(t, 3) + HOUR;
+    set_core_time(t, change - 6 * HOUR);
+    Scope *all = watch(t);
+    schedule(t, "ring", J({"local": {"time": "02:30", "zone": "Europe/Berlin"}}));
+    expect_time(t, "a gap that ends on an unlisted day is skipped",
+                first_occurrence(t, "nuuk", J({"time": "23:30", "days": ["sat"], "zone": "America/Nuuk"})),
+                change + 7 * DAY - 0.5 * HOUR);
+
+    set_core_time(t, change + 1);
+    /* The spec promises nothing finer than a second. */
+    expect_time_between(t, "it is due when the gap ends", due_of(look(t, all, "$skill.ring")), change,
+                        change + 1);
+    expect_time(t, "the next day's is at the usual reading",
+                time_at(get_schedule(t, "ring"), "data.state.next"), change + DAY - 0.5 * HOUR);
+}
+
+/* At 01:00 UTC on that Sunday, Berlin goes from 03:00 back to 02:00. */
+SUITE("SCHEDULER-1/3.4.2/autumn-overlap", ON_SETTABLE_CLOCK)
+{
+    double change = last_sunday(t, 10) + HOUR, first = change - 0.5 * HOUR;
+    set_core_time(t, change - 6 * HOUR);
+    Scope *all = watch(t);
+    schedule(t, "ring", J({"local": {"time": "02:30", "zone": "Europe/Berlin"}}));
+    let_instant(t, "second", first + HOUR);
+    schedule(t, "witness", J({"at": "$second"}));
+
+    set_core_time(t, first);
+    expect_time(t, "it is due at the first reading", due_of(look(t, all, "$skill.ring")), first);
+    set_core_time(t, first + HOUR);
+    given(t, "the second reading is reached", all, "$skill.witness");
+    let_stack_react(t);
+    expect_settled_count(t, "it fires once that night", all, "$skill.ring", 1);
+    expect_time(t, "the next is the following night's", time_at(get_schedule(t, "ring"), "data.state.next"),
+                first + HOUR + DAY);
+}
+
+SUITE("SCHEDULER-1/3.4.2/zone-rules-change", ON_SETTABLE_CLOCK)
+{
+    Restart restart = after_downtime(t);
+    const Frame *before = given(t, "the rule is accepted", restart.whole,
+                                "ovos.scheduler.schedule.response" J({"data": {"id": "$skill-zoned"}}));
+    expect_time(t, "noon under the old rules", time_at(before, "data.next"), restart.base + 9 * HOUR);
+    expect_time(t, "noon under the new rules",
+                time_of(json_at(listed_schedule(t, restart.list, "zoned"), "state.next")),
+                restart.base + 12.5 * HOUR);
+}
+
+SUITE("SCHEDULER-1/3.4.3/delay-is-monotonic", ON_SETTABLE_CLOCK, .seconds = 2)
+{
+    Scope *all = watch(t);
+    double start = core_time(t);
+    let_instant(t, "later", start + 600);
+    schedule(t, "witness", J({"at": "$later"}));
+    schedule(t, "long", J({"in": {"seconds": 300}}));
+    set_core_time(t, start + HOUR);
+    given(t, "the step forward is noticed", all, "$skill.witness");
+
+    double asked = now();
+    schedule(t, "short", J({"in": {"seconds": 0.6}}));
+    set_core_time(t, start + HOUR + 900);
+    const Frame *fire = expect(t, "a delay ends after a step forward", all, "$skill.short");
+    expect_that(t, "it does not end early", fire->missing || fire->at >= asked + 0.6, "too early");
+    expect_settled_count(t, "a step over a delay does not end it", all, "$skill.long", 0);
+    expect_settled_count(t, "nor does it count as missed", all, missed_report(t, "long"), 0);
+
+    asked = now();
+    schedule(t, "back", J({"in": {"seconds": 0.4}}));
+    set_core_time(t, start + HOUR);
+    guard_timing(t, asked, 0.4);
+    expect(t, "a step back does not prolong a delay", all, "$skill.back");
+}
+
+SUITE("SCHEDULER-1/3.4.3/delay-spans-restart", ON_SETTABLE_CLOCK)
+{
+    Restart restart = after_downtime(t);
+    expect_settled_count(t, "it fires once", restart.restarted, "$skill.delay", 1);
+    /* An estimate may be made anew at each write, so it is good to a second. */
+    expect_time_between(t, "it is due at the estimate", due_of(peek(t, restart.restarted, "$skill.delay")),
+                        json_number_value(json_at(restart.notes, "accepted.0")) + 399,
+                        json_number_value(json_at(restart.notes, "accepted.1")) + 401);
+}

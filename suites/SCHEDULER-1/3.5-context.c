@@ -1,0 +1,25 @@
+#include "SCHEDULER-1/restarts.h"
+
+SUITE("SCHEDULER-1/3.5/context-stored-verbatim", .needs = CORE)
+{
+    const char *decoy = J({"in": {"seconds": 900}, "context": {"source": "decoy", "planted": true}});
+    schedule_from(t, "remote", decoy, REMOTE_CONTEXT);
+    expect_request_context(t, "a remote context is stored as it came",
+                           json_at(get_schedule(t, "remote")->data, "record.context"), REMOTE_CONTEXT);
+
+    const char *bare = J({"session": "@absent"});
+    schedule_from(t, "bare", decoy, bare);
+    expect_request_context(t, "a context with no session gains none",
+                           json_at(get_schedule(t, "bare")->data, "record.context"), bare);
+}
+
+SUITE("SCHEDULER-1/3.5/context-survives-restart", ON_SETTABLE_CLOCK)
+{
+    Restart restart = after_downtime(t);
+    expect_request_context(t, "a late fire has its request's context",
+                           given(t, "the missed one fires", restart.restarted, "$skill.once")->context,
+                           REMOTE_CONTEXT);
+    expect_request_context(t, "a timely fire has its request's context",
+                           given(t, "the later one fires", restart.restarted, "$skill.future")->context,
+                           REMOTE_CONTEXT);
+}

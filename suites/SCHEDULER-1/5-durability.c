@@ -1,0 +1,143 @@
+#include "SCHEDULER-1/restarts.h"
+
+#include <unistd.h>
+
+SUITE("SCHEDULER-1/5.1/write-ahead", ON_SETTABLE_CLOCK)
+{
+    Restart restart = with_unset_clock(t);
+    expect_that(t, "an answered schedule survives", listed_schedule(t, restart.list, "kept"), "missing");
+    expect_that(t, "an answered cancel survives", !listed_schedule(t, restart.list, "dropped"), "listed");
+
+    /* A kill takes a moment, in which a write that trails the answer could finish. A read takes far less. */
+    schedule(t, "fresh", J({"in": {"seconds": 900}}));
+    expect_that(t, "the store holds a schedule when its answer comes",
+                file_holding(t, "$state", "$skill-fresh"), "missing");
+}
+
+SUITE("SCHEDULER-1/5.1/fire-persisted", ON_SETTABLE_CLOCK)
+{
+    Restart restart = after_downtime(t);
+    const Frame *fire = given(t, "it fires before the crash", restart.whole, "$skill.rung");
+    const json_t *restored = listed_schedule(t, restart.list, "rung");
+    given_that(t, "it is restored", restored, "missing");
+    expect_time(t, "last_fired survives", time_of(json_at(restored, "state.last_fired")), due_of(fire));
+    expect_settled_count(t, "it does not fire again", restart.restarted, "$skill.rung", 0);
+    expect_settled_count(t, "it is not reported as missed", restart.restarted, missed_report(t, "rung"), 0);
+}
+
+/* The store's path, once it holds the schedule "stored". Only a store in JSON can be read here. */
+static const char *json_store(Case *t, const json_t **content)
+{
+    const char *path = file_holding(t, "$state", "$skill-stored");
+    given_that(t, "the state folder holds the schedule", path, "missing");
+    json_t *parsed = json_load_file(path, 0, NULL), *holder = parse(t, "[]");
+    if (json_array_append_new(holder, parsed) != 0)
+        cannot_judge(t, "the store is not one JSON document, the only format that this suite reads");
+    *content = parsed;
+    return path;
+}
+
+/* A second name for the file shows whether a write goes into it, where a crash would cut the document off. */
+SUITE("SCHEDULER-1/5.1/atomic-write", ON_SETTABLE_CLOCK)
+{
+    const json_t *before;
+    schedule(t, "stored", J({"in": {"seconds": 900}}));
+    if (link(json_store(t, &before), expand(t, "$tmp/$nonce")) != 0)
+        cannot_judge(t, "cannot make a hard link to the store");
+    schedule(t, "added", J({"in": {"seconds": 900}}));
+    given_that(t, "the store is written again", file_holding(t, "$state", "$skill-added"), "missing");
+    expect_that(t, "the old file is replaced, not written over",
+                !file_holding(t, "$tmp/$nonce", "$skill-added"), "written in place");
+}
+
+SUITE("SCHEDULER-1/5.1/store-in-state-folder", ON_SETTABLE_CLOCK)
+{
+    schedule(t, "stored", J({"in": {"seconds": 900}}));
+    expect_that(t, "it is under the state folder", file_holding(t, "$state", "$skill-stored"), "missing");
+    expect_that(t, "it is not under the configuration folder", !file_holding(t, "$config", "$skill-stored"),
+                "found");
+}
+
+static bool holds_match(Case *t, const json_t *value, const char *pattern)
+{
+    bool found = matches(t, value, pattern);
+    for (size_t i = 0; !found && i < json_array_size(value); i++)
+        found = holds_match(t, json_array_get(value, i), pattern);
+    const char *key;
+    json_t *member;
+    json_object_foreach ((json_t *)value, key, member)
+        found = found || holds_match(t, member, pattern);
+    return found;
+}
+
+SUITE("SCHEDULER-1/5.1/store-holds-records", ON_SETTABLE_CLOCK)
+{
+    const char *fields =
+        J({"local": {"time": "07:30", "days": ["tue", "mon"], "zone": "Asia/Tokyo"}, "count": 4,
+           "until": "2991-03-29T07:30:00+01:00", "data": {"tea": [1, "två"]},
+           "misfire": "skip", "grace_s": 7});
+    schedule_from(t, "stored", fields, REMOTE_CONTEXT);
+    const json_t *store;
+    json_store(t, &store);
+    const char *record = merged(t, schedule_record(t, "stored", fields), "{\"context\": " REMOTE_CONTEXT "}");
+    expect_that(t, "every field is there as it was sent", holds_match(t, store, record), "no such record");
+}
+
+SUITE("SCHEDULER-1/5.2/no-duplicates", .needs = CORE, .seconds = 2)
+{
+    Scope *all = watch(t);
+    double asked = now();
+    let_instant(t, "due", unix_time() + 1);
+    const char *series = J({"every": {"seconds": 900, "start": "$due"}});
+    schedule(t, "ring", series);
+    schedule(t, "ring", series);
+    guard_timing(t, asked, 1);
+    expect_match(t, "one record", list_schedules(t), J({"data": {"schedules": {"@length": 1}}}));
+    expect_one(t, "one fire, though it is sent again afterwards", all, "$skill.ring");
+    let_stack_react(t);
+    schedule(t, "ring", series);
+    let_time_pass(t, 0.6);
+}
+
+SUITE("SCHEDULER-1/5.3/ephemeral", ON_SETTABLE_CLOCK)
+{
+    Restart restart = after_downtime(t);
+    given_that(t, "a lasting schedule is restored", listed_schedule(t, restart.list, "future"), "missing");
+    expect(t, "it fires while the scheduler lives", restart.whole, "$skill.passing");
+    expect_value(t, "it is never stored", json_at(restart.notes, "stored"),
+                 J({"fleeting": false, "passing": false}));
+    expect_that(t, "it is not restored", !listed_schedule(t, restart.list, "passing"), "listed");
+    expect_settled_count(t, "it never fires after a restart", restart.restarted,
+                         "$skill.fleeting|$skill.passing", 0);
+    expect_settled_count(t, "it is not reported as missed", restart.restarted, missed_report(t, "fleeting"),
+                         0);
+}
+
+SUITE("SCHEDULER-1/5.4/ready-before-replay", ON_SETTABLE_CLOCK)
+{
+    Restart restart = after_downtime(t);
+    expect_order(t, "ready precedes the first report", restart.ready,
+                 peek(t, restart.restarted, SCHEDULER_MISSED));
+    expect_order(t, "ready precedes the first fire", restart.ready, peek(t, restart.restarted, "$skill.*"));
+    expect_order(t, "the replay waits for no request", peek(t, restart.restarted, "$skill.once"),
+                 restart.list);
+}
+
+SUITE("SCHEDULER-1/5.4/ready-payload", ON_SETTABLE_CLOCK)
+{
+    Restart restart = after_downtime(t);
+    expect_match(t, "after downtime", restart.ready,
+                 J({"data": {"schedules": 8, "missed": 5, "clock": "synchronized"}}));
+    expect_match(t, "on a first boot", peek(t, since_boot(t), SCHEDULER_READY),
+                 J({"data": {"schedules": 0, "missed": 0, "clock": "synchronized"}}));
+}
+
+SUITE("SCHEDULER-1/5.4/schedules-restored", ON_SETTABLE_CLOCK)
+{
+    Restart restart = after_downtime(t);
+    for (const char *const *name = (const char *const[]){"future", "late", "zoned", NULL}; *name; name++)
+        expect_that(t, text(t, "%s is listed", *name), listed_schedule(t, restart.list, *name), "missing");
+    const Frame *fire = peek(t, restart.restarted, "$skill.future");
+    expect_match(t, "a one-shot fires with its data", fire, J({"data": {"@exact": {"tea": "ready"}}}));
+    expect_time(t, "at its instant", due_of(fire), restart.base + 2500);
+}

@@ -1,0 +1,158 @@
+#include "SCHEDULER-1/restarts.h"
+
+#include <math.h>
+#include <unistd.h>
+
+/* Where the transcript stands, as the place of an answer that has just come. */
+static json_t *place(Case *t)
+{
+    const Frame *answer = ask_scheduler(t, "list", NULL, J({"skill_id": "$peer"}));
+    given_match(t, "the scheduler answers", answer, "{}");
+    return json_integer((json_int_t)answer->seq);
+}
+
+/* Each restart has a zone of its own, since core caches the rules of one that it has read. */
+static void set_zone(Case *t, const char *rules)
+{
+    const char *link = expand(t, "$home/zones/Conform/$skill");
+    const char *target = text(t, "/usr/share/zoneinfo/%s", rules);
+    g_mkdir_with_parents(expand(t, "$home/zones/Conform"), 0777);
+    unlink(link);
+    if (access(target, R_OK) != 0 || symlink(target, link) != 0)
+        cannot_judge(t, "cannot make a time zone from %s: is tzdata installed?", target);
+}
+
+/* `last` is the last answer before the kill. */
+static void crash(Case *t, json_t *notes, const Frame *last, double wakes_at)
+{
+    kill_service(t, CORE);
+    json_object_set_new(notes, "killed_after", json_integer((json_int_t)last->seq));
+    set_core_time(t, wakes_at);
+    start_service(t, CORE, NULL);
+    await_ready(t);
+    let_stack_react(t);
+    list_schedules(t);
+}
+
+static void note_stored(Case *t, json_t *notes, const char *name)
+{
+    bool stored = file_holding(t, "$state", text(t, "$skill-%s", name));
+    json_object_set_new(json_at(notes, "stored"), name, json_boolean(stored));
+}
+
+static void lay_out_schedules(Case *t, json_t *notes, double base)
+{
+    let_instant(t, "start", base + 100);
+    let_instant(t, "missed", base + 400);
+    let_instant(t, "later", base + 2500);
+    const char *series = J({"every": {"seconds": 600, "start": "$start"}, "count": 10});
+    schedule(t, "late", series);
+    schedule(t, "skip", merged(t, series, J({"misfire": "skip"})));
+    schedule(t, "spent", merged(t, series, J({"misfire": "skip", "count": 3})));
+    schedule_from(t, "once", J({"at": "$missed"}), REMOTE_CONTEXT);
+    schedule_from(t, "future", J({"at": "$later", "data": {"tea": "ready"}}), REMOTE_CONTEXT);
+    schedule(t, "zoned", J({"local": {"time": "12:00", "zone": "Conform/$skill"}}));
+    schedule(t, "fleeting", J({"at": "$missed", "ephemeral": true}));
+    double asked = core_time(t);
+    schedule(t, "delay", J({"in": {"seconds": 400}}));
+    json_object_set_new(notes, "accepted", json_pack("[f, f]", asked, core_time(t)));
+}
+
+static void play_downtime(Case *t, json_t *notes)
+{
+    /* At 18:00 UTC, so that noon in neither zone falls into the downtime. */
+    double base = (floor(core_time(t) / DAY) + 1.75) * DAY;
+    json_object_set_new(notes, "base", json_real(base));
+    set_core_time(t, base);
+    set_zone(t, "Asia/Tokyo");
+    Scope *all = watch(t);
+    lay_out_schedules(t, notes, base);
+    let_instant(t, "soon", core_time(t) + 0.2);
+    schedule(t, "passing", J({"every": {"seconds": 2400, "start": "$soon"}, "ephemeral": true}));
+    schedule(t, "rung", J({"every": {"seconds": 86400, "start": "$soon"}}));
+    look(t, all, "$skill.passing");
+    look(t, all, "$skill.rung");
+    let_stack_react(t);
+    for (const char *const *name = (const char *const[]){"future", "fleeting", "passing", NULL}; *name;
+         name++)
+        note_stored(t, notes, *name);
+    const Frame *last = get_schedule(t, "rung");
+    set_zone(t, "Asia/Kolkata");
+    crash(t, notes, last, base + 2000);
+
+    set_core_time(t, base + 2500);
+    look(t, all, "$skill.future");
+    look(t, all, "$skill.skip");
+    settle(t);
+}
+
+static void play_unset_clock(Case *t, json_t *notes)
+{
+    /* Two days on, nothing but the time of the last write shows that a day earlier is the past. */
+    double base = floor(core_time(t)) + 2 * DAY;
+    json_object_set_new(notes, "base", json_real(base));
+    set_core_time(t, base);
+    let_instant(t, "later", base + 7 * DAY);
+    schedule(t, "dropped", J({"at": "$later"}));
+    Scope *all = watch(t);
+    send_scheduler(t, "cancel", J({"id": "$skill-dropped"}), NULL);
+    const Frame *kept = schedule(t, "kept", J({"at": "$later"}));
+    given(t, "the cancel is accepted", all, "ovos.scheduler.cancel.response" J({"data": {"ok": true}}));
+    crash(t, notes, kept, base - DAY);
+
+    let_instant(t, "soon", core_time(t) + 0.1);
+    let_instant(t, "start", base + 900);
+    ask_scheduler(t, "schedule", schedule_record(t, "early", J({"at": "$soon"})), NULL);
+    note_stored(t, notes, "early");
+    ask_scheduler(t, "schedule",
+                  schedule_record(t, "anchored", J({"every": {"seconds": 3600, "start": "$start"}})), NULL);
+    let_time_pass(t, 1.1);
+    json_object_set_new(notes, "set_after", place(t));
+    set_core_time(t, base + 100);
+    look(t, all, "$skill.early");
+    let_stack_react(t);
+    get_schedule(t, "anchored");
+}
+
+static Scope *from_place(Case *t, const json_t *seq)
+{
+    return after(t, since_boot(t), &(Frame){.seq = (size_t)json_integer_value(seq)});
+}
+
+/* The nth time that a suite asks, it gets the stack's nth restart of this kind. */
+static Restart shared_restart(Case *t, const char *kind, const char *reader, void (*play)(Case *, json_t *))
+{
+    const char *path = text(t, "$home/%s.json", kind);
+    json_t *memory = parse(t, read_file(t, path) ?: J({"readers": {}, "restarts": []}));
+    json_t *readers = json_at(memory, "readers"), *restarts = json_at(memory, "restarts");
+    size_t round = (size_t)json_integer_value(json_object_get(readers, reader));
+    let_text(t, "skill", text(t, "%s-%zu", kind, round));
+    if (round == json_array_size(restarts)) {
+        json_t *fresh = parse(t, J({"stored": {}}));
+        json_object_set_new(fresh, "begun_after", place(t));
+        play(t, fresh);
+        json_array_append(restarts, fresh);
+    }
+    json_object_set_new(readers, reader, json_integer((json_int_t)round + 1));
+    write_file(t, path, dump(t, memory));
+
+    const json_t *notes = json_array_get(restarts, round);
+    Restart restart = {.base = json_number_value(json_at(notes, "base")),
+                       .whole = from_place(t, json_at(notes, "begun_after")),
+                       .restarted = from_place(t, json_at(notes, "killed_after")),
+                       .notes = notes};
+    restart.ready = peek(t, restart.restarted, SCHEDULER_READY);
+    restart.list = peek(t, restart.restarted, "ovos.scheduler.list.response");
+    given_match(t, "the scheduler answers after the restart", restart.list, J({"data": {"ok": true}}));
+    return restart;
+}
+
+Restart restart_after_downtime(Case *t, const char *reader)
+{
+    return shared_restart(t, "downtime", reader, play_downtime);
+}
+
+Restart restart_with_unset_clock(Case *t, const char *reader)
+{
+    return shared_restart(t, "unset-clock", reader, play_unset_clock);
+}
