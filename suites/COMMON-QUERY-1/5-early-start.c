@@ -1,0 +1,90 @@
+#include "COMMON-QUERY-1/contest.h"
+
+/* While a transformer is held the language is unresolved, so any contest by then has started early. */
+SUITE("COMMON-QUERY-1/5/provisional-lang", .profile = &with_short_contests)
+{
+    contests_are_legacy(t);
+    reserve_calls(t, "metadata-a.transform");
+    Turn *turn = ask_question(t, QUESTION, NULL);
+    Call *held = await_call(t, "metadata-a.transform");
+    settle(t);
+    bool early = !peek(t, turn, QUERY_OPENING)->missing;
+    if (early) {
+        Contest stale = await_contest(t, turn);
+        claim_contest(t, &stale, "alpha", NULL);
+        let_stack_react(t);
+        respond_as(t, &stale, "alpha", "stale", 1, NULL);
+        let_stack_react(t);
+        turn = after(t, turn, peek(t, turn, QUERY_OPENING));
+    }
+    answer(t, held,
+           J({"detected_lang": "en-GB", "session": {"session_id": "$session", "detected_lang": "en-GB",
+                                                    "pipeline": ["ovos-common-query-pipeline-plugin"]}}));
+    if (early)
+        expect(t, "the contest is run again", turn, QUERY_OPENING);
+    Contest contest = await_contest(t, turn);
+    enter_contest(t, &contest, "alpha beta gamma");
+    offer_answers(t, &contest, 0.6, 0.7, 0.6);
+    const char *winner = winning_answer(t, &contest);
+    if (!early)
+        absent(t, "the plugin does not start its contests early");
+    expect_that(t, "the early answer is void", g_str_equal(winner, "beta"), winner);
+    expect_match(t, "the Match has the resolved language", peek(t, turn, QUERY_DISPATCH),
+                 J({"data": {"lang": "en-GB"}}));
+}
+
+SUITE("COMMON-QUERY-1/5.2/no-stale-answers", .profile = &with_short_contests)
+{
+    static const char *const askings[][3] = {
+        {"the same words in another session", QUESTION, J({"session_id": "$session2"})},
+        {"other words in the same session", QUESTION " first", NULL},
+        {"the same words in a later turn", QUESTION, NULL},
+    };
+    Contest first = open_contest(t, NULL);
+    offer_answers(t, &first, 1, 0.1, 0.1);
+    given_that(t, "the first answer wins", g_str_equal(winning_answer(t, &first), "alpha"), NULL);
+    look(t, first.turn, END_MARKER);
+    for (size_t i = 0; i < G_N_ELEMENTS(askings); i++) {
+        Turn *turn = ask_question(t, askings[i][1], askings[i][2]);
+        if (expect(t, text(t, "%s: the skills are asked", askings[i][0]), turn, QUERY_OPENING)->missing)
+            continue;
+        Contest contest = await_contest(t, turn);
+        enter_contest(t, &contest, "alpha beta gamma");
+        offer_answers(t, &contest, 0.1, 0.6, 0.1);
+        expect_answer(t, text(t, "%s: the new answer wins", askings[i][0]), &contest, "beta");
+        look(t, turn, END_MARKER);
+    }
+}
+
+static Turn *ask_candidates(Case *t, const char *data)
+{
+    contests_are_legacy(t);
+    return say_with(t, data, J({"session": {"pipeline": ["ovos-common-query-pipeline-plugin"]}}));
+}
+
+SUITE("COMMON-QUERY-1/5.2/first-candidate", .profile = &with_short_contests)
+{
+    const char *first =
+        J({"data": {"@either": [{"utterance": "who made $word"}, {"phrase": "who made $word"}]}});
+    Contest contest = await_contest(
+        t,
+        ask_candidates(t, J({"utterances": ["who made $word", "who invented the $word2"], "lang": "en-US"})));
+    enter_contest(t, &contest, "alpha beta gamma");
+    offer_answers(t, &contest, 0.6, 0.7, 0.6);
+    winning_answer(t, &contest);
+    expect_each(t, "the skills get the first", contest.turn, QUERY_OPENING "|" QUERY_REQUEST, first);
+    expect_match(t, "the dispatch has the first", peek(t, contest.turn, QUERY_DISPATCH),
+                 J({"data": {"utterance": "who made $word"}}));
+
+    Turn *turn =
+        ask_candidates(t, J({"utterances": ["turn off the lights", "who made $word2"], "lang": "en-US"}));
+    const Frame *outcome = given(t, "the second turn is taken up", turn, QUERY_OPENING "|" END_MARKER);
+    expect_that(t, "a later candidate does not stand in for a first that is no question",
+                !matches(t, outcome->data,
+                         J({"@either": [{"utterance": "who made $word2"}, {"phrase": "who made $word2"}]})),
+                "the second is put to the skills");
+    if (g_str_equal(outcome->type, END_MARKER))
+        return;
+    contest = await_contest(t, turn);
+    offer_answers(t, &contest, 0.1, 0.1, 0.1);
+}

@@ -1,0 +1,169 @@
+#include "COMMON-QUERY-1/contest.h"
+
+#include <string.h>
+
+#define DECISION QUERY_DISPATCH "|" UNMATCHED "|complete_intent_failure|" END_MARKER
+
+const Profile with_short_contests = {
+    .name = "contests",
+    .needs = CORE,
+    .packages = QUERY_STAGE,
+    .setup.config = J({"secondary_langs": ["en-GB", "pt-PT"], "metadata_transformers": {"metadata-a": {}},
+                       "intents": {"ovos-common-query-pipeline-plugin": {"max_response_wait": 2}}}),
+    .setup.puppets = J({"opm.transformer.metadata neon.plugin.metadata":
+                            {"metadata-a": "conform_transformers:metadata__metadata_a"}}),
+};
+
+const Profile with_reranker = {
+    .name = "reranker",
+    .needs = CORE,
+    .packages = QUERY_STAGE,
+    .setup.config = J({"intents": {"ovos-common-query-pipeline-plugin": {"reranker": "conform-reranker"}}}),
+    .setup.puppets = J({"opm.solver.multiple_choice": {"conform-reranker": "conform_reranker:Reranker"}}),
+};
+
+static const char *const posed_skills[] = {"alpha", "beta", "gamma"};
+
+Turn *ask_question(Case *t, const char *question, const char *session)
+{
+    return say(t, question,
+               merged(t, J({"pipeline": ["ovos-common-query-pipeline-plugin", "second"]}), session));
+}
+
+static const char *find_dialect(Case *t)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++) {
+        let_text(t, "poser", posed_skills[i]);
+        emit(t, QUERY_PONG, J({"skill_id": "$poser", "is_classic_cq": false}), NULL);
+    }
+    let_stack_react(t);
+    Turn *turn = ask_question(t, QUESTION, NULL);
+    Contest contest = {turn, true, look(t, turn, QUERY_OPENING)};
+    let_stack_react(t);
+    if (contest.opening->missing || !peek(t, turn, QUERY_PING)->missing)
+        return "spec";
+    for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++)
+        offer_answer(t, &contest, posed_skills[i], 0.1);
+    return "legacy";
+}
+
+bool contests_are_legacy(Case *t)
+{
+    return g_str_equal(once(t, "which dialect common query speaks", find_dialect), "legacy");
+}
+
+Contest await_contest(Case *t, Turn *turn)
+{
+    bool legacy = contests_are_legacy(t);
+    if (legacy)
+        via_legacy(t);
+    return (Contest){turn, legacy, given(t, "a contest opens", turn, legacy ? LEGACY_QUERY : QUERY_PING)};
+}
+
+static void let_poser(Case *t, const Contest *contest, const char *skill)
+{
+    let_text(t, "poser", skill);
+    let(t, "asked", json_at(contest->opening->data, contest->legacy ? "phrase" : "utterance"));
+}
+
+void claim_contest(Case *t, const Contest *contest, const char *skill, const char *changes)
+{
+    let_poser(t, contest, skill);
+    if (contest->legacy)
+        reply_to(t, contest->opening, LEGACY_QUERY_RESPONSE,
+                 J({"phrase": "$asked", "skill_id": "$poser", "searching": true}), changes);
+    else
+        reply_to(t, contest->opening, QUERY_PONG,
+                 J({"utterance": "$asked", "skill_id": "$poser", "can_answer": true}), changes);
+}
+
+void enter_contest(Case *t, const Contest *contest, const char *skills)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++)
+        if (strstr(skills, posed_skills[i]))
+            claim_contest(t, contest, posed_skills[i], NULL);
+    /* A claim that core's threads let an answer overtake would leave its skill outstanding. */
+    let_stack_react(t);
+    if (contest->legacy)
+        return;
+    guard_timing(t, contest->opening->at, 0.4);
+    for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++) {
+        let_text(t, "poser", posed_skills[i]);
+        if (strstr(skills, posed_skills[i]))
+            given(t, "each claimant is asked", contest->turn,
+                  QUERY_REQUEST J({"data": {"skill_id": "$poser"}}));
+    }
+}
+
+Contest open_contest(Case *t, const char *session)
+{
+    contests_are_legacy(t);
+    Contest contest = await_contest(t, ask_question(t, QUESTION, session));
+    enter_contest(t, &contest, "alpha beta gamma");
+    return contest;
+}
+
+void respond_as(Case *t, const Contest *contest, const char *skill, const char *answer, double confidence,
+                const char *changes)
+{
+    let_poser(t, contest, skill);
+    json_t *data =
+        parse(t, contest->legacy ? J({"phrase": "$asked", "skill_id": "$poser", "searching": false})
+                                 : J({"utterance": "$asked", "skill_id": "$poser"}));
+    if (answer)
+        json_object_update_new(data, json_pack("{s:s, s:f}", "answer", answer, "conf", confidence));
+    reply_to(t, contest->opening, contest->legacy ? LEGACY_QUERY_RESPONSE : QUERY_RESPONSE, dump(t, data),
+             changes);
+}
+
+void offer_answer(Case *t, const Contest *contest, const char *skill, double confidence)
+{
+    respond_as(t, contest, skill, skill, confidence, NULL);
+}
+
+void guard_contest(Case *t, const Contest *contest)
+{
+    guard_timing(t, contest->opening->at, CONTEST_CEILING / 2);
+}
+
+void offer_answers(Case *t, const Contest *contest, double alpha, double beta, double gamma)
+{
+    offer_answer(t, contest, "alpha", alpha);
+    offer_answer(t, contest, "beta", beta);
+    offer_answer(t, contest, "gamma", gamma);
+    guard_contest(t, contest);
+}
+
+const char *winning_answer(Case *t, const Contest *contest)
+{
+    allow_seconds(t, CONTEST_CEILING + 2);
+    given(t, "the contest is decided", contest->turn, DECISION);
+    allow_seconds(t, 0);
+    const Frame *dispatch = peek(t, contest->turn, QUERY_DISPATCH);
+    if (dispatch->missing)
+        return "none";
+    if (g_str_has_prefix(dispatch->type, "question:action"))
+        complete_handler(t, dispatch, NULL);
+    const char *slot = json_text_at(dispatch->data, "slots.answer");
+    return slot ?: json_text_at(dispatch->data, "answer") ?: "no answer";
+}
+
+void expect_answer(Case *t, const char *label, const Contest *contest, const char *answer)
+{
+    const char *winner = winning_answer(t, contest);
+    expect_that(t, label, g_str_equal(winner, answer), winner);
+}
+
+bool contest_ends_by(Case *t, const Contest *contest, double deadline)
+{
+    /* Two quick probes with a pause between them show that core had the time to act. */
+    for (int probe = 0; probe < 2; probe++) {
+        while (now() < deadline && peek(t, contest->turn, DECISION)->missing)
+            let_time_pass(t, 0.05);
+        if (!peek(t, contest->turn, DECISION)->missing)
+            return true;
+        guard_timing(t, deadline, 0.2);
+        deadline += 0.3;
+    }
+    return !peek(t, contest->turn, DECISION)->missing;
+}
