@@ -1,0 +1,46 @@
+#include "PERSONA-1/persona.h"
+
+#include <string.h>
+
+#define SIGNALS "ovos.persona.activated|ovos.persona.dismissed"
+
+SUITE("PERSONA-1/11/transition-signals", .profile = &with_personas)
+{
+    Scope *all = watch(t);
+    talk_to_persona(t, RELEASE_PERSONA, given_summoned(t, NULL).session);
+    let_stack_react(t);
+    if (peek(t, all, SIGNALS)->missing)
+        absent(t, "the persona plugin signals no transitions");
+    expect_each(t, "each names the persona and the session", all, SIGNALS,
+                J({"data": {"persona_id": "marigold", "session_id": "$session"}}));
+
+    Scope *later = watch(t);
+    const char *other = J({"session_id": "$session2"});
+    given_answerer(t, "the client's persona answers",
+                   talk_to_persona(t, SMALL_TALK, merged(t, other, WITH_MARIGOLD)), "marigold");
+    talk_to_persona(t, SMALL_TALK, other);
+    expect_none(t, "a client's summon and dismissal raise none", later, SIGNALS);
+}
+
+SUITE("PERSONA-1/11/lifecycle", .profile = &with_personas)
+{
+    const char *trio = "ovos.intent.handler.*|" END_MARKER,
+               *order = HANDLER_START " " HANDLER_COMPLETE " " END_MARKER;
+    Exchange summon = given_summoned(t, NULL);
+    expect_sequence(t, "for a command", summon.turn, trio, order);
+    Exchange chat = talk_to_persona(t, SMALL_TALK, summon.session);
+    given_answerer(t, "the persona answers", chat, "marigold");
+    expect_sequence(t, "for an answer", chat.turn, trio, order);
+}
+
+SUITE("PERSONA-1/11/intents-list", .profile = &with_personas, .seconds = 3)
+{
+    Exchange chat = talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
+    given_that(t, "the plugin claims", !chat.dispatch->missing, "no claim");
+    let_text(t, "intent", strchr(chat.dispatch->type, ':') + 1);
+    Scope *asked = emit(t, "ovos.pipeline." PERSONA_PLUGIN ".intents.list", NULL, NULL);
+    expect_match(t, "it lists the intent that it dispatched on",
+                 look(t, asked, "ovos.pipeline." PERSONA_PLUGIN ".intents.list.response"),
+                 J({"data": {"pipeline_id": "ovos-persona-pipeline-plugin",
+                             "intents": {"@has": {"intent_name": "$intent"}}}}));
+}

@@ -1,0 +1,94 @@
+#include "PERSONA-1/persona.h"
+#include "support/poll.h"
+
+SUITE("PERSONA-1/8.1/speaks-in-order", .profile = &with_personas)
+{
+    const json_t *sentences = parse(t, J(["$word4.", "$word5.", "$word6."]));
+    Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
+    for (size_t i = 0; i < json_array_size(sentences); i++)
+        answer(t, await_call(t, SENTENCE), dump(t, json_array_get(sentences, i)));
+    given(t, "the turn ends", turn, END_MARKER);
+    const char *spoken = "";
+    EACH_FRAME (speech, frames(t, turn, SPEAK))
+        spoken = text(t, "%s%s%s", spoken, *spoken ? " " : "", json_text_at(speech->data, "utterance") ?: "");
+    expect_that(t, "all of it is spoken, in order", g_str_equal(spoken, expand(t, "$word4. $word5. $word6.")),
+                *spoken ? spoken : "missing");
+}
+
+SUITE("PERSONA-1/8.1/speech-derived", .profile = &with_personas)
+{
+    let_engine_reply(t);
+    Turn *turn = say_with(
+        t, J({"utterances": ["$word $word2 $word3"], "lang": "en-US"}),
+        J({"source": "$peer", "destination": "$peer2", "room": "attic",
+           "session": {"persona_id": "marigold", "pipeline": ["ovos-persona-pipeline-plugin-high"]}}));
+    const Frame *dispatch = given(t, "the plugin claims", turn, PERSONA_DISPATCH);
+    let(t, "turn_id", json_at(dispatch->context, "utterance_id") ?: parse(t, J("@absent")));
+    expect_match(t, "it goes back to the asker, in the same turn", look(t, turn, as_spoken(t, turn, SPEAK)),
+                 J({"context": {"source": "$peer2", "destination": "$peer", "room": "attic",
+                                "utterance_id": "$turn_id", "session": {"session_id": "$session"}}}));
+    look(t, turn, END_MARKER);
+}
+
+SUITE("PERSONA-1/8.3/prompt-listens", .profile = &with_personas)
+{
+    Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
+    answer(t, await_call(t, SENTENCE), J("Which one do you mean?"));
+    given(t, "the turn ends", turn, END_MARKER);
+    expect_match(t, "the question reopens the microphone",
+                 given(t, "it is spoken", turn, as_spoken(t, turn, SPEAK)), J({"data": {"listen": true}}));
+}
+
+SUITE("PERSONA-1/8.3/converse-dispatch", .profile = &with_personas, .seconds = 3)
+{
+    Exchange earlier = talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
+    given_answerer(t, "the persona answers", earlier, "marigold");
+    Scope *follow_up =
+        emit(t, PERSONA_PLUGIN ":converse", J({"utterance": "$word4", "lang": "en-US", "slots": {}}),
+             text(t, "{\"session\": %s}", earlier.session));
+    expect(t, "the follow-up reaches the persona", follow_up,
+           "call " SENTENCE J({"data": {"said": {"@has": "$word4"}}}));
+}
+
+/* What is left of a session without the fields that any dispatch changes. */
+static const json_t *apart_from_handlers(Case *t, const Exchange *exchange)
+{
+    json_t *session = parse(t, exchange->session);
+    for (const char *const *key =
+             (const char *const[]){"active_handlers", "converse_handlers", "active_skills", NULL};
+         *key; key++)
+        json_object_del(session, *key);
+    return session;
+}
+
+SUITE("PERSONA-1/8.4/summary-in-session", .profile = &with_personas)
+{
+    Exchange summon = given_summoned(t, NULL);
+    Exchange chat = talk_to_persona(t, SMALL_TALK, summon.session);
+    given_answerer(t, "the persona answers", chat, "marigold");
+    expect_that(t, "the exchange leaves a trace in the session",
+                !json_same(apart_from_handlers(t, &summon), apart_from_handlers(t, &chat)),
+                "no field changed");
+}
+
+static const struct stop {
+    CaseInfo info;
+    const char *utterance;
+} stops[] = {{CASE("stop"), "stop"}, {CASE("global-stop"), "stop everything"}};
+
+/* A held sentence keeps one of core's threads, so the cases run alone. */
+SUITE("PERSONA-1/8.6/stop-ends-generation", .profile = &with_personas, .alone = true, CASES(stops))
+{
+    const struct stop *stop = case_row(t);
+    Stream stopped = start_stream(t, "$session"), other = start_stream(t, "$session2");
+    Turn *turn = say(t, stop->utterance,
+                     merged(t, stopped.session, J({"pipeline": ["ovos-stop-pipeline-plugin-high"]})));
+    given_that(t, "the stop plugin claims", !poll_dispatch(t, turn)->missing, "no claim");
+    settle(t);
+    expect_stream_ceases(t, &stopped);
+
+    answer(t, other.next, J("$word_other"));
+    expect(t, "another session's answer goes on", other.turn,
+           text(t, "%s {\"data\": {\"utterance\": \"$word_other\"}}", in_any_dialect(t, SPEAK)));
+    dismiss(t, look_for_call(t, SENTENCE J({"data": {"session_id": "$session2"}})));
+}

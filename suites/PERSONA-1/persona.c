@@ -1,0 +1,123 @@
+#include "PERSONA-1/persona.h"
+
+/* A persona that comes with a package may name a remote host, so none of those is loaded. Older releases read
+ * the same settings under "persona". */
+const Profile with_personas = {
+    .name = "personas",
+    .needs = CORE,
+    .packages = "ovos-persona",
+    .loads = PERSONA_PLUGIN,
+    .unsplit = true,
+    .setup.config = J({"intents": {
+        "ovos-persona-pipeline-plugin":
+            {"ignore_plugin_personas": true, "persona_blacklist": ["Remote Llama"],
+             "handle_fallback": true, "default_persona": "quentin"},
+        "persona": {"ignore_plugin_personas": true, "persona_blacklist": ["Remote Llama"],
+                    "handle_fallback": true, "default_persona": "quentin"}}}),
+    .setup.puppets = J({"opm.agents.chat": {"chat": "conform_persona:Chat"}}),
+    .setup.files = J({
+        "config/ovos_persona/marigold.json":
+            {"name": "marigold", "tags": ["gardens"], "handlers": ["chat"], "chat": {"persona": "marigold"}},
+        "config/ovos_persona/quentin.json":
+            {"name": "quentin", "tags": ["films"], "handlers": ["chat"], "chat": {"persona": "quentin"}},
+        "config/ovos_persona/horatio.json":
+            {"name": "horatio", "tags": ["ships"], "handlers": ["chat"], "chat": {"persona": "horatio"}}}),
+};
+
+const Frame *list_personas(Case *t)
+{
+    return look(t, emit(t, "ovos.persona.list", NULL, NULL), "ovos.persona.list.response");
+}
+
+static const char *find_strangers(Case *t)
+{
+    const char *ours =
+        J({"@either": ["@absent", {"@each": {"persona_id": {"@regex": "^(marigold|quentin|horatio)$"}}}]});
+    return matches(t, json_at(list_personas(t)->data, "personas"), ours) ? "no" : "yes";
+}
+
+void let_engine_reply(Case *t)
+{
+    always_answer(t, SENTENCE J({"data": {"index": 0}}), J("$word_reply"));
+}
+
+Turn *say_to_persona(Case *t, const char *utterance, const char *session)
+{
+    if (g_str_equal(once(t, "whether other personas are loaded", find_strangers), "yes"))
+        cannot_judge(t, "a persona other than the harness's is loaded, and may name a remote host");
+    const char *main_stage =
+        J({"pipeline": ["ovos-persona-pipeline-plugin-high", "ovos-persona-pipeline-plugin-medium",
+                        "second"]});
+    return say(t, utterance, merged(t, main_stage, session));
+}
+
+Exchange talk_to_persona(Case *t, const char *utterance, const char *session)
+{
+    let_engine_reply(t);
+    Turn *turn = say_to_persona(t, utterance, session);
+    const Frame *end = given(t, "the turn ends", turn, END_MARKER);
+    const Frame *dispatch = peek(t, turn, PERSONA_DISPATCH);
+    if (g_str_has_prefix(dispatch->type, "persona:"))
+        via_legacy(t);
+    return (Exchange){turn, dispatch, peek(t, turn, "call " SENTENCE), end, session_of(t, end)};
+}
+
+Exchange given_summoned(Case *t, const char *session)
+{
+    Exchange summon = talk_to_persona(t, SUMMON_MARIGOLD, session);
+    given_value(t, "the persona is summoned", json_at(summon.end->context, "session"), WITH_MARIGOLD);
+    return summon;
+}
+
+const char *answerer_of(const Exchange *exchange)
+{
+    return json_text_at(exchange->asked->data, "persona")
+               ?: exchange->dispatch->missing ? "nobody"
+                                              : "the plugin";
+}
+
+void given_answerer(Case *t, const char *label, Exchange exchange, const char *answerer)
+{
+    given_that(t, label, g_str_equal(answerer_of(&exchange), answerer), answerer_of(&exchange));
+}
+
+void expect_answerer(Case *t, const char *label, Exchange exchange, const char *answerer)
+{
+    expect_that(t, label, g_str_equal(answerer_of(&exchange), answerer), answerer_of(&exchange));
+}
+
+void expect_persona_id(Case *t, const char *label, const Exchange *exchange, const char *pattern)
+{
+    expect_match(t, label, exchange->end,
+                 text(t, "{\"context\": {\"session\": {\"persona_id\": %s}}}", pattern));
+}
+
+static const char *sentence_in(Case *t, const char *session_id)
+{
+    return text(t, SENTENCE " {\"data\": {\"session_id\": \"%s\"}}", session_id);
+}
+
+Stream start_stream(Case *t, const char *session_id)
+{
+    const char *sentence = sentence_in(t, session_id);
+    reserve_calls(t, sentence);
+    Turn *turn = say_to_persona(t, SMALL_TALK,
+                                merged(t, WITH_MARIGOLD, text(t, "{\"session_id\": \"%s\"}", session_id)));
+    answer(t, await_call(t, sentence), J("$word_first"));
+    const Frame *speech = given(t, "the answer begins", turn, as_spoken(t, turn, SPEAK));
+    return (Stream){turn, await_call(t, sentence), session_id, session_of(t, speech)};
+}
+
+void expect_stream_ceases(Case *t, const Stream *stream)
+{
+    Scope *since = watch(t);
+    const char *sentence = sentence_in(t, stream->session_id);
+    answer(t, stream->next, J("$word_late"));
+    let_stack_react(t);
+    if (peek(t, stream->turn, END_MARKER)->missing)
+        dismiss(t, look_for_call(t, sentence));
+    expect(t, "the handler returns", stream->turn, END_MARKER);
+    expect_none(t, "the next sentence is not spoken", since,
+                text(t, "%s {\"data\": {\"utterance\": \"$word_late\"}}", in_any_dialect(t, SPEAK)));
+    expect_none(t, "no further one is generated", since, text(t, "call %s", sentence));
+}
