@@ -92,6 +92,19 @@ static void narrow(Search *search)
     }
 }
 
+/* Unless the user has chosen the rest of the stack, it is the one that TO was released with. */
+static void choose_stack(Search *search)
+{
+    const Judging *judging = search->judging;
+    const Requirement *last = search->points->pdata[search->points->len - 1];
+    Lock *then =
+        judging->pins || judging->with ? NULL : span_lock_of_the_day(search->lock, last, judging->tools);
+    if (then) {
+        lock_free(search->lock);
+        search->lock = then;
+    }
+}
+
 static bool judge_ends(Search *search, const char *from, const char *to, GError **error)
 {
     search->differs = search->points->len - 1;
@@ -141,8 +154,10 @@ ExitCode command_bisect(char **argv)
     g_auto(GStrv) words = NULL;
     g_auto(Search) search = {.judging = &judging};
     if (!parse(argv, &judging, &words, &error) || !(search.lock = judging_lock(&judging, &error)) ||
-        !(search.points = span_points(search.lock, words[1], words[2], words[3], judging.tools, &error)) ||
-        !judge_ends(&search, words[2], words[3], &error))
+        !(search.points = span_points(search.lock, words[1], words[2], words[3], judging.tools, &error)))
+        return error_report(error);
+    choose_stack(&search);
+    if (!judge_ends(&search, words[2], words[3], &error))
         return error_report(error);
     narrow(&search);
     g_clear_pointer(&judging.progress, progress_free);

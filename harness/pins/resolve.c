@@ -140,6 +140,39 @@ static Requirement *unreleased(const Attempt *attempt, const char *message)
     return strstr(message, "depends on") ? NULL : requirements_find(attempt->wanted, name);
 }
 
+static bool is_dispensable(const Requirement *wanted)
+{
+    static const char *const essential[] = {"ovos-core", "ovos-messagebus", "ovos-bus-client",
+                                            "ovos-workshop", NULL};
+    return wanted && !wanted->specifiers && !wanted->url && !g_strv_contains(essential, wanted->name);
+}
+
+/* The last dispensable package in the conclusion of uv's proof that there is no solution. */
+static Requirement *conflicting(const Attempt *attempt, const char *message)
+{
+    g_autofree char *conclusion = text_capture("(?s).*you require (.*?), we can conclude", message);
+    g_auto(GStrv) words = g_regex_split_simple("[^a-z0-9-]+", conclusion ?: "", G_REGEX_RAW, 0);
+    for (unsigned i = g_strv_length(words); i-- > 0;)
+        if (is_dispensable(requirements_find(attempt->wanted, words[i])))
+            return requirements_find(attempt->wanted, words[i]);
+    return NULL;
+}
+
+static bool leave_out_culprit(Attempt *attempt, const char *message)
+{
+    g_auto(GStrv) unbuilt =
+        text_match("(?s)Failed to build `([a-z0-9-]+).*was included because `([a-z0-9-]+)", message);
+    Requirement *culprit = NULL;
+    if (unbuilt && is_dispensable(culprit = requirements_find(attempt->wanted, unbuilt[2])))
+        toolchain_say(attempt->tools, "Leaving out %s: it needs %s, which does not build here", culprit->name,
+                      unbuilt[1]);
+    else if (is_dispensable(culprit = unreleased(attempt, message)))
+        toolchain_say(attempt->tools, "Leaving out %s: it has no release to take", culprit->name);
+    else if ((culprit = conflicting(attempt, message)))
+        toolchain_say(attempt->tools, "Leaving out %s: none of its releases fits the rest", culprit->name);
+    return culprit && g_ptr_array_remove(attempt->wanted, culprit);
+}
+
 /* Changes the attempt so that the next may get past uv's complaint. */
 static bool give_way(Attempt *attempt, const char *message)
 {
@@ -150,20 +183,7 @@ static bool give_way(Attempt *attempt, const char *message)
         attempt->oldest_python = tools->python_series;
         return true;
     }
-    if (!attempt->resolution->lenient)
-        return false;
-    g_auto(GStrv) unbuilt =
-        text_match("(?s)Failed to build `([a-z0-9-]+).*was included because `([a-z0-9-]+)", message);
-    Requirement *culprit =
-        unbuilt ? requirements_find(attempt->wanted, unbuilt[2]) : unreleased(attempt, message);
-    if (!culprit || culprit->version || g_str_equal(culprit->name, "ovos-core"))
-        return false;
-    if (unbuilt)
-        toolchain_say(tools, "Leaving out %s: it needs %s, which does not build here", culprit->name,
-                      unbuilt[1]);
-    else
-        toolchain_say(tools, "Leaving out %s: it has no release to take", culprit->name);
-    return g_ptr_array_remove(attempt->wanted, culprit);
+    return attempt->resolution->lenient && leave_out_culprit(attempt, message);
 }
 
 static void explain_failure(const Attempt *attempt, const char *message, GError **error)

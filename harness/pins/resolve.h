@@ -12,7 +12,7 @@ typedef struct {
     bool newest;             /* prefer the newest releases to the lock's */
     GPtrArray *refreshed;    /* the same for these names only; may be NULL */
     bool finals;             /* no pre-release unless one is asked for; else OVOS's own packages may be one */
-    bool lenient;            /* take out of `wanted`, and say so, what is unreleased or does not build here */
+    bool lenient; /* take out of `wanted`, and say so, what is unreleased, does not fit or does not build */
 } Resolution;
 
 /* A lock, with hashes, of what is wanted and all that it needs. */

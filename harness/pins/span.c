@@ -5,6 +5,7 @@
 #include "pins/history.h"
 #include "pins/origin.h"
 #include "pins/pin.h"
+#include "pins/relock.h"
 #include "pins/remote.h"
 #include "pins/text.h"
 #include "pins/wheel.h"
@@ -105,6 +106,38 @@ GPtrArray *span_points(const Lock *lock, const char *package, const char *from, 
     if (!pin || (!pin->wanted->url && !(pin->wanted->url = origin_of(lock, pin->wanted->name, tools, error))))
         return NULL;
     return commit_points(pin, from, to, tools, error);
+}
+
+/* uv tells when a release was uploaded if it is asked for it as of an earlier day. */
+static char *upload_day(const char *release, const Toolchain *tools)
+{
+    g_autoptr(Scratch) scratch = scratch_new(NULL);
+    g_auto(ProcessOutput) output = {0};
+    const char *ask[] = {"pip",    "compile", "-q", "--python", tools->python, "--exclude-newer=2000-01-01",
+                         "wanted", NULL};
+    if (!scratch || !scratch_write(scratch, "wanted", release, NULL) ||
+        !toolchain_uv(tools, scratch, ask, &output, NULL))
+        return NULL;
+    return text_capture("published at (\\d{4}-\\d\\d-\\d\\d)", output.err);
+}
+
+Lock *span_lock_of_the_day(Lock *lock, const Requirement *point, const Toolchain *tools)
+{
+    const Requirement *locked = lock_find(lock, point->name);
+    if (point->url || !locked || version_compare(point->version, locked->version) >= 0)
+        return NULL;
+    g_autofree char *release = g_strconcat(point->name, point->specifiers, NULL);
+    g_autofree char *day = upload_day(release, tools);
+    g_autoptr(GError) error = NULL;
+    Lock *then =
+        day ? relock(lock, &(Relock){.as_of = day, .pins = (const char *[]){release, NULL}}, tools, &error)
+            : NULL;
+    if (error)
+        toolchain_say(tools, "Keeping the lock, as there is no stack as of %s: %s", day, error->message);
+    if (then)
+        toolchain_say(tools, "The rest of the stack is as of %s, the day of %s; --pins chooses another", day,
+                      release);
+    return then;
 }
 
 char *span_describe(const Requirement *point)

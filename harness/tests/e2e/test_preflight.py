@@ -177,6 +177,11 @@ def test_bisect_names_the_guilty_commit_and_skips_one_that_does_not_boot(conform
     assert said.splitlines()[-1] == f"First to differ: ovos-core {guilty} (Echo)"
 
 
+def test_bisect_names_the_release_that_mended_a_clause(conform):
+    said = conform("bisect", "PIPELINE-1/7.1/pipeline-id-stamped", "ovos-core", "3.2.0a1", "3.2.3a1", code=0)
+    assert said.splitlines()[-1] == "First to differ: ovos-core 3.2.1a1"
+
+
 @pytest.mark.parametrize(
     ("ends", "cause"),
     [
