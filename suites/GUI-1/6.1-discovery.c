@@ -45,10 +45,10 @@ SUITE("GUI-1/6.1/broken-adapter-skipped", ON_A_DISPLAY)
     await_ready(t);
     allow_seconds(t, 0);
 
-    expect(
-        t, "the failure is logged", display.seen,
-        "log gui" J({"data": {"@either": [{"line": {"@contains": "$word"}},
-                                         {"line": {"@contains": "screen-"}, "level": {"@regex": "WARN|ERR"}}]}}));
+    expect(t, "the failure is logged", display.seen,
+           "log gui" J({"data": {"@either": [{"line": {"@contains": "$word"}},
+                                            {"line": {"@contains": "screen-"},
+                                              "level": {"@regex": "WARN|ERR"}}]}}));
     expect(t, "the other adapter gets pages", request_page(t, "$skill", NULL, NULL),
            text(t, "call %s.template", sound));
 }

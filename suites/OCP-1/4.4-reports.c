@@ -92,7 +92,8 @@ SUITE("OCP-1/4.4.2/candidates", AT_THE_PLAYER)
     take_player(t);
     given_playing(t, J({"media": "$a", "disambiguation": [
         "$d", {"uri": "$uri_a", "title": "a", "playback": "$by_audio", "match_confidence": 20},
-        {"uri": "$uri_b", "title": "b", "match_confidence": 90}, {"uri": "$uri_c", "title": "c", "match_confidence": 55}]}));
+        {"uri": "$uri_b", "title": "b", "match_confidence": 90},
+         {"uri": "$uri_c", "title": "c", "match_confidence": 55}]}));
     expect_value(t, "by confidence, the unscored last", titles_of(t, query(t, "disambiguation", NULL)),
                  J("bcad"));
 
