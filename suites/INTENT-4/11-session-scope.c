@@ -54,7 +54,7 @@ static void register_in_three_scopes(Case *t)
 }
 
 /* In this suite and the next, each payload names the scope that must be left alone. */
-SUITE("INTENT-4/11.3/deregistration-is-scoped", .needs = CORE)
+SUITE("INTENT-4/11.3/deregistration-is-scoped", .profile = &with_padatious)
 {
     register_in_three_scopes(t);
     announce(t, DEREGISTER_INTENT, "$skill:go", J({"session_id": "$session2"}), "$session");
@@ -79,7 +79,7 @@ SUITE("INTENT-4/11.3/disable-is-scoped", .profile = &with_german)
 }
 
 /* It binds an engine that knows only the default pool too: that pool is not a satellite's to change. */
-SUITE("INTENT-4/11.3/matcher-keeps-default-pool", .profile = &with_german, CASES(all_matchers))
+SUITE("INTENT-4/11.3/matcher-keeps-default-pool", .alone = true, .profile = &with_german, CASES(all_matchers))
 {
     register_phrase(t, "$skill:go", "$word $word2", NULL);
     register_phrase(t, "$skill2:go", "$word3 $word4", NULL);

@@ -16,7 +16,7 @@ SUITE("INTENT-4/3.2/identity-fields", .needs = CORE | SKILLS)
                 J({"data": {"skill_id": "$skill", "entity_name": "genre", "lang": "$english"}}));
 }
 
-SUITE("INTENT-4/3.2/manifest-folds-language-case", .needs = CORE)
+SUITE("INTENT-4/3.2/manifest-folds-language-case", .profile = &with_padatious)
 {
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "PT-br", NULL);
     given_entries(t, "go pt-br template default");
@@ -28,7 +28,7 @@ SUITE("INTENT-4/3.2/manifest-folds-language-case", .needs = CORE)
     expect_entries(t, "another spelling removes it", "");
 }
 
-SUITE("INTENT-4/3.2/matcher-folds-language-case", .needs = CORE, CASES(all_matchers))
+SUITE("INTENT-4/3.2/matcher-folds-language-case", .alone = true, .needs = CORE, CASES(all_matchers))
 {
     register_phrase(t, "$skill:go", "$word $word2", J({"lang": "EN-us"}));
     let_matcher_catch_up(t);

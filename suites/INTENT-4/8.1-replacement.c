@@ -35,7 +35,7 @@ SUITE("INTENT-4/8.1/matcher-replaces", .needs = CORE, CASES(all_matchers))
     expect_no_dispatch(t, "the old words do not", "$word $word2", "$skill:go", TOP_TIER);
 }
 
-SUITE("INTENT-4/8.1/manifest-keeps-disabled", .profile = &with_german)
+SUITE("INTENT-4/8.1/manifest-keeps-disabled", .profile = &with_padatious)
 {
     register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
     given_entries(t, "go en-us keyword default");

@@ -6,7 +6,7 @@
 #define GERMAN J({"lang": "de-DE"})
 #define EVERY_LANGUAGE J({"lang": "@absent"})
 
-SUITE("INTENT-4/8.2/manifest-removes-intent", .needs = CORE)
+SUITE("INTENT-4/8.2/manifest-removes-intent", .profile = &with_padatious)
 {
     register_four_ways(t);
     register_any(t, REGISTER_TEMPLATE, "$skill:go_on", "en-US", NULL);
@@ -22,7 +22,7 @@ SUITE("INTENT-4/8.2/manifest-removes-intent", .needs = CORE)
     expect_filtered(t, "another skill's stays", J({"skill_id": "$skill2"}), "go en-us template default");
 }
 
-SUITE("INTENT-4/8.2/matcher-removes-intent", .profile = &with_german, CASES(all_matchers))
+SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_german, CASES(all_matchers))
 {
     needs_spec_registrations(t);
     register_phrase(t, "$skill:go", "$word $word2", NULL);
@@ -105,7 +105,7 @@ SUITE("INTENT-4/8.4/matcher-removes-skills-entities", .needs = CORE, CASES(templ
 }
 
 /* Each unknown name is a prefix of a known one. */
-SUITE("INTENT-4/8.4/unknown-is-a-no-op", .needs = CORE, CASES(all_matchers))
+SUITE("INTENT-4/8.4/unknown-is-a-no-op", .alone = true, .needs = CORE, CASES(all_matchers))
 {
     register_phrase(t, "$skill.main:go_on", "$word $word2", NULL);
     given_matchable(t, "$word $word2", "$skill.main:go_on", NULL);

@@ -73,7 +73,7 @@ SUITE("INTENT-4/8.5/manifest-ignores-repeats", .profile = &with_german)
     expect_entries(t, "nor do they add up", "go en-us keyword default");
 }
 
-SUITE("INTENT-4/8.5/matcher-ignores-unknown", .profile = &with_german, CASES(all_matchers))
+SUITE("INTENT-4/8.5/matcher-ignores-unknown", .alone = true, .profile = &with_german, CASES(all_matchers))
 {
     register_phrase(t, "$skill:gone", "$word $word2", NULL);
     given_matchable(t, "$word $word2", "$skill:gone", NULL);

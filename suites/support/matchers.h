@@ -15,6 +15,8 @@
 #define REGISTER_TEMPLATE "ovos.intent.register.template"
 #define REGISTER_KEYWORD "ovos.intent.register.keyword"
 #define REGISTER_ENTITY "ovos.entity.register"
+/* Adapt handles this one with no lock, which can undo another case's registration or removal. A case that
+ * sends it runs alone, or on `with_padatious`, where no case judges adapt. */
 #define DEREGISTER_INTENT "ovos.intent.deregister"
 #define DEREGISTER_ENTITY "ovos.entity.deregister"
 #define DEREGISTER_SKILL "ovos.skill.deregister"
