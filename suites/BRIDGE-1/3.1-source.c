@@ -1,4 +1,4 @@
-#include "BRIDGE-1/satellites.h"
+#include "support/satellites.h"
 
 static const json_t *source_for(Case *t, const char *satellite, const char *context)
 {

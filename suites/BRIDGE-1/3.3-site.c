@@ -1,5 +1,5 @@
-#include "BRIDGE-1/satellites.h"
 #include "support/producers.h"
+#include "support/satellites.h"
 
 SUITE("BRIDGE-1/3.3/client-site-preserved", .profile = &bridged)
 {

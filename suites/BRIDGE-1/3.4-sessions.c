@@ -1,4 +1,4 @@
-#include "BRIDGE-1/satellites.h"
+#include "support/satellites.h"
 
 static const struct sent {
     CaseInfo info;

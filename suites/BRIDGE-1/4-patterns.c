@@ -1,4 +1,4 @@
-#include "BRIDGE-1/satellites.h"
+#include "support/satellites.h"
 
 #define POLICY \
     J({"blacklisted_skills": {"@has": "denied-at-gate"}, "blacklisted_intents": {"@has": "denied-at-gate:go"}})

@@ -1,5 +1,5 @@
-#include "BRIDGE-1/satellites.h"
 #include "support/matchers.h"
+#include "support/satellites.h"
 
 static void clear_satellite_skills(Case *t, G_GNUC_UNUSED void *data)
 {
