@@ -87,8 +87,14 @@ SUITE("INTENT-4/11.3/matcher-keeps-default-pool", .alone = true, .profile = &wit
     given_matchable(t, "$word $word2", "$skill:go", NULL);
     given_matchable(t, "$word3 $word4", "$skill2:go", NULL);
     given_matchable(t, "$word5 $word6", "$skill3:go", NULL);
+    /* One at a time: in padatious a removal that meets another, or a training pass, can be lost. */
+    let_matcher_catch_up(t);
+    let_stack_react(t);
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, "$session_far");
+    let_matcher_catch_up(t);
+    let_stack_react(t);
     announce(t, DEREGISTER_SKILL, "$skill2", NULL, "$session_far");
+    let_stack_react(t);
     announce(t, DISABLE_INTENT, "$skill3:go", NULL, "$session_far");
     let_matcher_catch_up(t);
     expect_dispatch(t, "after a satellite deregisters the intent", "$word $word2", "$skill:go", NULL);
