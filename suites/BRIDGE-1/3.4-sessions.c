@@ -77,8 +77,8 @@ SUITE("BRIDGE-1/3.4.2/session-materialized", .profile = &bridged)
 /* To a program that knows nothing of sessions, the client library is the near end of the bridge. */
 static Scope *say_through_library(Case *t)
 {
-    Scope *turn = watch(t);
     let_text(t, "entry", entry_topic(t));
+    Scope *turn = watch(t);
     order_satellites(t, J({"@call": "_kitchen.client.emit",
                            "args": [{"@call": "ovos_bus_client.message:Message",
                                      "args": ["$entry", {"utterances": ["$word"], "lang": "en-US"}, {}]}]}));
@@ -92,9 +92,10 @@ SUITE("BRIDGE-1/3.4.2/updates-carried-on", .profile = &bridged, .alone = true)
     const char *written = J({"intent_context": {"$id": {"value": "tea", "turns_remaining": 1}}});
     complete_handler(t, given(t, "the claim is dispatched", turn, "$skill:go"),
                      text(t, "{\"session\": %s}", written));
-    const Frame *end =
-        given(t, "the participant gets the end marker", turn,
-              "call kitchen.received" J({"data": {"message": {"type": "ovos.utterance.handled"}}}));
+    const Frame *end = given(
+        t, "the participant gets the end marker", turn,
+        "call kitchen.received" J({"data": {"message": {"type": "ovos.utterance.handled"}},
+                                   "context": {"session": {"active_handlers": {"@has": {"skill_id": "$skill"}}}}}));
     given_value(t, "it has the handler's write", carried(end), written);
     given_reachable(t, "kitchen");
 
@@ -103,4 +104,5 @@ SUITE("BRIDGE-1/3.4.2/updates-carried-on", .profile = &bridged, .alone = true)
                    look(t, next, text(t, "%s from hivemind", entry_topic(t))),
                    merged(t, written, J({"active_handlers": {"@has": {"skill_id": "$skill"}}})));
     look(t, next, END_MARKER);
+    given_reachable(t, "kitchen");
 }

@@ -4,11 +4,11 @@
 static const json_t *person_in(Case *t, const Frame *dispatch)
 {
     json_t *slots = (json_t *)dispatched_slots(t, dispatch), *value;
-    const char *name;
-    if (json_object_get(slots, "person"))
-        return json_object_get(slots, "person");
+    const char *name, *slot = expand(t, "$word_slot");
+    if (json_object_get(slots, slot))
+        return json_object_get(slots, slot);
     json_object_foreach (slots, name, value) {
-        if (g_str_has_suffix(name, "person")) {
+        if (g_str_has_suffix(name, slot)) {
             via_legacy(t);
             return value;
         }
@@ -25,7 +25,7 @@ static const json_t *person_for(Case *t, const char *utterance, const char *entr
 SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
 {
     register_with_person(t, true);
-    const char *const keys[] = {"person", "$skill:person"}, *const scopes[] = {"shared", "private"};
+    const char *const keys[] = {"$word_slot", "$skill:$word_slot"}, *const scopes[] = {"shared", "private"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         const char *session =
             with_entries(t, text(t, "{\"%s\": {\"value\": \"$word_%s\"}}", keys[i], scopes[i]));
@@ -34,7 +34,7 @@ SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
         expect_value(t, text(t, "the %s value is the slot's", scopes[i]), person_in(t, dispatch),
                      text(t, "\"$word_%s\"", scopes[i]));
         expect_value(t, text(t, "the %s value is under the slot's bare name", scopes[i]),
-                     dispatched_slots(t, dispatch), J({"person": "@any"}));
+                     dispatched_slots(t, dispatch), J({"$word_slot": "@any"}));
     }
 }
 
@@ -44,20 +44,21 @@ SUITE("CONTEXT-1/7/private-before-shared", CASES(all_matchers))
     expect_value(
         t, "the skill's own value wins",
         person_for(t, "$word $word2",
-                   J({"person": {"value": "$word_shared"}, "$skill:person": {"value": "$word_own"}})),
+                   J({"$word_slot": {"value": "$word_shared"}, "$skill:$word_slot": {"value": "$word_own"}})),
         J("$word_own"));
     expect_value(
         t, "another skill's does not",
-        person_for(t, "$word $word2",
-                   J({"$skill2:person": {"value": "$word_other"}, "person": {"value": "$word_shared"}})),
+        person_for(
+            t, "$word $word2",
+            J({"$skill2:$word_slot": {"value": "$word_other"}, "$word_slot": {"value": "$word_shared"}})),
         J("$word_shared"));
 }
 
 SUITE("CONTEXT-1/7/flag-fills-nothing", CASES(all_matchers))
 {
     register_with_person(t, false);
-    const json_t *person =
-        person_for(t, "$word $word2", J({"person": {"value": null}, "$skill:person": {"value": null}}));
+    const json_t *person = person_for(
+        t, "$word $word2", J({"$word_slot": {"value": null}, "$skill:$word_slot": {"value": null}}));
     expect_value(t, "the slot stays unfilled", person, J("@absent"));
 }
 
@@ -67,6 +68,6 @@ SUITE("CONTEXT-1/7/utterance-wins", CASES(all_matchers))
     expect_value(
         t, "what was said replaces the context's value",
         person_for(t, "$word $word_ann $word3",
-                   J({"person": {"value": "$word_shared"}, "$skill:person": {"value": "$word_own"}})),
+                   J({"$word_slot": {"value": "$word_shared"}, "$skill:$word_slot": {"value": "$word_own"}})),
         J("$word_ann"));
 }

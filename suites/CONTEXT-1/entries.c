@@ -30,11 +30,11 @@ void(expect_shut)(Case *t, const char *label, const char *session)
 void register_with_person(Case *t, bool required)
 {
     let(t, "command", parse(t, J({"name": "command", "samples": ["$word $word2", "$word"]})));
-    let(t, "person", parse(t, J({"name": "person", "samples": ["$word_ann"]})));
+    let(t, "person", parse(t, J({"name": "$word_slot", "samples": ["$word_ann"]})));
     const char *roles = required ? J({"required": ["$command", "$person"], "optional": []})
                                  : J({"required": ["$command"], "optional": ["$person"]});
     if (matcher_takes_templates(t))
-        register_template(t, "$skill:go", J({"samples": ["$word $word2", "$word {person} $word3"]}));
+        register_template(t, "$skill:go", J({"samples": ["$word $word2", "$word {$word_slot} $word3"]}));
     else
         register_keyword(t, "$skill:go", merged(t, roles, J({"one_of": [], "excluded": []})));
     given_matchable(t, "$word $word_ann $word3", "$skill:go", NULL);

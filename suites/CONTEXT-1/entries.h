@@ -18,8 +18,10 @@ void register_gated(Case *t, const char *gates, const char *open);
 void expect_open(Case *t, const char *label, const char *session);
 void expect_shut(Case *t, const char *label, const char *session);
 
-/* Registers "$skill:go" with a slot or vocabulary `person`. "$word $word2" leaves it out, and "$word
- * $word_ann $word3" fills it. If it is `required`, a keyword intent cannot match without it. */
+/* Registers "$skill:go" with a slot or vocabulary for a person. "$word $word2" leaves it out, and "$word
+ * $word_ann $word3" fills it. If it is `required`, a keyword intent cannot match without it. Its name is
+ * $word_slot, since a shared entry is offered to every intent that has a slot of that name, other cases' too.
+ */
 void register_with_person(Case *t, bool required);
 
 #define expect_open(t, ...) expect_open(HERE(t), __VA_ARGS__)
