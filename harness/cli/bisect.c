@@ -97,8 +97,9 @@ static void choose_stack(Search *search)
 {
     const Judging *judging = search->judging;
     const Requirement *last = search->points->pdata[search->points->len - 1];
-    Lock *then =
-        judging->pins || judging->with ? NULL : span_lock_of_the_day(search->lock, last, judging->tools);
+    Lock *then = judging->pins || judging->with || judging->subject
+                     ? NULL
+                     : span_lock_of_the_day(search->lock, last, judging->tools);
     if (then) {
         lock_free(search->lock);
         search->lock = then;

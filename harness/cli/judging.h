@@ -47,6 +47,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judging, judging_clear)
 /* The lock of --pins, with --with and --override applied. */
 Lock *judging_lock(Judging *judging, GError **error);
 
+/* The lock of --pins with only --subject applied, for a caller that applies the rest itself. */
+Lock *judging_lock_with_subject(Judging *judging, GError **error);
+
 /* Installs the lock and judges the selection. `folder` receives the lock, the logs and the transcripts, and
  * loses an earlier run's reports; the caller writes the new ones, with report_write. Gives the results. */
 json_t *judging_run(Judging *judging, const Lock *lock, const char *folder, GError **error);

@@ -172,6 +172,12 @@ Lock *judging_lock(Judging *j, GError **error)
     return amended && j->subject ? add_subject(j, amended, error) : g_steal_pointer(&amended);
 }
 
+Lock *judging_lock_with_subject(Judging *j, GError **error)
+{
+    g_autoptr(Lock) lock = lock_load(j->pins, error);
+    return lock && j->subject ? add_subject(j, lock, error) : g_steal_pointer(&lock);
+}
+
 static void add_option(json_t *options, const char *name, const char *value)
 {
     if (!value)

@@ -38,8 +38,6 @@ static bool parse(char **argv, PreflightOptions *options, Judging *judging, GErr
     if (judging->baseline)
         return fail_input(error,
                           "preflight judges its own base; choose that with --base, or use `run --baseline`");
-    if (judging->subject)
-        return fail_input(error, "preflight takes no --subject; compare two runs of it with --baseline");
     return judging_open(judging, (const char *const *)options->only, error);
 }
 
@@ -54,9 +52,9 @@ static bool prepare_folders(Judging *judging, const char *base_folder, GError **
            (!is_new || file_write_text(ignore, "*\n", error));
 }
 
-static Trial *prepare(const PreflightOptions *options, const Judging *judging, GError **error)
+static Trial *prepare(const PreflightOptions *options, Judging *judging, GError **error)
 {
-    g_autoptr(Lock) lock = lock_load(judging->pins, error);
+    g_autoptr(Lock) lock = judging_lock_with_subject(judging, error);
     TrialRequest request = {.pins = (const char *const *)options->pins,
                             .with = (const char *const *)judging->with,
                             .overrides = (const char *const *)judging->overrides,
@@ -67,7 +65,6 @@ static Trial *prepare(const PreflightOptions *options, const Judging *judging, G
 
 static void add_warnings(json_t *results, const GPtrArray *warnings)
 {
-
     for (unsigned i = 0; i < warnings->len; i++)
         json_array_append_new(list_at(results, "warnings"), json_text(warnings->pdata[i]));
 }
