@@ -33,6 +33,10 @@ SUITE("CONVERSE-1/9.3/skill-takes-response", .needs = CORE | SKILLS)
     make_asking_skill(t);
     OpenQuestion *question = pose_question(t, NULL);
     forward_from(t, question->waiting, "$skill:response", STANDARD_PAYLOAD, NULL);
+    settle(t);
+    /* A deaf skill takes this one, where it would otherwise wait out its own timeout. */
+    forward_from(t, question->waiting, "$skill.converse.get_response", J({"utterances": ["$word_legacy"]}),
+                 NULL);
     expect_match(t, "an answer on the spec's topic arrives", await_value(t, question->handler),
                  J({"data": {"value": "$word"}}));
 }
