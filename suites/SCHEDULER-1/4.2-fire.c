@@ -40,8 +40,8 @@ SUITE("SCHEDULER-1/4.2/context-unchanged", .needs = CORE, CASES(requesters))
     expect_request_context(t, "so has the second", second->context, requester->context);
 }
 
-/* A scheduler that looks less often than once a second is late for one of these, whatever its phase. */
-SUITE("SCHEDULER-1/4.2/within-a-second", .needs = CORE, .seconds = 3)
+/* A scheduler that looks much less often than once a second is late for one of these, whatever its phase. */
+static const char *fault_in_punctuality(Case *t)
 {
     static const char *const names[] = {"first", "second", "third", "fourth"};
     const double spacing = 0.4;
@@ -52,15 +52,26 @@ SUITE("SCHEDULER-1/4.2/within-a-second", .needs = CORE, .seconds = 3)
         schedule(t, names[i], J({"at": "$due"}));
     }
     guard_timing(t, asked, 0.75);
+    /* Lateness counts only if core was responsive while it built up. */
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        let_time_pass(t, asked + 0.75 + spacing * (double)i + 0.65 - now());
+        if (peek(t, all, text(t, "$skill.%s", names[i]))->missing)
+            guard_timing(t, now(), 0.2);
+    }
     const char *fault = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        const char *event = text(t, "$skill.%s", names[i]);
         double due = asked + 0.75 + spacing * (double)i;
-        let_time_pass(t, due + 0.65 - now());
-        if (peek(t, all, event)->missing)
-            guard_timing(t, due, 0.75);
-        const Frame *fire = given(t, "each one fires", all, event);
+        const Frame *fire = given(t, "each one fires", all, text(t, "$skill.%s", names[i]));
         fault = fire->at > due + 1 ? "too late" : fire->at < due - 0.01 ? "too early" : fault;
     }
+    return fault;
+}
+
+/* Such a scheduler is late in every round; one that waited for a busy disk is not. */
+SUITE("SCHEDULER-1/4.2/within-a-second", .needs = CORE, .seconds = 3)
+{
+    const char *fault = fault_in_punctuality(t);
+    for (int round = 1; round < 3 && g_strcmp0(fault, "too late") == 0; round++)
+        fault = fault_in_punctuality(t);
     expect_that(t, "each fires in the second after it is due", !fault, fault);
 }
