@@ -167,6 +167,8 @@ static GPtrArray *suites_of(json_t *rows, const json_t *subject_plugins)
             g_ptr_array_add(suites, (void *)suite_find(clause));
         if (subject_plugins && suites->len == before)
             json_array_remove(rows, i--);
+        else if (subject_plugins) /* what binds authors can be judged once there is an author's work */
+            json_object_del(json_array_get(rows, i), "exempt");
     }
     return suites;
 }

@@ -199,6 +199,7 @@ static void run_lone_cases(Worker *worker)
     }
 }
 
+/* A subject may match loosely enough to take one case's words for another's, so its cases take turns. */
 static Task *queue_tasks(Worker *worker, const json_t *cases)
 {
     Task *tasks = g_new0(Task, json_array_size(cases));
@@ -211,7 +212,7 @@ static Task *queue_tasks(Worker *worker, const json_t *cases)
         CaseInfo info = suite_case_info(tasks[i].suite, tasks[i].index);
         worker->spec.services = info.needs;
         worker->spec.profile = info.profile;
-        g_queue_push_tail(info.alone ? &worker->lone : &worker->shared, &tasks[i]);
+        g_queue_push_tail(info.alone || worker->spec.subject ? &worker->lone : &worker->shared, &tasks[i]);
     }
     return tasks;
 }

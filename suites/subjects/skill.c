@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#define ANY_SKILL SKILL_SUBJECTS, .needs = SKILLS, .alone = true
 #define INTENT_REGISTRATIONS REGISTER_TEMPLATE "|" REGISTER_KEYWORD
 #define SAMPLES "{\"@all\": [{\"@first\": \"@any\"}, {\"@each\": \"@text\"}]}"
 
@@ -110,8 +109,7 @@ SUITE("INTENT-4/8.4/skill-retracts", ANY_SKILL)
 {
     Scope *unloading;
     load_and_unload_subject(t, &unloading);
-    expect(t, "unloading is announced", unloading,
-           DEREGISTER_SKILL J({"data": {"skill_id": "$subject"}}));
+    expect(t, "unloading is announced", unloading, DEREGISTER_SKILL J({"data": {"skill_id": "$subject"}}));
 }
 
 static bool demands_nothing(Case *t, const json_t *payload)

@@ -38,18 +38,27 @@ static void undo_skill(Case *t, void *skill_id)
     destroy_skill(t, skill_id);
 }
 
-void make_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks)
+bool try_making_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks)
 {
     let_text(t, "new_skill", expand(t, skill_id));
     let(t, "bases", parse(t, kinds[kind].bases));
     let_text(t, "hooks", text(t, "%s %s", kinds[kind].hooks, hooks ?: ""));
     defer(t, undo_skill, (void *)expand(t, skill_id));
     invoke(t, host(t), "new_class", J({"@call": "_skill_class", "args": ["$bases", "$hooks"]}));
-    invoke(t, host(t), "new_skill",
-           J({"@call": "new_class", "kwargs": {"skill_id": "$new_skill", "bus": {"@get": "_bus"},
-                                               "resources_dir": "$home/skills/$new_skill"}}));
+    const Frame *made =
+        evaluate(t, host(t), "new_skill",
+                 J({"@call": "new_class", "kwargs": {"skill_id": "$new_skill", "bus": {"@get": "_bus"},
+                                                     "resources_dir": "$home/skills/$new_skill"}}));
+    if (!json_at(made->data, "value"))
+        return false;
     invoke(t, host(t), NULL,
            J({"@call": "conform_puppet:kept.__setitem__", "args": ["$new_skill", {"@get": "new_skill"}]}));
+    return true;
+}
+
+void make_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks)
+{
+    given_that(t, "the skill is made", try_making_skill(t, skill_id, kind, hooks), "it raised");
 }
 
 void skill_intent(Case *t, const char *skill_id, const char *name, const char *samples)

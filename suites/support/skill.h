@@ -18,6 +18,8 @@ void skill_file(Case *t, const char *skill_id, const char *path, const char *con
 /* Makes a skill, which is destroyed when the case ends. `hooks` (may be NULL) names further methods to
  * forward, parted by spaces: initialize, can_stop, stop_session, stop, common_query. */
 void make_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks);
+bool try_making_skill(Case *t, const char *skill_id, SkillKind kind,
+                      const char *hooks); /* false if it raises */
 void destroy_skill(Case *t, const char *skill_id);
 
 /* An expression that calls a method of a skill; `args` and `kwargs` (either may be NULL) are expressions.

@@ -3,7 +3,9 @@
 
 #include "support/matchers.h"
 
-#define SKILL_SUBJECTS .subject_only = true, .subjects = "opm.skill ovos.plugin.skill"
+/* The needs of a suite that judges a skill of `--subject`. */
+#define ANY_SKILL \
+    .subject_only = true, .subjects = "opm.skill ovos.plugin.skill", .needs = SKILLS, .alone = true
 
 /* The case's row with the subject as its engine. The case is `absent` if the subject takes only the other
  * kind of registration. */

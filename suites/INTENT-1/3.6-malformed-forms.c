@@ -1,0 +1,96 @@
+#include "support/locale.h"
+
+static void expect_refused(Case *t, const char *const *templates)
+{
+    Vector *vectors = allocate(t, sizeof *vectors * (g_strv_length((char **)templates) + 1));
+    for (size_t i = 0; templates[i]; i++)
+        vectors[i].template = templates[i];
+    expect_vectors(t, "intent", vectors, NULL);
+}
+
+SUITE("INTENT-1/3.6/unbalanced-refused", CASES(loaders))
+{
+    expect_refused(t, (const char *[]){"go (up|down", "go up|down)", "go [up", "go up]", "go {way", "go way}",
+                                       "go <way", "go way>", "go ([up|down)]", NULL});
+}
+
+SUITE("INTENT-1/3.6/empty-group-refused", CASES(loaders))
+{
+    expect_refused(t, (const char *[]){"go () home", "go (up|() down)", NULL});
+}
+
+SUITE("INTENT-1/3.6/empty-sample-refused", CASES(loaders))
+{
+    const Vector vectors[] = {
+        {"(|)", NULL}, {"[go]", NULL}, {"(go|) [home]", NULL}, {"go [home]", J(["go", "go home"])}, {0}};
+    expect_vectors(t, "intent", vectors, NULL);
+}
+
+SUITE("INTENT-1/3.6/slot-only-refused", CASES(loaders))
+{
+    expect_refused(t, (const char *[]){"{thing}", "{{thing}}", "{number:thing}", NULL});
+}
+
+SUITE("INTENT-1/3.6/adjacent-slots-refused", CASES(loaders))
+{
+    const Vector vectors[] = {
+        {"mix {a}{b}", NULL},
+        {"mix {a} {b}", NULL},
+        {"mix {a} [and] {b}", NULL},
+        {"mix {a} (and|with) {b}", J(["mix {a} and {b}", "mix {a} with {b}"])},
+        {0},
+    };
+    expect_vectors(t, "intent", vectors, NULL);
+}
+
+SUITE("INTENT-1/3.6/repeated-slot-refused", CASES(loaders))
+{
+    expect_refused(t, (const char *[]){"mix {a} and {a}", "mix {a} and {date:a}", "mix {a} and {{a}}", NULL});
+}
+
+SUITE("INTENT-1/3.6/undefined-reference-refused", CASES(loaders))
+{
+    expect_refused(t, (const char *[]){"say <nowhere>", "say [<nowhere>] now", NULL});
+}
+
+SUITE("INTENT-1/3.6/cyclic-reference-refused", CASES(loaders))
+{
+    /* A loader may refuse the whole skill for it, so the control is another skill. */
+    Locale *control = locale_of(t, J({"say.intent": "say <one>", "one.voc": "a"}));
+    given_value(t, "a reference loads", loaded(t, control, "say.intent"), "\"@array\"");
+    Locale *cyclic =
+        try_locale(t, J({"say.intent": "say <one>", "one.voc": "a <two>", "two.voc": "b\nc <one>"}));
+    expect_value(t, "a cycle gives nothing", cyclic ? loaded(t, cyclic, "say.intent") : json_null(), "null");
+}
+
+SUITE("INTENT-1/3.6/single-branch-folded", CASES(loaders))
+{
+    const Vector vectors[] = {
+        {"go (right) home", J(["go right home"])}, {"go ((up|down))", J(["go up", "go down"])}, {0}};
+    expect_vectors(t, "intent", vectors, NULL);
+}
+
+SUITE("INTENT-1/3.6/unknown-type-degrades", CASES(loaders))
+{
+    const Vector vectors[] = {{"cook {recipe:dish} now", J(["cook {dish} now"])}, {0}};
+    expect_vectors(t, "intent", vectors, NULL);
+}
+
+/* The oddity is the nonce, so that a line about it can be told from the rest. */
+static void expect_warning(Case *t, const char *files)
+{
+    Scope *log = watch(t);
+    given_value(t, "the template loads", loaded(t, locale_of(t, files), "odd.intent"), "\"@array\"");
+    expect(t, "a warning names it", log, "log skills" J({
+        "data": {"level": {"@either": ["@absent", "WARNING"]}, "line": {"@contains": "odd$nonce"}}}));
+}
+
+SUITE("INTENT-1/3.6/single-branch-warned", CASES(loaders))
+{
+    expect_warning(t, J({"odd.intent": "go (odd$nonce) home"}));
+}
+
+SUITE("INTENT-1/3.6/unknown-type-warned", CASES(loaders))
+{
+    expect_warning(t, J({"odd.intent": "cook {odd$nonce:dish} now"}));
+}

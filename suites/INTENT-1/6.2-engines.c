@@ -1,0 +1,116 @@
+/* An engine may decline a sample and accept other words, so a match is only a control. The evidence is which
+ * slots it binds. */
+#include "support/matchers.h"
+
+static const json_t *slots_from(Case *t, const char *intent, const char *samples, const char *utterance)
+{
+    register_template(t, intent, text(t, "{\"samples\": %s}", samples));
+    given_matchable(t, utterance, intent, NULL);
+    return given_slots(t, utterance, intent);
+}
+
+SUITE("INTENT-1/5.1/match-time-fill", .needs = CORE, CASES(template_matchers))
+{
+    const char *samples = J(["$word {thing} $word2 [$word3 {place} $word4]"]);
+    expect_value(t, "each slot holds its words",
+                 slots_from(t, "$skill:go", samples, "$word red figs $word2 $word3 faro $word4"),
+                 J({"thing": "red figs", "place": "faro"}));
+    expect_value(t, "an optional slot that was left out has no value",
+                 given_slots(t, "$word figs $word2", "$skill:go"), J({"thing": "figs", "place": "@absent"}));
+}
+
+SUITE("INTENT-1/5.4/value-set-is-open", .needs = CORE, CASES(template_matchers))
+{
+    register_entity(t, "$skill:fruit", J({"samples": ["apple"]}));
+    let_matcher_catch_up(t);
+    given_value(t, "a listed value fills the slot",
+                slots_from(t, "$skill:go", J(["$word {fruit} $word2"]), "$word apple $word2"),
+                J({"fruit": "apple"}));
+    const Frame *dispatch =
+        expect_dispatch(t, "another value still matches", "$word mango $word2", "$skill:go", NULL);
+    expect_value(t, "and fills it", dispatched_slots(t, dispatch), J({"fruit": "mango"}));
+}
+
+static const char *with_typed_slots(Case *t, const char *utterance, const char *map)
+{
+    let_text(t, "spoken", expand(t, utterance));
+    let(t, "map", parse(t, map));
+    return J({"utterances": ["$spoken"], "lang": "en-US", "typed_slots": "$map"});
+}
+
+SUITE("INTENT-1/5.6/empty-type-dropped", .needs = CORE)
+{
+    /* No document says where the map travels; core takes it from the entry's payload. */
+    const char *map = J({"date": [], "number": [{"span": [0, 4], "surface": "five", "value": 5}]});
+    say_with(t, with_typed_slots(t, "five $word", map), J({"session": {"pipeline": ["first"]}}));
+    const json_t *carried = json_at(await_call(t, "first.match")->args, "message.data.typed_slots");
+    if (!carried)
+        absent(t, "this core carries no typed-slot map to its plugins");
+    expect_value(t, "the type with no entry is gone", carried,
+                 J({"date": "@absent", "number": {"@length": 1}}));
+}
+
+SUITE("INTENT-1/5.6/binds-the-covering-entry", .needs = CORE, CASES(template_matchers))
+{
+    slots_from(t, "$skill:go", J(["nine {number:count} $word $word2"]), "nine five $word $word2");
+    const char *map = J({"number": [{"span": [0, 4], "surface": "nine", "value": 9},
+                                    {"span": [5, 9], "surface": "five", "value": 5}]});
+    Turn *turn = say_with(t, with_typed_slots(t, "nine five $word $word2", map),
+                          J({"session": {"pipeline": ["$engine-high", "$engine-medium", "$engine-low"]}}));
+    expect_value(t, "the slot has the number at its place, not the first",
+                 dispatched_slots(t, given(t, "the intent is dispatched", turn, "$skill:go")),
+                 J({"count": "five"}));
+}
+
+SUITE("INTENT-1/6.2/engine-expands", .needs = CORE, CASES(template_matchers))
+{
+    const char *samples = J(["$word [($word2|$word3) ]lamp[s] {{thing}} $word4", "$word5 {other} $word6"]);
+    expect_value(t, "a sample from inside nested groups",
+                 slots_from(t, "$skill:go", samples, "$word $word3 lamps figs $word4"), J({"thing": "figs"}));
+    expect_value(t, "the shortest sample", given_slots(t, "$word lamp figs $word4", "$skill:go"),
+                 J({"thing": "figs"}));
+    expect_value(t, "a template with other slots", given_slots(t, "$word5 figs $word6", "$skill:go"),
+                 J({"other": "figs", "thing": "@absent"}));
+}
+
+SUITE("INTENT-1/6.2/engine-verifies", .needs = CORE, CASES(template_matchers))
+{
+    static const struct {
+        const char *name, *template, *utterance;
+    } forms[] = {
+        {"unbalanced", "$word_a {bad} $word_b )", "$word_a figs $word_b"},
+        {"empty_group", "$word_c () {bad} $word_d", "$word_c figs $word_d"},
+        {"adjacent_slots", "$word_e {bad} [and] {worse} $word_f", "$word_e figs and nuts $word_f"},
+        {"repeated_slot", "$word_g {bad} and {bad} $word_h", "$word_g figs and figs $word_h"},
+        {"undefined_reference", "$word_i [<nowhere>] {bad} $word_j", "$word_i figs $word_j"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        register_template(t, text(t, "$skill:%s", forms[i].name),
+                          text(t, "{\"samples\": [\"%s\"]}", forms[i].template));
+    let_matcher_catch_up(t);
+    given_value(t, "a well-formed template binds its slot",
+                slots_from(t, "$skill2:go", J(["$word {good} $word2"]), "$word figs $word2"),
+                J({"good": "figs"}));
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        const json_t *report =
+            engine_report(t, forms[i].utterance, text(t, "$skill:%s", forms[i].name), NULL);
+        expect_that(t, text(t, "no slot is bound by a template with this fault: %s", forms[i].name),
+                    !json_at(report, "bad"), "bound");
+    }
+}
+
+SUITE("INTENT-1/6.2/typed-slot-keeps-its-words", .needs = CORE, CASES(template_matchers))
+{
+    slots_from(t, "$skill:plain", J(["$word {span} $word2"]), "$word five minutes $word2");
+    register_template(t, "$skill:typed", J({"samples": ["$word3 {duration:span} $word4"]}));
+    register_template(t, "$skill:unknown", J({"samples": ["$word5 {recipe:span} $word6"]}));
+    let_matcher_catch_up(t);
+    const char *as_spoken_words =
+        J({"span": "five minutes", "duration:span": "@absent", "recipe:span": "@absent"});
+    const Frame *typed =
+        expect_dispatch(t, "it matches with no map", "$word3 five minutes $word4", "$skill:typed", NULL);
+    expect_value(t, "the bare name holds the words", dispatched_slots(t, typed), as_spoken_words);
+    const Frame *unknown =
+        expect_dispatch(t, "an unknown type matches", "$word5 five minutes $word6", "$skill:unknown", NULL);
+    expect_value(t, "its bare name holds the words too", dispatched_slots(t, unknown), as_spoken_words);
+}

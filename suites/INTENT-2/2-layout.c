@@ -1,0 +1,127 @@
+#include "support/locale.h"
+
+static const CaseInfo linter[] = {CASE("spec-tools", .needs = SKILLS, .packages = "ovos-spec-tools")};
+
+static void expect_files_load_as(Case *t, Locale *locale, const char *expected)
+{
+    const char *file;
+    json_t *samples;
+    json_t *files = parse(t, expected);
+    json_object_foreach (files, file, samples)
+        expect_value(t, file, loaded(t, locale, file), dump(t, samples));
+}
+
+SUITE("INTENT-2/2/found-in-subfolders", CASES(loaders), .smoke = true)
+{
+    Locale *locale = locale_of(
+        t, J({"dialog/x/deep.intent": "one", "vocab/y/deep.dialog": "Two.", "a/b/c/deep.voc": "three",
+              "a/deep.entity": "four", "b/deep.blacklist": "five"}));
+    expect_files_load_as(t, locale,
+                         J({"deep.intent": ["one"], "deep.dialog": ["Two."], "deep.voc": ["three"],
+                            "deep.entity": ["four"], "deep.blacklist": ["five"]}));
+}
+
+SUITE("INTENT-2/2/roles-keep-names-apart", CASES(loaders))
+{
+    Locale *locale =
+        locale_of(t, J({"ok.intent": "one", "ok.dialog": "Two.", "ok.voc": "three", "ok.entity": "four"}));
+    expect_files_load_as(
+        t, locale,
+        J({"ok.intent": ["one"], "ok.dialog": ["Two."], "ok.voc": ["three"], "ok.entity": ["four"]}));
+}
+
+SUITE("INTENT-2/2/duplicate-is-malformed", CASES(loaders))
+{
+    locale_of(t, "{}");
+    Locale *locale = try_locale(
+        t, J({"a/go.intent": "one", "b/go.intent": "two", "a/say.dialog": "One.", "say.dialog": "Two."}));
+    /* Which of the two a loader takes depends on the file system. */
+    expect_that(t, "neither intent is loaded", !locale || json_is_null(loaded(t, locale, "go.intent")),
+                "one is");
+    expect_that(t, "neither dialog is spoken", !locale || json_is_null(loaded(t, locale, "say.dialog")),
+                "one is");
+}
+
+SUITE("INTENT-2/2/base-names", CASES(linter))
+{
+    given_value(t, "good names draw no finding",
+                lint_findings(t, locale_folder(locale_of(t, J({"go_2.intent": "go", "2nd.voc": "second"})))),
+                "[]");
+    const char *names[] = {"Go.intent",   "go home.intent", "go-home.dialog",
+                           "go.home.voc", "é.voc",          "2nd.entity"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        let_text(t, "name", names[i]);
+        expect_value(t, text(t, "%s is an error", names[i]),
+                     lint_findings(t, locale_folder(locale_of(t, J({"$name": "go"})))),
+                     J({"@has": {"severity": "error", "path": {"@contains": "$name"}}}));
+    }
+}
+
+SUITE("INTENT-2/2/language-folder-in-any-case", CASES(loaders))
+{
+    locale_of(t, "{}");
+    /* A near language stands by, so that a fallback does not pass for a match. */
+    Locale *locale = try_locale(t, J({"skill/EN-us/go.intent": "right", "skill/EN-us/say.dialog": "Right.",
+                                      "skill/en-GB/go.intent": "wrong", "skill/en-GB/say.dialog": "Wrong.",
+                                      "skill/de-DE/go.intent": "falsch"}));
+    given_that(t, "the skill loads", locale, "refused");
+    expect_files_load_as(t, locale, J({"go.intent": ["right"], "say.dialog": ["Right."]}));
+}
+
+SUITE("INTENT-2/2.1/user-file-replaces-the-skills", CASES(loaders))
+{
+    Locale *locale = locale_of(t, J({
+        "a/go.intent": "old\nolder", "a/say.dialog": "Old.", "word.voc": "old", "kept.intent": "kept", "kept.dialog": "Kept.",
+        "user/en-US/b/go.intent": "new", "user/en-US/b/say.dialog": "New.", "user/en-US/word.voc": "new"}));
+    expect_files_load_as(t, locale, J({"go.intent": ["new"], "say.dialog": ["New."], "word.voc": ["new"],
+                                       "kept.intent": ["kept"], "kept.dialog": ["Kept."]}));
+
+    Locale *other = locale_of(t, J({"go.intent": "english", "user/de-DE/go.intent": "deutsch"}));
+    expect_value(t, "an override in another language changes nothing", loaded(t, other, "go.intent"),
+                 J(["english"]));
+}
+
+SUITE("INTENT-2/2.1/skill-file-replaces-the-cores", CASES(loaders))
+{
+    /* ovos-workshop ships cancel.voc; the library is told where the core's files are. */
+    Locale *bare = locale_of(t, "{}"), *own = locale_of(t, J({"cancel.voc": "aye"}));
+    if (!loader_is_library(t)) {
+        expect_value(t, "the core's file serves a skill that has none", loaded(t, bare, "cancel.voc"),
+                     J({"@has": "cancel"}));
+        expect_value(t, "the skill's own replaces it", loaded(t, own, "cancel.voc"), J(["aye"]));
+        return;
+    }
+    let_text(t, "core", locale_folder(locale_of(t, J({"cancel.voc": "cancel"}))));
+    const char *load = J({"@call": "layered.load_vocabulary", "args": ["cancel", "en-US"]});
+    const char *layer = J({"@call": "ovos_spec_tools:LocaleResources", "args": ["$top", "$core"]});
+    let_text(t, "top", locale_folder(bare));
+    invoke(t, host(t), "layered", layer);
+    expect_match(t, "the core's file serves a skill that has none", evaluate(t, host(t), NULL, load),
+                 J({"data": {"value": ["cancel"]}}));
+    let_text(t, "top", locale_folder(own));
+    invoke(t, host(t), "layered", layer);
+    expect_match(t, "the skill's own replaces it", evaluate(t, host(t), NULL, load),
+                 J({"data": {"value": ["aye"]}}));
+}
+
+SUITE("INTENT-2/2.3/missing-vocabulary-is-an-error", CASES(loaders))
+{
+    Locale *locale = locale_of(
+        t, J({"go.intent": "go <way>", "skill/de-DE/go.intent": "geh <way>", "skill/de-DE/way.voc": "hoch"}));
+    expect_value(t, "the intent is refused in the language that lacks it", loaded(t, locale, "go.intent"),
+                 "null");
+}
+
+SUITE("INTENT-2/2.3/parity-report", CASES(linter))
+{
+    Locale *locale = locale_of(t, J({"skill/de-DE/control.intent": "gut", "lonely.dialog": "Hi.",
+                                     "buy.intent": "buy {thing}", "skill/de-DE/buy.intent": "kauf {ding}"}));
+    const json_t *findings = lint_findings(t, locale_folder(locale));
+    if (!matches(t, findings, J({"@has": {"message": {"@regex": "(?i)lonely|parity"}}})))
+        absent(t, "the linter of ovos-spec-tools does not report parity");
+    expect_value(t, "the missing file is named", findings,
+                 J({"@has": {"message": {"@regex": "lonely.*dialog|dialog.*lonely"}}}));
+    expect_value(t, "the intent whose slots differ is named", findings,
+                 J({"@has": {"message": {"@contains": "buy"}}}));
+    expect_value(t, "neither is called an error", findings, J({"@each": {"severity": {"@not": "error"}}}));
+}

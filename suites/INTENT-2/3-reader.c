@@ -1,0 +1,45 @@
+#include "support/locale.h"
+
+#include <string.h>
+
+/* Gives each line-oriented role this content, whose one line is `line`. `content` is JSON text. */
+static void expect_every_role_reads(Case *t, const char *content, const char *line)
+{
+    const char *files[] = {"go.intent", "go.dialog", "go.entity", "go.voc", "host.blacklist"};
+    json_t *tree = parse(t, J({"host.intent": "host"}));
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        json_object_set(tree, files[i], parse(t, content));
+    Locale *locale = locale_of(t, dump(t, tree));
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        expect_value(t, text(t, "in a %s file", strchr(files[i], '.')), loaded(t, locale, files[i]), line);
+}
+
+SUITE("INTENT-2/3/byte-order-mark-dropped", CASES(loaders))
+{
+    expect_every_role_reads(t, "\"\\ufeffcafé\\n\"", J(["café"]));
+}
+
+SUITE("INTENT-2/3/crlf-accepted", CASES(loaders))
+{
+    expect_every_role_reads(t, J("# note\r\n\r\none line\r\n"), J(["one line"]));
+}
+
+SUITE("INTENT-2/3/blanks-and-comments-skipped", CASES(loaders))
+{
+    expect_every_role_reads(t, J("# first\n\n \t \n  # indented\n \t one # line \t\n# last"),
+                            J(["one # line"]));
+}
+
+SUITE("INTENT-2/5/empty-file-is-malformed", CASES(loaders))
+{
+    expect_every_role_reads(t, J("# nothing\n\n"), "null");
+    if (!loader_is_library(t))
+        return;
+    /* Nothing loaded could also be an empty list; the library can tell the caller. */
+    let_text(t, "folder", locale_folder(locale_of(t, J({"empty.voc": "# nothing\n"}))));
+    invoke(t, host(t), "loader", J({"@call": "ovos_spec_tools:LocaleResources", "args": ["$folder"]}));
+    expect_match(
+        t, "loading one raises",
+        evaluate(t, host(t), NULL, J({"@call": "loader.load_vocabulary", "args": ["empty", "en-US"]})),
+        J({"data": {"raised": "@text"}}));
+}

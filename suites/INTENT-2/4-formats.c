@@ -1,0 +1,118 @@
+#include "support/locale.h"
+
+SUITE("INTENT-2/4.1/intent-is-the-union", CASES(loaders))
+{
+    Locale *locale =
+        locale_of(t, J({"play.intent": "(play|start) {song}\nplay {song} [on {speaker}]\nshuffle"}));
+    expect_value(t, "each sample once, with its slots", loaded(t, locale, "play.intent"),
+                 J(["play {song}", "play {song} on {speaker}", "shuffle", "start {song}"]));
+}
+
+SUITE("INTENT-2/4.2/dialog-rendering", CASES(loaders))
+{
+    Locale *locale = locale_of(t, J({"heat.dialog": "(It's|Now,) {degrees}°C; {{sky}}!"}));
+    expect_value(t, "one variant, with its case and punctuation",
+                 rendered(t, locale, "heat", J({"degrees": "21", "sky": "Clear"})),
+                 J({"@either": ["It's 21°C; Clear!", "Now, 21°C; Clear!"]}));
+    /* Both variants come up, unless the line was expanded once and for all. */
+    const json_t *first = rendered(t, locale, "heat", J({"degrees": "1", "sky": "x"}));
+    bool varies = false;
+    for (int i = 0; i < 30 && !varies; i++)
+        varies = !json_same(first, rendered(t, locale, "heat", J({"degrees": "1", "sky": "x"})));
+    expect_that(t, "a variant is picked at each rendering", varies, "always the same");
+}
+
+SUITE("INTENT-2/4.2/every-slot-filled", CASES(loaders))
+{
+    Locale *locale = locale_of(t, J({"heat.dialog": "It is {{degrees}} and {sky}."}));
+    given_value(t, "with both values it is spoken",
+                rendered(t, locale, "heat", J({"degrees": "21", "sky": "clear"})), J("@text"));
+    expect_value(t, "without the one in double braces it is not",
+                 rendered(t, locale, "heat", J({"sky": "clear"})), "null");
+}
+
+SUITE("INTENT-2/4.2/phrases-share-their-slots", CASES(loaders))
+{
+    Locale *locale = locale_of(
+        t, J({"same.dialog": "{a} and {b}.\n{b}, {a}.", "mixed.dialog": "{a} and {b}.\nOnly {a}."}));
+    const char *values = J({"a": "Ana", "b": "Bo"});
+    expect_value(t, "their order does not count", rendered(t, locale, "same", values),
+                 J({"@either": ["Ana and Bo.", "Bo, Ana."]}));
+    expect_that(t, "a file that mixes them is not spoken", json_is_null(rendered(t, locale, "mixed", values)),
+                "spoken");
+}
+
+static void expect_slot_free_roles(Case *t, const char *what, const char *content, const char *samples)
+{
+    let_text(t, "content", content);
+    const char *roles[] = {"entity", "voc", "blacklist"};
+    for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
+        let_text(t, "file", text(t, "set.%s", roles[i]));
+        Locale *locale =
+            locale_beside_a_control(t, J({"$file": "$content", "set.intent": "host", "part.voc": "noon"}));
+        expect_value(t, text(t, "%s, in a .%s file", what, roles[i]), loaded(t, locale, expand(t, "$file")),
+                     samples);
+    }
+}
+
+SUITE("INTENT-2/4.3/slot-free-roles-load-alike", CASES(loaders))
+{
+    expect_slot_free_roles(t, "groups", "(tues|fri)day\n[next] week",
+                           J(["friday", "next week", "tuesday", "week"]));
+    expect_slot_free_roles(t, "a reference", "at <part>", J(["at noon"]));
+    expect_slot_free_roles(t, "a slot", "at {time}", "null");
+}
+
+SUITE("INTENT-2/4.3/missing-entity-is-no-error", CASES(loaders))
+{
+    Locale *locale = locale_of(t, J({"buy.intent": "buy {thing} now"}));
+    expect_value(t, "the intent loads", loaded(t, locale, "buy.intent"), J(["buy {thing} now"]));
+    if (loader_is_library(t))
+        expect_value(t, "the linter sees no error", lint_findings(t, locale_folder(locale)),
+                     J({"@each": {"severity": {"@not": "error"}}}));
+}
+
+static const CaseInfo skill_only[] = {CASE("workshop", .needs = SKILLS)};
+
+SUITE("INTENT-2/4.3/blacklist-pairing", CASES(skill_only))
+{
+    Locale *locale = locale_of(
+        t, J({"ask.intent": "how tall is {person}", "person.blacklist": "he",
+              "play.intent": "start it", "play.blacklist": "trailer", "watch.intent": "see the {play} now"}));
+    expect_match(t, "one named after an intent suppresses it", registration_of(t, locale, "play"),
+                 J({"data": {"blacklist": ["trailer"]}}));
+    expect_match(t, "one named after a slot excludes its values", registration_of(t, locale, "ask"),
+                 J({"data": {"blacklist": "@empty", "slot_blacklist": {"person": ["he"]}}}));
+    expect_match(t, "an intent's is not also a slot's", registration_of(t, locale, "watch"),
+                 J({"data": {"blacklist": "@empty", "slot_blacklist": "@empty"}}));
+}
+
+SUITE("INTENT-2/4.5/required-names-loaded", CASES(loaders))
+{
+    Locale *locale =
+        locale_of(t, J({"go.intent": "go {b_2} to {a} [by {c}]", "go.required": "# needed\nb_2\r\na\n"}));
+    expect_value(t, "each line is a slot's name", loaded(t, locale, "go.required"), J(["a", "b_2"]));
+}
+
+/* The library loads one file at a time, so there it is the linter that holds the pair together. */
+static void expect_definition_refused(Case *t, const char *label, const char *required)
+{
+    let_text(t, "required", required);
+    Locale *locale = locale_of(t, J({"go.intent": "go {a} to {b}", "go.required": "$required"}));
+    bool refused = loader_is_library(t) ? matches(t, lint_findings(t, locale_folder(locale)),
+                                                  J({"@has": {"severity": "error"}}))
+                                        : registration_of(t, locale, "go")->missing;
+    expect_that(t, label, refused, "accepted");
+}
+
+SUITE("INTENT-2/4.5/required-line-is-a-bare-name", CASES(loaders))
+{
+    expect_definition_refused(t, "not a group", "(a|b)");
+    expect_definition_refused(t, "not a slot", "{a}");
+    expect_definition_refused(t, "not two names", "a b");
+}
+
+SUITE("INTENT-2/4.5/required-names-declared", CASES(loaders))
+{
+    expect_definition_refused(t, "a name that no template has is malformed", "a\nc");
+}

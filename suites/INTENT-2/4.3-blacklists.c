@@ -1,0 +1,54 @@
+#include "support/matchers.h"
+
+SUITE("INTENT-2/4.3/blacklist-suppresses", .needs = CORE, CASES(template_matchers))
+{
+    register_template(t, "$skill:go",
+                      J({"samples": ["$word {thing} $word2"], "blacklist": ["art", "old film"]}));
+    register_template(t, "$skill:other", J({"samples": ["$word3 {thing} $word4"]}));
+    given_matchable(t, "$word figs $word2", "$skill:go", NULL);
+    given_matchable(t, "$word3 figs $word4", "$skill:other", NULL);
+    expect_no_dispatch(t, "a listed word suppresses it", "$word art $word2", "$skill:go", NULL);
+    expect_no_dispatch(t, "so does a listed phrase", "$word an old film $word2", "$skill:go", NULL);
+    expect_dispatch(t, "part of a word does not", "$word start $word2", "$skill:go", NULL);
+    expect_dispatch(t, "nor a phrase's words apart", "$word old red film $word2", "$skill:go", NULL);
+    expect_dispatch(t, "another intent is not affected", "$word3 art $word4", "$skill:other", NULL);
+}
+
+SUITE("INTENT-2/4.3/excluded-value-not-bound", .needs = CORE, CASES(template_matchers))
+{
+    register_template(
+        t, "$skill:go",
+        J({"samples": ["$word {person} $word2 {place} $word3"], "slot_blacklist": {"person": ["he"]}}));
+    given_matchable(t, "$word ana $word2 faro $word3", "$skill:go", NULL);
+    expect_value(t, "a value that only starts like it is bound",
+                 given_slots(t, "$word helen $word2 faro $word3", "$skill:go"), J({"person": "helen"}));
+    expect_value(t, "the excluded value is left unbound, in that slot alone",
+                 given_slots(t, "$word he $word2 he $word3", "$skill:go"),
+                 J({"person": "@absent", "place": "he"}));
+}
+
+static const json_t *tagged_slots(Case *t, const char *utterance)
+{
+    let_text(t, "utterance", utterance);
+    return json_at(invoke(t, host(t), NULL, J({
+        "@call": "tagger.transform",
+        "args": [{"@call": "ovos_plugin_manager.templates.pipeline:IntentHandlerMatch",
+                  "args": ["$skill:go", {}, "$skill", "$utterance"]}]})), "match_data");
+}
+
+/* The entity tagger is the one transformer of the stack that writes slots. It hears what a skill sends. */
+SUITE("INTENT-2/4.3/transformer-applies-the-exclusion", .needs = SKILLS, .packages = "ahocorasick-ner")
+{
+    invoke(t, host(t), "tagger", J({"@call": "ahocorasick_ner.opm:AhocorasickNERTransformer"}));
+    invoke(t, host(t), "own_bus", J({"@call": "ovos_utils.fakebus:FakeBus"}));
+    invoke(t, host(t), NULL, J({"@call": "tagger.bind", "args": [{"@get": "own_bus"}]}));
+    invoke(t, host(t), NULL, J({
+        "@call": "own_bus.emit",
+        "args": [{"@call": "ovos_bus_client.message:Message",
+                  "args": ["padatious:register_entity", {"skill_id": "$skill", "name": "person", "lang": "en-US",
+                                                         "samples": ["helena", "somebody"], "blacklist": ["somebody"]}]}]}));
+    given_value(t, "it writes a value into the slot", tagged_slots(t, "how tall is helena"),
+                J({"person": "helena"}));
+    expect_value(t, "but not an excluded one", tagged_slots(t, "how tall is somebody"),
+                 J({"person": "@absent"}));
+}
