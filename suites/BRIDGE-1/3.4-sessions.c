@@ -92,10 +92,11 @@ SUITE("BRIDGE-1/3.4.2/updates-carried-on", .profile = &bridged, .alone = true)
     const char *written = J({"intent_context": {"$id": {"value": "tea", "turns_remaining": 1}}});
     complete_handler(t, given(t, "the claim is dispatched", turn, "$skill:go"),
                      text(t, "{\"session\": %s}", written));
-    const Frame *end = given(
-        t, "the participant gets the end marker", turn,
-        "call kitchen.received" J({"data": {"message": {"type": "ovos.utterance.handled"}},
-                                   "context": {"session": {"active_handlers": {"@has": {"skill_id": "$skill"}}}}}));
+    const Frame *end =
+        given(t, "the participant gets the end marker", turn,
+              "call kitchen.received" J({"data": {"message": {"type": "ovos.utterance.handled"}},
+                                         "context": {"session": {"active_handlers": {"@has":
+                                         {"skill_id": "$skill"}}}}}));
     given_value(t, "it has the handler's write", carried(end), written);
     given_reachable(t, "kitchen");
 

@@ -1,7 +1,7 @@
 #include "support/satellites.h"
 
-#define POLICY \
-    J({"blacklisted_skills": {"@has": "denied-at-gate"}, "blacklisted_intents": {"@has": "denied-at-gate:go"}})
+#define POLICY J({"blacklisted_skills": {"@has": "denied-at-gate"}, \
+                  "blacklisted_intents": {"@has": "denied-at-gate:go"}})
 
 SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged)
 {
@@ -30,9 +30,9 @@ SUITE("BRIDGE-1/4.1/policy-keeps-to-its-fields", .profile = &bridged)
     const char *context = text(t, "{\"session\": %s}", full_session(t));
     const Frame *governed = note_from(t, "porch", context);
     given_value(t, "the policy is applied", carried(governed), POLICY);
-    expect_carried(
-        t, "the client's own denials stay", governed,
-        J({"blacklisted_skills": {"@has": "$skill_denied"}, "blacklisted_intents": {"@has": "$skill_denied:go"}}));
+    expect_carried(t, "the client's own denials stay", governed,
+                   J({"blacklisted_skills": {"@has": "$skill_denied"},
+                      "blacklisted_intents": {"@has": "$skill_denied:go"}}));
 
     json_t *with = copy(t, carried(governed)), *without = copy(t, carried(note_from(t, "kitchen", context)));
     for (const char *const *key =
@@ -109,7 +109,7 @@ SUITE("BRIDGE-1/4.3/own-emissions-on-default-session", .profile = &bridged, .alo
     if (peek(t, arrival, own)->missing)
         absent(t, "the bridge says nothing of its own when a participant arrives");
     let(t, "mapped", json_at(carried(note_from(t, "kitchen", GREETING_SESSION)), "session_id"));
-    expect_each(
-        t, "each is on the default session, or the participant's", arrival, own,
-        J({"context": {"session": {"@either": ["@absent", {"session_id": {"@either": ["@absent", "default", "$mapped"]}}]}}}));
+    expect_each(t, "each is on the default session, or the participant's", arrival, own,
+                J({"context": {"session": {"@either": ["@absent", {"session_id": {"@either": ["@absent",
+                   "default", "$mapped"]}}]}}}));
 }

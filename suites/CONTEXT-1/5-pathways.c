@@ -35,7 +35,8 @@ SUITE("CONTEXT-1/5/no-other-pathway", .needs = CORE, CASES(pushes))
 SUITE("CONTEXT-1/5.1/plugin-writes-apply", .needs = CORE)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"], "intent_context": {
-        "kept": {"value": "a"}, "dropped": {"value": "a"}, "replaced": {"value": "a", "turns_remaining": 9}}}));
+        "kept": {"value": "a"}, "dropped": {"value": "a"}, "replaced": {"value": "a",
+        "turns_remaining": 9}}}));
     Call *call = await_call(t, "first.match");
     const char *entries =
         J({"kept": {"value": "a"}, "replaced": {"value": "b"}, "$skill:added": {"value": "c"}});

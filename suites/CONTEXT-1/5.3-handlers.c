@@ -9,7 +9,8 @@ SUITE("CONTEXT-1/5.3/silent-write-reaches-end", .needs = CORE | SKILLS)
     Turn *turn;
     make_go_skill(t);
     Call *handler = turn_to_go_handler(t, &turn, with_entries(t, J({
-        "kept": {"value": "a"}, "dropped": {"value": "a"}, "replaced": {"value": "a", "expires_at": 4102444800}})));
+        "kept": {"value": "a"}, "dropped": {"value": "a"}, "replaced": {"value": "a",
+        "expires_at": 4102444800}})));
     write_context_entry(t, handler, "$skill:added", J({"value": "c"}));
     write_context_entry(t, handler, "replaced", J({"value": "b"}));
     write_context_entry(t, handler, "dropped", NULL);
@@ -188,10 +189,10 @@ SUITE("CONTEXT-1/8/entry-shape", .needs = CORE | SKILLS, CASES(setters))
 {
     json_t *entries = copy(t, set_by_skill(t, NULL)), *entry;
     entry_set(t, entries);
-    expect_value(
-        t, "each field has its type", entries,
-        J({"@each": {"value": {"@either": ["@string", null]}, "expires_at": {"@either": ["@empty", "@number"]},
-                     "turns_remaining": {"@either": ["@empty", "@integer"]}}}));
+    expect_value(t, "each field has its type", entries,
+                 J({"@each": {"value": {"@either": ["@string", null]}, "expires_at": {"@either": ["@empty",
+                    "@number"]},
+                              "turns_remaining": {"@either": ["@empty", "@integer"]}}}));
     json_t *further = copy(t, NULL);
     const char *key;
     json_object_foreach (entries, key, entry)
