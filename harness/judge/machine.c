@@ -3,7 +3,10 @@
 
 #include "base/files.h"
 
+#include <stdio.h>
 #include <string.h>
+
+#define ZIP_SECONDS 60
 
 static const Service *own_service(Case *t, ServiceSet bit)
 {
@@ -56,4 +59,18 @@ const json_t *configured(Case *t, const char *path)
 {
     return json_at(case_own_json(t, json_load_file(expand(t, "$config/mycroft/mycroft.conf"), 0, NULL)),
                    path);
+}
+
+void zip_folder(Case *t, const char *folder, const char *archive)
+{
+    folder = expand(t, folder);
+    archive = expand(t, archive);
+    const char *draft = text(t, "%s.zip", folder);
+    const char *const argv[] = {stack_spec(t->stack)->python, "-ISBm", "zipfile", "-c", draft, ".", NULL};
+    ProcessOutput output = {0};
+    bool made = process_run(&(ProcessSpec){.argv = argv, .folder = folder}, ZIP_SECONDS, &output, NULL) &&
+                output.code == 0;
+    process_output_clear(&output);
+    if (!made || rename(draft, archive) != 0)
+        cannot_judge(t, "cannot make %s", archive);
 }

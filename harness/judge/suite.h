@@ -203,8 +203,9 @@ void kill_service(Case *t, ServiceSet service);
 void start_service(Case *t, ServiceSet service, const char *environment);
 void await_ready(Case *t); /* until every service that is running answers */
 
-void write_file(Case *t, const char *path, const char *content); /* in place; only the path is a template */
-const char *read_file(Case *t, const char *path);                /* NULL if it cannot be read */
+void write_file(Case *t, const char *path, const char *content);   /* in place; only the path is a template */
+const char *read_file(Case *t, const char *path);                  /* NULL if it cannot be read */
+void zip_folder(Case *t, const char *folder, const char *archive); /* which appears whole, or not at all */
 
 /* Whether the case runs for a plugin of `--subject`, in the place of the one that its row names. */
 bool judges_subject(Case *t);

@@ -45,3 +45,7 @@ typedef struct {
 
 /* A `prepare` hook: makes $home/libfaketime.so lead to the machine's libfaketime, or fails. */
 bool link_libfaketime(Stack *stack, GError **error);
+
+/* A `prepare` hook: makes the empty Python environment $home/throwaway, with uv in its bin folder, and names
+ * its site-packages $site. */
+bool make_throwaway_environment(Stack *stack, GError **error);
