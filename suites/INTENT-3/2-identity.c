@@ -10,7 +10,7 @@ SUITE("INTENT-3/2/one-method-per-registration", .needs = CORE | SKILLS)
     skill_file(t, "$skill", "locale/en-US/go.intent", "$word2 $word3\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     skill_keyword_intent(t, "$skill", "go", "go", J([["require", "light"]]));
-    skill_intent(t, "$skill", "go", NULL);
+    skill_intent(t, "$skill", "go");
     expect_match(t, "it holds no templates",
                  expect_one(t, "one keyword registration", sent, REGISTER_KEYWORD),
                  J({"data": {"intent_name": "go", "samples": "@absent"}}));

@@ -47,7 +47,7 @@ SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
 {
     skill_file(t, "$skill", "locale/en-US/go.intent", "$word $word2\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_intent(t, "$skill", "go", NULL);
+    skill_intent(t, "$skill", "go");
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", NULL);
     given(t, "the first handler runs", turn, "call $skill.go");

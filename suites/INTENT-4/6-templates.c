@@ -95,7 +95,7 @@ SUITE("INTENT-4/6.1/skill-requires-declared-slots", .needs = CORE | SKILLS)
     skill_file(t, "$skill", "locale/en-US/sibling.intent", "$word2 {what}\n");
     skill_file(t, "$skill", "locale/en-US/sibling.required", "what\n");
     Scope *sent = offer_intent(t, "$word {what}\n", "what\nnowhere\n");
-    skill_intent(t, "$skill", "sibling", NULL);
+    skill_intent(t, "$skill", "sibling");
     const Frame *sibling =
         given(t, "the skill registers", sent, REGISTER_TEMPLATE J({"data": {"intent_name": "sibling"}}));
     given_match(t, "a declared name is sent", sibling, J({"data": {"required_slots": ["what"]}}));

@@ -21,7 +21,7 @@ Scope *make_producer(Case *t)
         t, "$skill", "dim", "$word_handler",
         J([["require", "light"], ["optionally", "room"], ["one_of", "up", "down"], ["exclude", "ask"]]));
     given_match(t, "the skill takes a keyword intent", keyword, J({"data": {"raised": "@absent"}}));
-    skill_intent(t, "$skill", "play", NULL);
+    skill_intent(t, "$skill", "play");
     invoke(t, host(t), NULL, skill_method(t, "$skill", "register_entity_file", J(["genre.entity"]), NULL));
     return sent;
 }

@@ -15,7 +15,7 @@ static Scope *derive_from(Case *t, const char *session)
     if (!(row->info.needs & CORE))
         return all;
     if (row->info.needs & SKILLS)
-        skill_intent(t, "$skill", "go", "$word3");
+        skill_intent(t, "$skill", "go");
     Turn *turn;
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", session);
     if (row->info.needs & SKILLS) {

@@ -18,7 +18,7 @@ static void run_rounds(Case *t)
 
 static void run_skill(Case *t)
 {
-    skill_intent(t, "$skill", "go", NULL);
+    skill_intent(t, "$skill", "go");
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", NULL);
     Call *handler = await_call(t, "$skill.go");

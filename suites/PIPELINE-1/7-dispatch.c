@@ -187,7 +187,7 @@ SUITE("PIPELINE-1/7.1/recency-order", .needs = CORE, CASES(recencies))
 SUITE("PIPELINE-1/7.2/foreign-dispatch-not-run", .needs = CORE | SKILLS)
 {
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_intent(t, "$skill", "go", "$word2");
+    skill_intent(t, "$skill", "go");
     const char *payload = J({"lang": "en-US", "utterance": "$word2", "slots": {}});
     Turn *control;
     dispatch_to(t, &control, "$skill:go", NULL);

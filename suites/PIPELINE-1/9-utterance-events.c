@@ -153,7 +153,7 @@ SUITE("PIPELINE-1/9.6/speak-payload", .needs = CORE | SKILLS, CASES(responses))
 {
     const struct response *row = case_row(t);
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_intent(t, "$skill", "go", "$word2");
+    skill_intent(t, "$skill", "go");
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", NULL);
     invoke(t, await_call(t, "$skill.go"), NULL,

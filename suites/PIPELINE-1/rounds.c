@@ -132,7 +132,7 @@ const json_t *await_manifest(Case *t, const char *name)
 Turn *real_skill_turn(Case *t, bool handler_raises)
 {
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_intent(t, "$skill", "go", "$word2");
+    skill_intent(t, "$skill", "go");
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), J({
         "source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"], "site_id": "$id_site"}}));
     claim(t, await_call(t, "first.match"), "$skill:go");

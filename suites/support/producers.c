@@ -66,7 +66,7 @@ static Scope *list_intents(Case *t, const char *session)
 void make_go_skill(Case *t)
 {
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_intent(t, "$skill", "go", NULL);
+    skill_intent(t, "$skill", "go");
 }
 
 Call *run_go_handler(Case *t, Scope **scope, const char *data, const char *session)

@@ -50,7 +50,7 @@ void expect_skill_avoids_names(Case *t, void (*make)(Case *t), const char *regex
     Scope *loading = watch(t);
     skill_file(t, "$skill", "locale/en-US/ordinary.intent", "$word");
     make(t);
-    skill_intent(t, "$skill", "ordinary", NULL);
+    skill_intent(t, "$skill", "ordinary");
     given(t, "the skill registers its own intent", loading, REGISTRATIONS " from skills");
     let_text(t, "names", regex);
     expect_none(t, "it registers no reserved name", loading,

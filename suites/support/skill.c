@@ -61,10 +61,9 @@ void make_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks
     given_that(t, "the skill is made", try_making_skill(t, skill_id, kind, hooks), "it raised");
 }
 
-void skill_intent(Case *t, const char *skill_id, const char *name, const char *samples)
+void skill_intent(Case *t, const char *skill_id, const char *name)
 {
-    if (samples)
-        skill_file(t, skill_id, text(t, "locale/en-US/%s.intent", name), samples);
-    const char *args = text(t, "[\"%s.intent\", {\"@handler\": \"%s.%s\"}]", name, skill_id, name);
+    /* Given "NAME.intent", older releases would listen on "SKILL_ID:NAME.intent". */
+    const char *args = text(t, "[\"%s\", {\"@handler\": \"%s.%s\"}]", name, skill_id, name);
     invoke(t, host(t), NULL, skill_method(t, skill_id, "register_intent_file", args, NULL));
 }

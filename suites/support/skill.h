@@ -29,7 +29,6 @@ void destroy_skill(Case *t, const char *skill_id);
 const char *skill_method(Case *t, const char *skill_id, const char *method, const char *args,
                          const char *kwargs);
 
-/* Gives the skill an intent "SKILL_ID:NAME" from NAME.intent, which it writes with these samples unless they
- * are NULL. Its handler's calls are "SKILL_ID.NAME". Call it after make_skill. It does not wait for a
- * matcher. */
-void skill_intent(Case *t, const char *skill_id, const char *name, const char *samples);
+/* Gives the skill a handler for "SKILL_ID:NAME", whose calls are "SKILL_ID.NAME". It is also registered with
+ * the matchers if NAME.intent was written before the skill was made. */
+void skill_intent(Case *t, const char *skill_id, const char *name);
