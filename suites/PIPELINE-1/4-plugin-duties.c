@@ -89,16 +89,19 @@ SUITE("PIPELINE-1/4.4/plugin-tolerates-a-discard", .needs = CORE, CASES(all_matc
 }
 
 /* Core's own filter would hide the plugin's, so this asks what the plugin alone would match. */
+static const json_t *skill_claimed(Case *t, const char *denial)
+{
+    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "en-US"}),
+                        text(t, "{\"session\": %s}", merged(t, plugin_tiers(t), denial)));
+    return json_at(given(t, "core answers", asked, "intent.service.intent.reply")->data, "intent.skill_id");
+}
+
 static void expect_plugin_filters(Case *t, const char *denial)
 {
     register_phrase(t, "$skill:go", "$word $word2", NULL);
     given_matchable(t, "$word $word2", "$skill:go", NULL);
-    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "en-US"}),
-                        text(t, "{\"session\": %s}", merged(t, plugin_tiers(t), denial)));
-    expect_value(
-        t, "the plugin does not claim it",
-        json_at(given(t, "core answers", asked, "intent.service.intent.reply")->data, "intent.skill_id"),
-        J({"@not": "$skill"}));
+    given_value(t, "undenied, the plugin claims it", skill_claimed(t, NULL), J("$skill"));
+    expect_value(t, "the plugin does not claim it", skill_claimed(t, denial), J({"@not": "$skill"}));
 }
 
 SUITE("PIPELINE-1/5.3/plugin-filters-skills", .needs = CORE, CASES(all_matchers))
