@@ -18,10 +18,12 @@ static const ChainCase cancellers_before_a_match[] = {
 static const Scope *cancel(Case *t)
 {
     take_chain(t);
+    const Scope *all = watch(t); /* a pass's own scope may close at the first terminal event */
     Pass *pass = start_pass(t, NULL, NULL);
     Call *call = reach(t, pass, "middle");
     answer(t, call, output_of(t, "$word2", SIGNAL));
-    return after(t, finish_pass(t, pass)->scope, call->frame);
+    finish_pass(t, pass);
+    return after(t, all, call->frame);
 }
 
 static const Frame *given_cancelled(Case *t, const Scope *rest)
@@ -115,7 +117,9 @@ static const struct stage {
 SUITE("TRANSFORM-1/8.1/skips-later-chains", CASES(stages))
 {
     const struct stage *stage = case_row(t);
-    expect_that(t, "no later chain runs", peek(t, cancel(t), stage->later_chains)->missing, "one ran");
+    const Scope *rest = cancel(t);
+    settle(t); /* a host may announce the cancellation and then go on */
+    expect_that(t, "no later chain runs", peek(t, rest, stage->later_chains)->missing, "one ran");
 }
 
 static const struct ending {
@@ -133,6 +137,7 @@ SUITE("TRANSFORM-1/8.1/ends-the-lifecycle", CASES(endings))
 {
     const struct ending *ending = case_row(t);
     const Scope *rest = cancel(t);
+    settle(t);
     expect_that(t, "nothing is matched or played", peek(t, rest, ending->sequel)->missing, "it went on");
     expect_match(t, "the cancellation is announced", peek(t, rest, CANCELLED), "{}");
 }
