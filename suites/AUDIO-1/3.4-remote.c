@@ -74,7 +74,11 @@ SUITE("AUDIO-1/4.0/self-describing", .needs = AUDIO, .alone = true)
 SUITE("AUDIO-1/4.0/raw-is-declared", .needs = AUDIO, .alone = true)
 {
     take_speakers(t);
-    const Frame *speech = given_speech(t, tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE));
+    /* The voice gives bare samples, which the service may wrap or declare. */
+    write_file(t, "$tmp/$word.pcm", "bare samples");
+    const Scope *request = tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE);
+    answer(t, await_call(t, "voice.get_tts"), J({"@tuple": ["$tmp/$word.pcm", null]}));
+    const Frame *speech = given_speech(t, request);
     expect_that(t, "speech with no container names its type and rate",
                 matches(t, json_at(speech->data, "audio"), SELF_DESCRIBING) ||
                     matches(t, speech->data, J({"mime": "@text", "sample_rate": "@number"})),
