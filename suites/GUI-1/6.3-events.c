@@ -2,7 +2,7 @@
 
 static void expect_at_both(Case *t, const char *event, const Scope *scope, const char *arguments)
 {
-    for (char screen = 'a'; screen <= 'b'; screen++) {
+    for (int screen = 'a'; screen <= 'b'; screen++) {
         const char *name = text(t, "screen-%c.%s", screen, event);
         const Frame *call = expect_one(t, text(t, "one %s", name), scope, text(t, "call %s", name));
         expect_match(t, text(t, "the arguments of %s", name), call, text(t, "{\"data\": %s}", arguments));

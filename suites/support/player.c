@@ -71,7 +71,7 @@ void take_player(Case *t)
     json_t *code, *table = parse(t, codes);
     json_object_foreach (table, name, code)
         let(t, name, code);
-    for (char letter = 'a'; letter <= 'd'; letter++) {
+    for (int letter = 'a'; letter <= 'd'; letter++) {
         const char *path = text(t, "$home/tracks/$nonce-%c.mp3", letter);
         write_file(t, path, "");
         let_text(t, text(t, "uri_%c", letter), expand(t, text(t, "file://%s", path)));

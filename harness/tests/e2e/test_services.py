@@ -38,8 +38,8 @@ def environment_under_test(folder):
 
 
 def snapshot(root):
-    """Folders too, whose times show a file that came and went."""
-    stats = {path: path.lstat() for path in [root, *root.rglob("*")]}
+    """Folders too, whose times show a file that came and went; but not the root, whose time marks its last use."""
+    stats = {path: path.lstat() for path in root.rglob("*")}
     return {path: (stat.st_ino, stat.st_mode, stat.st_size, stat.st_mtime_ns) for path, stat in stats.items()}
 
 
