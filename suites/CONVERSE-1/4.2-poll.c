@@ -11,6 +11,14 @@ SUITE("CONVERSE-1/4.2/ping-is-a-reply", .needs = CORE)
     expect_match(
         t, "it carries the session, the candidates and the language", poll->ping,
         J({"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}, "context": {"session": "$sent"}}));
+
+    /* A ping that only copies the utterance's payload has no language here. */
+    PollProtocol untagged = converse_poll;
+    untagged.payload = J({"utterances": ["$word"]});
+    poll = open_poll(t, &untagged, merged(t, session, J({"lang": "en-US"})));
+    finish_poll(t, cast_votes(t, poll, "-$skill_a -$skill_b"));
+    expect_match(t, "it has the active language when the utterance names none", poll->ping,
+                 J({"data": {"lang": "en-US"}}));
 }
 
 static const struct decision {

@@ -8,7 +8,7 @@ static const struct mishap {
     bool raises;
 } mishaps[] = {{CASE("hook-raises"), true}, {CASE("hook-is-late"), false}};
 
-SUITE("CONVERSE-1/4.4/codes-on-the-wire", .needs = CORE | SKILLS, CASES(mishaps))
+static Turn *poll_with_mishap(Case *t)
 {
     const struct mishap *mishap = case_row(t);
     make_conversing_skill(t);
@@ -20,9 +20,20 @@ SUITE("CONVERSE-1/4.4/codes-on-the-wire", .needs = CORE | SKILLS, CASES(mishaps)
     given_unmatched(t, turn);
     if (!mishap->raises)
         dismiss(t, hook);
-    expect_none(t, "no code is timeout, or off the list", turn,
+    return turn;
+}
+
+SUITE("CONVERSE-1/4.4/codes-on-the-wire", .needs = CORE | SKILLS, CASES(mishaps))
+{
+    expect_none(t, "no code is timeout", poll_with_mishap(t),
+                "*.converse.pong" J({"data": {"skill_id": "$skill", "error_code": "timeout"}}));
+}
+
+SUITE("CONVERSE-1/4.4/codes-from-the-list", .needs = CORE | SKILLS, CASES(mishaps))
+{
+    expect_none(t, "no code is off the list", poll_with_mishap(t),
                 "*.converse.pong" J({"data": {"skill_id": "$skill", "error_code": {"@not": {"@either": [
-                    "@absent", "not_eligible", "handler_error", "killed", "done"]}}}}));
+                    "@absent", "timeout", "not_eligible", "handler_error", "killed", "done"]}}}}));
 }
 
 /* deactivate() is how a skill tells ovos-workshop that it wants to leave. */

@@ -23,6 +23,11 @@ SUITE("INTENT-4/6.3/needs-a-valid-template", .needs = CORE, CASES(template_match
 SUITE("INTENT-4/6.3/undeclared-required-slot-refused", .needs = CORE, CASES(template_matchers))
 {
     expect_undeclared_required_slot_refused(t);
+
+    /* An engine that indexed it could never fill the slot either, but would lose the intent that it had. */
+    static const Flaw flaws[] = {
+        {"declared nowhere", .fields = J({"samples": ["$word_flawed"], "required_slots": ["nowhere"]})}, {0}};
+    expect_flaws_displace_nothing(t, flaws);
 }
 
 SUITE("INTENT-4/6.3/bad-template-skipped", .needs = CORE, CASES(template_matchers))

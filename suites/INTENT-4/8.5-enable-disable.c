@@ -55,6 +55,7 @@ SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = 
     announce(t, ENABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
     let_matcher_catch_up(t);
     expect_dispatch(t, "one enable undoes both", "$word $word2", "$skill:go", LOCAL_SESSION);
+    expect_dispatch(t, "with no lang, every language is enabled", "$word3 $word4", "$skill:go", local_german);
 }
 
 SUITE("INTENT-4/8.5/manifest-ignores-repeats", .profile = &with_german)

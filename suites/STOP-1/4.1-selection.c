@@ -94,19 +94,25 @@ SUITE("STOP-1/4.1/no-candidate-no-match", .needs = CORE, CASES(emptied_sets))
 static const struct ranking {
     CaseInfo info;
     const char *active, *votes, *winner;
+    const char *holder; /* of response_mode, or NULL */
 } rankings[] = {
-    {CASE("by-time"), SHUFFLED, "+$skill_old / +$skill_new / +$skill_middle", "$skill_new:stop"},
-    {CASE("tie"), "$skill_b=10 $skill_a=10 $skill_c=10", "+$skill_c / +$skill_b / +$skill_a",
-     "$skill_b:stop"},
+    {CASE("by-time"), SHUFFLED, "+$skill_old / +$skill_new / +$skill_middle", "$skill_new:stop", NULL},
+    {CASE("tie"), "$skill_b=10 $skill_a=10 $skill_c=10", "+$skill_c / +$skill_b / +$skill_a", "$skill_b:stop",
+     NULL},
     {CASE("tie-with-no-responder"), "$skill_b=10 $skill_a=10 $skill_c=10", "-$skill_c -$skill_b -$skill_a",
-     "$skill_b:stop"},
+     "$skill_b:stop", NULL},
+    {CASE("older-entry-awaits-a-response"), "$skill_new $skill_old", "+$skill_new +$skill_old",
+     "$skill_new:stop", "$skill_old"},
 };
 
 SUITE("STOP-1/4.1/recency-rule", .needs = CORE, CASES(rankings))
 {
     const struct ranking *ranking = case_row(t);
-    expect_winner(t, "the most recent entry is the target",
-                  run_poll(t, &stop_poll, engaged(t, ranking->active), ranking->votes), ranking->winner);
+    const char *session = engaged(t, ranking->active);
+    if (ranking->holder)
+        session = with_response_mode(t, session, ranking->holder, 60);
+    expect_winner(t, "the most recent entry is the target", run_poll(t, &stop_poll, session, ranking->votes),
+                  ranking->winner);
 }
 
 SUITE("STOP-1/4.1/one-target", .needs = CORE)
