@@ -78,6 +78,17 @@ static Turn *real_completion(Case *t)
     return real_skill_turn(t, false);
 }
 
+/* One intent runs twice at once in a session, and the first to begin is the first to return. */
+static Turn *older_of_two_completes(Case *t)
+{
+    Turn *older, *newer;
+    const Frame *dispatch = dispatch_to(t, &older, "$skill:go", NULL);
+    dispatch_to(t, &newer, "$skill:go", NULL);
+    complete_handler(t, dispatch, NULL);
+    expect_none(t, "the handler that still runs has not ended", newer, HANDLER_COMPLETE "|" HANDLER_ERROR);
+    return older;
+}
+
 static const struct handler {
     CaseInfo info;
     const char *terminal;
@@ -88,6 +99,7 @@ static const struct handler {
     {CASE("raises"), HANDLER_ERROR, .signals = {SIGNAL_ERROR}},
     {CASE("completes-twice"), HANDLER_COMPLETE, .signals = {SIGNAL_COMPLETE, SIGNAL_COMPLETE}},
     {CASE("raises-then-completes"), HANDLER_ERROR, .signals = {SIGNAL_ERROR, SIGNAL_COMPLETE}},
+    {CASE("older-of-two-completes"), HANDLER_COMPLETE, .drive = older_of_two_completes},
     {CASE("real-skill-completes", .needs = SKILLS), HANDLER_COMPLETE, .drive = real_completion},
     {CASE("real-skill-raises", .needs = SKILLS), HANDLER_ERROR, .drive = replay_a_real_exception},
 };
