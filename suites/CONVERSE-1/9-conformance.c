@@ -37,7 +37,7 @@ SUITE("CONVERSE-1/9.3/skill-takes-response", .needs = CORE | SKILLS)
     /* A deaf skill takes this one, where it would otherwise wait out its own timeout. */
     forward_from(t, question->waiting, "$skill.converse.get_response", J({"utterances": ["$word_legacy"]}),
                  NULL);
-    expect_match(t, "an answer on the spec's topic arrives", await_value(t, question->handler),
+    expect_match(t, "an answer on the spec's topic arrives", answer_received(t, question),
                  J({"data": {"value": "$word"}}));
 }
 
@@ -48,7 +48,7 @@ SUITE("CONVERSE-1/9.3/session-carries-the-mode", .needs = CORE | SKILLS)
     expect_match(t, "a waiting skill sends the field", question->waiting,
                  J({"context": {"session": {"response_mode": {"skill_id": "$skill"}}}}));
     poll_winner(t, answer_question(t, question));
-    expect_match(t, "that session brings it the answer", await_value(t, question->handler),
+    expect_match(t, "that session brings it the answer", answer_received(t, question),
                  J({"data": {"value": "$word"}}));
 
     invoke(t, question->handler, NULL, skill_method(t, "$skill", "speak", J(["$word_thanks"]), NULL));

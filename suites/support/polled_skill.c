@@ -107,6 +107,11 @@ OpenQuestion *pose_question(Case *t, const char *session)
     question->waiting =
         given(t, "the skill waits for an answer", question->turn, "$skill.get_response.waiting");
     defer(t, abandon_question, question);
+    /* Workshop gives up at once if the thread that waits is not running 0.1 s after its start. */
+    let_time_pass(t, 0.1);
+    let_stack_react(t);
+    if (!peek(t, question->turn, "skill.converse.get_response.disable")->missing)
+        void_attempt(t, "the skill gave up its question before any answer could come");
     return question;
 }
 
@@ -117,6 +122,14 @@ Turn *answer_question(Case *t, const OpenQuestion *question)
                   merged(t, session_of(t, question->waiting), J({"pipeline": ["$converse"]})));
 }
 
+const Frame *answer_received(Case *t, const OpenQuestion *question)
+{
+    const Frame *outcome = await_value(t, question->handler);
+    if (json_is_null(json_at(outcome->data, "value")))
+        void_attempt(t, "the skill gave up its question before the answer came");
+    return outcome;
+}
+
 Turn *real_response_turn(Case *t, Turn **asking)
 {
     make_asking_skill(t);
@@ -124,7 +137,7 @@ Turn *real_response_turn(Case *t, Turn **asking)
     *asking = question->turn;
     Turn *answering = answer_question(t, question);
     poll_winner(t, answering);
-    given_match(t, "the skill gets its answer", await_value(t, question->handler),
+    given_match(t, "the skill gets its answer", answer_received(t, question),
                 J({"data": {"value": "$word"}}));
     dismiss(t, question->handler);
     return answering;

@@ -40,5 +40,8 @@ OpenQuestion *pose_question(Case *t, const char *session);
 /* Says the utterance of converse_poll, in the session that the waiting skill last sent. */
 Turn *answer_question(Case *t, const OpenQuestion *question);
 
+/* What get_response gives. One that is not answered goes on waiting; one that gave up voids the attempt. */
+const Frame *answer_received(Case *t, const OpenQuestion *question);
+
 /* Makes the skill, has it ask, answers it, and lets its handler return. Gives the answer's turn. */
 Turn *real_response_turn(Case *t, Turn **asking);
