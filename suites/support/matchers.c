@@ -158,16 +158,20 @@ static const char *find_dialect(Case *t)
 {
     const Matcher *engine = engine_in_question;
     const char *topic = engine->topic;
-    announce(t, topic, "$skill:first", phrase_fields(t, topic, "$skill:first", "$word"), NULL);
-    if (comes_to_match(t, engine, "$word", "$skill:first", NULL, 0.5))
+    let(t, "stack_lang", configured(t, "lang"));
+    const char *lang = J({"lang": "$stack_lang"});
+    announce(t, topic, "$skill:first", merged(t, phrase_fields(t, topic, "$skill:first", "$word"), lang),
+             NULL);
+    if (comes_to_match(t, engine, "$word", "$skill:first", lang, 0.5))
         return "spec";
     /* It may only be slow. But once it has a later intent, sent in both dialects, it has seen the first. */
     forget_posed(t);
-    announce(t, topic, "$skill:later", phrase_fields(t, topic, "$skill:later", "$word2"), NULL);
+    announce(t, topic, "$skill:later", merged(t, phrase_fields(t, topic, "$skill:later", "$word2"), lang),
+             NULL);
     pose_again_in_legacy_dialect(t);
-    if (!comes_to_match(t, engine, "$word2", "$skill:later", NULL, TRAINING_SECONDS))
+    if (!comes_to_match(t, engine, "$word2", "$skill:later", lang, TRAINING_SECONDS))
         return "none";
-    return comes_to_match(t, engine, "$word", "$skill:first", NULL, 0.5) ? "spec" : "legacy";
+    return comes_to_match(t, engine, "$word", "$skill:first", lang, 0.5) ? "spec" : "legacy";
 }
 
 static bool engine_speaks(Case *t, const char *dialect)
