@@ -11,7 +11,7 @@
 #define BOOT_SECONDS 2.5
 
 /* A further boot does not repay itself on less work than this. */
-#define SMALLEST_SPLIT_SECONDS 5.0
+#define SMALLEST_SPLIT_SECONDS 8.0
 
 static double seconds_of(const PlannedCase *planned)
 {

@@ -137,7 +137,9 @@ static bool has_room(const Pool *pool, int jobs)
     guint booting = 0;
     for (guint i = 0; i < pool->workers->len; i++)
         booting += !((const Worker *)pool->workers->pdata[i])->booted;
-    return (int)pool->workers->len < jobs && booting < g_get_num_processors();
+    /* The first batch is the longest, and the run lasts until it ends. */
+    guint most_booting = pool->outcome->boots ? g_get_num_processors() : MAX(1, g_get_num_processors() / 2);
+    return (int)pool->workers->len < jobs && booting < most_booting;
 }
 
 /* A failed try can leave a process without a network, so a child makes it. */

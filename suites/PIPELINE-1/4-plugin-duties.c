@@ -12,23 +12,23 @@ static const json_t *match_for(Case *t, const char *candidates)
     return json_at(await_call(t, "intent-a.transform")->args, "intent");
 }
 
-SUITE("PIPELINE-1/4/plugin-takes-a-list", .needs = CORE, CASES(all_matchers))
+SUITE("PIPELINE-1/4/plugin-takes-a-list", STOCK_MATCHERS)
 {
-    register_phrase(t, "$skill:go", "$word $word2", NULL);
-    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    register_phrase(t, "$skill:go", "$word $word2", IN_STOCK_LANG);
+    given_matchable(t, "$word $word2", "$skill:go", IN_STOCK_LANG);
     /* A plugin may look at the first candidate alone. */
-    Turn *turn = say_with(t, J({"utterances": ["$word $word2", "$word3", "$word4 $word5"], "lang": "en-US"}),
+    Turn *turn = say_with(t, J({"utterances": ["$word $word2", "$word3", "$word4 $word5"], "lang": "et-EE"}),
                           text(t, "{\"session\": %s}", plugin_tiers(t)));
     expect_one(t, "several candidates are matched", turn, "$skill:go");
 }
 
-SUITE("PIPELINE-1/4/plugin-keeps-the-language", .profile = &with_padatious, CASES(all_matchers))
+SUITE("PIPELINE-1/4/plugin-keeps-the-language", STOCK_MATCHERS)
 {
-    register_phrase(t, "$skill:go", "$word $word2", J({"lang": "de-DE"}));
-    given_matchable(t, "$word $word2", "$skill:go", J({"lang": "de-DE"}));
+    register_phrase(t, "$skill:go", "$word $word2", IN_STOCK_LANG);
+    given_matchable(t, "$word $word2", "$skill:go", IN_STOCK_LANG);
     const char *misleading =
         J({"lang": "en-US", "stt_lang": "en-US", "detected_lang": "en-US", "request_lang": "en-US"});
-    Turn *turn = say_with(t, J({"utterances": ["$word $word2"], "lang": "de-DE"}),
+    Turn *turn = say_with(t, J({"utterances": ["$word $word2"], "lang": "et-EE"}),
                           text(t, "{\"session\": %s}", merged(t, plugin_tiers(t), misleading)));
     expect_one(t, "it matches in the stated language, whatever the session says", turn, "$skill:go");
 }
@@ -76,40 +76,40 @@ SUITE("PIPELINE-1/4.2/plugin-leaves-the-session-alone", CASES(every_plugin))
     expect_value(t, "the session is as it was", session_seen_by(t, "second.match"), J({"@exact": "$before"}));
 }
 
-SUITE("PIPELINE-1/4.4/plugin-tolerates-a-discard", .needs = CORE, CASES(all_matchers))
+SUITE("PIPELINE-1/4.4/plugin-tolerates-a-discard", STOCK_MATCHERS)
 {
     /* Asking what would match is a `match` whose result is thrown away. */
-    register_phrase(t, "$skill:go", "$word $word2", NULL);
-    given_matchable(t, "$word $word2", "$skill:go", NULL);
-    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "en-US"}),
+    register_phrase(t, "$skill:go", "$word $word2", IN_STOCK_LANG);
+    given_matchable(t, "$word $word2", "$skill:go", IN_STOCK_LANG);
+    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "et-EE"}),
                         text(t, "{\"session\": %s}", plugin_tiers(t)));
     given(t, "the plugin matches", asked, "intent.service.intent.reply" J({"data": {"intent": "@object"}}));
     expect_none(t, "it does not act on the match itself", asked, "*:*|$skill*|" SPEAK);
-    expect_dispatch(t, "it still matches afterwards", "$word $word2", "$skill:go", NULL);
+    expect_dispatch(t, "it still matches afterwards", "$word $word2", "$skill:go", IN_STOCK_LANG);
 }
 
 /* Core's own filter would hide the plugin's, so this asks what the plugin alone would match. */
 static const json_t *skill_claimed(Case *t, const char *denial)
 {
-    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "en-US"}),
+    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "et-EE"}),
                         text(t, "{\"session\": %s}", merged(t, plugin_tiers(t), denial)));
     return json_at(given(t, "core answers", asked, "intent.service.intent.reply")->data, "intent.skill_id");
 }
 
 static void expect_plugin_filters(Case *t, const char *denial)
 {
-    register_phrase(t, "$skill:go", "$word $word2", NULL);
-    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    register_phrase(t, "$skill:go", "$word $word2", IN_STOCK_LANG);
+    given_matchable(t, "$word $word2", "$skill:go", IN_STOCK_LANG);
     given_value(t, "undenied, the plugin claims it", skill_claimed(t, NULL), J("$skill"));
     expect_value(t, "the plugin does not claim it", skill_claimed(t, denial), J({"@not": "$skill"}));
 }
 
-SUITE("PIPELINE-1/5.3/plugin-filters-skills", .needs = CORE, CASES(all_matchers))
+SUITE("PIPELINE-1/5.3/plugin-filters-skills", STOCK_MATCHERS)
 {
     expect_plugin_filters(t, J({"blacklisted_skills": ["$skill"]}));
 }
 
-SUITE("PIPELINE-1/5.4/plugin-filters-intents", .needs = CORE, CASES(all_matchers))
+SUITE("PIPELINE-1/5.4/plugin-filters-intents", STOCK_MATCHERS)
 {
     expect_plugin_filters(t, J({"blacklisted_intents": ["$skill:go"]}));
 }
