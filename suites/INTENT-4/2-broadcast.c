@@ -15,8 +15,11 @@ SUITE("INTENT-4/2/no-acknowledgement", .profile = &with_padatious)
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     given_entries(t, "");
+    /* Padatious announces each training pass, whoever caused it, and names no intent. The notice can still
+     * hold the nonce: it carries the default session, into which adapt writes a disable. */
+    let(t, "training_notice", parse(t, J({"type": "mycroft.skills.trained", "data": "@empty"})));
     expect_none(t, "only the queries are answered", answers,
-                "*" J({"type": {"@not": "ovos.intent.list.response"}}));
+                "*" J({"@not": {"@either": [{"type": "ovos.intent.list.response"}, "$training_notice"]}}));
 }
 
 SUITE("INTENT-4/2/manifest-does-not-validate", .needs = CORE)
