@@ -26,6 +26,7 @@ SUITE("INTENT-1/5.4/value-set-is-open", .needs = CORE, CASES(template_matchers))
     given_value(t, "a listed value fills the slot",
                 slots_from(t, "$skill:go", J(["$word {fruit} $word2"]), "$word apple $word2"),
                 J({"fruit": "apple"}));
+    let_matcher_catch_up(t);
     const Frame *dispatch =
         expect_dispatch(t, "another value still matches", "$word mango $word2", "$skill:go", NULL);
     expect_value(t, "and fills it", dispatched_slots(t, dispatch), J({"fruit": "mango"}));

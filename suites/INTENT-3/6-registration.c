@@ -61,13 +61,13 @@ SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
     expect_none(t, "the old one does not", turn, "call $skill.go");
 }
 
-SUITE("INTENT-3/6.1/deregistration", .needs = CORE, CASES(all_matchers))
+SUITE("INTENT-3/6.1/deregistration", .alone = true, .needs = CORE, CASES(all_matchers))
 {
     register_phrase(t, "$skill:go", "$word $word2", NULL);
     register_phrase(t, "$skill.more:go", "$word3 $word4", NULL);
     register_phrase(t, "my$skill:go", "$word5 $word6", NULL);
     given_matchable(t, "$word $word2", "$skill:go", NULL);
-    let_stack_react(t);
+    let_matcher_catch_up(t);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "the skill's intent is gone", "$word $word2", "$skill:go", NULL);

@@ -32,6 +32,7 @@ SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_ger
     given_matchable(t, "$word $word2", "$skill:go", NULL);
     given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
     given_matchable(t, "$word7 $word8", "$skill:go_on", GERMAN);
+    let_matcher_catch_up(t);
 
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
     let_matcher_catch_up(t);
@@ -81,13 +82,14 @@ SUITE("INTENT-4/8.4/manifest-removes-skill", .needs = CORE)
                    "back en-us keyword default, go en-us template $session");
 }
 
-SUITE("INTENT-4/8.4/matcher-removes-skill", .profile = &with_german, CASES(all_matchers))
+SUITE("INTENT-4/8.4/matcher-removes-skill", .alone = true, .profile = &with_german, CASES(all_matchers))
 {
     register_phrase(t, "$skill:go", "$word $word2", NULL);
     register_phrase(t, "$skill:other", "$word3 $word4", GERMAN);
     register_phrase(t, "$skill2:go", "$word5 $word6", NULL);
     given_matchable(t, "$word $word2", "$skill:go", NULL);
     given_matchable(t, "$word3 $word4", "$skill:other", GERMAN);
+    let_matcher_catch_up(t);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "its first intent goes", "$word $word2", "$skill:*", NULL);
@@ -95,7 +97,7 @@ SUITE("INTENT-4/8.4/matcher-removes-skill", .profile = &with_german, CASES(all_m
     expect_dispatch(t, "another skill's stays", "$word5 $word6", "$skill2:go", NULL);
 }
 
-SUITE("INTENT-4/8.4/matcher-removes-skills-entities", .needs = CORE, CASES(template_matchers))
+SUITE("INTENT-4/8.4/matcher-removes-skills-entities", .alone = true, .needs = CORE, CASES(template_matchers))
 {
     register_telling_hint(t);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
@@ -109,6 +111,7 @@ SUITE("INTENT-4/8.4/unknown-is-a-no-op", .alone = true, .needs = CORE, CASES(all
 {
     register_phrase(t, "$skill.main:go_on", "$word $word2", NULL);
     given_matchable(t, "$word $word2", "$skill.main:go_on", NULL);
+    let_matcher_catch_up(t);
     Scope *log = watch(t);
     announce(t, DEREGISTER_INTENT, "$skill.main:go", NULL, NULL);
     announce(t, DEREGISTER_ENTITY, "$skill.main:go", NULL, NULL);

@@ -83,6 +83,7 @@ SUITE("INTENT-4/8.5/matcher-ignores-unknown", .alone = true, .profile = &with_ge
     announce(t, DISABLE_INTENT, "$skill:later", NULL, "$session");
     let_matcher_catch_up(t);
     announce(t, DEREGISTER_INTENT, "$skill:gone", NULL, NULL);
+    let_stack_react(t);
     register_phrase(t, "$skill:later", "$word3 $word4", NULL);
     let_matcher_catch_up(t);
     announce(t, ENABLE_INTENT, "$skill:gone", NULL, NULL);

@@ -213,16 +213,25 @@ void(given_matchable)(Case *t, const char *utterance, const char *intent, const 
                "no match");
 }
 
-void let_matcher_catch_up(Case *t)
+static void pass_sentinel(Case *t)
 {
     unsigned number = 0;
     while (!first_time(t, text(t, "sentinel %u", number)))
         number++;
     const char *intent = text(t, "$skill_sentinel:number_%u", number);
     const char *phrase = text(t, "$word_sentinel_%u", number);
-    let_stack_react(t);
     register_phrase(t, intent, phrase, NULL);
     given_matchable(t, phrase, intent, NULL);
+}
+
+void let_matcher_catch_up(Case *t)
+{
+    let_stack_react(t);
+    pass_sentinel(t);
+    /* Padatious matches exact words from the start of a training pass, and publishes its models later. Its
+     * passes run one at a time, so a second sentinel matches only once the pass of the first is over. */
+    if (matcher_takes_templates(t))
+        pass_sentinel(t);
 }
 
 Turn *say_to_matcher(Case *t, const char *utterance, const char *session)

@@ -19,6 +19,7 @@
  * sends it runs alone, or on `with_padatious`, where no case judges adapt. */
 #define DEREGISTER_INTENT "ovos.intent.deregister"
 #define DEREGISTER_ENTITY "ovos.entity.deregister"
+/* Padatious can break off a removal when another skill registers, so a case that judges one runs alone. */
 #define DEREGISTER_SKILL "ovos.skill.deregister"
 #define ENABLE_INTENT "ovos.intent.enable"
 #define DISABLE_INTENT "ovos.intent.disable"
@@ -98,8 +99,10 @@ void given_matchable(Case *t, const char *utterance, const char *intent, const c
 /* The same wait, with no verdict. */
 bool await_matchable(Case *t, const char *utterance, const char *intent, const char *session);
 
-/* A control: waits until the engine has taken a further registration, sent behind all before. Call it before
- * judging what a message did or did not do, and between two messages whose order matters. */
+/* A control: waits until the engine has taken, and trained on, all that was sent before. Call it before
+ * judging what a message did or did not do, and between two messages whose order matters. `given_matchable`
+ * is not enough before a removal, or before words that fit no template exactly: padatious may still be
+ * training the intent, and puts it back if it was removed meanwhile. */
 void let_matcher_catch_up(Case *t);
 
 /* ---- Turns through all tiers of the case's engine ---- */
