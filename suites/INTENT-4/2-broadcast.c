@@ -1,5 +1,16 @@
 #include "INTENT-4/manifest.h"
 
+#include <string.h>
+
+/* Adapt writes a disable into the default session's blacklist, which puts the nonce into whatever core then
+ * announces of its own accord, such as padatious's training. So that list does not count. */
+static bool concerns_case(Case *t, const Frame *frame)
+{
+    json_t *rest = copy(t, frame->json);
+    json_object_del((json_t *)json_at(rest, "context.session"), "blacklisted_intents");
+    return strstr(dump(t, rest), expand(t, "$nonce")) != NULL;
+}
+
 SUITE("INTENT-4/2/no-acknowledgement", .profile = &with_padatious)
 {
     Scope *answers = watch(t);
@@ -15,11 +26,11 @@ SUITE("INTENT-4/2/no-acknowledgement", .profile = &with_padatious)
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     given_entries(t, "");
-    /* Padatious announces each training pass, whoever caused it, and names no intent. The notice can still
-     * hold the nonce: it carries the default session, into which adapt writes a disable. */
-    let(t, "training_notice", parse(t, J({"type": "mycroft.skills.trained", "data": "@empty"})));
-    expect_none(t, "only the queries are answered", answers,
-                "*" J({"@not": {"@either": [{"type": "ovos.intent.list.response"}, "$training_notice"]}}));
+    settle(t);
+    size_t others = 0;
+    EACH_FRAME (frame, frames(t, answers, "*" J({"type": {"@not": "ovos.intent.list.response"}})))
+        others += concerns_case(t, frame);
+    expect_that(t, "only the queries are answered", others == 0, text(t, "%zu", others));
 }
 
 SUITE("INTENT-4/2/manifest-does-not-validate", .needs = CORE)
