@@ -60,8 +60,8 @@ bool judging_empty_folder(Judging *judging, const char *folder, GError **error);
 /* Whether anything was judged, and no case ended in an error or was unstable. */
 bool judging_was_steady(const json_t *results);
 
-/* Says a line of progress. */
-void judging_say(const char *line, void *judging);
+/* Says a line of progress. `data` is the Judging. */
+void judging_say(const char *line, void *data);
 
 /* The options, but for the lock and the selectors, that a rerun needs and that results depend on. */
 json_t *judging_rerun_options(const Judging *judging);

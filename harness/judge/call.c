@@ -102,21 +102,21 @@ Call *look_for_call(Case *t, const char *selector)
     return take_call(t, selector_parse(t, selector, ENTRY_CALL));
 }
 
-Call *await_call(Case *t, const char *source)
+Call *await_call(Case *t, const char *selector)
 {
-    const Selector *selector = selector_parse(t, source, ENTRY_CALL);
-    const char *label = text(t, "%s is called", selector->topics[0]);
-    const Check *check = check_new(t, label, selector->shown, latest_stimulus(t), selector);
-    Call *call = take_call(t, selector);
+    const Selector *wanted = selector_parse(t, selector, ENTRY_CALL);
+    const char *label = text(t, "%s is called", wanted->topics[0]);
+    const Check *check = check_new(t, label, wanted->shown, latest_stimulus(t), wanted);
+    Call *call = take_call(t, wanted);
     conclude_control(t, check, call->frame->missing ? "missing" : NULL, NULL);
     return call;
 }
 
-Call *expect_call(Case *t, const char *label, const char *source)
+Call *expect_call(Case *t, const char *label, const char *selector)
 {
-    const Selector *selector = selector_parse(t, source, ENTRY_CALL);
-    const Check *check = check_new(t, label, selector->shown, latest_stimulus(t), selector);
-    Call *call = take_call(t, selector);
+    const Selector *wanted = selector_parse(t, selector, ENTRY_CALL);
+    const Check *check = check_new(t, label, wanted->shown, latest_stimulus(t), wanted);
+    Call *call = take_call(t, wanted);
     t->has_presence = true;
     conclude_expectation(t, check, call->frame->missing ? "missing" : NULL, NULL);
     return call;

@@ -113,14 +113,14 @@ void expect_order(Case *t, const char *label, const Frame *earlier, const Frame 
     conclude_presence(t, check_new(t, label, expected, NULL, NULL), seen, later);
 }
 
-void expect_none_before(Case *t, const char *label, const Scope *scope, const char *source,
+void expect_none_before(Case *t, const char *label, const Scope *scope, const char *selector,
                         const Frame *frame)
 {
-    const Selector *selector = selector_parse(t, source, ENTRY_BUS);
-    const Frame *first = frame_of(t, scope_next(t, scope, selector, &(size_t){0}));
+    const Selector *forbidden = selector_parse(t, selector, ENTRY_BUS);
+    const Frame *first = frame_of(t, scope_next(t, scope, forbidden, &(size_t){0}));
     const char *seen = frame->missing                               ? "missing"
                        : !first->missing && first->seq < frame->seq ? "too early"
                                                                     : NULL;
-    const char *expected = text(t, "no %s before %s", selector->shown, frame->type);
+    const char *expected = text(t, "no %s before %s", forbidden->shown, frame->type);
     conclude_expectation(t, check_new(t, label, expected, NULL, NULL), seen, first);
 }

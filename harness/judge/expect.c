@@ -89,11 +89,11 @@ static const char *judge_each(Case *t, const Deferred *self, const Frame *const 
     return case_own(t, g_strjoinv(" | ", (char **)faults->pdata), g_free);
 }
 
-void expect_each(Case *t, const char *label, const Scope *scope, const char *selector, const char *source)
+void expect_each(Case *t, const char *label, const Scope *scope, const char *selector, const char *pattern)
 {
-    const json_t *pattern = parse_pattern(t, source);
-    defer_check(t, label, text(t, "each %s", dump(t, pattern)), scope, selector,
-                (Deferred){.judge = judge_each, .count = 1, .pattern = pattern});
+    const json_t *parsed = parse_pattern(t, pattern);
+    defer_check(t, label, text(t, "each %s", dump(t, parsed)), scope, selector,
+                (Deferred){.judge = judge_each, .count = 1, .pattern = parsed});
 }
 
 static const char *judge_sequence(Case *t, const Deferred *self, const Frame *const *found,

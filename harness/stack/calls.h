@@ -20,8 +20,8 @@ GPtrArray *calls_waiting(Calls *calls, const char *token, bool parked);
 
 /* False if somebody else was first, or the puppet has hung up. With `followed`, its hanging up is recorded
  * as an ENTRY_LINK "ended". */
-bool calls_take(Calls *calls, const Entry *call, bool followed);
+bool calls_take(Calls *calls, const Entry *entry, bool followed);
 
-void calls_order(Calls *calls, const Entry *call, const char *order);
+void calls_order(Calls *calls, const Entry *entry, const char *order);
 
 #define ORDER_DISMISS "{}"

@@ -36,7 +36,7 @@ Wire *stack_wire(const Stack *stack);
 Calls *stack_calls(const Stack *stack);
 
 /* A TemplateLookup for the stack's names. A `prepare` hook may add names; the value's reference is taken. */
-const json_t *stack_lookup(const char *name, void *stack);
+const json_t *stack_lookup(const char *name, void *data);
 void stack_define(Stack *stack, const char *name, json_t *value);
 
 /* Takes over a process that a `prepare` hook started, and kills it once the services have stopped. */

@@ -164,7 +164,8 @@ SUITE("SESSION-1/2/malformed-field-logged", .needs = CORE, CASES(logged))
     unmatched_turn(t, text(t, "{\"session\": {\"%s\": %s}}", row->field, row->value));
     settle(t);
     let_text(t, "names_both", text(t, "^(?=.*\\b%s\\b)(?=.*(%s))", row->field, row->type));
-    expect_match(t, "a warning names the field and the type",
-                 peek(t, everything, "log core" J({"data": {"line": {"@regex": "$names_both"}}})),
-                 J({"data": {"level": {"@either": ["WARNING", "@absent"]}}}));
+    const char *warning = "log core" J({
+        "data": {"line": {"@regex": "$names_both"}, "level": {"@either": ["WARNING", "@absent"]}}});
+    expect_that(t, "a warning names the field and the type", !peek(t, everything, warning)->missing,
+                "missing");
 }
