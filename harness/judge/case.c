@@ -185,6 +185,24 @@ static void refuse_dropped_frames(Case *t, G_GNUC_UNUSED void *data)
     }
 }
 
+void guard_against_hang(Case *t, const char *(*diagnose)(Case *t))
+{
+    t->diagnose_hang = diagnose;
+}
+
+static void refuse_hung_stack(Case *t, G_GNUC_UNUSED void *data)
+{
+    if (!t->diagnose_hang || t->stack_hangs || t->end == ATTEMPT_INTERRUPTED)
+        return;
+    t->stack_rested = false;
+    const char *reason = t->diagnose_hang(t);
+    if (!reason)
+        return;
+    t->stack_hangs = true;
+    t->end = ATTEMPT_VOID;
+    case_leave(t, "error", reason);
+}
+
 static void let_turns_leave(Case *t, G_GNUC_UNUSED void *data)
 {
     turns_await_leaving(t);
@@ -215,6 +233,7 @@ Attempt court_hear(Court *court, const Suite *suite, size_t index)
     Case *t = case_new(court, suite, index);
     unsigned losses = wire_losses(stack_wire(t->stack));
     try_step(t, (Step){run_body, NULL});
+    try_step(t, (Step){refuse_hung_stack, NULL});
     try_step(t, (Step){refuse_lost_frames, &losses});
     try_step(t, (Step){refuse_dropped_frames, NULL});
     try_step(t, (Step){refuse_broken_answers, NULL});

@@ -92,6 +92,7 @@ struct Case {
     bool stack_rested; /* nothing was sent since a wait gave up */
 
     bool stack_hangs;
+    const char *(*diagnose_hang)(Case *t);
 
     GPtrArray *turns_in_core;
     int turns_held;

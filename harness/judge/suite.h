@@ -134,6 +134,11 @@ void guard_timing(Case *t, double since, double seconds);
 /* The same for a suite that sees that another case has got in its way. */
 G_GNUC_NORETURN void void_attempt(Case *t, const char *reason);
 
+/* For a part of a service that can hang while its probe is still answered. `diagnose` runs after the body,
+ * even a blocked one, and makes no check. If it gives a reason, the attempt is void and the stack replaced.
+ */
+void guard_against_hang(Case *t, const char *(*diagnose)(Case *t));
+
 /* ---- Controls: if one fails, the case ends as `blocked` ---- */
 
 const Frame *given(Case *t, const char *label, const Scope *scope, const char *selector);

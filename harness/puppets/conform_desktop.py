@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any
 
 from conform_puppet import forward
@@ -53,6 +54,10 @@ class Client:
         names = self.ask("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus", "ListNames")
         return [name for name in names if name.startswith("org.mpris.MediaPlayer2.")]
 
+    def ping_players(self) -> None:
+        for name in self.players():
+            self.ask(name, PATH, "org.freedesktop.DBus.Peer", "Ping")
+
     def read(self, name: str, *properties: str) -> dict[str, Any]:
         return {key: self.ask(name, PATH, PROPERTIES, "Get", "ss", PLAYER, key) for key in properties}
 
@@ -75,11 +80,16 @@ class ExternalPlayer:
         run(self.bus.request_name(f"org.mpris.MediaPlayer2.{name}"))
 
     def answer(self, message: Any) -> Any:
-        if message.message_type != MessageType.METHOD_CALL:
+        if message.message_type != MessageType.METHOD_CALL or message.member == "Ping":
             return None
         if message.member == "Introspect":
             return Message.new_method_return(message, "s", [INTROSPECTION])
-        forward(f"{self.name}.{message.member}", None, arguments=message.body)
+        # On a thread, so that signals and other calls get through while a suite holds this one.
+        report = partial(forward, f"{self.name}.{message.member}", None, arguments=message.body)
+        loop.run_in_executor(None, report).add_done_callback(lambda _: self.bus.send(self.reply(message)))
+        return True
+
+    def reply(self, message: Any) -> Any:
         if message.member == "Get":
             return Message.new_method_return(message, "v", [self.properties[message.body[1]]])
         if message.member == "GetAll":
@@ -97,14 +107,20 @@ class ExternalPlayer:
         run(self.bus.release_name(f"org.mpris.MediaPlayer2.{self.name}"))
 
 
+def keep_desk(name: str, client: Client) -> None:
+    while True:
+        forward(name, None, parked=True, _client=client, _external_player=ExternalPlayer)
+
+
 def main() -> None:
     threading.Thread(target=loop.run_forever, daemon=True).start()
     client = Client()
     bus = MessageBusClient()
     bus.on("conform.desktop.is_ready", lambda message: bus.emit(message.response({"status": True})))
     bus.run_in_thread()
-    while True:
-        forward("desktop.desk", None, parked=True, _client=client, _external_player=ExternalPlayer)
+    # Free even while the first desk waits for a player that never answers.
+    threading.Thread(target=keep_desk, args=("desktop.spare_desk", client), daemon=True).start()
+    keep_desk("desktop.desk", client)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ SUITE("OCP-1/4.3/transport", AT_THE_PLAYER, .seconds = 1.5)
     given_playing(t, J({"media": "$a", "playlist": ["$a", "$b"]}));
     expect(t, "pause reaches the backend", ask_player(t, "pause", NULL), "call backend.pause");
     expect_status(t, "the player is paused", J({"player_state": "$paused"}));
+    let_stack_react(t);
     expect(t, "resume reaches the backend", ask_player(t, "resume", NULL), "call backend.resume");
     expect_status(t, "the player plays again", J({"player_state": "$playing"}));
     let_stack_react(t);
@@ -42,6 +43,7 @@ SUITE("OCP-1/4.3/cork", AT_THE_PLAYER)
     Scope *scope = given_playing(t, J({"media": "$a"}));
     expect(t, "cork pauses the backend", ask_player(t, "cork", NULL), "call backend.pause");
     expect_status(t, "cork pauses the player", J({"player_state": "$paused"}));
+    let_stack_react(t);
     expect_uncorked(t, "uncork resumes the player");
     expect(t, "uncork resumes the backend", scope, "call backend.resume");
 

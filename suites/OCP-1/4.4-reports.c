@@ -8,6 +8,7 @@ SUITE("OCP-1/4.4/transitions-are-announced", AT_THE_PLAYER)
     expect(t, "the media is loaded", start, state_report(t, "media", "$loaded_media"));
     expect(t, "the track plays", start, state_report(t, "track", "$playing_audio"));
     expect(t, "the player pauses", ask_player(t, "pause", NULL), state_report(t, "player", "$paused"));
+    let_stack_react(t);
     expect(t, "the player resumes", ask_player(t, "resume", NULL), state_report(t, "player", "$playing"));
     let_stack_react(t);
 

@@ -121,10 +121,28 @@ SUITE("OCP-1/6.2/ignores-its-own-export", CONTROLLING)
     Scope *scope = given_playing(t, J({"media": "$a"}));
     start_external(t, desktop, "$word", "Stopped");
     given_noticed(t, "$word");
-    given_noticed(t, "$word");
     expect_value(t, "its own track goes on", player_status(t),
                  J({"player_state": "$playing", "playback_type": "$by_audio", "title": "a"}));
     expect_none(t, "the backend is not silenced", scope, "call backend.stop|backend.pause");
+}
+
+static void release_read(Case *t, Call **held_read)
+{
+    if (*held_read)
+        dismiss(t, g_steal_pointer(held_read));
+}
+
+/* A player that does not follow the signal gets its rounds of reads back. */
+static void signal_status(Case *t, Call *desktop, Call **held_read, const char *name, const char *status,
+                          const char *state)
+{
+    Scope *since = watch(t);
+    set_external_status(t, desktop, name, status);
+    if (look(t, since, state_report(t, "player", state))->missing) {
+        release_read(t, held_read);
+        given_noticed(t, name);
+    }
+    let_stack_react(t);
 }
 
 /* Neither the first nor the newest player on the bus is the right one both times. */
@@ -143,12 +161,21 @@ SUITE("OCP-1/6.2/latest-external-player", CONTROLLING)
     let_stack_react(t);
     close_scope(t, first);
 
-    set_external_status(t, desktop, "$word", "Playing");
-    given_noticed(t, "$word");
-    set_external_status(t, desktop, "$word", "Paused");
-    given_noticed(t, "$word");
-    expect_sequence(t, "then the older one, having played since", ask_player(t, "resume", NULL),
-                    "call *.Play|*.PlayPause", "$word.Play");
+    /* While the older one is the latest, ovos-media mirrors it just as it writes to the newer one, which
+     * invites the hang that desktop.c describes. So its rounds of reads are held up until the newer one plays
+     * again. */
+    Call *held_read = look_for_call(t, "$word.Get|$word.GetAll");
+    signal_status(t, desktop, &held_read, "$word", "Playing", "$playing");
+    signal_status(t, desktop, &held_read, "$word", "Paused", "$paused");
+    Scope *second = ask_player(t, "resume", NULL);
+    if (look(t, second, "call *.Play|*.PlayPause")->missing)
+        release_read(t, &held_read);
+    expect_sequence(t, "then the older one, having played since", second, "call *.Play|*.PlayPause",
+                    "$word.Play");
+    let_stack_react(t);
+    signal_status(t, desktop, &held_read, "$word2", "Playing", "$playing");
+    release_read(t, &held_read);
+    let_stack_react(t);
 }
 
 SUITE("OCP-1/6.3/one-player-per-request", CONTROLLING)

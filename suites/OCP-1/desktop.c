@@ -15,8 +15,19 @@ const Profile with_control_only = {
         J({"media": {"manage_external_players": true, "enable_mpris": false, "validate_source": false}}),
 };
 
+/* ovos-media sends PropertiesChanged from outside its D-Bus thread (MprisExporter.update_props), which
+ * asyncio does not allow. If that thread is writing just then, the connection may never send again. */
+static const char *diagnose_dbus(Case *t)
+{
+    Call *desk = look_for_call(t, "desktop.spare_desk");
+    if (evaluate(t, desk, NULL, J({"@call": "_client.ping_players"}))->missing)
+        return "the player stopped answering on D-Bus";
+    return NULL;
+}
+
 Call *take_desktop(Case *t)
 {
+    guard_against_hang(t, diagnose_dbus);
     take_player(t);
     return await_call(t, "desktop.desk");
 }
@@ -83,10 +94,13 @@ void start_external(Case *t, Call *desktop, const char *name, const char *status
     defer(t, end_external, (void *)name);
 }
 
+/* A read is seen before it is answered. Only the next one shows that the player has dealt with the answer. */
 void given_noticed(Case *t, const char *name)
 {
-    given(t, "the external player is read", watch(t),
-          text(t, "call %s.Get|%s.GetAll {\"data\": {\"arguments\": {\"@not\": {\"@has\": \"Metadata\"}}}}",
-               name, name));
+    const char *read =
+        text(t, "call %s.Get|%s.GetAll {\"data\": {\"arguments\": {\"@not\": {\"@has\": \"Metadata\"}}}}",
+             name, name);
+    Scope *since = watch(t);
+    look(t, after(t, since, given(t, "the external player is read", since, read)), read);
     let_stack_react(t);
 }
