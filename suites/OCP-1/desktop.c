@@ -73,13 +73,24 @@ void set_external_status(Case *t, Call *desktop, const char *name, const char *s
            text(t, "{\"@call\": \"conform_puppet:kept.%s.set_status\", \"args\": [\"%s\"]}", name, status));
 }
 
-/* ovos-media remembers a player that has gone as it last saw it, so that had better be stopped. */
+static const char *status_read(Case *t, const char *name)
+{
+    return text(t, "call %s.Get|%s.GetAll {\"data\": {\"arguments\": {\"@not\": {\"@has\": \"Metadata\"}}}}",
+                name, name);
+}
+
+/* ovos-media remembers a player that has gone as it last saw it, so that had better be stopped. One that goes
+ * between the reads of its track and of its status counts as playing, so it goes during the second. */
 static void end_external(Case *t, void *name)
 {
     Call *desktop = await_call(t, "desktop.desk");
     set_external_status(t, desktop, name, "Stopped");
     let_stack_react(t);
+    const char *read = status_read(t, name);
+    Call *last_read = count_frames(t, since_boot(t), read) ? look_for_call(t, read) : NULL;
     invoke(t, desktop, NULL, text(t, "{\"@call\": \"conform_puppet:kept.%s.leave\"}", (const char *)name));
+    if (last_read)
+        dismiss(t, last_read);
     dismiss(t, desktop);
     let_stack_react(t);
 }
@@ -97,9 +108,7 @@ void start_external(Case *t, Call *desktop, const char *name, const char *status
 /* A read is seen before it is answered. Only the next one shows that the player has dealt with the answer. */
 void given_noticed(Case *t, const char *name)
 {
-    const char *read =
-        text(t, "call %s.Get|%s.GetAll {\"data\": {\"arguments\": {\"@not\": {\"@has\": \"Metadata\"}}}}",
-             name, name);
+    const char *read = status_read(t, name);
     Scope *since = watch(t);
     look(t, after(t, since, given(t, "the external player is read", since, read)), read);
     let_stack_react(t);
