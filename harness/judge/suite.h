@@ -131,7 +131,7 @@ void let_time_pass(Case *t, double seconds); /* only where the clause is about t
  * if the answer comes later than `seconds` after `since`. A void attempt is run again alone. */
 void guard_timing(Case *t, double since, double seconds);
 
-/* The same for a suite that sees that another case has got in its way. */
+/* The same for a suite that sees that another case, or a race outside its clause, has got in its way. */
 G_GNUC_NORETURN void void_attempt(Case *t, const char *reason);
 
 /* For a part of a service that can hang while its probe is still answered. `diagnose` runs after the body,

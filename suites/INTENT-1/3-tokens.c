@@ -109,3 +109,14 @@ SUITE("INTENT-1/4.1/type-prefix-stripped", CASES(loaders))
     };
     expect_vectors(t, "intent", vectors, NULL);
 }
+
+SUITE("INTENT-1/4.2/groups-multiply", CASES(loaders))
+{
+    const Vector vectors[] = {
+        {"(wash|dry) [that] (cup|pot)",
+         J(["wash that cup", "wash that pot", "wash cup", "wash pot", "dry that cup",
+            "dry that pot", "dry cup", "dry pot"])},
+        {0},
+    };
+    expect_vectors(t, "intent", vectors, NULL);
+}
