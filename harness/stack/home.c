@@ -133,6 +133,9 @@ bool home_furnish(Stack *stack, GError **error)
             return false;
     }
     load_slow_plugins(config, stack->spec.profile ? stack->spec.profile->loads : NULL);
+    if (stack->spec.profile && stack->spec.profile->denies)
+        json_array_append_new(json_at(config, "intents.blacklisted_pipelines"),
+                              json_string(stack->spec.profile->denies));
     if (stack->spec.config)
         json_merge(config, stack->spec.config);
     /* A device's configuration names its own bus, which is not this stack's. */

@@ -39,6 +39,7 @@ typedef struct {
     ServiceSet needs;
     const char *packages; /* as a suite's */
     const char *loads;    /* the slow pipeline plugins to load after all, parted by spaces */
+    const char *denies;   /* a pipeline plugin to deny besides the slow ones */
     bool unsplit;         /* its boot, or what its cases share, costs too much to repeat on a second stack */
     Setup setup;
 } Profile;

@@ -19,8 +19,11 @@ static void expect_composition(Case *t)
 
 static const struct default_denial {
     CaseInfo info;
-    const char *session, *claim;
+    const char *session, *claim; /* no claim: the plugin itself is denied */
 } default_denials[] = {
+    {CASE("pipelines-omitted"), J({"pipeline": ["denied-plugin", "second"]}), NULL},
+    {CASE("pipelines-empty"), J({"pipeline": ["denied-plugin", "second"], "blacklisted_pipelines": []}),
+     NULL},
     {CASE("skills-omitted"), NULL, "denied-skill:go"},
     {CASE("skills-empty"), J({"blacklisted_skills": []}), "denied-skill:go"},
     {CASE("intents-omitted"), NULL, "some-skill:denied"},
@@ -30,6 +33,10 @@ static const struct default_denial {
 SUITE("PIPELINE-1/5/denylists-default", .profile = &unusual_deployment, CASES(default_denials))
 {
     const struct default_denial *row = case_row(t);
+    if (!row->claim) {
+        expect_plugins_asked(t, say(t, "$word", row->session), "second.match");
+        return;
+    }
     given_first_can_win(t, "some-skill:allowed");
     Turn *turn = say_to_two(t, row->session);
     claim(t, await_call(t, "first.match"), row->claim);

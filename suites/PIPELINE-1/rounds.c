@@ -5,10 +5,12 @@
 const Profile unusual_deployment = {
     .name = "unusual",
     .needs = CORE,
+    .denies = "denied-plugin",
     .setup.config = J({
         "lang": "pt-PT", "secondary_langs": ["en-US", "de-DE", "fr-FR", "es-ES", "it-IT"], "log_level": "DEBUG",
         "skills": {"blacklisted_skills": ["denied-skill"]},
         "intents": {"handler_timeout": 1.0, "blacklisted_intents": ["some-skill:denied"],
+                    "denied-plugin": {"puppet": "denied-plugin"},
                     "short-timeout": {"puppet": "short-timeout", "match_timeout": 0.5},
                     "stock-timeout": {"puppet": "stock-timeout"}, "faulty": {"puppet": "faulty"},
                     "Legal_id-9": {"puppet": "legal"}, "with.dot": {"puppet": "illegal"},
@@ -20,7 +22,7 @@ const Profile unusual_deployment = {
         "opm.pipeline": {"short-timeout": "conform_pipeline:Pipeline", "faulty": "conform_pipeline:Pipeline",
                          "stock-timeout": "conform_pipeline:Pipeline", "Legal_id-9": "conform_pipeline:Pipeline",
                          "with.dot": "conform_pipeline:Pipeline", "with:colon": "conform_pipeline:Pipeline",
-                         "with+plus": "conform_pipeline:Pipeline"},
+                         "with+plus": "conform_pipeline:Pipeline", "denied-plugin": "conform_pipeline:Pipeline"},
         "opm.transformer.text neon.plugin.text": {"utterance-a": "conform_transformers:utterance__utterance_a"},
         "opm.transformer.metadata neon.plugin.metadata": {
             "metadata-a": "conform_transformers:metadata__metadata_a"},
