@@ -185,6 +185,22 @@ static void refuse_dropped_frames(Case *t, G_GNUC_UNUSED void *data)
     }
 }
 
+/* Padatious walks its intents with no lock (padaos.calc_intents). If a registration lands meanwhile, it logs
+ * the exception and declines, which fails a presence and passes an absence with no regard to the clause. */
+static void refuse_lost_matches(Case *t, G_GNUC_UNUSED void *data)
+{
+    if (t->end == ATTEMPT_INTERRUPTED)
+        return;
+    const Entry *entry;
+    for (size_t seq = t->first_seq; (entry = transcript_at(t->transcript, seq)); seq++) {
+        if (entry->kind == ENTRY_LOG && strstr(entry->raw, "_calc_padatious_intent") &&
+            strstr(entry->raw, "changed size during iteration")) {
+            t->end = ATTEMPT_VOID;
+            case_leave(t, "error", "padatious lost a match in a race with a registration");
+        }
+    }
+}
+
 void guard_against_hang(Case *t, const char *(*diagnose)(Case *t))
 {
     t->diagnose_hang = diagnose;
@@ -236,6 +252,7 @@ Attempt court_hear(Court *court, const Suite *suite, size_t index)
     try_step(t, (Step){refuse_hung_stack, NULL});
     try_step(t, (Step){refuse_lost_frames, &losses});
     try_step(t, (Step){refuse_dropped_frames, NULL});
+    try_step(t, (Step){refuse_lost_matches, NULL});
     try_step(t, (Step){refuse_broken_answers, NULL});
     attach_evidence(t);
     json_object_set_new(t->record, "seconds", json_real((int)((clock_now() - t->started) * 1000) / 1000.0));
