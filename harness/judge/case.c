@@ -185,18 +185,18 @@ static void refuse_dropped_frames(Case *t, G_GNUC_UNUSED void *data)
     }
 }
 
-/* Padatious walks its intents with no lock (padaos.calc_intents). If a registration lands meanwhile, it logs
- * the exception and declines, which fails a presence and passes an absence with no regard to the clause. */
-static void refuse_lost_matches(Case *t, G_GNUC_UNUSED void *data)
+/* Core's manifest, padatious and others walk their tables with no lock, so another case's registration can
+ * break off a match or a dispatch. That fails a presence and passes an absence, whatever the clause. A case
+ * that meets the race with no company has caused it, and keeps its verdict. */
+static void refuse_broken_walks(Case *t, G_GNUC_UNUSED void *data)
 {
-    if (t->end == ATTEMPT_INTERRUPTED)
-        return;
     const Entry *entry;
-    for (size_t seq = t->first_seq; (entry = transcript_at(t->transcript, seq)); seq++) {
-        if (entry->kind == ENTRY_LOG && strstr(entry->raw, "_calc_padatious_intent") &&
-            strstr(entry->raw, "changed size during iteration")) {
+    for (size_t seq = t->first_seq;
+         t->end != ATTEMPT_INTERRUPTED && (entry = transcript_at(t->transcript, seq)); seq++) {
+        if ((entry->kind == ENTRY_LOG || entry->kind == ENTRY_VALUE) &&
+            strstr(entry->raw, " during iteration")) {
             t->end = ATTEMPT_VOID;
-            case_leave(t, "error", "padatious lost a match in a race with a registration");
+            case_leave(t, "error", text(t, "a table of %s changed under one of its threads", entry->sender));
         }
     }
 }
@@ -246,19 +246,23 @@ static bool tear_down(Case *t)
 
 Attempt court_hear(Court *court, const Suite *suite, size_t index)
 {
+    int ended_before = g_atomic_int_get(&court->ended);
+    g_atomic_int_inc(&court->begun);
     Case *t = case_new(court, suite, index);
     unsigned losses = wire_losses(stack_wire(t->stack));
     try_step(t, (Step){run_body, NULL});
     try_step(t, (Step){refuse_hung_stack, NULL});
     try_step(t, (Step){refuse_lost_frames, &losses});
     try_step(t, (Step){refuse_dropped_frames, NULL});
-    try_step(t, (Step){refuse_lost_matches, NULL});
+    if (g_atomic_int_get(&court->begun) - ended_before > 1)
+        try_step(t, (Step){refuse_broken_walks, NULL});
     try_step(t, (Step){refuse_broken_answers, NULL});
     attach_evidence(t);
     json_object_set_new(t->record, "seconds", json_real((int)((clock_now() - t->started) * 1000) / 1000.0));
 
     Attempt attempt = {.end = t->end, .record = json_deep_copy(t->record)};
     attempt.spoiled = !tear_down(t) || t->info.spoils;
+    g_atomic_int_inc(&court->ended);
     case_free(t);
     return attempt;
 }

@@ -26,6 +26,7 @@ struct Court {
     Stack *stack;
     size_t boot_length; /* of the transcript */
     pthread_mutex_t lock;
+    int begun, ended; /* attempts, counted atomically: they tell whether one had company */
     int turns_free;
     GQueue turn_queue;   /* of Case, first come first served */
     Link *spare;         /* for raw frames, which only lone cases send */
