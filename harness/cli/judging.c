@@ -230,6 +230,7 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **e
                           .subject_plugins = plugins,
                           .bridge_on = !g_str_equal(j->bridge, "off"),
                           .bridge_off = !g_str_equal(j->bridge, "on"),
+                          .alone = j->alone,
                           .jobs = j->jobs,
                           .repeat = j->repeat,
                           .shuffle_seed = j->shuffle ? &j->seed : NULL,

@@ -37,8 +37,8 @@ static json_t *job_of(const Pool *pool, const Batch *batch)
     json_t *cases = json_array();
     for (guint i = 0; i < batch->cases->len; i++) {
         const PlannedCase *planned = batch->cases->pdata[i];
-        json_array_append_new(cases, json_pack("[s, i, b]", planned->suite->clause, (int)planned->index,
-                                               planned->suite->subject_only));
+        json_array_append_new(cases, json_pack("[s, i, b, b]", planned->suite->clause, (int)planned->index,
+                                               planned->suite->subject_only, planned->info.alone));
     }
     return json_pack("{s:s, s:s, s:s, s:b, s:s, s:s*, s:s, s:O*, s:O*, s:b, s:f, s:o, s:s*, s:O*}", "name",
                      batch->name, "out", request->out, "scratch", pool->scratch, "isolated",

@@ -41,6 +41,7 @@ static void plan_suite(GPtrArray *cases, const Suite *suite, const RunRequest *r
 {
     for (size_t index = 0; index < suite_case_count(suite); index++) {
         PlannedCase model = {.suite = suite, .index = index, .info = suite_case_info(suite, index)};
+        model.info.alone |= request->alone;
         if (!request->subject_plugins)
             plan_case(cases, model, request);
         for (size_t i = 0; (model.subject = json_array_get(request->subject_plugins, i)); i++)

@@ -14,6 +14,7 @@ typedef struct {
     const json_t *subject_plugins;        /* NULL, or the only ones to judge: see run/subject.h */
     const char *fault;                    /* NULL, or as bus/fault.h reads it */
     bool bridge_on, bridge_off;
+    bool alone; /* no two cases share a stack at the same time */
     int jobs; /* 0: to suit the machine */
     int repeat;
     const guint32 *shuffle_seed; /* NULL: the longest cases first */

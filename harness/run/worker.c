@@ -212,7 +212,8 @@ static Task *queue_tasks(Worker *worker, const json_t *cases)
         CaseInfo info = suite_case_info(tasks[i].suite, tasks[i].index);
         worker->spec.services = info.needs;
         worker->spec.profile = info.profile;
-        g_queue_push_tail(info.alone || worker->spec.subject ? &worker->lone : &worker->shared, &tasks[i]);
+        bool alone = json_is_true(json_at(entry, "3")) || worker->spec.subject;
+        g_queue_push_tail(alone ? &worker->lone : &worker->shared, &tasks[i]);
     }
     return tasks;
 }
