@@ -1,5 +1,6 @@
 #include "CONVERSE-1/converse.h"
 #include "support/polled_skill.h"
+#include "support/rivals.h"
 
 SUITE("CONVERSE-1/4.2/ping-is-a-reply", .needs = CORE)
 {

@@ -50,9 +50,7 @@ static Turn *real_claim_raises(Case *t)
 
 static Turn *real_response(Case *t)
 {
-    Turn *asking, *answering = real_response_turn(t, &asking);
-    expect_one(t, "one for the utterance that led to the question", asking, END_MARKER);
-    return answering;
+    return real_response_turn(t, "one for the utterance that led to the question");
 }
 
 static const struct flow {

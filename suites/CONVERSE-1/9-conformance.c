@@ -22,8 +22,7 @@ SUITE("CONVERSE-1/9.1/reserved-names-rejected", .needs = CORE, CASES(registratio
 
 SUITE("CONVERSE-1/9.3/skill-takes-converse", .needs = CORE | SKILLS)
 {
-    Turn *turn;
-    answer(t, real_converse_turn(t, &turn), "true");
+    handled_turn(t, real_converse_turn);
     emit(t, "$skill:converse", STANDARD_PAYLOAD, J({"skill_id": "$skill"}));
     expect_call(t, "the handler runs on the spec's topic", "$skill.converse");
 }

@@ -1,4 +1,5 @@
 #include "support/fallback.h"
+#include "support/rivals.h"
 
 /* By priority the order is $skill_a, $skill_b, $skill_c. */
 static const struct preference {

@@ -1,4 +1,5 @@
 #include "FALLBACK-1/stages.h"
+#include "support/rivals.h"
 
 #include <string.h>
 

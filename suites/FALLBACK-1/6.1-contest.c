@@ -1,4 +1,5 @@
 #include "support/polled_skill.h"
+#include "support/rivals.h"
 
 SUITE("FALLBACK-1/6.1/ping", .needs = CORE)
 {

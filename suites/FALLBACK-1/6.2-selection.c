@@ -1,4 +1,5 @@
 #include "support/fallback.h"
+#include "support/rivals.h"
 
 SUITE("FALLBACK-1/6.2/first-willing-in-the-pool", .needs = CORE)
 {

@@ -15,8 +15,7 @@ SUITE("FALLBACK-1/7/dispatch-with-trio", .needs = CORE)
 
 SUITE("FALLBACK-1/7/skill-takes-the-dispatch", .needs = CORE | SKILLS, .alone = true)
 {
-    Turn *turn;
-    answer(t, real_fallback_turn(t, &turn), "true");
+    handled_turn(t, real_fallback_turn);
     emit(t, "$skill:fallback",
          J({"utterance": "$word", "utterances": ["$word"], "lang": "en-US", "slots": {}}),
          J({"skill_id": "$skill"}));

@@ -1,8 +1,6 @@
 #include "support/keyword_intent.h"
 #include "support/matchers.h"
 
-#define GERMAN J({"lang": "de-DE"})
-
 SUITE("INTENT-3/2/one-method-per-registration", .needs = CORE | SKILLS)
 {
     Scope *sent = watch(t);

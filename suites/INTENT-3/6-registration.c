@@ -1,8 +1,6 @@
 #include "support/keyword_intent.h"
 #include "support/matchers.h"
 
-#define GERMAN J({"lang": "de-DE"})
-
 SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
 {
     Scope *sent = watch(t);
@@ -63,10 +61,12 @@ SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
 
 SUITE("INTENT-3/6.1/deregistration", .alone = true, .needs = CORE, CASES(all_matchers))
 {
-    register_phrase(t, "$skill:go", "$word $word2", NULL);
-    register_phrase(t, "$skill.more:go", "$word3 $word4", NULL);
-    register_phrase(t, "my$skill:go", "$word5 $word6", NULL);
-    given_matchable(t, "$word $word2", "$skill:go", NULL);
+    static const Phrase phrases[] = {
+        {"$skill:go", "$word $word2", NULL},
+        {"$skill.more:go", "$word3 $word4", NULL},
+        {"my$skill:go", "$word5 $word6", NULL},
+    };
+    given_phrases(t, phrases);
     let_matcher_catch_up(t);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);

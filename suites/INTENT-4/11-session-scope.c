@@ -81,12 +81,12 @@ SUITE("INTENT-4/11.3/disable-is-scoped", .profile = &with_german)
 /* It binds an engine that knows only the default pool too: that pool is not a satellite's to change. */
 SUITE("INTENT-4/11.3/matcher-keeps-default-pool", .alone = true, .profile = &with_german, CASES(all_matchers))
 {
-    register_phrase(t, "$skill:go", "$word $word2", NULL);
-    register_phrase(t, "$skill2:go", "$word3 $word4", NULL);
-    register_phrase(t, "$skill3:go", "$word5 $word6", NULL);
-    given_matchable(t, "$word $word2", "$skill:go", NULL);
-    given_matchable(t, "$word3 $word4", "$skill2:go", NULL);
-    given_matchable(t, "$word5 $word6", "$skill3:go", NULL);
+    static const Phrase phrases[] = {
+        {"$skill:go", "$word $word2", NULL},
+        {"$skill2:go", "$word3 $word4", NULL},
+        {"$skill3:go", "$word5 $word6", NULL},
+    };
+    given_phrases(t, phrases);
     /* One at a time: in padatious a removal that meets another, or a training pass, can be lost. */
     let_matcher_catch_up(t);
     let_stack_react(t);

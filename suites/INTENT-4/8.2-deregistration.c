@@ -3,9 +3,6 @@
 #include "INTENT-4/producer.h"
 #include "INTENT-4/rejections.h"
 
-#define GERMAN J({"lang": "de-DE"})
-#define EVERY_LANGUAGE J({"lang": "@absent"})
-
 SUITE("INTENT-4/8.2/manifest-removes-intent", .profile = &with_padatious)
 {
     register_four_ways(t);
@@ -25,13 +22,13 @@ SUITE("INTENT-4/8.2/manifest-removes-intent", .profile = &with_padatious)
 SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_german, CASES(all_matchers))
 {
     needs_spec_registrations(t);
-    register_phrase(t, "$skill:go", "$word $word2", NULL);
-    register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
-    register_phrase(t, "$skill:go_on", "$word5 $word6", NULL);
-    register_phrase(t, "$skill:go_on", "$word7 $word8", GERMAN);
-    given_matchable(t, "$word $word2", "$skill:go", NULL);
-    given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
-    given_matchable(t, "$word7 $word8", "$skill:go_on", GERMAN);
+    static const Phrase phrases[] = {
+        {"$skill:go", "$word $word2", NULL},
+        {"$skill:go", "$word3 $word4", GERMAN},
+        {"$skill:go_on", "$word5 $word6", NULL},
+        {"$skill:go_on", "$word7 $word8", GERMAN},
+    };
+    given_phrases(t, phrases);
     let_matcher_catch_up(t);
 
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
@@ -84,11 +81,12 @@ SUITE("INTENT-4/8.4/manifest-removes-skill", .needs = CORE)
 
 SUITE("INTENT-4/8.4/matcher-removes-skill", .alone = true, .profile = &with_german, CASES(all_matchers))
 {
-    register_phrase(t, "$skill:go", "$word $word2", NULL);
-    register_phrase(t, "$skill:other", "$word3 $word4", GERMAN);
-    register_phrase(t, "$skill2:go", "$word5 $word6", NULL);
-    given_matchable(t, "$word $word2", "$skill:go", NULL);
-    given_matchable(t, "$word3 $word4", "$skill:other", GERMAN);
+    static const Phrase phrases[] = {
+        {"$skill:go", "$word $word2", NULL},
+        {"$skill:other", "$word3 $word4", GERMAN},
+        {"$skill2:go", "$word5 $word6", NULL},
+    };
+    given_phrases(t, phrases);
     let_matcher_catch_up(t);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);

@@ -3,9 +3,6 @@
 
 /* Adapt writes a disable into the default session, so these keep off the stack that other specs share. */
 
-#define GERMAN J({"lang": "de-DE"})
-#define EVERY_LANGUAGE J({"lang": "@absent"})
-
 SUITE("INTENT-4/8.5/manifest-tracks-enabled", .profile = &with_german)
 {
     register_four_ways(t);

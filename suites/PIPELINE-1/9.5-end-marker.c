@@ -26,31 +26,23 @@ static Turn *no_candidates(Case *t)
 
 static Turn *falling_back_skill(Case *t)
 {
-    Turn *turn;
-    answer(t, real_fallback_turn(t, &turn), "true");
-    return turn;
+    return handled_turn(t, real_fallback_turn);
 }
 
 static Turn *conversing_skill(Case *t)
 {
-    Turn *turn;
-    answer(t, real_converse_turn(t, &turn), "true");
-    return turn;
+    return handled_turn(t, real_converse_turn);
 }
 
 static Turn *stopping_skill(Case *t)
 {
-    Turn *turn;
-    answer(t, real_stop_turn(t, &turn), "true");
-    return turn;
+    return handled_turn(t, real_stop_turn);
 }
 
 /* Two turns are open: the one in which the skill asks, and the answer's. */
 static Turn *asking_skill(Case *t)
 {
-    Turn *asking, *answering = real_response_turn(t, &asking);
-    expect_one(t, "one end marker for the asking turn", asking, END_MARKER);
-    return answering;
+    return real_response_turn(t, "one end marker for the asking turn");
 }
 
 /* A row with no driver of its own is one of the five endings. */

@@ -1,4 +1,5 @@
 #include "support/polled_skill.h"
+#include "support/rivals.h"
 
 SUITE("STOP-1/4.2/ping-is-a-reply", .needs = CORE)
 {

@@ -3,8 +3,7 @@
 
 SUITE("STOP-1/4.3/dispatch-with-trio", .needs = CORE | SKILLS)
 {
-    Turn *turn;
-    answer(t, real_stop_turn(t, &turn), "true");
+    Turn *turn = handled_turn(t, real_stop_turn);
     expect_sequence(t, "the trio wraps the dispatch", turn, "ovos.intent.handler.*|$skill:stop",
                     HANDLER_START " $skill:stop " HANDLER_COMPLETE);
     expect_each(t, "the trio names the stop", turn, "ovos.intent.handler.*",

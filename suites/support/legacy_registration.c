@@ -1,6 +1,6 @@
 #include "support/legacy_registration.h"
 
-#include "support/matchers.h"
+#include "support/registrations.h"
 
 #define AS_SKILL J({"skill_id": "$owner", "session": "@absent"})
 

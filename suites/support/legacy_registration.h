@@ -1,5 +1,5 @@
 /* Early matchers take registrations on legacy topics only. Which kind an engine is shows only once a case
- * turns to it, so what the case has posed is noted, and sent again then. For support/matchers.c. */
+ * turns to it, so what the case has posed is noted, and sent again then. */
 #pragma once
 
 #include "judge/suite.h"

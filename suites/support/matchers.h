@@ -10,19 +10,8 @@
  * session whose id is $session, and its `lang` (en-US if it has none) is the utterance's too. */
 #pragma once
 
+#include "support/registrations.h"
 #include "support/turn.h"
-
-#define REGISTER_TEMPLATE "ovos.intent.register.template"
-#define REGISTER_KEYWORD "ovos.intent.register.keyword"
-#define REGISTER_ENTITY "ovos.entity.register"
-/* Adapt handles this one with no lock, which can undo another case's registration or removal. A case that
- * sends it runs alone, or on `with_padatious`, where no case judges adapt. */
-#define DEREGISTER_INTENT "ovos.intent.deregister"
-#define DEREGISTER_ENTITY "ovos.entity.deregister"
-/* Padatious can break off a removal when another skill registers, so a case that judges one runs alone. */
-#define DEREGISTER_SKILL "ovos.skill.deregister"
-#define ENABLE_INTENT "ovos.intent.enable"
-#define DISABLE_INTENT "ovos.intent.disable"
 
 /* ---- Cases ---- */
 
@@ -69,23 +58,8 @@ bool matcher_takes_templates(Case *t);
  * about the spec's payloads themselves, this makes such an engine `absent` instead. */
 void needs_spec_registrations(Case *t);
 
-/* ---- Posed registrations. None waits; the skill is deregistered when the case ends. ---- */
-
-/* Any message of INTENT-4 about "SKILL:NAME" (or "SKILL" alone), as that skill sends it. `fields` (may be
- * NULL) is merged over the identity, whose lang is en-US; "@absent" leaves a field out. With `session_id`
- * NULL the message has no session, which is the default scope. */
-Scope *announce(Case *t, const char *topic, const char *name, const char *fields, const char *session_id);
-
-Scope *register_template(Case *t, const char *intent, const char *fields); /* {"samples": [...]} */
-Scope *register_keyword(Case *t, const char *intent, const char *fields);  /* {"required": [...]} */
-Scope *register_entity(Case *t, const char *entity, const char *fields);   /* {"samples": [...]} */
-
-/* An intent of one phrase, by the method of the case's matcher. As a keyword intent it requires one
- * vocabulary, named NAME_phrase. */
+/* An intent of one phrase, by the method of the case's matcher. It does not wait. */
 Scope *register_phrase(Case *t, const char *intent, const char *phrase, const char *fields);
-
-/* The fields of such an intent, for `announce` on that topic. */
-const char *phrase_fields(Case *t, const char *topic, const char *intent, const char *phrase);
 
 /* ---- Waiting for the engine. Nothing is dispatched, and core's own filters are passed over. ---- */
 
@@ -96,7 +70,14 @@ const json_t *engine_report(Case *t, const char *utterance, const char *intent, 
 /* A control: waits until the engine itself gives this intent. A gated one needs its context in `session`. */
 void given_matchable(Case *t, const char *utterance, const char *intent, const char *session);
 
-/* The same wait, with no verdict. */
+/* Registers each, and is then `given_matchable` for each. `lang` is NULL or GERMAN. */
+typedef struct {
+    const char *intent, *phrase, *lang;
+} Phrase;
+void given_phrases(Case *t, const Phrase *phrases, size_t count);
+#define given_phrases(t, phrases) given_phrases(HERE(t), phrases, G_N_ELEMENTS(phrases))
+
+/* The wait of `given_matchable`, with no verdict. */
 bool await_matchable(Case *t, const char *utterance, const char *intent, const char *session);
 
 /* A control: waits until the engine has taken, and trained on, all that was sent before. Call it before

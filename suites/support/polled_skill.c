@@ -70,6 +70,13 @@ Call *real_fallback_turn(Case *t, Turn **turn)
     return win_turn(t, &fallback_poll, turn, "$skill.fallback");
 }
 
+Turn *handled_turn(Case *t, Call *(*real_turn)(Case *t, Turn **turn))
+{
+    Turn *turn;
+    answer(t, real_turn(t, &turn), "true");
+    return turn;
+}
+
 /* A keyword intent, since older releases listen for a template intent under its file's name. */
 void teach_to_ask(Case *t)
 {
@@ -130,15 +137,15 @@ const Frame *answer_received(Case *t, const OpenQuestion *question)
     return outcome;
 }
 
-Turn *real_response_turn(Case *t, Turn **asking)
+Turn *(real_response_turn)(Case *t, const char *label)
 {
     make_asking_skill(t);
     OpenQuestion *question = pose_question(t, NULL);
-    *asking = question->turn;
     Turn *answering = answer_question(t, question);
     poll_winner(t, answering);
     given_match(t, "the skill gets its answer", answer_received(t, question),
                 J({"data": {"value": "$word"}}));
     dismiss(t, question->handler);
+    expect_one(t, label, question->turn, END_MARKER);
     return answering;
 }

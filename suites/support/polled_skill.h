@@ -23,6 +23,9 @@ Call *real_stop_turn(Case *t, Turn **turn);
 Call *real_converse_turn(Case *t, Turn **turn);
 Call *real_fallback_turn(Case *t, Turn **turn);
 
+/* The turn of one of those three, whose handler returns true. */
+Turn *handled_turn(Case *t, Call *(*real_turn)(Case *t, Turn **turn));
+
 /* A handler of $skill that is inside get_response. `await_value` on the call gives the answer. */
 typedef struct {
     Turn *turn;
@@ -43,5 +46,7 @@ Turn *answer_question(Case *t, const OpenQuestion *question);
 /* What get_response gives. One that is not answered goes on waiting; one that gave up voids the attempt. */
 const Frame *answer_received(Case *t, const OpenQuestion *question);
 
-/* Makes the skill, has it ask, answers it, and lets its handler return. Gives the answer's turn. */
-Turn *real_response_turn(Case *t, Turn **asking);
+/* Makes the skill, has it ask, answers it, and lets its handler return. That the asking turn ends once is an
+ * expectation with this label. Gives the answer's turn. */
+Turn *real_response_turn(Case *t, const char *label);
+#define real_response_turn(t, ...) real_response_turn(HERE(t), __VA_ARGS__)

@@ -1,30 +1,18 @@
 #include "support/reserved.h"
 
+#include "support/registrations.h"
 #include "support/skill.h"
 
 #define REGISTRATIONS "ovos.intent.register.*|padatious:register_intent|register_intent"
 
-static void withdraw_skill(Case *t, G_GNUC_UNUSED void *data)
+void register_named(Case *t, const char *name, const char *method)
 {
-    emit(t, "ovos.skill.deregister", J({"skill_id": "$skill"}), J({"skill_id": "$skill"}));
-}
-
-static void register_named(Case *t, const char *name, const char *method)
-{
-    let_text(t, "name", name);
-    const char *body =
-        g_str_equal(method, "template")
-            ? J({"samples": ["$word $name"]})
-            : J({"required": [{"name": "word", "samples": ["$word"]}], "optional": [], "one_of": [],
-                 "excluded": []});
-    emit(t, text(t, "ovos.intent.register.%s", method),
-         merged(t, J({"skill_id": "$skill", "intent_name": "$name", "lang": "en-US"}), body),
-         J({"skill_id": "$skill"}));
+    const char *topic = text(t, "ovos.intent.register.%s", method), *intent = text(t, "$skill:%s", name);
+    announce(t, topic, intent, phrase_fields(t, topic, intent, text(t, "$word_%s", name)), "$session");
 }
 
 const Frame *list_after_registering(Case *t, const char *name, const char *method)
 {
-    defer(t, withdraw_skill, NULL);
     register_named(t, name, method);
     register_named(t, "ordinary", method);
     let_stack_react(t);

@@ -3,8 +3,10 @@
 
 #include "judge/suite.h"
 
-/* Registers an intent of $skill by this `method`, "template" or "keyword", and then an ordinary one as the
- * control. Gives the orchestrator's list of the skill's intents. */
+/* Registers an intent of $skill by this `method`, "template" or "keyword". */
+void register_named(Case *t, const char *name, const char *method);
+
+/* The same, and then an ordinary one as the control. Gives the orchestrator's list of the skill's intents. */
 const Frame *list_after_registering(Case *t, const char *name, const char *method);
 
 /* The orchestrator warns of such a registration, and does not list it. */

@@ -1,0 +1,34 @@
+/* The messages of INTENT-4, as a skill that the suite poses sends them. None waits, and the skill is
+ * deregistered when the case ends. */
+#pragma once
+
+#include "judge/suite.h"
+
+#define REGISTER_TEMPLATE "ovos.intent.register.template"
+#define REGISTER_KEYWORD "ovos.intent.register.keyword"
+#define REGISTER_ENTITY "ovos.entity.register"
+/* Adapt handles this one with no lock, which can undo another case's registration or removal. A case that
+ * sends it runs alone, or on `with_padatious`, where no case judges adapt. */
+#define DEREGISTER_INTENT "ovos.intent.deregister"
+#define DEREGISTER_ENTITY "ovos.entity.deregister"
+/* Padatious can break off a removal when another skill registers, so a case that judges one runs alone. */
+#define DEREGISTER_SKILL "ovos.skill.deregister"
+#define ENABLE_INTENT "ovos.intent.enable"
+#define DISABLE_INTENT "ovos.intent.disable"
+
+/* `fields` for a second language, which the stack must have, and for a message that names none. */
+#define GERMAN J({"lang": "de-DE"})
+#define EVERY_LANGUAGE J({"lang": "@absent"})
+
+/* Any message of INTENT-4 about "SKILL:NAME" (or "SKILL" alone), as that skill sends it. `fields` (may be
+ * NULL) is merged over the identity, whose lang is en-US; "@absent" leaves a field out. With `session_id`
+ * NULL the message has no session, which is the default scope. */
+Scope *announce(Case *t, const char *topic, const char *name, const char *fields, const char *session_id);
+
+Scope *register_template(Case *t, const char *intent, const char *fields); /* {"samples": [...]} */
+Scope *register_keyword(Case *t, const char *intent, const char *fields);  /* {"required": [...]} */
+Scope *register_entity(Case *t, const char *entity, const char *fields);   /* {"samples": [...]} */
+
+/* The fields of an intent of one phrase, for `announce` on that topic. As a keyword intent it requires one
+ * vocabulary, named NAME_phrase. */
+const char *phrase_fields(Case *t, const char *topic, const char *intent, const char *phrase);
