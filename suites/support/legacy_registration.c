@@ -1,6 +1,6 @@
 #include "support/legacy_registration.h"
 
-#include "support/registrations.h"
+#include "support/matchers.h"
 
 #define AS_SKILL J({"skill_id": "$owner", "session": "@absent"})
 
