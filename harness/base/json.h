@@ -12,6 +12,13 @@ json_t *json_read_text(const char *text, const char *name, GError **error);
 /* Indented, keys in insertion order, ending in a newline; written atomically. */
 bool json_write_file(const char *path, const json_t *value, GError **error);
 
+/* A value kept as its text, in a tenth of the memory. Nothing can look into it, and only json_write_file and
+ * json_compact can write it. */
+json_t *json_frozen(const json_t *value);
+
+/* One line without spaces. Free it with g_free. NULL if a string in it is not UTF-8. */
+char *json_compact(const json_t *value);
+
 /* One line. Free it with g_free. NULL gives "missing". */
 char *json_line(const json_t *value);
 

@@ -23,7 +23,7 @@ typedef struct {
 static void write_event(const Judging *judging, json_t *event)
 {
     if (judging->events) {
-        g_autofree char *line = json_line(event);
+        g_autofree char *line = json_compact(event);
         fprintf(judging->events, "%s\n", line);
         fflush(judging->events);
     }

@@ -8,9 +8,13 @@
 #define DEFAULT_RESULTS "results/results.json"
 
 /* `rows` is a selection from the catalogue; for a shard, its own rows only. `records` is an array of case
- * records, one per case, bridge mode and repeat; of repeats that agree, only the first one's frames are used.
+ * records, one per case, bridge mode and repeat, or as results_fold leaves them.
  * `facts` holds the top-level fields, "pins" among them. `gaps` may be NULL. */
 json_t *results_build(const json_t *rows, const json_t *records, const Gaps *gaps, const json_t *facts);
+
+/* Adds a record to an array in little memory: its frames are frozen, and a repeat that agrees with an earlier
+ * one is only counted there. Gives the element that stands for it, borrowed. */
+json_t *results_fold(json_t *records, json_t *record);
 
 /* One element of "clauses". Records of other clauses are ignored. */
 json_t *results_row(const json_t *clause, const json_t *records, const Gaps *gaps, const json_t *facts);

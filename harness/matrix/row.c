@@ -37,6 +37,38 @@ static const char *trouble_in(const json_t *record)
     return NULL;
 }
 
+static int repeats_in(const json_t *record)
+{
+    return field_int(record, "repeats") ?: 1;
+}
+
+static int count_repeats(const json_t *records)
+{
+    int count = 0;
+    EACH_ITEM (record, records)
+        count += repeats_in(record);
+    return count;
+}
+
+json_t *results_fold(json_t *records, json_t *record)
+{
+    g_autofree char *outcome = outcome_of(record);
+    EACH_ITEM (kept, records) {
+        if (!fields_equal(kept, record, NAMES("clause", "case", "bridge")) ||
+            !trouble_in(kept) != !trouble_in(record))
+            continue;
+        g_autofree char *known = outcome_of(kept);
+        if (g_str_equal(known, outcome)) {
+            json_object_set_new(kept, "repeats", json_integer(repeats_in(kept) + 1));
+            return kept;
+        }
+    }
+    if (json_object_get(record, "frames"))
+        json_object_set_new(record, "frames", json_frozen(json_object_get(record, "frames")));
+    json_array_append(records, record);
+    return record;
+}
+
 /* Why the repeats that could be judged disagree, or NULL. */
 static char *disagreement(const json_t *repeats)
 {
@@ -50,7 +82,7 @@ static char *disagreement(const json_t *repeats)
         return NULL;
     GString *reason = g_string_new("repeats disagreed:");
     EACH_MEMBER (outcome, records, outcomes)
-        g_string_append_printf(reason, "\n%zu of %zu: %s", json_array_size(records), json_array_size(repeats),
+        g_string_append_printf(reason, "\n%d of %d: %s", count_repeats(records), count_repeats(repeats),
                                outcome);
     return g_string_free(reason, false);
 }
@@ -169,8 +201,8 @@ static json_t *judge_case(const Judging *judging, const json_t *repeats)
     }
     if (unstable)
         json_object_update_new(item, json_pack("{s:s, s:s}", "status", "unstable", "reason", unstable));
-    if (json_array_size(repeats) > 1)
-        json_object_set_new(item, "repeats", json_integer((json_int_t)json_array_size(repeats)));
+    if (count_repeats(repeats) > 1)
+        json_object_set_new(item, "repeats", json_integer(count_repeats(repeats)));
     fields_copy(item, record, NAMES("held", "controls", "traceback", "frames"));
     return item;
 }

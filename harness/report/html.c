@@ -20,10 +20,13 @@ static void put_hash(GString *out, const char *path)
 /* JSON in which nothing can end or comment out the script element around it. */
 static void put_data(GString *out, const json_t *data)
 {
-    g_autofree char *text = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(15));
-    g_auto(GStrv) pieces = g_strsplit(text, "<", -1);
-    g_autofree char *safe = g_strjoinv("\\u003c", pieces);
-    g_string_append_printf(out, "<script type=\"application/json\" id=\"data\">%s</script>\n", safe);
+    g_autofree char *text = json_compact(data);
+    g_string_append(out, "<script type=\"application/json\" id=\"data\">");
+    for (char *rest = text; rest;) {
+        g_string_append(out, strsep(&rest, "<"));
+        g_string_append(out, rest ? "\\u003c" : "");
+    }
+    g_string_append(out, "</script>\n");
 }
 
 char *html_page(const char *script, const json_t *data)

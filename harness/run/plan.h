@@ -10,7 +10,7 @@ typedef struct {
     bool bridge;
     int repeat;
     const json_t *subject; /* the plugin that it runs for, or NULL */
-    json_t *record;        /* NULL until it is done */
+    json_t *record;        /* borrowed; NULL until it is done */
 } PlannedCase;
 
 /* The work of one worker. */

@@ -1,6 +1,7 @@
 #include "run/run.h"
 
 #include "judge/court.h"
+#include "matrix/results.h"
 #include "run/pool.h"
 #include "run/subject.h"
 
@@ -20,12 +21,6 @@ static const char *lacking_package(const PlannedCase *planned, const RunRequest 
         if (**package && !environment_holds(request->environment, *package))
             return g_intern_string(*package);
     return NULL;
-}
-
-static void planned_case_free(void *data)
-{
-    json_decref(((PlannedCase *)data)->record);
-    g_free(data);
 }
 
 static void plan_case(GPtrArray *cases, PlannedCase model, const RunRequest *request)
@@ -51,37 +46,48 @@ static void plan_suite(GPtrArray *cases, const Suite *suite, const RunRequest *r
 }
 
 typedef struct {
+    json_t *records;
+    size_t awaited;
+} ClauseTally;
+
+typedef struct {
     const RunRequest *request;
     GPtrArray *cases;
+    GHashTable *clauses; /* of ClauseTally, by id */
     size_t done;
 } Tally;
 
-static void report_clause_if_whole(const Tally *tally, const Suite *suite)
+static void clause_tally_free(void *data)
 {
-    json_auto_t *records = json_array();
-    for (guint i = 0; i < tally->cases->len; i++) {
-        const PlannedCase *planned = tally->cases->pdata[i];
-        if (!g_str_equal(planned->suite->clause, suite->clause))
-            continue;
-        if (!planned->record)
-            return;
-        json_array_append(records, planned->record);
+    json_decref(((ClauseTally *)data)->records);
+    g_free(data);
+}
+
+static GHashTable *tally_clauses(const GPtrArray *cases)
+{
+    GHashTable *clauses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, clause_tally_free);
+    for (guint i = 0; i < cases->len; i++) {
+        char *id = (char *)((const PlannedCase *)cases->pdata[i])->suite->clause;
+        if (!g_hash_table_contains(clauses, id))
+            g_hash_table_insert(clauses, id, g_memdup2(&(ClauseTally){json_array(), 0}, sizeof(ClauseTally)));
+        ((ClauseTally *)g_hash_table_lookup(clauses, id))->awaited++;
     }
-    tally->request->on_clause(suite->clause, records, tally->request->data);
+    return clauses;
 }
 
 static void on_record(PlannedCase *planned, json_t *record, void *data)
 {
     Tally *tally = data;
+    const RunRequest *request = tally->request;
     json_object_set_new(record, "bridge", json_string(planned->bridge ? "on" : "off"));
     if (planned->subject)
         subject_label_record(record, &planned->info, planned->subject);
-    if (planned->repeat)
-        json_object_del(record, "frames");
-    planned->record = record;
-    tally->request->on_cases(++tally->done, tally->cases->len, tally->request->data);
-    if (tally->request->on_clause)
-        report_clause_if_whole(tally, planned->suite);
+    ClauseTally *clause = g_hash_table_lookup(tally->clauses, planned->suite->clause);
+    planned->record = results_fold(clause->records, record);
+    json_decref(record);
+    request->on_cases(++tally->done, tally->cases->len, request->data);
+    if (--clause->awaited == 0 && request->on_clause)
+        request->on_clause(planned->suite->clause, clause->records, request->data);
 }
 
 /* Gives the others, borrowed. */
@@ -104,10 +110,11 @@ static GPtrArray *record_absent_cases(Tally *tally)
 
 bool run_suites(GPtrArray *suites, const RunRequest *request, RunOutcome *outcome, GError **error)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func(planned_case_free);
+    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < suites->len; i++)
         plan_suite(cases, suites->pdata[i], request);
-    Tally tally = {request, cases, 0};
+    g_autoptr(GHashTable) clauses = tally_clauses(cases);
+    Tally tally = {request, cases, clauses, 0};
     request->on_cases(0, cases->len, request->data);
     g_autoptr(GPtrArray) present = record_absent_cases(&tally);
 
@@ -119,7 +126,8 @@ bool run_suites(GPtrArray *suites, const RunRequest *request, RunOutcome *outcom
         return false;
 
     outcome->records = json_array();
-    for (guint i = 0; i < cases->len; i++)
-        json_array_append(outcome->records, ((PlannedCase *)cases->pdata[i])->record);
+    g_autoptr(GList) tallies = g_hash_table_get_values(clauses);
+    for (GList *link = tallies; link; link = link->next)
+        json_array_extend(outcome->records, ((ClauseTally *)link->data)->records);
     return true;
 }

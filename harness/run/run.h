@@ -15,7 +15,7 @@ typedef struct {
     const char *fault;                    /* NULL, or as bus/fault.h reads it */
     bool bridge_on, bridge_off;
     bool alone; /* no two cases share a stack at the same time */
-    int jobs; /* 0: to suit the machine */
+    int jobs;   /* 0: to suit the machine */
     int repeat;
     const guint32 *shuffle_seed; /* NULL: the longest cases first */
     double time_scale;
@@ -27,7 +27,7 @@ typedef struct {
 } RunRequest;
 
 typedef struct {
-    json_t *records; /* the caller's: one per case, bridge mode and repeat */
+    json_t *records; /* the caller's, as results_fold leaves them */
     int boots;
     bool isolated;
 } RunOutcome;

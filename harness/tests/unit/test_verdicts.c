@@ -169,6 +169,32 @@ static void shards_merge_only_into_a_whole_run(G_GNUC_UNUSED void **state)
     }
 }
 
+static void folding_repeats_changes_no_row(G_GNUC_UNUSED void **state)
+{
+    const char *const *outcomes = NAMES(HELD, HELD ", 'via': 'legacy'", SAW("2"), SAW("3"), BLOCKED, BROKEN,
+                                        "'status': 'judged'", "'status': 'unstable'");
+    json_auto_t *catalogue = demo_catalogue();
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 300; round++) {
+        json_auto_t *all = json_array(), *folded = json_array();
+        int kinds = 1 + round % 8;
+        for (int i = 0; i < 40; i++) {
+            g_autofree char *text = g_strdup_printf(
+                "{'clause': '" CLAUSE "', 'case': '%c', 'bridge': '%s', 'frames': [{'seq': %d}], %s}",
+                g_rand_int_range(random, 'a', 'c'), g_rand_boolean(random) ? "on" : "off", i,
+                outcomes[(round / 8 + g_rand_int_range(random, 0, kinds)) % 8]);
+            json_auto_t *record = parsed(text);
+            json_array_append_new(all, json_deep_copy(record));
+            results_fold(folded, record);
+        }
+        assert_in_range(json_array_size(folded), 1, 4 * kinds);
+        json_auto_t *plain = results_row(json_array_get(catalogue, 0), all, NULL, NULL),
+                    *compact = results_row(json_array_get(catalogue, 0), folded, NULL, NULL);
+        g_autofree char *wanted = json_compact(plain), *seen = json_compact(compact);
+        assert_string_equal(seen, wanted);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +205,7 @@ int main(void)
         cmocka_unit_test(selectors_end_at_a_boundary),
         cmocka_unit_test(what_is_compiled_in_loads),
         cmocka_unit_test(shards_merge_only_into_a_whole_run),
+        cmocka_unit_test(folding_repeats_changes_no_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
