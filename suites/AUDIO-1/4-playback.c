@@ -7,6 +7,11 @@ SUITE("AUDIO-1/4.0/container-wins", .needs = AUDIO, .alone = true)
     queue_clip(t, "$word", J({"mime": "audio/mpeg"}));
     expect_match(t, "a WAV that is called an MP3 is played as a WAV", look_for_call(t, "player.play")->frame,
                  J({"data": {"sound": "$word", "played_as": "wav"}}));
+
+    let_text(t, "chime", make_clip(t, "$word2"));
+    tell_audio(t, PLAY_SOUND, J({"uri": "$chime", "mime": "audio/mpeg"}), NULL);
+    expect_match(t, "so is an instant sound", look_for_call(t, playing(t, "$word2"))->frame,
+                 J({"data": {"played_as": "wav"}}));
 }
 
 SUITE("AUDIO-1/4.1/local-sessions-only", .needs = AUDIO, .alone = true)

@@ -81,7 +81,7 @@ SUITE("AUDIO-IN-1/6.5/wake-word-signal", .needs = LISTENER, .alone = true, CASES
     dictate(t, "$word");
     given_utterance(t, capture);
     expect_match(t, "the wake word is announced by its phrase", peek(t, capture, WAKE_WORD_HEARD),
-                 word->signal);
+                 merged(t, word->signal, "{\"context\": " IN_DEFAULT_SESSION "}"));
 }
 
 SUITE("AUDIO-IN-1/6.5/only-before-its-capture", .needs = LISTENER, .alone = true)

@@ -87,6 +87,8 @@ SUITE("AUDIO-IN-1/6.3/sleep-is-acknowledged", .needs = LISTENER, .alone = true)
     const Frame *response = look(t, ask(t, LISTENER_SLEEP), LISTENER_SLEEP ".response");
     expect_match(t, "the asker gets an empty response", response,
                  merged(t, ANSWER_TO_ASKER, J({"data": "@empty"})));
+    if (!response->missing)
+        expect_that(t, "by then it captures nothing", !captures(t, "$word"), "transcribed");
 }
 
 SUITE("AUDIO-IN-1/6.3/sleep-while-asleep", .needs = LISTENER, .alone = true)

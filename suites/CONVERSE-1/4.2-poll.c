@@ -4,6 +4,7 @@
 
 SUITE("CONVERSE-1/4.2/ping-is-a-reply", .needs = CORE)
 {
+    name_round_lang(t);
     const char *session = merged(t, engaged(t, "$skill_a $skill_b"), J({"site_id": "$id_site"}));
     let(t, "sent", parse(t, session));
     Poll *poll = open_poll(t, &converse_poll, session);
@@ -11,7 +12,7 @@ SUITE("CONVERSE-1/4.2/ping-is-a-reply", .needs = CORE)
     expect_match(t, "it is a reply to the utterance", poll->ping, REPLIED);
     expect_match(
         t, "it carries the session, the candidates and the language", poll->ping,
-        J({"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}, "context": {"session": "$sent"}}));
+        J({"data": {"utterances": ["$word", "$word2"], "lang": "$round_lang"}, "context": {"session": "$sent"}}));
 
     /* A ping that only copies the utterance's payload has no language here. */
     PollProtocol untagged = converse_poll;
@@ -29,14 +30,16 @@ static const struct decision {
 
 SUITE("CONVERSE-1/4.2/pong-is-a-reply", .needs = CORE | SKILLS, CASES(decisions))
 {
+    name_round_lang(t);
     const struct decision *decision = case_row(t);
     let(t, "result", parse(t, decision->result));
     make_conversing_skill(t);
     always_answer(t, "$skill.can_converse", "\"$result\"");
     Turn *turn;
     poll_real_skill(t, &converse_poll, &turn);
-    expect_each(t, "the skill decides on the candidates and the language", turn, "call $skill.can_converse",
-                J({"data": {"message": {"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}}}}));
+    expect_each(
+        t, "the skill decides on the candidates and the language", turn, "call $skill.can_converse",
+        J({"data": {"message": {"data": {"utterances": ["$word", "$word2"], "lang": "$round_lang"}}}}));
     const Frame *pong =
         expect_one(t, "one pong", turn, "ovos.converse.pong" J({"data": {"skill_id": "$skill"}}));
     expect_match(t, "it is a reply to the ping", pong, REPLIED_TWICE);

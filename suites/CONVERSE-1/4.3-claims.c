@@ -3,11 +3,12 @@
 
 SUITE("CONVERSE-1/4.3/converse-dispatch", .needs = CORE)
 {
+    name_round_lang(t);
     Turn *turn = run_poll(t, &converse_poll, engaged(t, "$skill_a $skill"), "-$skill_a +$skill");
     const Frame *dispatch = given_winner(t, "the claimer wins", turn, "$skill:converse");
     expect_match(t, "the topic", dispatch, J({"type": "$skill:converse"}));
     expect_match(t, "the language and a candidate", dispatch,
-                 J({"data": {"lang": "en-GB", "utterance": {"@either": ["$word", "$word2"]}}}));
+                 J({"data": {"lang": "$round_lang", "utterance": {"@either": ["$word", "$word2"]}}}));
     expect_each(t, "the match has no slots", turn, MATCHED, J({"data": {"slots": "@empty"}}));
     expect_sequence(t, "the trio fires", turn, "ovos.intent.handler.*", HANDLER_START " " HANDLER_COMPLETE);
     expect_each(t, "the trio names the intent", turn, "ovos.intent.handler.*",

@@ -25,11 +25,12 @@ SUITE("CONVERSE-1/5.1/expiry-sends-nothing", .needs = CORE)
 
 SUITE("CONVERSE-1/5.2/response-dispatch", .needs = CORE)
 {
+    name_round_lang(t);
     Turn *turn = say_to(t, &converse_poll, awaiting_response(t, "$skill $skill_holder"));
     const Frame *dispatch = given_winner(t, "the holder wins", turn, "$skill_holder:response");
     expect_match(t, "the topic", dispatch, J({"type": "$skill_holder:response"}));
     expect_match(t, "the language and the first candidate", dispatch,
-                 J({"data": {"lang": "en-GB", "utterance": "$word"}}));
+                 J({"data": {"lang": "$round_lang", "utterance": "$word"}}));
     expect_match(t, "the slots", dispatch, J({"data": {"slots": {"@exact": {}}}}));
     expect_sequence(t, "the trio fires", turn, "ovos.intent.handler.*", HANDLER_START " " HANDLER_COMPLETE);
     expect_each(t, "the trio names the intent", turn, "ovos.intent.handler.*",

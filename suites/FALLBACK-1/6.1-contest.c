@@ -3,6 +3,7 @@
 
 SUITE("FALLBACK-1/6.1/ping", .needs = CORE)
 {
+    name_round_lang(t);
     Poll *poll = open_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b"));
     finish_poll(t, cast_votes(t, poll, "-$skill_a +$skill_b"));
     const Frame *ping =
@@ -10,7 +11,7 @@ SUITE("FALLBACK-1/6.1/ping", .needs = CORE)
     expect_match(t, "the topic", ping, J({"type": "ovos.fallback.ping"}));
     expect_match(t, "it is a reply to the utterance", ping, REPLIED);
     expect_match(t, "the candidates and the language", ping,
-                 J({"data": {"utterances": ["$word", "$word2"], "lang": "en-GB"}}));
+                 J({"data": {"utterances": ["$word", "$word2"], "lang": "$round_lang"}}));
 }
 
 SUITE("FALLBACK-1/6.1/pong-topic", .needs = CORE)

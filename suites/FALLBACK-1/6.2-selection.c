@@ -22,11 +22,12 @@ SUITE("FALLBACK-1/6.2/nobody-willing", .needs = CORE)
 
 SUITE("FALLBACK-1/6.3/match-shape", .needs = CORE)
 {
+    name_round_lang(t);
     Turn *turn = run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill"), "-$skill_a +$skill");
     given_winner(t, "the claimant wins", turn, "$skill:fallback");
     const Frame *match = given(t, "the match is announced", turn, MATCHED);
     expect_match(t, "the skill, the language and the first candidate", match,
-                 J({"data": {"skill_id": "$skill", "lang": "en-GB", "utterance": "$word"}}));
+                 J({"data": {"skill_id": "$skill", "lang": "$round_lang", "utterance": "$word"}}));
     expect_match(t, "the intent's name", match,
                  J({"data": {"intent_name": {"@either": ["fallback", "$skill:fallback"]}}}));
     expect_match(t, "no slots", match, J({"data": {"slots": "@empty"}}));

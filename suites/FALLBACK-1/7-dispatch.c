@@ -2,11 +2,12 @@
 
 SUITE("FALLBACK-1/7/dispatch-with-trio", .needs = CORE)
 {
+    name_round_lang(t);
     Turn *turn = run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill"), "+$skill");
     const Frame *dispatch = given_winner(t, "the claimant wins", turn, "$skill:fallback");
     expect_match(t, "the topic", dispatch, J({"type": "$skill:fallback"}));
     expect_match(t, "the language and the utterance", dispatch,
-                 J({"data": {"lang": "en-GB", "utterance": "$word"}}));
+                 J({"data": {"lang": "$round_lang", "utterance": "$word"}}));
     expect_match(t, "the slots", dispatch, J({"data": {"slots": {"@exact": {}}}}));
     expect_sequence(t, "the trio fires", turn, "ovos.intent.handler.*", HANDLER_START " " HANDLER_COMPLETE);
     expect_each(t, "the trio names the intent", turn, "ovos.intent.handler.*",

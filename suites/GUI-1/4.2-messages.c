@@ -23,10 +23,12 @@ SUITE("GUI-1/4.2/null-removes-key", ON_A_DISPLAY)
 {
     Display display = open_display(t);
     given_shown(t, display, "$skill", NULL, NULL);
-    given_values_set(t, display, "$skill", J({"gone": "$word", "falsy": 1, "mark": 1}));
-    given_values_set(t, display, "$skill", J({"gone": null, "never": null, "falsy": 0, "mark": 2}));
+    given_values_set(t, display, "$skill",
+                     J({"gone": "$word", "falsy": 1, "off": true, "blank": "$word", "mark": 1}));
+    given_values_set(t, display, "$skill",
+                     J({"gone": null, "never": null, "falsy": 0, "off": false, "blank": "", "mark": 2}));
     expect_value(t, "null removes a key, and nothing else does", displayed_values(t, display, "$skill"),
-                 J({"gone": "@absent", "never": "@absent", "falsy": 0}));
+                 J({"gone": "@absent", "never": "@absent", "falsy": 0, "off": false, "blank": ""}));
 }
 
 SUITE("GUI-1/4.2/first-page-is-a-template", .needs = SKILLS, CASES(gui_producers))

@@ -11,7 +11,7 @@ static void expect_at_both(Case *t, const char *event, const Scope *scope, const
 
 SUITE("GUI-1/6.3/every-adapter-gets-every-event", ON_A_DISPLAY)
 {
-    given_adapters(t);
+    Display display = given_adapters(t);
     const char *namespace = J({"skill_id": "$skill", "session_id": "$session"});
     const char *content = merged(t, namespace, J({"data": {"text": "$word"}}));
     expect_at_both(t, "update", request_values(t, "$skill", J({"text": "$word"}), NULL), content);
@@ -19,6 +19,12 @@ SUITE("GUI-1/6.3/every-adapter-gets-every-event", ON_A_DISPLAY)
     Scope *shown = request_page(t, "$skill", NULL, NULL);
     expect_at_both(t, "template", shown, merged(t, content, J({"template": "SYSTEM_text"})));
     expect_at_both(t, "activated", shown, namespace);
+    let_stack_react(t);
+    close_scope(t, shown);
+
+    Scope *again = watch(t);
+    given_shown(t, display, "$skill", NULL, NULL);
+    expect_none(t, "a namespace that is on top is not activated again", again, "call screen-*.activated");
 
     Scope *cleared = request_clear(t, "$skill", NULL);
     expect_at_both(t, "deactivated", cleared, namespace);

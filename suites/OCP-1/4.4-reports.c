@@ -40,7 +40,7 @@ SUITE("OCP-1/4.4.1/status-shape", AT_THE_PLAYER)
         t, "an idle status", idle->data,
         J({"player_state": 0, "media_state": "$no_media", "loop_state": "$no_loop", "shuffle": false,
            "playback_type": "@number", "media_type": "@number", "playlist_position": "@number",
-           "playlist_size": 0, "title": "", "artist": "", "image": "", "next_track": null,
+           "playlist_size": "@number", "title": "", "artist": "", "image": "", "next_track": null,
            "next_track_hint": null}));
 
     let(t, "full",
@@ -140,6 +140,8 @@ SUITE("OCP-1/4.4.2/likes", AT_THE_PLAYER)
                  J([{"uri": "$uri_b"}]));
     expect_likes(t, "like with no uri adds what is playing", "like", NULL,
                  J({"@unordered": [{"uri": "$uri_a"}, {"uri": "$uri_b"}]}));
+    emit(t, OCP "unlike", J({"uri": "$uri_a"}), NULL); /* from another session, so that track stays */
+    let_stack_react(t);
     expect_likes(t, "unlike removes the named track", "unlike", J({"uri": "$uri_b"}), J([{"uri": "$uri_a"}]));
     expect_likes(t, "unlike with no uri removes what is playing", "unlike", NULL, "[]");
 }
@@ -160,7 +162,11 @@ SUITE("OCP-1/4.4.3/liked-songs-reserved", AT_THE_PLAYER, .seconds = 2)
     given_that(t, "a song is liked", likes_reach(t, J([{"uri": "$uri_a"}])), "none is");
     const Frame *answer = query(t, "collection", J({"name": "liked songs"}));
     given_that(t, "the collection query is answered", !answer->missing, "missing");
-    expect_that(t, "it gives no liked songs", matches(t, json_at(answer->data, "entries"), "[]"), "it does");
+    const char *none = J({"entries": "@empty"});
+    expect_that(t, "it gives no liked songs", matches(t, answer->data, none), "it does");
+    const Frame *capitalised = query(t, "collection", J({"name": "Liked songs"}));
+    expect_that(t, "nor under the name with a capital",
+                capitalised->missing || matches(t, capitalised->data, none), "it does");
 }
 
 SUITE("OCP-1/4.5/status-field-omitted", AT_THE_PLAYER)

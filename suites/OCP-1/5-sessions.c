@@ -22,6 +22,11 @@ SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
         peek(t, scope, "call backend.pause|backend.stop|backend.load_track|backend.set_*|backend.lower_*")
             ->json,
         J("@absent"));
+
+    Scope *paused = given_player_state(t, "cork", "$paused");
+    emit(t, OCP "resume", NULL, NULL);
+    emit(t, OCP "uncork", NULL, NULL);
+    expect_none(t, "a paused backend is not resumed", paused, "call backend.resume|backend.play");
 }
 
 /* A satellite's player serves a session of another name, which in ovos-media takes a setting. */

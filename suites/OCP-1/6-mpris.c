@@ -21,8 +21,9 @@ SUITE("OCP-1/6/exported-over-mpris", ON_A_DESKTOP)
 
     expect_obeyed(t, desktop, J(["Pause"]), "call backend.pause");
     expect_obeyed(t, desktop, J(["Play"]), "call backend.resume");
-    expect_obeyed(t, desktop, J(["Seek", "x", 5000000]),
-                  "call backend.set_track_position" J({"data": {"milliseconds": 5000}}));
+    /* Within the track, since MPRIS makes a seek past its end a Next. */
+    expect_obeyed(t, desktop, J(["Seek", "x", 2000000]),
+                  "call backend.set_track_position" J({"data": {"milliseconds": 2000}}));
     expect_obeyed(t, desktop, J(["Next"]), track_loaded(t, "$uri_b"));
     expect_obeyed(t, desktop, J(["Previous"]), track_loaded(t, "$uri_a"));
     expect_obeyed(t, desktop, J(["Stop"]), state_report(t, "player", "$stopped"));

@@ -1,4 +1,5 @@
 #include "PIPELINE-1/rounds.h"
+#include "support/registrations.h"
 
 SUITE("PIPELINE-1/6.1/composed-after-metadata", .profile = &unusual_deployment)
 {
@@ -142,8 +143,9 @@ static const struct shortfall {
 
 SUITE("PIPELINE-1/6.2/required-slots-backstop", .needs = CORE, CASES(shortfalls))
 {
-    register_for_manifest(t, "go", J({
-        "samples": ["$word2 {what} $word3 {where} $word4 {when}"], "required_slots": ["what", "where"]}));
+    const char *definition = J({
+        "samples": ["$word2 {what} $word3 {where} $word4 {when}"], "required_slots": ["what", "where"]});
+    announce(t, REGISTER_TEMPLATE, "$skill:go", definition, "$session");
     given_value(t, "the registration is listed", await_manifest(t, "go"), J({"@has": {"intent_name": "go"}}));
 
     Turn *whole = say_to_two(t, NULL);

@@ -1,6 +1,6 @@
 #include "PIPELINE-1/rounds.h"
 #include "support/fallback.h"
-
+#include "support/reserved.h"
 #include "support/skill.h"
 
 static const struct owner {
@@ -206,16 +206,22 @@ static const CaseInfo reserved_names[] = {
 SUITE("PIPELINE-1/7.3/reserved-name-not-indexed", .needs = CORE, CASES(reserved_names))
 {
     const char *reserved = ((const CaseInfo *)case_row(t))->name;
-    Scope *all = watch(t);
-    register_for_manifest(t, reserved, NULL);
-    register_for_manifest(t, "ordinary", NULL);
+    let_text(t, "reserved", reserved);
+    const char *warning = core_warns(t, "$skill.*$reserved|$reserved.*$skill");
+    Scope *as_template = watch(t);
+    register_named(t, reserved, "template");
+    register_named(t, "ordinary", "template");
     given_value(t, "an ordinary name is listed", await_manifest(t, "ordinary"),
                 J({"@has": {"intent_name": "ordinary"}}));
+    expect(t, "a warning names it", as_template, warning);
+    let_stack_react(t);
+
+    Scope *as_keyword = watch(t);
+    register_named(t, reserved, "keyword");
+    expect(t, "a warning names it as a keyword intent too", as_keyword, warning);
     settle(t);
-    let_text(t, "reserved", reserved);
     const json_t *listed = await_manifest(t, "ordinary");
     expect_value(t, "the reserved name is not", listed, J({"@not": {"@has": {"intent_name": "$reserved"}}}));
-    expect(t, "a warning names it", all, core_warns(t, "$skill.*$reserved|$reserved.*$skill"));
 }
 
 SUITE("PIPELINE-1/7.3/reserved-name-dispatched-as-usual", .needs = CORE, CASES(reserved_names))

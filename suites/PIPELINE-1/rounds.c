@@ -103,21 +103,6 @@ const char *core_warns(Case *t, const char *regex)
         "data": {"level": {"@either": ["WARNING", "ERROR", "CRITICAL"]}, "line": {"@regex": "$about"}}}))));
 }
 
-static void deregister(Case *t, G_GNUC_UNUSED void *data)
-{
-    emit(t, "ovos.skill.deregister", J({"skill_id": "$skill"}), J({"skill_id": "$skill"}));
-}
-
-void register_for_manifest(Case *t, const char *name, const char *fields)
-{
-    let_text(t, "name", name);
-    defer(t, deregister, NULL);
-    emit(t, "ovos.intent.register.template",
-         merged(t, J({"skill_id": "$skill", "intent_name": "$name", "lang": "en-US", "samples": ["$word2"]}),
-                fields),
-         J({"skill_id": "$skill"}));
-}
-
 const json_t *await_manifest(Case *t, const char *name)
 {
     let_text(t, "name", name);

@@ -51,9 +51,6 @@ void given_first_can_win(Case *t, const char *dispatch_topic);
 /* A selector for a line that core logs at WARNING or above, in which the regular expression is found. */
 const char *core_warns(Case *t, const char *regex);
 
-/* Registers a template intent of $skill's until the case ends; `fields` is merged into the payload. */
-void register_for_manifest(Case *t, const char *name, const char *fields);
-
 /* Asks for $skill's entries in the manifest until the name is among them, and gives the last list. */
 const json_t *await_manifest(Case *t, const char *name);
 

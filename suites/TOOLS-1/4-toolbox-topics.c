@@ -76,14 +76,17 @@ SUITE("TOOLS-1/4.2/call-runs-the-tool", WITH_TOOLBOXES, .alone = true)
 SUITE("TOOLS-1/4.2/other-toolboxes-ignored", WITH_TOOLBOXES, .seconds = 2)
 {
     given_tool_answer(t, ask_tools(t, TOOL_CALL, J({"toolbox_id": "box-a", "name": "only_a"})));
-    static const char *const others[] = {J({"toolbox_id": "$word"}), J({"toolbox_id": "BOX-A"}),
-                                         J({"toolbox_id": "box"}),   J({"toolbox_id": "box-a2"}),
-                                         J({"toolbox_id": "box-*"}), NULL};
+    static const char *const others[] = {J({"toolbox_id": "$word"}),   J({"toolbox_id": "BOX-A"}),
+                                         J({"toolbox_id": "box"}),     J({"toolbox_id": "box-a2"}),
+                                         J({"toolbox_id": "box-*"}),   J({"toolbox_id": "box-a "}),
+                                         J({"toolbox_id": ["box-a"]}), J({"toolbox_id": ""}),
+                                         J({"toolbox_id": null}),      NULL};
+    let_stack_react(t); /* a second answer to the control is another clause's fault */
     Scope *scope = watch(t);
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         ask_tools(t, TOOL_CALL, merged(t, J({"name": "only_a", "kwargs": {"word": "$nonce"}}), others[i]));
-    expect_none(t, "no tool runs", scope, "call box-*");
-    expect_none(t, "nobody answers", scope, "* from phal");
+    expect_none(t, "no tool runs", scope, "call box-*.only_a");
+    expect_none(t, "nobody answers", scope, "ovos.persona.tools.*|ovos.tools.* from phal");
 }
 
 static const struct outcome {

@@ -89,16 +89,23 @@ SUITE("TRANSFORM-1/3.4/match-in-and-out", CASES(intent_chain))
 SUITE("TRANSFORM-1/3.4/engine-writes-first", CASES(intent_chain))
 {
     take_chain(t);
-    Pass *pass = start_pass(t, NULL, NULL);
+    Pass *pass = start_pass(t, NULL, J({"session": {"intent_context": {"stale": {"value": "$word"}}}}));
     Call *match = await_call(t, "first.match");
-    claim_with(t, match, "$skill:go",
-               edited_session(t, match, J({"intent_context": {"topic": {"value": "$word2"}}})));
+    const char *written = J({"intent_context": {"topic": {"value": "$word2"}, "kept": {"value": "$word3"}}});
+    claim_with(t, match, "$skill:go", edited_session(t, match, written));
     Call *call = reach(t, pass, "early");
-    expect_value(t, "it sees the context that the engine wrote",
-                 json_at(call->args, "session") ?: json_at(call->args, "intent.updated_session"),
-                 J({"intent_context": {"topic": {"value": "$word2"}}}));
+    let_text(t, "held", json_at(call->args, "session") ? "session" : "intent.updated_session");
+    const json_t *held = json_at(call->args, expand(t, "$held"));
+    expect_value(t, "it sees the context that the engine wrote", held,
+                 merged(t, written, J({"intent_context": {"stale": "@absent"}})));
+
+    /* An orchestrator that applied the engine's writes after the chain would undo this one. */
+    evaluate(t, call, NULL,
+             J({"@call": "$held.intent_context.__setitem__", "args": ["topic", {"value": "$word4"}]}));
     dismiss(t, call);
-    finish_pass(t, pass);
+    expect_value(t, "what it writes lands on top of the engine's",
+                 json_at(finish_pass(t, pass)->next_stage->context, "session"),
+                 merged(t, written, J({"intent_context": {"topic": {"value": "$word4"}}})));
 }
 
 static const struct hijack {

@@ -36,6 +36,19 @@ Turn *say_to(Case *t, const PollProtocol *protocol, const char *session)
         text(t, "{\"source\": \"$peer\", \"destination\": \"$peer_core\", \"session\": %s}", staged));
 }
 
+static const char *find_round_lang(Case *t)
+{
+    Turn *turn = say_to(t, &converse_poll, J({"pipeline": ["first"]}));
+    const char *lang = json_text_at(look(t, turn, "call first.match")->data, "lang");
+    look(t, turn, END_MARKER);
+    return lang ?: "en-GB";
+}
+
+void name_round_lang(Case *t)
+{
+    let_text(t, "round_lang", once(t, "which language a poll is in", find_round_lang));
+}
+
 const char *any_ping(Case *t, const PollProtocol *protocol)
 {
     return text(t, "%s|%s", protocol->spec.ping, protocol->legacy.ping);

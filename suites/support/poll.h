@@ -38,6 +38,10 @@ typedef struct {
 /* The first says "stop". The second says $word and $word2 in en-GB, as does fallback_poll. */
 extern const PollProtocol stop_poll, converse_poll;
 
+/* Names the language of those two rounds $round_lang. The orchestrator may pass over en-GB, which the stack
+ * does not enable, so it is what another plugin is given for that payload. Call it before the round. */
+void name_round_lang(Case *t);
+
 typedef struct {
     Turn *turn;
     const Frame *ping;

@@ -65,6 +65,8 @@ static Scope *list_intents(Case *t, const char *session)
 
 void make_go_skill(Case *t)
 {
+    if (!first_time(t, "the go skill"))
+        return;
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     skill_intent(t, "$skill", "go");
 }
@@ -128,23 +130,58 @@ static Scope *have_service_answer(Case *t, const char *session)
     return request;
 }
 
+static bool core_ends_a_turn(Case *t, const char *session)
+{
+    return !look(t, say_with(t, utterance_for(t, session), context_of(t, session)), END_MARKER)->missing;
+}
+
+static bool core_lists_intents(Case *t, const char *session)
+{
+    Scope *request = emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), context_of(t, session));
+    return !look(t, request, "ovos.intent.list.response")->missing;
+}
+
+static bool skill_runs_a_handler(Case *t, const char *session)
+{
+    make_go_skill(t);
+    for (const char *const *topic = (const char *const[]){"$skill:go", "$skill:go.intent", NULL}; *topic;
+         topic++) {
+        Scope *dispatch = emit(t, *topic, utterance_for(t, session), context_of(t, session));
+        if (!look(t, dispatch, "mycroft.skill.handler.complete")->missing)
+            return true;
+    }
+    return false;
+}
+
+static bool service_answers(Case *t, const char *session)
+{
+    return !service_answer(t, context_of(t, session))->missing;
+}
+
 #define FROM_SKILL SPEAK "|speak|mycroft.skill.handler.* from skills"
 
 const Producer producers[] = {
-    {CASE("unmatched", .needs = CORE), "* from core", leave_unmatched},
-    {CASE("handler-completes", .needs = CORE), "* from core", complete_a_handler},
-    {CASE("handler-fails", .needs = CORE), "* from core", fail_a_handler},
-    {CASE("cancelled", .profile = &with_transformers), "* from core", cancel_a_turn},
-    {CASE("intent-list", .needs = CORE), "* from core", list_intents},
-    {CASE("skill-speaks", .needs = CORE | SKILLS), FROM_SKILL, speak_at_once},
-    {CASE("skill-reads-session", .needs = CORE | SKILLS), FROM_SKILL, read_session_and_speak},
-    SERVICE_CASES("*", have_service_answer),
+    {CASE("unmatched", .needs = CORE), "* from core", leave_unmatched, core_ends_a_turn},
+    {CASE("handler-completes", .needs = CORE), "* from core", complete_a_handler, core_ends_a_turn},
+    {CASE("handler-fails", .needs = CORE), "* from core", fail_a_handler, core_ends_a_turn},
+    {CASE("cancelled", .profile = &with_transformers), "* from core", cancel_a_turn, core_ends_a_turn},
+    {CASE("intent-list", .needs = CORE), "* from core", list_intents, core_lists_intents},
+    {CASE("skill-speaks", .needs = CORE | SKILLS), FROM_SKILL, speak_at_once, skill_runs_a_handler},
+    {CASE("skill-reads-session", .needs = CORE | SKILLS), FROM_SKILL, read_session_and_speak,
+     skill_runs_a_handler},
+    SERVICE_CASES("*", have_service_answer, service_answers),
 };
 
 Scope *provoke(Case *t, const char *session)
 {
     const Producer *producer = case_row(t);
     return producer->provoke(t, session);
+}
+
+bool is_served(Case *t, const char *session)
+{
+    const Producer *producer = case_row(t);
+    return producer->serves(t, session);
 }
 
 void expect_derived(Case *t, const char *label, const Scope *scope, const char *pattern)

@@ -9,6 +9,7 @@ typedef struct {
     CaseInfo info;
     const char *derived; /* selects what the component under test sends */
     Scope *(*provoke)(Case *t, const char *session);
+    bool (*serves)(Case *t, const char *session);
 } Producer;
 
 #define PRODUCER_COUNT (7 + SERVICE_CASE_COUNT)
@@ -17,6 +18,9 @@ extern const Producer producers[PRODUCER_COUNT];
 /* In a suite with CASES(producers): sends the case's stimulus with `session` (may be NULL) merged into a
  * session whose id is $session, and waits for all that derives from it. That it is answered is a control. */
 Scope *provoke(Case *t, const char *session);
+
+/* Whether the component acts at all on a message with this session, with no verdict. */
+bool is_served(Case *t, const char *session);
 
 /* Holds the session of each derived message against the pattern. */
 void expect_derived(Case *t, const char *label, const Scope *scope, const char *pattern);
