@@ -11,6 +11,7 @@ SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged)
         {"a bare session", NULL},
         {"no session", NO_SESSION},
         {"empty denylists", J({"session": {"blacklisted_skills": [], "blacklisted_intents": []}})},
+        {"null denylists", J({"session": {"blacklisted_skills": null, "blacklisted_intents": null}})},
         {"other denylists", J({"session": {"blacklisted_skills": ["a"], "blacklisted_intents": ["a:b"]}})},
         {"another session", J({"session": {"session_id": "$session2"}})},
     };

@@ -51,6 +51,8 @@ SUITE("INSTALL-1/2.2/name-compared-exactly", AT_EACH_INSTALLER)
         {"a longer name", text(t, "%s_admin", name)},
         {"a hyphen", text(t, "ovos-%s", name + strlen("ovos_"))},
         {"a pattern", "ovos_*"},
+        {"a padded name", text(t, "%s ", name)},
+        {"an empty name", ""},
     };
     EACH_VERB(verb)
     {

@@ -29,6 +29,8 @@ SUITE("INSTALL-1/5/closed-gate-refuses-aloud", .profile = &with_gate_closed, CAS
     const char *offered = offer_package(t, "a"), *planted = plant_package(t, "b");
     expect_refusal(t, "install", offered);
     expect_refusal(t, "uninstall", planted);
+    expect_none(t, "a request for another service is not refused",
+                request_pip_of(t, "install", just_package(t, offered), "$word"), pip_replies(t));
     settle(t);
     expect_that(t, "nothing is installed", !is_installed(t, offered), "the package is");
     expect_that(t, "nothing is removed", is_installed(t, planted), "the package is");
