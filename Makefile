@@ -16,10 +16,10 @@ HARNESS := $(filter-out harness/cli/% harness/tests/%,$(wildcard harness/*/*.c))
 PROGRAM := $(wildcard harness/cli/*.c) $(sort $(wildcard suites/*/*.c))
 TEST_SUPPORT := $(wildcard harness/tests/support/*.c)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
-EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/outlines/*.txt harness/puppets/*.py harness/*/assets/*))
+EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/outlines/*.txt suites/survivors.json harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all conformance test bench regressions lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
+.PHONY: all conformance test audit bench regressions lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/ovos-conform
@@ -40,6 +40,9 @@ lint:
 
 compile-flags:
 	@echo $(COMPILE_FLAGS)
+
+audit: $(BUILD)/ovos-conform
+	$< audit $(ARGS)
 
 bench: $(BUILD)/ovos-conform
 	ci/bench.py $< $(ARGS)

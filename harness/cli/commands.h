@@ -9,6 +9,7 @@
 bool command_parse(char **argv, const char *usage, const GOptionEntry *const *tables, GStrv *arguments,
                    GError **error);
 ExitCode command_run(char **argv);
+ExitCode command_audit(char **argv);
 ExitCode command_specs(char **argv);
 ExitCode command_list(char **argv);
 ExitCode command_explain(char **argv);

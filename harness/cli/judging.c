@@ -89,8 +89,8 @@ static int claim_folder(Judging *judging, const char *folder, GError **error)
 /* A folder with no transcripts/ is not an earlier run's, and what it holds is the user's. */
 static bool empty_folder(const char *folder, GError **error)
 {
-    static const char *const outputs[] = {"results.json",    "junit.xml", "summary.md", "report.html",
-                                          "comparison.json", "logs",      "transcripts"};
+    static const char *const outputs[] = {"results.json",    "junit.xml",  "summary.md", "report.html",
+                                          "comparison.json", "audit.json", "logs",       "transcripts"};
     if (!holds(folder, "transcripts") && (holds(folder, "pins.lock") || holds(folder, "logs")))
         return fail_input(error, "%s holds a pins.lock or logs that no run wrote; choose another --out",
                           folder);
@@ -196,6 +196,7 @@ static json_t *judge_into(Judging *j, const Lock *lock, const char *folder, RunR
     if (!run_suites(suites, &request, &outcome, error))
         return NULL;
     json_auto_t *records = outcome.records;
+    j->records = j->audit ? json_incref(records) : NULL;
     json_object_update_new(facts, json_pack("{s:f, s:i, s:s}", "seconds",
                                             round((clock_now() - started) * 10) / 10, "boots", outcome.boots,
                                             "isolation", outcome.isolated ? "namespace" : "ports"));
@@ -231,6 +232,7 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **e
                           .bridge_on = !g_str_equal(j->bridge, "off"),
                           .bridge_off = !g_str_equal(j->bridge, "on"),
                           .alone = j->alone,
+                          .audit = j->audit,
                           .jobs = j->jobs,
                           .repeat = j->repeat,
                           .shuffle_seed = j->shuffle ? &j->seed : NULL,

@@ -216,6 +216,7 @@ void judging_clear(Judging *j)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     json_decref(j->rows);
+    json_decref(j->records);
     json_decref(j->config);
     json_decref(j->commands);
     g_clear_pointer(&j->gaps, gaps_free);

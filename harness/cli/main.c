@@ -15,6 +15,7 @@ typedef struct {
 
 static const Command commands[] = {
     {"run", command_run, "Judge a stack against the specs"},
+    {"audit", command_audit, "See each expectation that holds fail under a fault"},
     {"diff", command_diff, "Say what got worse and better between two runs"},
     {"merge", command_merge, "Join the shards of one run"},
     {"list", command_list, "List clauses"},

@@ -88,9 +88,11 @@ static Call *take_call(Case *t, const Selector *selector)
     t->awaited_call = selector;
     wait_patiently(t, &(Wait){take_awaited, taken, .any_entry = false}, latest_stimulus(t));
     t->awaited_call = NULL;
-    taken->call.frame = frame_of(t, taken->entry);
+    taken->call.frame = frame_of(t, view_report(t, view_read(t, NULL, selector, NULL), taken->entry));
+    if (taken->entry && taken->call.frame->missing) /* an audit's fault has hidden it */
+        calls_order(stack_calls(t->stack), g_steal_pointer(&taken->entry), ORDER_DISMISS);
     taken->call.args = taken->call.frame->data;
-    taken->cursor = taken->call.frame->seq;
+    taken->cursor = taken->entry ? taken->entry->seq : 0;
     taken->answered = !taken->entry;
     taken->parked = json_is_true(json_at(taken->call.frame->json, "parked"));
     g_ptr_array_add(t->calls, taken);
@@ -115,7 +117,8 @@ Call *await_call(Case *t, const char *selector)
 Call *expect_call(Case *t, const char *label, const char *selector)
 {
     const Selector *wanted = selector_parse(t, selector, ENTRY_CALL);
-    const Check *check = check_new(t, label, wanted->shown, latest_stimulus(t), wanted);
+    Check *check = check_new(t, label, wanted->shown, latest_stimulus(t), wanted);
+    check->claim = CLAIM_PRESENCE;
     Call *call = take_call(t, wanted);
     t->has_presence = true;
     conclude_expectation(t, check, call->frame->missing ? "missing" : NULL, NULL);
@@ -210,7 +213,8 @@ const Frame *await_value(Case *t, Call *call)
 {
     TakenCall *taken = (TakenCall *)call;
     const Entry *entry = taken->entry ? await_report(t, taken, false) : NULL;
-    return frame_of(t, entry && entry->kind == ENTRY_VALUE ? entry : NULL);
+    Reading *reading = view_read(t, NULL, NULL, taken->evaluating ?: "a value");
+    return frame_of(t, view_report(t, reading, entry && entry->kind == ENTRY_VALUE ? entry : NULL));
 }
 
 const Frame *evaluate(Case *t, Call *call, const char *name, const char *expression)

@@ -36,7 +36,7 @@ void *allocate(Case *t, size_t size)
     return case_own(t, g_malloc0(size), g_free);
 }
 
-static GPtrArray *list_new(Case *t)
+GPtrArray *case_list_new(Case *t)
 {
     return case_own(t, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
@@ -75,7 +75,7 @@ static Case *case_new(Court *court, const Suite *suite, size_t index)
     GPtrArray **lists[] = {&t->scopes,        &t->sent,  &t->deferred_checks, &t->undos,
                            &t->turns_in_core, &t->calls, &t->call_rules};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        *lists[i] = list_new(t);
+        *lists[i] = case_list_new(t);
     calls_attend(stack_calls(t->stack), t->token);
     return t;
 }
@@ -137,7 +137,8 @@ static void run_body(Case *t, G_GNUC_UNUSED void *data)
     t->suite->body(t);
     if (t->deferred_checks->len) {
         turns_await_leaving(t);
-        settle(t);
+        /* Under faults, a grace time would show nothing that the clean attempt has not. */
+        (trial_has_faults(t) ? await_probe : settle)(t);
         judge_deferred_checks(t);
     } else {
         await_probe(t); /* a case that kills a service must still be in flight when it dies */
@@ -146,77 +147,6 @@ static void run_body(Case *t, G_GNUC_UNUSED void *data)
         cannot_judge(t, "the case has no expectation");
     if (!t->has_presence && !t->has_control)
         cannot_judge(t, "the case has only absences, and no control");
-}
-
-/* An answer that a puppet could not build was never given, whatever the case went on to see. */
-static void refuse_broken_answers(Case *t, G_GNUC_UNUSED void *data)
-{
-    const Entry *entry;
-    for (size_t seq = t->first_seq; (entry = transcript_at(t->transcript, seq)); seq++)
-        if (entry->kind == ENTRY_VALUE && g_str_equal(entry->type, "broken") && entry_is_own(t, entry))
-            cannot_judge(t, "%s could not build its answer: %s", entry->cause->type,
-                         json_text_at(frame_of(t, entry)->data, "text"));
-}
-
-static void refuse_lost_frames(Case *t, void *losses_before)
-{
-    if (t->end == ATTEMPT_INTERRUPTED || wire_losses(stack_wire(t->stack)) == *(unsigned *)losses_before)
-        return;
-    t->end = ATTEMPT_VOID;
-    case_leave(t, "error", "the bus dropped the harness's connection, so frames may have been missed");
-}
-
-/* The bus client's filter for duplicates (ovos_spec_tools.messages, is_mirror) has no lock. When two of a
- * service's threads meet in it, one raises and its frame is never handled; the log does not say whose it was.
- */
-static void refuse_dropped_frames(Case *t, G_GNUC_UNUSED void *data)
-{
-    bool went_wrong =
-        json_object_get(t->record, "blocked_by") || json_array_size(json_object_get(t->record, "findings"));
-    if (!went_wrong || t->end == ATTEMPT_INTERRUPTED)
-        return;
-    const Entry *entry;
-    for (size_t seq = t->first_seq; (entry = transcript_at(t->transcript, seq)); seq++) {
-        if (entry->kind == ENTRY_LOG && strstr(entry->raw, ", in is_mirror")) {
-            t->end = ATTEMPT_VOID;
-            case_leave(t, "error",
-                       text(t, "%s dropped a frame in a race between its threads", entry->sender));
-        }
-    }
-}
-
-/* Core's manifest, padatious and others walk their tables with no lock, so another case's registration can
- * break off a match or a dispatch. That fails a presence and passes an absence, whatever the clause. A case
- * that meets the race with no company has caused it, and keeps its verdict. */
-static void refuse_broken_walks(Case *t, G_GNUC_UNUSED void *data)
-{
-    const Entry *entry;
-    for (size_t seq = t->first_seq;
-         t->end != ATTEMPT_INTERRUPTED && (entry = transcript_at(t->transcript, seq)); seq++) {
-        if ((entry->kind == ENTRY_LOG || entry->kind == ENTRY_VALUE) &&
-            strstr(entry->raw, " during iteration")) {
-            t->end = ATTEMPT_VOID;
-            case_leave(t, "error", text(t, "a table of %s changed under one of its threads", entry->sender));
-        }
-    }
-}
-
-void guard_against_hang(Case *t, const char *(*diagnose)(Case *t))
-{
-    t->diagnose_hang = diagnose;
-}
-
-static void refuse_hung_stack(Case *t, G_GNUC_UNUSED void *data)
-{
-    if (!t->diagnose_hang || t->stack_hangs || t->end == ATTEMPT_INTERRUPTED)
-        return;
-    t->stack_rested = false;
-    const char *reason = t->diagnose_hang(t);
-    if (!reason)
-        return;
-    t->stack_hangs = true;
-    t->end = ATTEMPT_VOID;
-    case_leave(t, "error", reason);
 }
 
 static void let_turns_leave(Case *t, G_GNUC_UNUSED void *data)
@@ -244,19 +174,22 @@ static bool tear_down(Case *t)
     return clean;
 }
 
-Attempt court_hear(Court *court, const Suite *suite, size_t index)
+Attempt court_hear(Court *court, const Suite *suite, size_t index, Audit *audit)
 {
     int ended_before = g_atomic_int_get(&court->ended);
     g_atomic_int_inc(&court->begun);
     Case *t = case_new(court, suite, index);
     unsigned losses = wire_losses(stack_wire(t->stack));
+    trial_begin(t, audit);
     try_step(t, (Step){run_body, NULL});
+    const Trial *trial = trial_lift(t);
     try_step(t, (Step){refuse_hung_stack, NULL});
     try_step(t, (Step){refuse_lost_frames, &losses});
     try_step(t, (Step){refuse_dropped_frames, NULL});
     if (g_atomic_int_get(&court->begun) - ended_before > 1)
         try_step(t, (Step){refuse_broken_walks, NULL});
     try_step(t, (Step){refuse_broken_answers, NULL});
+    trial_end(t, trial);
     attach_evidence(t);
     json_object_set_new(t->record, "seconds", json_real((int)((clock_now() - t->started) * 1000) / 1000.0));
 

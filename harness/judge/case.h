@@ -57,6 +57,18 @@ struct Scope {
     size_t left_cursor;
 };
 
+/* What a check asserts, which tells the audit how to contradict it. */
+typedef enum {
+    CLAIM_COMPUTED,
+    CLAIM_PRESENCE,
+    CLAIM_ABSENCE,
+    CLAIM_COUNT,
+    CLAIM_PATTERN,
+    CLAIM_EACH,
+    CLAIM_ORDER,
+    CLAIM_SEQUENCE,
+} Claim;
+
 /* One control or expectation. */
 typedef struct {
     const char *label, *file;
@@ -64,7 +76,13 @@ typedef struct {
     const char *expected;
     const Scope *scope;
     const Selector *selector;
+    Claim claim;
+    const Frame *frame; /* the one that is matched, or that must be the earlier */
+    const json_t *value, *pattern;
 } Check;
+
+typedef struct Trial Trial;
+typedef struct Reading Reading;
 
 struct Case {
     Court *court;
@@ -100,14 +118,24 @@ struct Case {
     GPtrArray *calls, *call_rules;
     const Selector *awaited_call;
     Call *desk;
+
+    Trial *trial; /* NULL unless the case is audited, and once its body has ended */
 };
 
 /* case.c */
 void *case_own(Case *t, void *memory, GDestroyNotify destroy);
 json_t *case_own_json(Case *t, json_t *value);
+GPtrArray *case_list_new(Case *t);
 G_GNUC_NORETURN void case_leave(Case *t, const char *status, const char *reason);
 G_GNUC_NORETURN void case_fail_with(Case *t, GError *error);
 double case_scaled(const Case *t, double seconds);
+
+/* refusals.c. Each voids or spoils an attempt whose verdict cannot be trusted, and then does not return. */
+void refuse_hung_stack(Case *t, void *unused);
+void refuse_lost_frames(Case *t, void *losses_before);
+void refuse_dropped_frames(Case *t, void *unused);
+void refuse_broken_walks(Case *t, void *unused);
+void refuse_broken_answers(Case *t, void *unused);
 
 /* names.c */
 const json_t *parse_pattern(Case *t, const char *pattern);
@@ -122,6 +150,8 @@ bool scope_holds(const Case *t, const Scope *scope, const Entry *entry);
 const Frame *frame_of(Case *t, const Entry *entry); /* NULL gives a missing frame */
 /* The next match from `*cursor` on, which moves past what was searched; NULL if there is none yet. */
 const Entry *scope_next(Case *t, const Scope *scope, const Selector *selector, size_t *cursor);
+/* The same, whatever an audit's faults have done. */
+const Entry *scope_next_true(Case *t, const Scope *scope, const Selector *selector, size_t *cursor);
 const Frame *const *scope_frames(Case *t, const Scope *scope, const Selector *selector);
 const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, size_t count);
 
@@ -164,3 +194,25 @@ void judge_deferred_checks(Case *t);
 /* evidence.c */
 json_t *finding_new(Case *t, const Check *check, const char *seen, const Frame *frame);
 void attach_evidence(Case *t);
+
+/* audit.c. These, and those that follow, do nothing for a case that is not audited. */
+void trial_begin(Case *t, Audit *audit);
+bool trial_has_faults(const Case *t);
+void trial_note_control(Case *t, const Check *check, const Frame *frame);
+void trial_note_expectation(Case *t, const Check *check, bool held); /* may end the case */
+Trial *trial_lift(Case *t);                                          /* the case now sees the truth */
+void trial_end(Case *t, const Trial *trial);
+
+/* view.c. Each time that a suite looks at the evidence is a reading; it is NULL where there is no audit.
+ * `name` says what is read if there is no selector, and else ties the reading to a label; it may be NULL. */
+Reading *view_read(Case *t, const Scope *scope, const Selector *selector, const char *name);
+const Frame *view_gave(Reading *reading, const Frame *frame);
+const Frame *const *view_listed(Reading *reading, const Frame *const *list);
+const Entry *view_report(Case *t, Reading *reading, const Entry *entry); /* of a puppet; either may be NULL */
+const char *view_file(Case *t, const char *path, const char *content);
+/* Only under faults. The first brings them up to date, and gives the transcript's length for the second. */
+size_t view_refresh(Case *t);
+const Entry *view_next(Case *t, size_t from, size_t length, size_t *cursor);
+
+/* clues.c */
+void clues_note_match(Case *t, const json_t *value, const json_t *pattern);

@@ -5,7 +5,8 @@ Check *check_new(Case *t, const char *label, const char *expected, const Scope *
                  const Selector *selector)
 {
     Check *check = allocate(t, sizeof *check);
-    *check = (Check){without_nonces(t, label), t->file, t->line, expected, scope, selector};
+    *check = (Check){without_nonces(t, label), t->file,        t->line,
+                     .expected = expected,     .scope = scope, .selector = selector};
     return check;
 }
 
@@ -16,6 +17,7 @@ void conclude_control(Case *t, const Check *check, const char *seen, const Frame
         case_leave(t, "blocked", NULL);
     }
     t->has_control = true;
+    trial_note_control(t, check, frame);
     json_t *controls = json_object_get(t->record, "controls"), *label;
     size_t index;
     json_array_foreach (controls, index, label)
@@ -32,6 +34,7 @@ void conclude_expectation(Case *t, const Check *check, const char *seen, const F
         json_array_append_new(json_object_get(t->record, "findings"), finding_new(t, check, seen, frame));
     else
         json_array_append_new(json_object_get(t->record, "held"), json_string(check->label));
+    trial_note_expectation(t, check, !seen);
 }
 
 typedef void Conclude(Case *t, const Check *check, const char *seen, const Frame *frame);
@@ -40,7 +43,8 @@ static const Frame *check_presence(Case *t, Conclude *conclude, const char *labe
                                    const char *source)
 {
     const Selector *selector = selector_parse(t, source, ENTRY_BUS);
-    const Check *check = check_new(t, label, selector->shown, scope, selector);
+    Check *check = check_new(t, label, selector->shown, scope, selector);
+    check->claim = CLAIM_PRESENCE;
     const Frame *frame = scope_await(t, scope, selector, 1);
     conclude(t, check, frame->missing ? "missing" : NULL, NULL);
     return frame;
@@ -54,7 +58,12 @@ static void check_pattern(Case *t, Conclude *conclude, const char *label, const 
     const char *seen = frame && frame->missing ? "missing"
                        : frame && !frame->json ? "not JSON"
                                                : case_own(t, pattern_differences(pattern, value), g_free);
-    conclude(t, check_new(t, label, dump(t, pattern), NULL, NULL), seen, frame);
+    Check *check = check_new(t, label, dump(t, pattern), NULL, NULL);
+    check->claim = CLAIM_PATTERN;
+    check->frame = frame;
+    check->value = value;
+    check->pattern = pattern;
+    conclude(t, check, seen, frame);
 }
 
 static void conclude_presence(Case *t, const Check *check, const char *seen, const Frame *frame)
@@ -110,17 +119,23 @@ void expect_order(Case *t, const char *label, const Frame *earlier, const Frame 
                        : earlier->seq >= later->seq       ? "reversed"
                                                           : NULL;
     const char *expected = text(t, "%s, then %s", earlier->type, later->type);
-    conclude_presence(t, check_new(t, label, expected, NULL, NULL), seen, later);
+    Check *check = check_new(t, label, expected, NULL, NULL);
+    check->claim = CLAIM_ORDER;
+    check->frame = earlier;
+    conclude_presence(t, check, seen, later);
 }
 
 void expect_none_before(Case *t, const char *label, const Scope *scope, const char *selector,
                         const Frame *frame)
 {
     const Selector *forbidden = selector_parse(t, selector, ENTRY_BUS);
+    view_read(t, scope, forbidden, label);
     const Frame *first = frame_of(t, scope_next(t, scope, forbidden, &(size_t){0}));
     const char *seen = frame->missing                               ? "missing"
                        : !first->missing && first->seq < frame->seq ? "too early"
                                                                     : NULL;
     const char *expected = text(t, "no %s before %s", forbidden->shown, frame->type);
-    conclude_expectation(t, check_new(t, label, expected, NULL, NULL), seen, first);
+    Check *check = check_new(t, label, expected, NULL, NULL);
+    check->claim = CLAIM_ABSENCE;
+    conclude_expectation(t, check, seen, first);
 }

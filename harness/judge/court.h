@@ -1,6 +1,7 @@
 /* Judges cases on one running stack, from as many threads as the caller likes. */
 #pragma once
 
+#include "judge/audit.h"
 #include "judge/registry.h"
 #include "stack/stack.h"
 
@@ -24,8 +25,8 @@ typedef struct {
     json_t *record; /* the caller's; an `error` unless it is done. docs/results.md has the fields */
 } Attempt;
 
-/* The caller sees to it that a case which asks to be alone is. */
-Attempt court_hear(Court *court, const Suite *suite, size_t index);
+/* The caller sees to it that a case which asks to be alone is. `audit` may be NULL. */
+Attempt court_hear(Court *court, const Suite *suite, size_t index, Audit *audit);
 
 /* The record of a case that was not heard. */
 json_t *case_record_new(const Suite *suite, size_t index, const char *status, const char *reason);

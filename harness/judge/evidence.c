@@ -40,7 +40,8 @@ static json_t *near_misses(Case *t, const Check *check)
 
 json_t *finding_new(Case *t, const Check *check, const char *seen, const Frame *frame)
 {
-    json_t *near = check->scope && check->selector ? near_misses(t, check) : json_array(),
+    json_t *near =
+               check->scope && check->selector && !trial_has_faults(t) ? near_misses(t, check) : json_array(),
            *sent = json_array();
     for (guint i = t->sent->len - MIN(t->sent->len, MOST_SENT); i < t->sent->len; i++)
         json_array_append_new(sent, cut_text(t->sent->pdata[i]));

@@ -9,6 +9,7 @@ struct Deferred {
     const Check *check;
     /* Gives what was seen, or NULL if it held; and may name the offending frame. */
     const char *(*judge)(Case *t, const Deferred *self, const Frame *const *found, const Frame **offender);
+    Claim claim;
     size_t count;
     const json_t *pattern;
     const char *topics;
@@ -18,7 +19,10 @@ static const Frame *defer_check(Case *t, const char *label, const char *wanted, 
                                 const char *source, Deferred deferred)
 {
     const Selector *selector = selector_parse(t, source, ENTRY_BUS);
-    deferred.check = check_new(t, label, text(t, "%s: %s", selector->shown, wanted), scope, selector);
+    Check *check = check_new(t, label, text(t, "%s: %s", selector->shown, wanted), scope, selector);
+    check->claim = deferred.count ? deferred.claim : CLAIM_ABSENCE;
+    check->pattern = deferred.pattern;
+    deferred.check = check;
     g_ptr_array_add(t->deferred_checks, memcpy(allocate(t, sizeof deferred), &deferred, sizeof deferred));
     if (!deferred.count)
         return frame_of(t, NULL);
@@ -32,8 +36,9 @@ void judge_deferred_checks(Case *t)
         const Deferred *deferred = t->deferred_checks->pdata[i];
         const Check *check = deferred->check;
         const Frame *offender = NULL;
-        const char *seen =
-            deferred->judge(t, deferred, scope_frames(t, check->scope, check->selector), &offender);
+        Reading *reading = view_read(t, check->scope, check->selector, check->label);
+        const Frame *const *found = view_listed(reading, scope_frames(t, check->scope, check->selector));
+        const char *seen = deferred->judge(t, deferred, found, &offender);
         conclude_expectation(t, check, seen, offender);
     }
 }
@@ -50,7 +55,8 @@ static const char *judge_count(Case *t, const Deferred *self, const Frame *const
 const Frame *expect_count(Case *t, const char *label, const Scope *scope, const char *selector, size_t count)
 {
     const char *wanted = count ? text(t, "exactly %zu", count) : "none";
-    return defer_check(t, label, wanted, scope, selector, (Deferred){.judge = judge_count, .count = count});
+    return defer_check(t, label, wanted, scope, selector,
+                       (Deferred){.judge = judge_count, .claim = CLAIM_COUNT, .count = count});
 }
 
 const Frame *expect_one(Case *t, const char *label, const Scope *scope, const char *selector)
@@ -93,7 +99,7 @@ void expect_each(Case *t, const char *label, const Scope *scope, const char *sel
 {
     const json_t *parsed = parse_pattern(t, pattern);
     defer_check(t, label, text(t, "each %s", dump(t, parsed)), scope, selector,
-                (Deferred){.judge = judge_each, .count = 1, .pattern = parsed});
+                (Deferred){.judge = judge_each, .claim = CLAIM_EACH, .count = 1, .pattern = parsed});
 }
 
 static const char *judge_sequence(Case *t, const Deferred *self, const Frame *const *found,
@@ -107,7 +113,8 @@ static const char *judge_sequence(Case *t, const Deferred *self, const Frame *co
 
 void expect_sequence(Case *t, const char *label, const Scope *scope, const char *selector, const char *topics)
 {
-    Deferred deferred = {.judge = judge_sequence, .count = 1, .topics = expand(t, topics)};
+    Deferred deferred = {
+        .judge = judge_sequence, .claim = CLAIM_SEQUENCE, .count = 1, .topics = expand(t, topics)};
     for (const char *at = deferred.topics; *at; at++)
         deferred.count += *at == ' ';
     defer_check(t, label, deferred.topics, scope, selector, deferred);

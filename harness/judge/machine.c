@@ -43,11 +43,16 @@ void write_file(Case *t, const char *path, const char *content)
     t->stack_rested = false;
 }
 
-const char *read_file(Case *t, const char *path)
+const char *read_own_file(Case *t, const char *path)
 {
     char *content = NULL;
     g_file_get_contents(expand(t, path), &content, NULL, NULL);
     return case_own(t, content, g_free);
+}
+
+const char *read_file(Case *t, const char *path)
+{
+    return view_file(t, expand(t, path), read_own_file(t, path));
 }
 
 bool judges_subject(Case *t)

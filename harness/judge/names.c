@@ -103,7 +103,9 @@ const char *merged(Case *t, const char *base, const char *changes)
 
 bool matches(Case *t, const json_t *value, const char *pattern)
 {
-    return pattern_matches(parse_pattern(t, pattern), value);
+    const json_t *parsed = parse_pattern(t, pattern);
+    clues_note_match(t, value, parsed);
+    return pattern_matches(parsed, value);
 }
 
 static void replace_all(GString *seen, const char *regex, const char *replacement)

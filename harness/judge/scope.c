@@ -162,15 +162,31 @@ const Frame *frame_of(Case *t, const Entry *entry)
     return frame;
 }
 
-const Entry *scope_next(Case *t, const Scope *scope, const Selector *selector, size_t *cursor)
+static bool is_wanted(Case *t, const Scope *scope, const Selector *selector, const Entry *entry)
+{
+    return entry->kind == selector->kind && scope_holds(t, scope, entry) &&
+           selector_takes(t, selector, entry);
+}
+
+const Entry *scope_next_true(Case *t, const Scope *scope, const Selector *selector, size_t *cursor)
 {
     const Entry *entry;
     for (*cursor = MAX(*cursor, scope->from); (entry = transcript_at(t->transcript, *cursor));) {
         ++*cursor;
-        if (entry->kind == selector->kind && scope_holds(t, scope, entry) &&
-            selector_takes(t, selector, entry))
+        if (is_wanted(t, scope, selector, entry))
             return entry;
     }
+    return NULL;
+}
+
+const Entry *scope_next(Case *t, const Scope *scope, const Selector *selector, size_t *cursor)
+{
+    if (!trial_has_faults(t))
+        return scope_next_true(t, scope, selector, cursor);
+    const Entry *entry;
+    for (size_t length = view_refresh(t); (entry = view_next(t, scope->from, length, cursor));)
+        if (is_wanted(t, scope, selector, entry))
+            return entry;
     return NULL;
 }
 
@@ -189,24 +205,35 @@ typedef struct {
     const Selector *selector;
     size_t wanted, cursor;
     const Entry *first;
+    size_t truly_wanted, true_cursor;
 } Search;
+
+/* What an audit's fault has withheld is not worth waiting for. */
+static bool enough_came(Case *t, Search *search)
+{
+    while (search->truly_wanted && scope_next_true(t, search->scope, search->selector, &search->true_cursor))
+        search->truly_wanted--;
+    return !search->truly_wanted;
+}
 
 static bool enough_found(Case *t, void *data)
 {
     Search *search = data;
+    bool came = trial_has_faults(t) && enough_came(t, search);
     const Entry *entry;
     while (search->wanted && (entry = scope_next(t, search->scope, search->selector, &search->cursor))) {
         search->first = search->first ?: entry;
         search->wanted--;
     }
-    return !search->wanted;
+    return came || !search->wanted;
 }
 
 const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, size_t count)
 {
-    Search search = {.scope = scope, .selector = selector, .wanted = count};
+    Search search = {.scope = scope, .selector = selector, .wanted = count, .truly_wanted = count};
+    Reading *reading = view_read(t, scope, selector, NULL);
     wait_patiently(t, &(Wait){enough_found, &search, .any_entry = scope->kind == SCOPE_STACK}, scope);
-    return frame_of(t, search.first);
+    return view_gave(reading, frame_of(t, search.first));
 }
 
 const Frame *look(Case *t, const Scope *scope, const char *selector)
@@ -216,12 +243,16 @@ const Frame *look(Case *t, const Scope *scope, const char *selector)
 
 const Frame *peek(Case *t, const Scope *scope, const char *selector)
 {
-    return frame_of(t, scope_next(t, scope, selector_parse(t, selector, ENTRY_BUS), &(size_t){0}));
+    const Selector *wanted = selector_parse(t, selector, ENTRY_BUS);
+    Reading *reading = view_read(t, scope, wanted, NULL);
+    return view_gave(reading, frame_of(t, scope_next(t, scope, wanted, &(size_t){0})));
 }
 
 const Frame *const *frames(Case *t, const Scope *scope, const char *selector)
 {
-    return scope_frames(t, scope, selector_parse(t, selector, ENTRY_BUS));
+    const Selector *wanted = selector_parse(t, selector, ENTRY_BUS);
+    Reading *reading = view_read(t, scope, wanted, NULL);
+    return view_listed(reading, scope_frames(t, scope, wanted));
 }
 
 size_t count_frames(Case *t, const Scope *scope, const char *selector)

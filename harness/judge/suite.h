@@ -208,8 +208,9 @@ void kill_service(Case *t, ServiceSet service);
 void start_service(Case *t, ServiceSet service, const char *environment);
 void await_ready(Case *t); /* until every service that is running answers */
 
-void write_file(Case *t, const char *path, const char *content);   /* in place; only the path is a template */
-const char *read_file(Case *t, const char *path);                  /* NULL if it cannot be read */
+void write_file(Case *t, const char *path, const char *content); /* in place; only the path is a template */
+const char *read_file(Case *t, const char *path);                /* NULL if it cannot be read */
+const char *read_own_file(Case *t, const char *path); /* one that a suite wrote, and so no evidence */
 void zip_folder(Case *t, const char *folder, const char *archive); /* which appears whole, or not at all */
 
 /* Whether the case runs for a plugin of `--subject`, in the place of the one that its row names. */
@@ -226,6 +227,12 @@ void socket_send(Case *t, Link *socket, const char *json);
 /* Finds something out once per stack, as a case of its own, and gives every case the answer. */
 const char *once(Case *t, const char *question, const char *(*find_out)(Case *t));
 
+/* Keeps the audit's faults off what a suite reads meanwhile: a set-up that other cases share. */
+void shield_from_audit(Case *t, bool shielded);
+
+/* json_at, which also tells the audit that the suite looked at this field. */
+json_t *consult(const json_t *value, const char *path);
+
 /* ---- Ending ---- */
 
 /* Runs after the verdict, last first. If it cannot finish, the stack is not trusted with a lone case again.
@@ -237,6 +244,8 @@ G_GNUC_NORETURN void absent(Case *t, const char *reason); /* the stack omits an 
 G_GNUC_NORETURN void cannot_judge(Case *t, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #ifndef JUDGE_ITSELF
+#define json_at consult
+#define json_text_at(value, path) json_string_value(consult(value, path))
 #define given(t, ...) given(HERE(t), __VA_ARGS__)
 #define given_match(t, ...) given_match(HERE(t), __VA_ARGS__)
 #define given_value(t, ...) given_value(HERE(t), __VA_ARGS__)

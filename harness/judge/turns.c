@@ -19,7 +19,7 @@ void turns_update(Case *t)
 {
     for (guint i = t->turns_in_core->len; i-- > 0;) {
         Scope *turn = t->turns_in_core->pdata[i];
-        if (scope_next(t, turn, turn->leaves, &turn->left_cursor))
+        if (scope_next_true(t, turn, turn->leaves, &turn->left_cursor))
             g_ptr_array_remove_index(t->turns_in_core, i);
     }
     if (t->turns_held && !t->turns_in_core->len)

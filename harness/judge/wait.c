@@ -73,7 +73,7 @@ void await_ready(Case *t)
 
 static bool scope_has_ended(Case *t, const Scope *scope)
 {
-    return scope && scope->ends && scope_next(t, scope->whole ?: scope, scope->ends, &(size_t){0});
+    return scope && scope->ends && scope_next_true(t, scope->whole ?: scope, scope->ends, &(size_t){0});
 }
 
 bool wait_patiently(Case *t, const Wait *wait, const Scope *scope)

@@ -63,6 +63,7 @@ static bool start_worker(Pool *pool, const Batch *batch, GError **error)
 {
     json_auto_t *job = job_of(pool, batch);
     g_autofree char *path = g_strdup_printf("%s/%s.json", pool->scratch, batch->name);
+    json_object_set_new(job, "audit", json_boolean(pool->request->audit));
     int ends[2];
     if (!json_write_file(path, job, error))
         return false;

@@ -16,6 +16,7 @@ typedef struct {
     bool bridge_on, bridge_off;
     bool alone; /* no two cases share a stack at the same time */
     int jobs;   /* 0: to suit the machine */
+    bool audit; /* each record gains "audit": see judge/audit.h */
     int repeat;
     const guint32 *shuffle_seed; /* NULL: the longest cases first */
     double time_scale;

@@ -16,6 +16,8 @@ typedef struct {
     size_t number, index;
     const Suite *suite;
     json_t *record; /* of a suspect's rerun */
+    Audit *audit;   /* NULL in a plain run */
+    GQueue *queue;  /* where it waits to be heard */
 } Task;
 
 typedef struct {
@@ -41,8 +43,16 @@ static void report(json_t *message)
     funlockfile(stdout);
 }
 
-static void report_case(const Task *task, json_t *record)
+/* An audited case goes to the back of its queue until its audit is done. */
+static void report_case(Worker *worker, Task *task, json_t *record)
 {
+    if (task->audit && !(record = audit_advance(task->audit, record))) {
+        pthread_mutex_lock(&worker->lock);
+        g_queue_push_tail(task->queue, task);
+        pthread_mutex_unlock(&worker->lock);
+        return;
+    }
+    g_clear_pointer(&task->audit, audit_free);
     report(json_pack("{s:I, s:o}", "case", (json_int_t)task->number, "record", record));
 }
 
@@ -91,7 +101,7 @@ static bool ensure_stack(Worker *worker)
 
 static Attempt attempt_case(Worker *worker, const Task *task)
 {
-    Attempt attempt = court_hear(worker->court, task->suite, task->index);
+    Attempt attempt = court_hear(worker->court, task->suite, task->index, task->audit);
     json_object_set_new(attempt.record, "stack", json_string(worker->stack_name));
     pthread_mutex_lock(&worker->lock);
     worker->spoiled |= attempt.spoiled;
@@ -144,7 +154,7 @@ static void try_suspects(Worker *worker)
         if (!recurred && !g_str_equal(json_text_at(task->record, "status"), "error"))
             json_object_update_new(
                 task->record, json_pack("{s:s, s:o}", "status", "unstable", "reason", json_text(reason)));
-        report_case(task, task->record);
+        report_case(worker, task, task->record);
     }
 }
 
@@ -159,7 +169,7 @@ static void *hear_shared_cases(void *data)
             break;
         Attempt attempt = attempt_case(worker, task);
         if (attempt.end == ATTEMPT_DONE) {
-            report_case(task, attempt.record);
+            report_case(worker, task, attempt.record);
             continue;
         }
         json_decref(attempt.record);
@@ -184,13 +194,14 @@ static void run_shared_cases(Worker *worker)
     }
 }
 
-/* The shared cases that are left have no stack to run on, and get their errors here. */
+/* With no stack to run on, the shared cases that are left get their errors here. */
 static void run_lone_cases(Worker *worker)
 {
-    for (Task *task; (task = g_queue_pop_head(&worker->shared) ?: g_queue_pop_head(&worker->lone));) {
+    for (Task *task; (task = g_queue_pop_head(&worker->lone)
+                                 ?: (worker->failure ? g_queue_pop_head(&worker->shared) : NULL));) {
         Attempt attempt = attempt_alone(worker, task);
         if (attempt.end != ATTEMPT_INTERRUPTED) {
-            report_case(task, attempt.record);
+            report_case(worker, task, attempt.record);
             continue;
         }
         json_decref(attempt.record);
@@ -200,7 +211,7 @@ static void run_lone_cases(Worker *worker)
 }
 
 /* A subject may match loosely enough to take one case's words for another's, so its cases take turns. */
-static Task *queue_tasks(Worker *worker, const json_t *cases)
+static Task *queue_tasks(Worker *worker, const json_t *cases, bool audit)
 {
     Task *tasks = g_new0(Task, json_array_size(cases));
     for (size_t i = 0; i < json_array_size(cases); i++) {
@@ -213,7 +224,9 @@ static Task *queue_tasks(Worker *worker, const json_t *cases)
         worker->spec.services = info.needs;
         worker->spec.profile = info.profile;
         bool alone = json_is_true(json_at(entry, "3")) || worker->spec.subject;
-        g_queue_push_tail(alone ? &worker->lone : &worker->shared, &tasks[i]);
+        tasks[i].audit = audit ? audit_new() : NULL;
+        tasks[i].queue = alone ? &worker->lone : &worker->shared;
+        g_queue_push_tail(tasks[i].queue, &tasks[i]);
     }
     return tasks;
 }
@@ -235,9 +248,11 @@ static void run_job(const json_t *job, const char *home)
                               .bridge = json_is_true(json_at(job, "bridge")),
                               .time_scale = json_number_value(json_at(job, "time_scale"))},
                      .lock = PTHREAD_MUTEX_INITIALIZER};
-    g_autofree Task *tasks = queue_tasks(&worker, json_at(job, "cases"));
-    run_shared_cases(&worker);
-    run_lone_cases(&worker);
+    g_autofree Task *tasks = queue_tasks(&worker, json_at(job, "cases"), json_is_true(json_at(job, "audit")));
+    while (worker.shared.length || worker.lone.length) {
+        run_shared_cases(&worker);
+        run_lone_cases(&worker);
+    }
     stop_stack(&worker);
     g_free(worker.stack_name);
     g_free(worker.log_folder);

@@ -22,7 +22,7 @@ const Profile with_settable_clock = {
 
 static double clock_offset(Case *t)
 {
-    return g_ascii_strtod(read_file(t, OFFSET_FILE) ?: "0", NULL);
+    return g_ascii_strtod(read_own_file(t, OFFSET_FILE) ?: "0", NULL);
 }
 
 double core_time(Case *t)

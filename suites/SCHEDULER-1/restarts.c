@@ -123,6 +123,7 @@ static Scope *from_place(Case *t, const json_t *seq)
 static Restart shared_restart(Case *t, const char *kind, const char *reader, void (*play)(Case *, json_t *))
 {
     const char *path = text(t, "$home/%s.json", kind);
+    shield_from_audit(t, true);
     json_t *memory = parse(t, read_file(t, path) ?: J({"readers": {}, "restarts": []}));
     json_t *readers = json_at(memory, "readers"), *restarts = json_at(memory, "restarts");
     size_t round = (size_t)json_integer_value(json_object_get(readers, reader));
@@ -135,6 +136,7 @@ static Restart shared_restart(Case *t, const char *kind, const char *reader, voi
     }
     json_object_set_new(readers, reader, json_integer((json_int_t)round + 1));
     write_file(t, path, dump(t, memory));
+    shield_from_audit(t, false);
 
     const json_t *notes = json_array_get(restarts, round);
     Restart restart = {.base = json_number_value(json_at(notes, "base")),

@@ -1,0 +1,307 @@
+/* What a clean attempt consulted on the way to each expectation, and the faults that should overturn it. */
+#include "judge/trial.h"
+
+#include "base/example.h"
+
+#define MOST_CLUES 4 /* of fields, and of readings, behind a computed expectation */
+#define MOST_PLACES 3
+#define MOST_PLOYS 10
+#define MOST_PLOYS_OF_A_SPOILER 3
+
+/* A reading; or a value at whose field the suite looked, or which it matched with a pattern. */
+typedef struct {
+    const Reading *reading;
+    const json_t *value, *pattern;
+    const char *path;
+} Clue;
+
+/* Where in the evidence a value is. */
+typedef struct {
+    const Reading *reading;
+    int nth;
+    const json_t *path;
+} Place;
+
+/* json_at takes no case. */
+static _Thread_local Case *listener;
+
+void clues_listen(Case *t)
+{
+    listener = t;
+}
+
+static void note(Case *t, Clue model)
+{
+    if (!t || !trial_of(t) || t->trial->kind != TRIAL_CLEAN)
+        return;
+    Clue *clue = allocate(t, sizeof *clue);
+    *clue = model;
+    clue->path = model.path ? text(t, "%s", model.path) : NULL;
+    g_ptr_array_add(t->trial->clues, clue);
+}
+
+void clues_note_reading(Case *t, const Reading *reading)
+{
+    note(t, (Clue){.reading = reading});
+}
+
+void clues_note_match(Case *t, const json_t *value, const json_t *pattern)
+{
+    note(t, (Clue){.value = value, .pattern = pattern});
+}
+
+json_t *consult(const json_t *value, const char *path)
+{
+    if (value)
+        note(listener, (Clue){.value = value, .path = path});
+    return json_at(value, path);
+}
+
+static const Clue *clue_back(const Case *t, guint back)
+{
+    const GPtrArray *clues = t->trial->clues;
+    return back < clues->len ? clues->pdata[clues->len - 1 - back] : NULL;
+}
+
+/* Appends to `path` the steps to that very value. A clue's value may be gone, so it is not read. */
+static bool find_path(const json_t *within, const json_t *value, json_t *path)
+{
+    if (within == value)
+        return true;
+    EACH_MEMBER (key, member, (json_t *)within)
+        if (find_path(member, value, path))
+            return json_array_insert_new(path, 0, json_string(key)) == 0;
+    EACH_ITEM (item, within)
+        if (find_path(item, value, path))
+            return json_array_insert_new(path, 0, json_integer((json_int_t)item_index)) == 0;
+    return false;
+}
+
+/* The readings that gave the value, the nearest first. */
+static GArray *places_of(Case *t, const json_t *value)
+{
+    GArray *places = case_own(t, g_array_new(false, false, sizeof(Place)), (GDestroyNotify)g_array_unref);
+    const GPtrArray *readings = t->trial->readings;
+    for (guint i = readings->len; value && i-- > 0 && places->len < MOST_PLACES;) {
+        const Reading *reading = readings->pdata[i];
+        for (guint nth = 0; nth < reading->frames->len; nth++) {
+            Place place = {reading, (int)nth, case_own_json(t, json_array())};
+            if (find_path(((const Frame *)reading->frames->pdata[nth])->json, value, (json_t *)place.path)) {
+                g_array_append_val(places, place);
+                break;
+            }
+        }
+    }
+    return places;
+}
+
+#define EACH_PLACE(place, t, value)                                                   \
+    for (GArray *place##_all = places_of(t, value); place##_all; place##_all = NULL)  \
+        for (guint place##_rank = 0; place##_rank < place##_all->len; place##_rank++) \
+            for (const Place *place = &g_array_index(place##_all, Place, place##_rank); place; place = NULL)
+
+static void add_ploy(Challenge *challenge, const Reading *reading, Ploy ploy)
+{
+    ploy.key = reading->key;
+    ploy.shown = reading->shown;
+    ploy.ordinal = reading->ordinal;
+    for (guint i = 0; i < challenge->ploys->len; i++) {
+        const Ploy *other = &g_array_index(challenge->ploys, Ploy, i);
+        if (other->effect == ploy.effect && other->key == ploy.key && other->ordinal == ploy.ordinal &&
+            other->nth == ploy.nth && other->edit == ploy.edit)
+            return;
+    }
+    g_array_append_val(challenge->ploys, ploy);
+    /* A suite that asks until it likes the answer would only ask again. */
+    ploy.ordinal = EVERY;
+    ploy.rank += 4;
+    if (reading->ordinal)
+        g_array_append_val(challenge->ploys, ploy);
+}
+
+/* The next attempt has another nonce, and other words. */
+static const char *as_template(Case *t, const json_t *edit)
+{
+    g_autoptr(GString) template = g_string_new(dump(t, edit));
+    EACH_MEMBER (name, value, t->names)
+        if (json_is_string(value) && (g_str_has_prefix(name, "word") || g_str_equal(name, "nonce")))
+            g_string_replace(template, json_string_value(value), text(t, "${%s}", name), 0);
+    return g_intern_string(template->str);
+}
+
+/* On any other topic, the reading would merely miss the frame. */
+static void add_other_topic(Case *t, Challenge *challenge, const Reading *reading, int nth, int rank)
+{
+    const Frame *frame = reading->frames->pdata[nth];
+    for (char **wanted = reading->selector ? reading->selector->topics : NULL; wanted && *wanted; wanted++) {
+        const char *topic = g_strdelimit((char *)text(t, "%s", *wanted), "*", 'x');
+        if (g_str_equal(topic, frame->type))
+            continue;
+        json_auto_t *edit = json_pack("{s:[s], s:o}", "path", "type", "value", json_text(topic));
+        add_ploy(challenge, reading,
+                 (Ploy){EFFECT_ALTER, .nth = nth, .edit = as_template(t, edit), .rank = rank});
+        return;
+    }
+}
+
+/* Each edit is relative to the value. One that would replace a whole frame alters no field. */
+static void add_edits(Case *t, Challenge *challenge, const json_t *value, const json_t *edits, int rank)
+{
+    EACH_PLACE(place, t, value)
+    {
+        EACH_ITEM (edit, edits) {
+            json_t *whole = copy(t, edit), *path = copy(t, place->path);
+            json_array_extend(path, json_at(edit, "path"));
+            json_object_set(whole, "path", path);
+            if (field_is(whole, "path.0", "type"))
+                add_other_topic(t, challenge, place->reading, place->nth, rank);
+            else if (json_array_size(path))
+                add_ploy(challenge, place->reading,
+                         (Ploy){EFFECT_ALTER, .nth = place->reading->listed ? place->nth : EVERY,
+                                .edit = as_template(t, whole),
+                                .rank = rank + (int)(edit_index + 2 * place_rank)});
+        }
+    }
+}
+
+/* Edits that give a match the other outcome. */
+static json_t *overturning(Case *t, const json_t *pattern, const json_t *value)
+{
+    return case_own_json(t, pattern_matches(pattern, value) ? pattern_contradictions(pattern, value)
+                                                            : json_pack("[{s:[], s:o*}]", "path", "value",
+                                                                        pattern_example(pattern, value)));
+}
+
+/* With no pattern, any other value will do. */
+static void add_field_edits(Case *t, Challenge *challenge, const Clue *clue, const json_t *pattern, int rank)
+{
+    if (!places_of(t, clue->value)->len)
+        return;
+    const char *path = clue->path ?: "";
+    const json_t *value = json_at(clue->value, path);
+    json_t *edits = pattern
+                        ? overturning(t, pattern, value)
+                        : case_own_json(t, json_pack("[{s:[], s:o}]", "path", "value", json_garbled(value)));
+    g_auto(GStrv) steps = g_strsplit(path, ".", -1);
+    EACH_ITEM (edit, edits)
+        for (size_t i = 0; steps[i]; i++)
+            json_array_insert_new(json_at(edit, "path"), i,
+                                  g_ascii_isdigit(*steps[i])
+                                      ? json_integer(g_ascii_strtoll(steps[i], NULL, 10))
+                                      : json_string(steps[i]));
+    add_edits(t, challenge, clue->value, edits, rank);
+}
+
+static void add_blunt_ploys(Case *t, Challenge *challenge, const Reading *reading, int rank)
+{
+    if (!reading->frames->len || reading->listed)
+        add_ploy(challenge, reading, (Ploy){EFFECT_INJECT, .rank = rank + (reading->frames->len ? 6 : 0)});
+    if (!reading->frames->len)
+        return;
+    if (!reading->controlled)
+        add_ploy(challenge, reading, (Ploy){EFFECT_DROP, .nth = EVERY, .rank = rank + 1});
+    add_ploy(challenge, reading, (Ploy){EFFECT_GARBLE, .nth = EVERY, .rank = rank + 2});
+    add_other_topic(t, challenge, reading, 0, rank + 3);
+    if (reading->listed)
+        add_ploy(challenge, reading, (Ploy){EFFECT_DUPLICATE, .rank = rank + 3});
+    add_ploy(challenge, reading, (Ploy){EFFECT_GROW, .nth = EVERY, .rank = rank + 4});
+    if (!reading->selector)
+        return;
+    add_ploy(challenge, reading, (Ploy){EFFECT_HASTEN, .nth = EVERY, .rank = rank + 5});
+    add_ploy(challenge, reading, (Ploy){EFFECT_DELAY, .nth = EVERY, .rank = rank + 5});
+}
+
+/* For a verdict that the suite worked out itself: whatever it consulted, the nearest first. */
+static void add_ploys_from_clues(Case *t, Challenge *challenge, const Check *check, int rank)
+{
+    g_autoptr(GHashTable) readings = g_hash_table_new(NULL, NULL);
+    const Clue *clue;
+    int fields = 0;
+    for (guint back = 0; (clue = clue_back(t, back)) && g_hash_table_size(readings) < MOST_CLUES; back++) {
+        int distance = rank + 3 * (int)g_hash_table_size(readings);
+        guint before = challenge->ploys->len;
+        if (clue->reading && g_hash_table_add(readings, (void *)clue->reading)) {
+            add_blunt_ploys(t, challenge, clue->reading, distance + MIN(fields, 2));
+            if (distance == 0 && !clue->reading->frames->len)
+                topics_note_absence(t, check, clue->reading);
+        } else if (!clue->reading && fields < MOST_CLUES) {
+            add_field_edits(t, challenge, clue, clue->pattern, distance + 2 * fields);
+            fields += challenge->ploys->len > before;
+        }
+    }
+}
+
+/* A value that is absent, null or a truth value has no address of its own, so the field that gave it serves.
+ */
+static void add_ploys_for_pattern(Case *t, Challenge *challenge, const Check *check)
+{
+    const Clue *last = clue_back(t, 0);
+    if (!check->frame && last && last->path && json_at(last->value, last->path) == check->value)
+        add_field_edits(t, challenge, last, check->pattern, 0);
+    if (!challenge->ploys->len)
+        add_edits(t, challenge, check->value, overturning(t, check->pattern, check->value), 0);
+    if (!check->frame)
+        add_ploys_from_clues(t, challenge, check, challenge->ploys->len ? 3 : 0);
+    challenge->wants_frame = check->frame && challenge->ploys->len;
+    /* The empty pattern asks only that the frame came. */
+    if (check->frame && json_is_object(check->pattern) && !json_object_size(check->pattern))
+        EACH_PLACE(place, t, check->value)
+    add_ploy(challenge, place->reading, (Ploy){EFFECT_DROP, .nth = EVERY});
+}
+
+static Challenge *add_challenge(Case *t, const Check *check)
+{
+    Challenge *challenge = g_new(Challenge, 1);
+    *challenge = (Challenge){.label = g_intern_string(check->label),
+                             .file = check->file,
+                             .line = check->line,
+                             .claim = check->claim,
+                             .wants_frame = check->claim != CLAIM_PRESENCE && check->claim != CLAIM_COMPUTED,
+                             .ploys = g_array_new(false, false, sizeof(Ploy))};
+    g_ptr_array_add(t->trial->challenges, challenge);
+    return challenge;
+}
+
+static void add_ploys_for_list(Case *t, Challenge *challenge, const Check *check, const Reading *reading)
+{
+    const Frame *first = reading->frames->pdata[0], *last = reading->frames->pdata[reading->frames->len - 1];
+    if (check->claim == CLAIM_EACH) {
+        add_edits(t, challenge, last->json, overturning(t, check->pattern, last->json), 0);
+    } else if (check->claim == CLAIM_SEQUENCE && !g_str_equal(first->type, last->type)) {
+        add_ploy(challenge, reading, (Ploy){.effect = EFFECT_DELAY});
+    } else {
+        add_ploy(challenge, reading, (Ploy){.effect = EFFECT_DUPLICATE});
+        challenge = add_challenge(t, check);
+        challenge->wants_frame = false;
+        add_ploy(challenge, reading, (Ploy){.effect = EFFECT_DROP});
+    }
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    return ((const Ploy *)a)->rank - ((const Ploy *)b)->rank;
+}
+
+void clues_add_challenges(Case *t, const Check *check)
+{
+    Challenge *challenge = add_challenge(t, check);
+    const Reading *reading = clue_back(t, 0) ? clue_back(t, 0)->reading : NULL;
+    if (check->claim == CLAIM_COMPUTED) {
+        add_ploys_from_clues(t, challenge, check, 0);
+    } else if (check->claim == CLAIM_PATTERN) {
+        add_ploys_for_pattern(t, challenge, check);
+    } else if (check->claim == CLAIM_ORDER) {
+        EACH_PLACE(place, t, check->frame->json)
+        add_ploy(challenge, place->reading, (Ploy){EFFECT_DELAY, .nth = place->nth});
+    } else if (reading && check->claim == CLAIM_ABSENCE) {
+        add_ploy(challenge, reading, (Ploy){.effect = EFFECT_INJECT});
+        topics_note_absence(t, check, reading);
+    } else if (reading && check->claim == CLAIM_PRESENCE) {
+        add_ploy(challenge, reading, (Ploy){EFFECT_DROP, .nth = EVERY});
+    } else if (reading) {
+        add_ploys_for_list(t, challenge, check, reading);
+    }
+    g_array_sort(challenge->ploys, by_rank);
+    guint most = t->info.spoils ? MOST_PLOYS_OF_A_SPOILER : MOST_PLOYS;
+    g_array_set_size(challenge->ploys, MIN(challenge->ploys->len, most));
+}

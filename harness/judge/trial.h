@@ -1,0 +1,101 @@
+/* What the audit's files share. A trial is one attempt of an audited case.
+ *
+ * A fault changes the case's view of the evidence, and nothing else: the suite, its scopes and its checks run
+ * as ever, and other cases see the truth. It begins at one reading of the suite, and ends with the verdict on
+ * the expectation that it challenges. */
+#pragma once
+
+#include "judge/case.h"
+
+#include "matrix/fields.h"
+
+typedef enum {
+    EFFECT_DROP,
+    EFFECT_DUPLICATE,
+    EFFECT_DELAY,
+    EFFECT_HASTEN,
+    EFFECT_ALTER,  /* one field, by an edit */
+    EFFECT_GARBLE, /* every value of the data */
+    EFFECT_GROW,   /* a further member or item everywhere */
+    EFFECT_INJECT,
+} Effect;
+
+#define EVERY (-1)
+
+/* One time that the suite looked at the evidence. Its key and ordinal find it again in another attempt. */
+struct Reading {
+    const char *key, *shown;
+    int ordinal, controls_before;
+    const Scope *scope;       /* NULL for a taken call, a value or a file */
+    const Selector *selector; /* NULL for a value or a file */
+    GPtrArray *frames;        /* what it gave */
+    bool listed, controlled;  /* it gave all that there was; a control rests on it */
+};
+
+/* A fault to try. Its strings are interned. */
+typedef struct {
+    Effect effect;
+    const char *key, *shown;
+    int ordinal, nth; /* of the readings with that key, and of what the reading selects; or EVERY */
+    const char *edit; /* a template of one (base/example.h), or NULL */
+    int rank;         /* the lowest is tried first */
+} Ploy;
+
+/* One way in which an expectation must be seen to fail. */
+typedef struct {
+    const char *label, *file; /* interned */
+    int line;
+    Claim claim;
+    bool wants_frame; /* "missing" is not the finding that it is after */
+    GArray *ploys;
+    guint next;
+    bool met;
+} Challenge;
+
+/* A ploy at work in a trial. */
+typedef struct {
+    Challenge *challenge;
+    const Ploy *ploy;
+    GPtrArray *bindings;
+    GHashTable *shown;  /* a true entry, to what is shown in its place or to NULL */
+    const Entry *extra; /* shown before the true entry at `extra_at` */
+    size_t extra_at;
+    bool landed, lifted;
+} Planted;
+
+typedef enum {
+    TRIAL_CLEAN,
+    TRIAL_MUTED,
+    TRIAL_FAULTED,
+} TrialKind;
+
+struct Trial {
+    TrialKind kind;
+    Audit *audit;
+    const char *step; /* the label of the latest expectation */
+    int controls;
+    GPtrArray *readings, *clues, *planted;
+    bool shielded;
+    GPtrArray *challenges; /* the audit's; a clean trial adds to these three */
+    json_t *absences, *topics;
+};
+
+/* clues.c: a clean trial's record of what led to each expectation, and the ploys that follow from it */
+void clues_listen(Case *t); /* to the calling thread; NULL: no longer */
+void clues_note_reading(Case *t, const Reading *reading);
+void clues_add_challenges(Case *t, const Check *check);
+
+/* topics.c */
+void topics_note_check(Case *t, const Check *check);
+void topics_note_absence(Case *t, const Check *check, const Reading *reading);
+void topics_note_entries(Case *t);
+
+/* forge.c: entries that belong to the case */
+const Entry *forge_altered(Case *t, const Entry *entry, const Ploy *ploy);
+const Entry *forge_selected(Case *t, const Reading *reading); /* NULL if none can be made up */
+
+/* The trial of a case whose suite is now reading; NULL if it is shielded or not audited. */
+static inline Trial *trial_of(const Case *t)
+{
+    return t->trial && !t->trial->shielded ? t->trial : NULL;
+}

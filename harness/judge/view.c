@@ -1,0 +1,209 @@
+/* An audited case's view of the evidence: the transcript, as its planted faults leave it. */
+#include "judge/trial.h"
+
+/* The harness's own means of reaching the skill host, and no evidence. */
+#define DESK "host.desk"
+
+/* Further than any frame of the same case. */
+#define DELAY_PLACES 100000
+
+/* A reading under a fault, and how far the true transcript has been searched for what it selects. */
+typedef struct {
+    const Reading *reading;
+    size_t cursor;
+    int found;
+} Binding;
+
+#define EACH_AT_WORK(fault, trial)                                                                 \
+    for (Planted **fault##_at = (Planted **)(trial)->planted->pdata, *fault;                       \
+         fault##_at && fault##_at < (Planted **)(trial)->planted->pdata + (trial)->planted->len && \
+         (fault = *fault##_at);                                                                    \
+         fault##_at++)                                                                             \
+        if (!fault->lifted)
+
+void shield_from_audit(Case *t, bool shielded)
+{
+    if (t->trial)
+        t->trial->shielded = shielded;
+}
+
+static void show_extra(Planted *fault, const Entry *extra, size_t at)
+{
+    fault->extra = extra;
+    fault->extra_at = at;
+}
+
+/* It is shown behind all that has come so far, and counts as later than what is yet to come. */
+static void hold_back(Case *t, Planted *fault, Entry *delayed, const Scope *scope)
+{
+    size_t end = scope ? MIN(scope->to, delayed->tag ? SIZE_MAX : scope->untagged_to) : SIZE_MAX;
+    delayed->seq = MIN(delayed->seq + DELAY_PLACES, end - 1);
+    show_extra(fault, scope ? delayed : NULL, transcript_length(t->transcript));
+}
+
+static void strike(Case *t, Planted *fault, const Entry *entry, const Scope *scope)
+{
+    Effect effect = fault->ploy->effect;
+    const Entry *shown = effect == EFFECT_DROP        ? NULL
+                         : effect == EFFECT_DUPLICATE ? entry
+                                                      : forge_altered(t, entry, fault->ploy);
+    if (effect == EFFECT_DUPLICATE)
+        show_extra(fault, entry, entry->seq + 1);
+    if (effect == EFFECT_DELAY && fault->ploy->nth != EVERY)
+        hold_back(t, fault, (Entry *)shown, scope);
+    g_hash_table_insert(fault->shown, (void *)entry,
+                        effect == EFFECT_DELAY && fault->extra ? NULL : (void *)shown);
+    fault->landed = true;
+}
+
+size_t view_refresh(Case *t)
+{
+    size_t length = transcript_length(t->transcript);
+    EACH_AT_WORK(fault, t->trial)
+    {
+        for (guint i = 0; fault->ploy->effect != EFFECT_INJECT && i < fault->bindings->len; i++) {
+            Binding *binding = fault->bindings->pdata[i];
+            const Scope *scope = binding->reading->scope;
+            const Entry *entry;
+            while (scope && (entry = scope_next_true(t, scope, binding->reading->selector, &binding->cursor)))
+                if (binding->found++ == fault->ploy->nth || fault->ploy->nth == EVERY)
+                    strike(t, fault, entry, scope);
+        }
+    }
+    return length;
+}
+
+static const Entry *as_shown(const Trial *trial, const Entry *entry)
+{
+    if (trial->kind == TRIAL_MUTED)
+        return g_str_equal(entry->sender, HARNESS_SENDER) ? entry : NULL;
+    void *shown;
+    EACH_AT_WORK(fault, trial)
+    if (g_hash_table_lookup_extended(fault->shown, entry, NULL, &shown))
+        return shown;
+    return entry;
+}
+
+/* The cursor counts two places to an entry: that of an extra one, then its own. */
+const Entry *view_next(Case *t, size_t from, size_t length, size_t *cursor)
+{
+    for (*cursor = MAX(*cursor, 2 * from); *cursor <= 2 * length;) {
+        size_t place = (*cursor)++;
+        const Entry *entry = place % 2 ? as_shown(t->trial, transcript_at(t->transcript, place / 2)) : NULL;
+        EACH_AT_WORK(fault, t->trial)
+        if (fault->extra && 2 * fault->extra_at == place)
+            entry = fault->extra;
+        if (entry)
+            return entry;
+    }
+    return NULL;
+}
+
+static void bind_faults(Case *t, const Reading *reading)
+{
+    EACH_AT_WORK(fault, t->trial)
+    {
+        const Ploy *ploy = fault->ploy;
+        if (ploy->key != reading->key || (ploy->ordinal != EVERY && ploy->ordinal != reading->ordinal))
+            continue;
+        Binding *binding = allocate(t, sizeof *binding);
+        binding->reading = reading;
+        g_ptr_array_add(fault->bindings, binding);
+        if (ploy->effect == EFFECT_INJECT && reading->scope) {
+            show_extra(fault, forge_selected(t, reading), reading->scope->from);
+            fault->landed |= fault->extra != NULL;
+        }
+    }
+}
+
+/* A suite that polls makes one reading, however often it looks. */
+static Reading *begin_reading(Case *t, Reading model)
+{
+    Trial *trial = t->trial;
+    for (guint i = 0; i < trial->readings->len; i++) {
+        Reading *earlier = trial->readings->pdata[i];
+        if (earlier->key != model.key)
+            continue;
+        if (model.scope && earlier->scope == model.scope && earlier->controls_before == trial->controls &&
+            g_str_equal(earlier->selector->shown, model.selector->shown))
+            return earlier;
+        model.ordinal++;
+    }
+    Reading *reading = allocate(t, sizeof *reading);
+    *reading = model;
+    reading->controls_before = trial->controls;
+    reading->frames = case_list_new(t);
+    g_ptr_array_add(trial->readings, reading);
+    bind_faults(t, reading);
+    return reading;
+}
+
+Reading *view_read(Case *t, const Scope *scope, const Selector *selector, const char *name)
+{
+    if (!trial_of(t) || (selector && g_str_equal(selector->topics[0], DESK)))
+        return NULL;
+    g_autofree char *topics = selector ? g_strjoinv("|", selector->topics) : NULL;
+    const char *what = selector ? text(t, "%s %s", entry_kind_name(selector->kind), topics) : name;
+    const char *step = selector && name ? text(t, "for %s", without_nonces(t, name)) : t->trial->step;
+    const char *shown = g_intern_string(without_nonces(t, what));
+    const char *key = g_intern_string(text(t, "%s\n%s\n%d", step, shown, scope != NULL));
+    Reading *reading =
+        begin_reading(t, (Reading){.key = key, .shown = shown, .scope = scope, .selector = selector});
+    if (t->trial->kind == TRIAL_CLEAN)
+        clues_note_reading(t, reading);
+    return reading;
+}
+
+const Frame *view_gave(Reading *reading, const Frame *frame)
+{
+    if (reading && !frame->missing && !reading->frames->len)
+        g_ptr_array_add(reading->frames, (void *)frame);
+    return frame;
+}
+
+const Frame *const *view_listed(Reading *reading, const Frame *const *list)
+{
+    if (!reading)
+        return list;
+    reading->listed = true;
+    g_ptr_array_set_size(reading->frames, 0);
+    EACH_FRAME (frame, list)
+        g_ptr_array_add(reading->frames, (void *)frame);
+    return list;
+}
+
+const Entry *view_report(Case *t, Reading *reading, const Entry *entry)
+{
+    if (!reading)
+        return entry;
+    const Entry *injected = NULL;
+    EACH_AT_WORK(fault, t->trial)
+    {
+        GPtrArray *bindings = fault->bindings;
+        if (!bindings->len || ((Binding *)bindings->pdata[bindings->len - 1])->reading != reading)
+            continue;
+        if (entry && fault->ploy->effect != EFFECT_INJECT)
+            strike(t, fault, entry, NULL);
+        else if (!entry && fault->ploy->effect == EFFECT_INJECT)
+            fault->landed |= (injected = forge_selected(t, reading)) != NULL;
+    }
+    entry = entry ? as_shown(t->trial, entry) : injected;
+    if (entry && reading->selector && !selector_takes(t, reading->selector, entry))
+        return NULL;
+    view_gave(reading, frame_of(t, entry));
+    return entry;
+}
+
+const char *view_file(Case *t, const char *path, const char *content)
+{
+    Reading *reading = view_read(t, NULL, NULL, text(t, "file %s", path));
+    if (!reading)
+        return content;
+    json_auto_t *note = json_pack("{s:s, s:{s:o}}", "type", "file", "data", "value", json_text(content));
+    Entry *entry = allocate(t, sizeof *entry);
+    *entry = (Entry){.kind = ENTRY_VALUE, .sender = "file", .type = "file"};
+    entry->raw = case_own(t, json_line(note), g_free);
+    entry->size = strlen(entry->raw);
+    const Entry *shown = view_report(t, reading, content ? entry : NULL);
+    return shown == entry ? content : json_text_at(frame_of(t, shown)->data, "value");
+}
