@@ -8,13 +8,15 @@ static const struct route {
     {CASE("no-session"), NO_SESSION},
     {CASE("no-source"), J({"source": "@absent"})},
     {CASE("from-another-participant"), J({"source": "$other_address"})},
+    {CASE("one-of-several"), J({"destination": ["$peer", "$own_address"]})},
 };
 
 SUITE("BRIDGE-1/3.2/relayed-by-destination", .profile = &bridged, CASES(routes))
 {
     const struct route *route = case_row(t);
     let(t, "other_address", parse(t, address_of(t, "porch")));
-    Scope *sent = note_to(t, address_of(t, "kitchen"), J({"text": "$word"}), route->context);
+    let(t, "own_address", parse(t, address_of(t, "kitchen")));
+    Scope *sent = note_to(t, J("$own_address"), J({"text": "$word"}), route->context);
     given_reachable(t, "kitchen");
     settle(t);
     const Frame *call = peek(t, sent, "call kitchen.received");

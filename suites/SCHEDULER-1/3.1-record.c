@@ -66,6 +66,10 @@ SUITE("SCHEDULER-1/3.1/fields-validated", .needs = CORE)
         {"ephemeral is a text", J({"ephemeral": "yes"})},
         {"in is a number", J({"every": "@absent", "in": 900})},
         {"in.seconds is 0", J({"every": "@absent", "in": {"seconds": 0}})},
+        {"every.seconds is negative", J({"every": {"seconds": -900}})},
+        {"every.seconds is a text", J({"every": {"seconds": "900"}})},
+        {"local has no zone", J({"every": "@absent", "local": {"time": "07:30"}})},
+        {"local has no time", J({"every": "@absent", "local": {"zone": "Asia/Tokyo"}})},
     };
     const char *sound = J({"every": {"seconds": 900}, "data": {}, "misfire": "skip", "grace_s": 0.5,
                            "ephemeral": false});
@@ -111,6 +115,9 @@ SUITE("SCHEDULER-1/3.1/count", .needs = CORE, .seconds = 2)
     EACH_FRAME (fire, frames(t, all, "$skill.ring"))
         json_array_append(remaining, json_at(fire->context, "scheduler.remaining"));
     expect_value(t, "remaining counts down", remaining, J([2, 1, 0]));
+    schedule(t, "daily", J({"local": {"time": "07:30", "zone": "Asia/Tokyo"}, "count": 4}));
+    expect_match(t, "it bounds a wall-clock series too", get_schedule(t, "daily"),
+                 J({"data": {"state": {"remaining": {"@between": [3, 4]}}}}));
     let_time_pass(t, 0.75);
 }
 
@@ -122,6 +129,12 @@ SUITE("SCHEDULER-1/3.1/until", .needs = CORE, .seconds = 2)
     schedule(t, "ring", J({"every": {"seconds": 0.25, "start": "$start"}, "until": "$end"}));
     guard_timing(t, asked, 0.75);
     expect_count(t, "fires at start and at until, and no more", all, "$skill.ring", 2);
+    const char *over =
+        J({"local": {"time": "07:30", "zone": "Asia/Tokyo"}, "until": "2001-03-29T07:30:00+01:00"});
+    expect_match(
+        t, "it ends a wall-clock series too",
+        ask_scheduler(t, "schedule", schedule_record(t, "daily", over), NULL),
+        J({"data": {"@either": [{"ok": true, "next": null}, {"ok": false, "error": "bad_recurrence"}]}}));
     let_time_pass(t, 0.75);
 }
 

@@ -30,6 +30,11 @@ SUITE("SCHEDULER-1/4/one-answer", .needs = CORE, CASES(requests))
                      J({"data": {"ok": "@boolean"},
                         "context": {"source": "hub", "destination": "satellite", "room": [1, null],
                                     "session": {"session_id": "$skill-kitchen"}}}));
+    if (json_is_false(json_at(answer->data, "ok")))
+        expect_value(t, "a refusal has a listed code and a reason", answer->data,
+                     J({"reason": "@text", "error": {"@either": [
+                         "invalid_record", "bad_instant", "bad_recurrence", "bad_event", "payload_too_large",
+                         "skill_id_mismatch", "internal"]}}));
 }
 
 SUITE("SCHEDULER-1/4/error-codes", .needs = CORE)

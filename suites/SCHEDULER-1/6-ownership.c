@@ -58,6 +58,8 @@ SUITE("SCHEDULER-1/6.2/admin-grant", ON_SETTABLE_CLOCK)
     const Frame *list = ask_scheduler(t, "list", NULL, admin);
     expect_that(t, "it lists every owner's",
                 listed_schedule(t, list, "ring") && listed_schedule(t, list, "bell"), "missing");
+    expect_match(t, "the grant does not extend to get",
+                 ask_scheduler(t, "get", J({"id": "$skill-ring"}), admin), J({"data": {"record": "@empty"}}));
     expect_match(t, "it cancels another's", ask_scheduler(t, "cancel", J({"id": "$skill-ring"}), admin),
                  J({"data": {"ok": true, "existed": true}}));
     expect_match(

@@ -104,6 +104,15 @@ SUITE("SCHEDULER-1/8/refusal-is-an-error", .needs = SKILLS, .alone = true, CASES
     let_stack_react(t);
     reply_to(t, request, REQUEST ".response", refusal, NULL);
     expect_match(t, "another component's answer is not taken for its own", await_value(t, host(t)), raised);
+
+    const struct library *library = case_row(t);
+    Scope *since = watch(t);
+    start_evaluating(t, host(t), NULL, skill_method(t, "$skill", library->cancel, J(["$id"]), NULL));
+    request = given(t, "the library asks to cancel", since, "ovos.scheduler.cancel");
+    reply_to(t, request, "ovos.scheduler.cancel.response", refusal, NULL);
+    outcome = await_value(t, host(t));
+    guard_timing(t, request->at, 1);
+    expect_match(t, "a refused cancel is an error too", outcome, raised);
 }
 
 static const char *datetime_of(Case *t, const char *reading)
