@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Measures one warm `ovos-conform run`: wall time, the CPU of the stack and of the harness, memory and boots."""
 
+import argparse
 import json
 import os
 import resource
@@ -8,10 +9,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 SAMPLE_SECONDS = 0.2
+PARENT_SAMPLES = 10  # in each of those: the parent is largest for a moment, as it writes the reports
 WARM_UP = "PIPELINE-1/6.2/first-match-wins"
 
 
@@ -45,51 +48,86 @@ def megabytes(pid: int, file: str, field: str) -> float:
     return sum(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
 
 
-def main() -> int:
-    program, *arguments = sys.argv[1:]
+@dataclass
+class Usage:
+    """Seconds and megabytes."""
+
+    wall: float = 0
+    harness_cpu: float = 0
+    peak: float = 0
+    parent_peak: float = 0
+    worker_peak: float = 0
+    code: int = 0
+
+
+def watch(run: subprocess.Popen[bytes], program: str) -> Usage:
+    usage, started = Usage(), time.monotonic()
     harness_cpu: dict[int, float] = {}
-    peak = worker_peak = parent_peak = 0.0
+    for tick in range(sys.maxsize):
+        together = 0.0
+        for pid, sample in family(run.pid).items():
+            with suppress(OSError):
+                together += megabytes(pid, "smaps_rollup", "Pss:") if tick % 5 == 0 else 0
+                if not Path(f"/proc/{pid}/exe").samefile(program):
+                    continue
+                harness_cpu[pid] = sample.cpu
+                if run.pid not in (pid, sample.parent):
+                    usage.worker_peak = max(usage.worker_peak, megabytes(pid, "status", "VmHWM:"))
+        usage.peak = max(usage.peak, together)
+        for _ in range(PARENT_SAMPLES):
+            usage.parent_peak = max(usage.parent_peak, megabytes(run.pid, "status", "VmHWM:"))
+            time.sleep(SAMPLE_SECONDS / PARENT_SAMPLES)
+        if run.poll() is not None:
+            break
+    usage.wall, usage.harness_cpu, usage.code = time.monotonic() - started, sum(harness_cpu.values()), run.returncode
+    return usage
+
+
+def children_cpu() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
+def measure(program: str, arguments: list[str]) -> Usage:
     with tempfile.TemporaryDirectory() as out:
         subprocess.run([program, "run", WARM_UP, f"--out={out}"], capture_output=True, check=True)
-        before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-        quiet = subprocess.DEVNULL
+        before, quiet = children_cpu(), subprocess.DEVNULL
         run = subprocess.Popen([program, "run", *arguments, f"--out={out}"], stdout=quiet, stderr=quiet)
-        for tick in range(sys.maxsize):
-            together = 0.0
-            for pid, sample in family(run.pid).items():
-                try:
-                    is_harness = Path(f"/proc/{pid}/exe").samefile(program)
-                    own_peak = megabytes(pid, "status", "VmHWM:") if is_harness else 0
-                    together += megabytes(pid, "smaps_rollup", "Pss:") if tick % 5 == 0 else 0
-                except OSError:
-                    continue
-                if is_harness:
-                    harness_cpu[pid] = sample.cpu
-                if pid == run.pid:
-                    parent_peak = max(parent_peak, own_peak)
-                elif sample.parent != run.pid:
-                    worker_peak = max(worker_peak, own_peak)
-            peak = max(peak, together)
-            try:
-                run.wait(SAMPLE_SECONDS)
-                break
-            except subprocess.TimeoutExpired:
-                continue
-        wall, after = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+        usage = watch(run, program)
+        total = children_cpu() - before
         results = json.loads(Path(out, "results.json").read_text())
 
-    total = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    own, cores = sum(harness_cpu.values()), len(os.sched_getaffinity(0))
+    own, cores = usage.harness_cpu, len(os.sched_getaffinity(0))
     cases = sum(len(row["cases"]) for row in results["clauses"])
-    print(f"judged       {len(results['clauses'])} rows, {cases} cases, exit code {run.returncode}")
-    print(f"wall time    {wall:.1f} s, {wall / (total / cores):.2f} times the CPU time divided by {cores} cores")
+    print(f"judged       {len(results['clauses'])} rows, {cases} cases, exit code {usage.code}")
+    print(
+        f"wall time    {usage.wall:.1f} s, {usage.wall * cores / total:.2f} times the CPU time divided by {cores} cores"
+    )
     print(f"stack CPU    {total - own:.1f} s")
     print(f"harness CPU  {own:.1f} s, {own / total:.0%} of all")
     print(
-        f"peak memory  {peak:.0f} MB in all; the parent {parent_peak:.0f} MB, the largest worker {worker_peak:.0f} MB"
+        f"peak memory  {usage.peak:.0f} MB in all; the parent {usage.parent_peak:.0f} MB, "
+        f"the largest worker {usage.worker_peak:.0f} MB"
     )
-    print(f"boots        {results['boots']}")
-    return run.returncode
+    print(f"boots        {results['boots']}", flush=True)
+    return usage
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other arguments go to `run`.", allow_abbrev=False)
+    parser.add_argument("program")
+    parser.add_argument("--growth", type=int, metavar="N", help="measure again at --repeat N, and print the ratios")
+    options, arguments = parser.parse_known_args()
+    once = measure(options.program, arguments)
+    if not options.growth:
+        return once.code
+    print(f"\nat --repeat {options.growth}:")
+    often = measure(options.program, [*arguments, f"--repeat={options.growth}"])
+    print(
+        f"growth       wall time {often.wall / once.wall:.2f} times, the parent's memory "
+        f"{often.parent_peak / once.parent_peak:.2f}, the largest worker's {often.worker_peak / once.worker_peak:.2f}"
+    )
+    return once.code or often.code
 
 
 if __name__ == "__main__":
