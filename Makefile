@@ -11,6 +11,9 @@ COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DCONFORM_VERSION='"$(VERSION)"' -Wall 
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -pthread -lm
 SANITIZED := BUILD=build/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer'
+FUZZED := BUILD=build/fuzz CC=clang CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+FUZZERS ?= $(basename $(notdir $(wildcard harness/tests/fuzz/*.c)))
+FUZZ_SECONDS ?= 600
 
 HARNESS := $(filter-out harness/cli/% harness/tests/%,$(wildcard harness/*/*.c))
 PROGRAM := $(wildcard harness/cli/*.c) $(sort $(wildcard suites/*/*.c))
@@ -19,7 +22,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
 EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/outlines/*.txt suites/survivors.json harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all conformance test audit bench regressions lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
+.PHONY: all conformance test audit bench soak tsan fuzz regressions lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/ovos-conform
@@ -47,6 +50,22 @@ audit: $(BUILD)/ovos-conform
 bench: $(BUILD)/ovos-conform
 	ci/bench.py $< $(ARGS)
 
+soak: $(BUILD)/ovos-conform
+	ci/soak.py $< $(ARGS)
+
+tsan:
+	@ci/setup.sh build
+	@$(MAKE) -s $(JOBS) BUILD=build/tsan CFLAGS='-O1 -g -fsanitize=thread' all
+	ci/tsan.sh build/tsan $(ARGS)
+
+fuzz:
+	@ci/setup.sh fuzz
+	@$(MAKE) -s $(JOBS) $(FUZZED) $(FUZZERS:%=build/fuzz/fuzz-%)
+	@for name in $(FUZZERS); do mkdir -p build/fuzz/corpus/$$name && G_SLICE=always-malloc G_DEBUG=fatal-warnings \
+		build/fuzz/fuzz-$$name -max_total_time=$(FUZZ_SECONDS) -max_len=2000 -timeout=10 -verbosity=0 -print_final_stats=1 \
+		-dict=harness/tests/fuzz/$$name.dict -artifact_prefix=build/fuzz/$$name- \
+		build/fuzz/corpus/$$name harness/tests/fuzz/$$name || exit 1; done
+
 regressions: $(BUILD)/ovos-conform
 	ci/regressions.py $< $(ARGS)
 
@@ -69,6 +88,9 @@ $(BUILD)/ovos-conform: $(call objects,$(PROGRAM)) $(BUILD)/libconform.a
 
 $(BUILD)/harness/tests/unit/%: $(BUILD)/harness/tests/unit/%.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/libconform.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
+
+$(BUILD)/fuzz-%: $(BUILD)/harness/tests/fuzz/%.o $(BUILD)/harness/tests/support/lock_laws.o $(BUILD)/libconform.a
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/libconform.a: $(call objects,$(HARNESS)) $(BUILD)/embedded.o
 	@rm -f $@

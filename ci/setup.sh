@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian packages that are missing for one purpose: build, test or lint.
+# Installs the Debian packages that are missing for one purpose: build, test, lint or fuzz.
 set -eu
 packages="gcc g++ libc6-dev make pkg-config ca-certificates libwebsockets-dev libjansson-dev libgit2-dev
     libglib2.0-dev libcurl4-openssl-dev libmd4c-dev python3 python3-venv python3-dev libfaketime tzdata dbus-daemon"
@@ -7,8 +7,9 @@ case "${1:-build}" in
 build) ;;
 test) packages="$packages libcmocka-dev git chromium fonts-dejavu-core" ;;
 lint) packages="$packages libcmocka-dev git clang-format clang-tidy shellcheck" ;;
+fuzz) packages="$packages clang libclang-rt-dev llvm" ;;
 *)
-    echo "usage: $0 build|test|lint" >&2
+    echo "usage: $0 build|test|lint|fuzz" >&2
     exit 2
     ;;
 esac
