@@ -46,12 +46,24 @@ static const struct ending {
     {CASE("unmatched"), NULL},
     {CASE("handler-completes"), "mycroft.skill.handler.complete"},
     {CASE("handler-fails"), "mycroft.skill.handler.error"},
+    {CASE("default-session", .alone = true), NULL},
 };
+
+/* The local device sends no session, so only the orchestrator's store can count its turns. */
+static Turn *say_with_stored_entries(Case *t)
+{
+    use_fresh_default_session(t);
+    const char *older =
+        merged(t, AGING, J({"two": {"turns_remaining": 3}, "$skill:one": {"turns_remaining": 2}}));
+    unmatched_turn(t, on_default_session(t, with_entries(t, older)));
+    return say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), NO_SESSION);
+}
 
 SUITE("CONTEXT-1/4/decremented-after-matching", .needs = CORE, CASES(endings))
 {
     const struct ending *ending = case_row(t);
-    Turn *turn = say_with_aging_entries(t);
+    Turn *turn = g_str_equal(ending->info.name, "default-session") ? say_with_stored_entries(t)
+                                                                   : say_with_aging_entries(t);
     if (ending->signal) {
         claim(t, await_call(t, "third.match"), "$skill:go");
         forward_from(t, given(t, "the claim is dispatched", turn, "$skill:go"), ending->signal, NULL, NULL);
@@ -61,6 +73,7 @@ SUITE("CONTEXT-1/4/decremented-after-matching", .needs = CORE, CASES(endings))
                    with_entries(t, J({"two": {"value": "a", "turns_remaining": 1},
                                       "$skill:one": {"@either": ["@absent", {"turns_remaining": 0}]},
                                       "timed": {"turns_remaining": "@empty", "expires_at": 4102444800}})));
+    let_store_settle(t, turn, peek(t, turn, END_MARKER));
 }
 
 #define ONE_TURN J({"value": null, "turns_remaining": 1})

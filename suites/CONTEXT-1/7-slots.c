@@ -60,6 +60,9 @@ SUITE("CONTEXT-1/7/flag-fills-nothing", CASES(all_matchers))
     const json_t *person = person_for(
         t, "$word $word2", J({"$word_slot": {"value": null}, "$skill:$word_slot": {"value": null}}));
     expect_value(t, "the slot stays unfilled", person, J("@absent"));
+    person = person_for(t, "$word $word2", J({"$skill2:$word_slot": {"value": "$word_other"},
+                                              "$word_slot": {"value": "$word_dead", "turns_remaining": 0}}));
+    expect_value(t, "nor does another skill's value fill it, or a dead one", person, J("@absent"));
 }
 
 SUITE("CONTEXT-1/7/utterance-wins", CASES(all_matchers))

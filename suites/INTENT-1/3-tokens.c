@@ -43,6 +43,9 @@ SUITE("INTENT-1/3.4/slot-names", CASES(loaders))
         {"buy {{ item }} now", NULL},
         {"buy {my-item} now", NULL},
         {"buy {} now", NULL},
+        {"buy {café} now", NULL},
+        {"buy {number:Item} now", NULL},
+        {"buy {number:} now", NULL},
         {0},
     };
     expect_vectors(t, "intent", vectors, NULL);
@@ -64,7 +67,6 @@ SUITE("INTENT-1/3.7/vocabulary-references", CASES(loaders))
 {
     const Vector vectors[] = {
         {"say <part>", J(["say morning", "say night"])},
-
         {"call [<part>] {name}", J(["call morning {name}", "call night {name}", "call {name}"])},
         {0},
     };
@@ -105,6 +107,8 @@ SUITE("INTENT-1/4.1/type-prefix-stripped", CASES(loaders))
 {
     const Vector vectors[] = {
         {"wait {duration:span} [at {date:when}]", J(["wait {span}", "wait {span} at {when}"])},
+        /* The two spellings are one slot, and a skill may leave the folding to the engine. */
+        {"wake me {{date:when}}", J([{"@either": ["wake me {when}", "wake me {{when}}"]}])},
         {0},
     };
     expect_vectors(t, "intent", vectors, NULL);

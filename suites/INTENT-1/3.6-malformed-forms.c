@@ -11,7 +11,7 @@ static void expect_refused(Case *t, const char *const *templates)
 SUITE("INTENT-1/3.6/unbalanced-refused", CASES(loaders))
 {
     expect_refused(t, (const char *[]){"go (up|down", "go up|down)", "go [up", "go up]", "go {way", "go way}",
-                                       "go <way", "go way>", "go ([up|down)]", NULL});
+                                       "go <way", "go way>", "go ([up|down)]", "go {{way}", NULL});
 }
 
 SUITE("INTENT-1/3.6/empty-group-refused", CASES(loaders))
@@ -45,7 +45,8 @@ SUITE("INTENT-1/3.6/adjacent-slots-refused", CASES(loaders))
 
 SUITE("INTENT-1/3.6/repeated-slot-refused", CASES(loaders))
 {
-    expect_refused(t, (const char *[]){"mix {a} and {a}", "mix {a} and {date:a}", "mix {a} and {{a}}", NULL});
+    expect_refused(t, (const char *[]){"mix {a} and {a}", "mix {a} and {date:a}", "mix {a} and {{a}}",
+                                       "(mix {a}|stir {a}) now", NULL});
 }
 
 SUITE("INTENT-1/3.6/undefined-reference-refused", CASES(loaders))

@@ -17,6 +17,8 @@ static void expect_every_role_reads(Case *t, const char *content, const char *li
 SUITE("INTENT-2/3/byte-order-mark-dropped", CASES(loaders))
 {
     expect_every_role_reads(t, "\"\\ufeffcafé\\n\"", J(["café"]));
+    Locale *locale = locale_of(t, "{\"go.intent\": \"go {way}\", \"go.required\": \"\\ufeffway\"}");
+    expect_value(t, "in a .required file", loaded(t, locale, "go.required"), J(["way"]));
 }
 
 SUITE("INTENT-2/3/crlf-accepted", CASES(loaders))

@@ -18,7 +18,7 @@ static void expect_prompt(Case *t, const char *label, const char *content, const
     let_text(t, "wanted", wanted ?: content);
     const char *render =
         J({"@call": "ovos_spec_tools:render_prompt",
-           "args": [{"@get": "prompt"}, {"name": "Ana", "n_2": "{{name}}", "2nd": "x", "Name": "x"}]});
+           "args": [{"@get": "prompt"}, {"name": "Ana", "n_2": "{{name}}", "path": "\\1\\n", "2nd": "x", "Name": "x"}]});
     expect_value(t, label, invoke(t, host(t), NULL, render), J({"@exact": "$wanted"}));
 }
 
@@ -34,6 +34,7 @@ SUITE("INTENT-2/4.4/prompt-substitution", CASES(library))
 {
     expect_prompt(t, "each supplied name is replaced, once", "{{name}}, {{name}}; {{n_2}}",
                   "Ana, Ana; {{name}}");
+    expect_prompt(t, "a backslash in a value is text", "{{path}}", "\\1\\n");
     expect_prompt(t, "single braces are text", "{name} {} {\"name\": 1} { }", NULL);
     expect_prompt(t, "ill-formed names are text", "{{2nd}} {{Name}} {{ name }}", NULL);
     expect_prompt(t, "a code fence changes nothing", "```\n{{name}}\n```\n", "```\nAna\n```\n");

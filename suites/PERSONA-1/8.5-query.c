@@ -54,6 +54,7 @@ static const struct failure {
     {CASE("unknown-persona"), J({"persona_id": "xyzzy", "utterance": "$word"}), false},
     {CASE("similar-persona"), J({"persona_id": "horatio-two", "utterance": "$word"}), false},
     {CASE("no-utterance"), J({"persona_id": "horatio"}), false},
+    {CASE("no-persona-id"), J({"utterance": "$word"}), false},
     {CASE("id-is-an-array", .seconds = 3), J({"persona_id": ["horatio"], "utterance": "$word"}), false},
     {CASE("engine-raises"), sound_query, true},
 };

@@ -10,8 +10,9 @@ static const Frame *given_list(Case *t)
 
 SUITE("PERSONA-1/8.7/list", .profile = &with_personas)
 {
-    const Frame *list =
-        expect_one(t, "one answer", emit(t, "ovos.persona.list", NULL, NULL), "ovos.persona.list.response");
+    Scope *query = emit(t, "ovos.persona.list", NULL, J({"source": "$peer", "destination": "$peer2"}));
+    const Frame *list = expect_one(t, "one answer", query, "ovos.persona.list.response");
+    expect_match(t, "it goes to the asker", list, J({"context": {"destination": "$peer"}}));
     expect_match(
         t, "it has each persona", list,
         J({"data": {"personas": {"@unordered": [{"persona_id": "marigold"}, {"persona_id": "quentin"},
