@@ -16,7 +16,7 @@
 #define KEPT_OUTPUT ((size_t)16 << 20)
 
 struct Process {
-    pid_t reaper, child;
+    pid_t reaper, child; /* an adopted reaper is no child of ours, and is 0 */
     int lifeline;
     bool ended;
     int code;
@@ -52,6 +52,20 @@ Process *process_start(const ProcessSpec *spec, GError **error)
         fail_trouble(error, "cannot start %s: %s", program, g_strerror(greeting.failure));
         g_clear_pointer(&process, process_free);
     }
+    return process;
+}
+
+Process *process_adopt(int lifeline, double timeout)
+{
+    ReaperGreeting greeting = {0};
+    if (TEMP_FAILURE_RETRY(poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, milliseconds(timeout))) > 0)
+        recv(lifeline, &greeting, sizeof greeting, 0);
+    if (!greeting.pid) {
+        close(lifeline);
+        return NULL;
+    }
+    Process *process = g_new(Process, 1);
+    *process = (Process){.child = greeting.pid, .lifeline = lifeline};
     return process;
 }
 
@@ -91,6 +105,8 @@ void process_free(Process *process)
     process_kill(process);
     if (process->reaper > 0)
         TEMP_FAILURE_RETRY(waitpid(process->reaper, NULL, 0));
+    else
+        process_wait(process, -1, NULL);
     close(process->lifeline);
     g_free(process);
 }

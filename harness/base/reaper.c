@@ -109,25 +109,25 @@ static void watch(pid_t child, const sigset_t *signals)
     }
 }
 
-void reaper_main(const char *program, const ProcessSpec *spec, int lifeline)
+static sigset_t block_signals(void)
 {
     sigset_t signals;
     sigfillset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
     signal(SIGCHLD, SIG_DFL);
-    setsid();
     prctl(PR_SET_NAME, "conform-reaper");
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    keep_only_descriptors(spec, lifeline);
+    return signals;
+}
 
-    ReaperGreeting greeting = start_child(program, spec);
+G_GNUC_NORETURN static void reap(ReaperGreeting greeting, const sigset_t *signals)
+{
     for (int stream = 0; stream < LIFELINE; stream++)
         close(stream);
     send(LIFELINE, &greeting, sizeof greeting, MSG_NOSIGNAL);
     if (greeting.pid <= 0)
         _exit(1);
 
-    watch(greeting.pid, &signals);
+    watch(greeting.pid, signals);
     kill(-greeting.pid, SIGKILL);
     kill(greeting.pid, SIGKILL);
     int status = 0;
@@ -140,4 +140,24 @@ void reaper_main(const char *program, const ProcessSpec *spec, int lifeline)
     int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     send(LIFELINE, &code, sizeof code, MSG_NOSIGNAL);
     _exit(0);
+}
+
+void reaper_main(const char *program, const ProcessSpec *spec, int lifeline)
+{
+    sigset_t signals = block_signals();
+    setsid();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    keep_only_descriptors(spec, lifeline);
+    reap(start_child(program, spec), &signals);
+}
+
+ExitCode reaper_command(char **argv)
+{
+    sigset_t signals = block_signals();
+    pid_t child = (pid_t)strtol(argv[1] ?: "", NULL, 10);
+    /* It kills no process but a child of its own. */
+    if (child <= 0 || waitid(P_PID, (id_t)child, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) != 0)
+        return EXIT_BAD_INPUT;
+    closefrom(LIFELINE + 1);
+    reap((ReaperGreeting){.pid = child}, &signals);
 }

@@ -12,3 +12,7 @@ typedef struct {
 /* Starts the program and writes a ReaperGreeting to `lifeline`. When the child ends or the lifeline closes,
  * it kills every descendant and writes the child's exit code as an int. */
 G_GNUC_NORETURN void reaper_main(const char *program, const ProcessSpec *spec, int lifeline);
+
+/* REAPER_COMMAND PID: the same for a child that this process forked before it started this program. It is a
+ * subreaper already, and has the lifeline as descriptor 3. */
+ExitCode reaper_command(char **argv);

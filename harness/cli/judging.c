@@ -233,6 +233,7 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **e
                           .bridge_off = !g_str_equal(j->bridge, "on"),
                           .alone = j->alone,
                           .audit = j->audit,
+                          .preload = !j->no_preload,
                           .jobs = j->jobs,
                           .repeat = j->repeat,
                           .shuffle_seed = j->shuffle ? &j->seed : NULL,

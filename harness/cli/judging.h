@@ -17,7 +17,7 @@ typedef struct {
     GStrv with, overrides, services;
     int jobs, repeat;
     double time_scale;
-    gboolean strict, alone;
+    gboolean strict, alone, no_preload;
 
     /* From judging_open on: */
     GStrv selectors;

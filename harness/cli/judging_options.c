@@ -36,6 +36,7 @@ GOptionEntry *judging_options(Judging *j)
         {"repeat", 0, 0, G_OPTION_ARG_INT, &j->repeat, "Run each case N times; repeats must agree", "N"},
         {"shuffle", 0, 0, word, &j->shuffle, "Run the cases in a random order", "SEED"},
         {"alone", 0, 0, G_OPTION_ARG_NONE, &j->alone, "Give each case the stack to itself", NULL},
+        {"no-preload", 0, 0, G_OPTION_ARG_NONE, &j->no_preload, "Start each service in a fresh Python", NULL},
         {"shard", 0, 0, word, &j->shard, "Judge one of N parts of the selection", "I/N"},
         {"timeout-scale", 0, 0, G_OPTION_ARG_DOUBLE, &j->time_scale, "Multiply every wait", "X"},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &j->strict, "Fail when a known gap has closed, too", NULL},

@@ -1,3 +1,4 @@
+#include "base/reaper.h"
 #include "cli/commands.h"
 
 #include "pins/fetch.h"
@@ -31,6 +32,7 @@ static const Command commands[] = {
     {"lock", command_lock, "Set, update or import the pins of a lock"},
     {"fetch-mirror", fetch_main, NULL},
     {WORKER_COMMAND, worker_main, NULL},
+    {REAPER_COMMAND, reaper_command, NULL},
     {NULL, NULL, NULL},
 };
 

@@ -5,6 +5,7 @@
 #include "judge/court.h"
 #include "run/worker.h"
 #include "stack/isolation.h"
+#include "stack/preloader.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,6 +21,7 @@ typedef struct {
     RunOutcome *outcome;
     const char *scratch;
     GPtrArray *workers;
+    const Preloader *preloader; /* or NULL */
 } Pool;
 
 typedef struct {
@@ -64,7 +66,8 @@ static bool start_worker(Pool *pool, const Batch *batch, GError **error)
     json_auto_t *job = job_of(pool, batch);
     g_autofree char *path = g_strdup_printf("%s/%s.json", pool->scratch, batch->name);
     json_object_set_new(job, "audit", json_boolean(pool->request->audit));
-    int ends[2];
+    int ends[2], in = pool->preloader ? preloader_socket(pool->preloader) : 0;
+    json_object_set_new(job, "preloaded", json_boolean(pool->preloader));
     if (!json_write_file(path, job, error))
         return false;
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -74,7 +77,7 @@ static bool start_worker(Pool *pool, const Batch *batch, GError **error)
     g_ptr_array_add(pool->workers, worker);
     const char *command[] = {PROCESS_SELF, WORKER_COMMAND, path, NULL};
     worker->process =
-        process_start(&(ProcessSpec){.argv = command, .out = ends[1], .err = STDERR_FILENO}, error);
+        process_start(&(ProcessSpec){.argv = command, .in = in, .out = ends[1], .err = STDERR_FILENO}, error);
     close(ends[1]);
     return worker->process != NULL;
 }
@@ -162,8 +165,11 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
     g_autoptr(RunFolder) scratch = run_folder_new(outcome->isolated, error);
     if (!scratch)
         return false;
+    g_autoptr(Preloader) preloader = NULL;
+    if (request->preload && !(preloader = preloader_start(request->environment->python, scratch->path, error)))
+        return false;
     g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func(worker_free);
-    Pool pool = {request, on_record, data, outcome, scratch->path, workers};
+    Pool pool = {request, on_record, data, outcome, scratch->path, workers, preloader};
     for (guint next = 0; next < batches->len || workers->len;) {
         bool start = next < batches->len && has_room(&pool, jobs);
         if (!(start ? start_worker(&pool, batches->pdata[next++], error) : read_reports(&pool, error)))

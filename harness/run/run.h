@@ -14,6 +14,7 @@ typedef struct {
     const json_t *subject_plugins;        /* NULL, or the only ones to judge: see run/subject.h */
     const char *fault;                    /* NULL, or as bus/fault.h reads it */
     bool bridge_on, bridge_off;
+    bool preload; /* fork the services from a Python that has imported their libraries */
     bool alone; /* no two cases share a stack at the same time */
     int jobs;   /* 0: to suit the machine */
     bool audit; /* each record gains "audit": see judge/audit.h */

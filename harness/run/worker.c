@@ -245,6 +245,8 @@ static void run_job(const json_t *job, const char *home)
                               .uv = json_text_at(job, "uv"),
                               .config = json_at(job, "config"),
                               .commands = json_at(job, "commands"),
+                              .preloader = json_is_true(json_at(job, "preloaded")) ? STDIN_FILENO : -1,
+                              .isolated = json_is_true(json_at(job, "isolated")),
                               .bridge = json_is_true(json_at(job, "bridge")),
                               .time_scale = json_number_value(json_at(job, "time_scale"))},
                      .lock = PTHREAD_MUTEX_INITIALIZER};

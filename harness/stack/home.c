@@ -159,17 +159,17 @@ bool home_furnish(Stack *stack, GError **error)
 
 /* Nothing is inherited: no token, proxy, display or bus address of the user's reaches the stack. */
 static const char private_environment[] = J({
-    "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC", "HOME": "$home", "TMPDIR": "$tmp",
+    "PATH": "/usr/bin:/bin", "HOME": "$home", "TMPDIR": "$tmp",
     "XDG_CONFIG_HOME": "$config", "XDG_DATA_HOME": "$data", "XDG_STATE_HOME": "$state", "XDG_CACHE_HOME": "$cache",
     "XDG_CONFIG_DIRS": "$system", "XDG_DATA_DIRS": "$system", "XDG_RUNTIME_DIR": "$tmp",
     "OVOS_DISTRIBUTION_CONFIG": "$system/none.conf", "DBUS_SESSION_BUS_ADDRESS": "unix:path=$tmp/no-dbus",
-    "PYTHONPATH": "$puppets", "PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONNOUSERSITE": "1",
-    "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "CONFORM_PUPPET_SOCKET": "$home/puppets.sock",
+    "PYTHONPATH": "$puppets", "CONFORM_PUPPET_SOCKET": "$home/puppets.sock",
     "http_proxy": "$nowhere", "https_proxy": "$nowhere", "no_proxy": "127.0.0.1,localhost"});
 
 GStrv stack_environment(Stack *stack, const Service *service, const json_t *changes)
 {
     json_auto_t *variables = template_json(private_environment, stack_lookup, stack, NULL);
+    merge_template(stack, variables, PYTHON_START_VARIABLES, NULL);
     g_autofree char *tap = g_strconcat("tap_", service->name, NULL);
     json_object_set_new(variables, "CONFORM_SERVICE", json_string(service->name));
     json_object_set_new(variables, "CONFORM_BUS_PORT", json_deep_copy(stack_lookup(tap, stack)));

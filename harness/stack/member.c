@@ -93,6 +93,23 @@ static GStrv command_of(const Member *member, GError **error)
     return g_steal_pointer(&words);
 }
 
+static Process *launch(const Member *member, const char *const *command, const json_t *environment, int out,
+                       GError **error)
+{
+    const StackSpec *spec = &member->stack->spec;
+    const Service *service = member->service;
+    g_auto(GStrv) variables = stack_environment(member->stack, service, environment);
+    const char *const *env = (const char *const *)variables;
+    bool swapped = json_object_get(spec->commands, service->name);
+    Process *process = NULL;
+    if (spec->preloader >= 0 && !swapped && g_str_equal(command[0], spec->python) &&
+        preloader_can_set(environment) && preloader_can_set(json_object_get(member->stack->env, service->name)))
+        process = preloader_fork(spec->preloader, &(ForkSpec){service->module, spec->home, env, out, spec->isolated});
+    /* A command of the user's may hold paths from where the user stands. */
+    ProcessSpec afresh = {.argv = command, .env = env, .folder = swapped ? NULL : spec->home, .out = out, .err = out};
+    return process ?: process_start(&afresh, error);
+}
+
 bool member_start(Member *member, const json_t *environment, GError **error)
 {
     Stack *stack = member->stack;
@@ -104,15 +121,7 @@ bool member_start(Member *member, const json_t *environment, GError **error)
     if (!(member->log = fopen(log, "ae")) || pipe2(ends, O_CLOEXEC) != 0)
         return fail_trouble(error, "cannot write %s: %s", log, g_strerror(errno));
 
-    g_auto(GStrv) variables = stack_environment(stack, member->service, environment);
-    /* A command of the user's may hold paths from where the user stands. */
-    bool swapped = json_object_get(stack->spec.commands, member->service->name);
-    member->process = process_start(&(ProcessSpec){.argv = (const char *const *)command,
-                                                   .env = (const char *const *)variables,
-                                                   .folder = swapped ? NULL : stack->spec.home,
-                                                   .out = ends[1],
-                                                   .err = ends[1]},
-                                    error);
+    member->process = launch(member, (const char *const *)command, environment, ends[1], error);
     close(ends[1]);
     member->output = ends[0];
     member->stopping = false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/process.h"
+#include "stack/preloader.h"
 #include "stack/stack.h"
 
 #include <pthread.h>

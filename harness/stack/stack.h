@@ -21,7 +21,8 @@ typedef struct {
     const json_t *subject;  /* the plugin under `--subject`: $subject, $subject_group and $subject_module */
     const json_t *config;   /* the user's, merged last */
     const json_t *commands; /* {service: command line} */
-    bool bridge;
+    int preloader;          /* the socket of stack/preloader.h, or -1 */
+    bool isolated, bridge;
     double time_scale;
 } StackSpec;
 

@@ -1,0 +1,123 @@
+#include "stack/preloader.h"
+
+#include "base/embedded.h"
+#include "base/files.h"
+#include "base/template.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define SCRIPT "conform_preloader.py"
+#define FORK_SECONDS 60.0
+
+struct Preloader {
+    Process *process;
+    int socket;
+};
+
+Preloader *preloader_start(const char *python, const char *folder, GError **error)
+{
+    g_autofree char *script = g_build_filename(folder, SCRIPT, NULL);
+    int ends[2];
+    if (!file_write_text(script, embedded_text("harness/puppets/" SCRIPT), error))
+        return NULL;
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
+        fail_trouble(error, "cannot start the preloader: %s", g_strerror(errno));
+        return NULL;
+    }
+    json_auto_t *variables = json_loads(PYTHON_START_VARIABLES, 0, NULL);
+    g_auto(GStrv) env = g_environ_setenv(g_new0(char *, 1), "HOME", folder, true);
+    const char *name;
+    json_t *value;
+    json_object_foreach (variables, name, value)
+        env = g_environ_setenv(env, name, json_string_value(value), true);
+
+    Preloader *preloader = g_new(Preloader, 1);
+    preloader->socket = ends[0];
+    preloader->process = process_start(&(ProcessSpec){.argv = (const char *[]){python, script, NULL},
+                                                      .env = (const char *const *)env,
+                                                      .folder = folder,
+                                                      .in = ends[1]},
+                                       error);
+    close(ends[1]);
+    if (!preloader->process)
+        g_clear_pointer(&preloader, preloader_free);
+    return preloader;
+}
+
+void preloader_free(Preloader *preloader)
+{
+    process_free(preloader->process);
+    close(preloader->socket);
+    g_free(preloader);
+}
+
+int preloader_socket(const Preloader *preloader)
+{
+    return preloader->socket;
+}
+
+bool preloader_can_set(const json_t *variables)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)variables, name, value)
+        if (g_regex_match_simple("^(PYTHON|LD_|LC_|OPENBLAS_|LANG$|TZ$)", name, 0, 0))
+            return false;
+    return true;
+}
+
+static json_t *variables_of(const char *const *env)
+{
+    json_t *variables = json_object();
+    for (; *env; env++) {
+        const char *sign = strchr(*env, '=');
+        if (sign)
+            json_object_setn_new(variables, *env, (size_t)(sign - *env), json_text(sign + 1));
+    }
+    return variables;
+}
+
+static bool send_request(int socket, const ForkSpec *spec, const int *descriptors, size_t count)
+{
+    json_auto_t *request =
+        json_pack("{s:s, s:s, s:o, s:[s, s], s:o}", "module", spec->module, "folder", spec->folder, "env",
+                  variables_of(spec->env), "reaper", "conform-reaper", REAPER_COMMAND, "reaper_env",
+                  variables_of((const char *const *)environ));
+    g_autofree char *text = json_line(request);
+    g_autofree struct cmsghdr *rights = g_malloc0(CMSG_SPACE(count * sizeof(int)));
+    *rights = (struct cmsghdr){
+        .cmsg_len = CMSG_LEN(count * sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(rights), descriptors, count * sizeof(int));
+    struct msghdr message = {.msg_iov = &(struct iovec){text, strlen(text)},
+                             .msg_iovlen = 1,
+                             .msg_control = rights,
+                             .msg_controllen = CMSG_SPACE(count * sizeof(int))};
+    return TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL)) > 0;
+}
+
+Process *preloader_fork(int socket, const ForkSpec *spec)
+{
+    /* The user namespace comes first, since it gives the right to join the others. */
+    static const char *const passed[] = {PROCESS_SELF, "/proc/self/ns/user", "/proc/self/ns/net",
+                                         "/proc/self/ns/mnt"};
+    int lifeline[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, lifeline) != 0)
+        return NULL;
+    int descriptors[2 + G_N_ELEMENTS(passed)] = {lifeline[1], spec->out};
+    size_t files = spec->isolated ? G_N_ELEMENTS(passed) : 1;
+    for (size_t i = 0; i < files; i++)
+        descriptors[2 + i] = open(passed[i], O_RDONLY | O_CLOEXEC);
+    bool sent = send_request(socket, spec, descriptors, 2 + files);
+    for (size_t i = 0; i < files; i++)
+        close(descriptors[2 + i]);
+    close(lifeline[1]);
+
+    Process *process = process_adopt(lifeline[0], sent ? FORK_SECONDS : 0);
+    if (!process)
+        shutdown(socket, SHUT_WR); /* so that no other start waits for it */
+    return process;
+}
