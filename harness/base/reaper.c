@@ -154,10 +154,11 @@ void reaper_main(const char *program, const ProcessSpec *spec, int lifeline)
 ExitCode reaper_command(char **argv)
 {
     sigset_t signals = block_signals();
-    pid_t child = (pid_t)strtol(argv[1] ?: "", NULL, 10);
+    pid_t child = (pid_t)strtol(g_strv_length(argv) == 3 ? argv[1] : "", NULL, 10);
     /* It kills no process but a child of its own. */
     if (child <= 0 || waitid(P_PID, (id_t)child, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) != 0)
         return EXIT_BAD_INPUT;
+    dup2((int)strtol(argv[2], NULL, 10), LIFELINE);
     closefrom(LIFELINE + 1);
     reap((ReaperGreeting){.pid = child}, &signals);
 }

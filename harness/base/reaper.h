@@ -13,6 +13,6 @@ typedef struct {
  * it kills every descendant and writes the child's exit code as an int. */
 G_GNUC_NORETURN void reaper_main(const char *program, const ProcessSpec *spec, int lifeline);
 
-/* REAPER_COMMAND PID: the same for a child that this process forked before it started this program. It is a
- * subreaper already, and has the lifeline as descriptor 3. */
+/* REAPER_COMMAND PID LIFELINE: the same for a child that this process forked before it started this program.
+ * It is a subreaper already. */
 ExitCode reaper_command(char **argv);

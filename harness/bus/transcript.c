@@ -12,19 +12,23 @@
 typedef struct {
     pthread_cond_t woken;
     const char *token;
+    bool awaits_probe, signalled;
 } Waiter;
 
+/* Cases read far more than anything writes, so reading takes no lock: `entries` never moves, and an entry is
+ * in place before `length` counts it. */
 struct Transcript {
+    Entry **entries;
+    _Atomic size_t length;
+    _Atomic unsigned long pulse;
+    _Atomic bool full;
     pthread_mutex_t lock;
-    GPtrArray *entries, *waiters;
-    unsigned long pulse;
+    GPtrArray *waiters;
     size_t bytes;
-    bool full;
 };
 
-static void entry_free(void *data)
+static void entry_free(Entry *entry)
 {
-    Entry *entry = data;
     g_free(entry->raw);
     g_free(entry->type);
     g_free(entry->tag);
@@ -35,14 +39,16 @@ Transcript *transcript_new(void)
 {
     Transcript *transcript = g_new0(Transcript, 1);
     pthread_mutex_init(&transcript->lock, NULL);
-    transcript->entries = g_ptr_array_new_with_free_func(entry_free);
+    transcript->entries = g_new(Entry *, TRANSCRIPT_MAX_ENTRIES);
     transcript->waiters = g_ptr_array_new();
     return transcript;
 }
 
 void transcript_free(Transcript *transcript)
 {
-    g_ptr_array_unref(transcript->entries);
+    for (size_t seq = 0; seq < transcript->length; seq++)
+        entry_free(transcript->entries[seq]);
+    g_free(transcript->entries);
     g_ptr_array_unref(transcript->waiters);
     pthread_mutex_destroy(&transcript->lock);
     g_free(transcript);
@@ -109,40 +115,59 @@ static void read_envelope(Transcript *transcript, Entry *entry)
         entry->tag = g_strdup(entry->cause->tag);
     else
         entry->tag = json ? g_strdup(json_text_at(context, TAG_KEY)) : first_string_under(TAG_KEY, entry);
+    entry->strict = json != NULL;
     entry->probe = json_object_get(context, PROBE_KEY) != NULL;
     entry->twin = entry->kind == ENTRY_BUS && is_twin(transcript, entry, context);
 }
 
-static void wake_waiters(Transcript *transcript, const Entry *entry)
+static void signal_waiter(Waiter *waiter)
 {
+    if (!waiter->signalled)
+        pthread_cond_signal(&waiter->woken);
+    waiter->signalled = true;
+}
+
+static Entry *entry_new(EntryKind kind, const char *sender, const char *raw, size_t size, const Entry *cause)
+{
+    Entry *entry = g_new(Entry, 1);
+    *entry =
+        (Entry){.kind = kind, .sender = sender, .raw = g_malloc(size + 1), .size = size, .cause = cause};
+    *(char *)mempcpy(entry->raw, raw, size) = '\0';
+    return entry;
+}
+
+static const Entry *add_entry(Transcript *transcript, Entry *entry)
+{
+    pthread_mutex_lock(&transcript->lock);
+    if (transcript->full) {
+        pthread_mutex_unlock(&transcript->lock);
+        entry_free(entry);
+        return NULL;
+    }
+    entry->seq = transcript->length;
+    entry->at = clock_now();
+    transcript->entries[entry->seq] = entry;
+    transcript->length++;
+    transcript->bytes += entry->size;
+    transcript->full = transcript->bytes > TRANSCRIPT_MAX_BYTES || entry->seq + 1 >= TRANSCRIPT_MAX_ENTRIES;
     transcript->pulse++;
     for (guint i = 0; i < transcript->waiters->len; i++) {
         Waiter *waiter = transcript->waiters->pdata[i];
-        if (!entry || !waiter->token || entry_mentions(entry, waiter->token))
-            pthread_cond_signal(&waiter->woken);
+        if (transcript->full || !waiter->token || (!entry->probe && entry_mentions(entry, waiter->token)))
+            signal_waiter(waiter);
     }
+    pthread_mutex_unlock(&transcript->lock);
+    return entry;
 }
 
 const Entry *transcript_append(Transcript *transcript, EntryKind kind, const char *sender, const char *raw,
                                size_t size, const Entry *cause)
 {
-    if (transcript_full(transcript))
+    if (transcript->full)
         return NULL;
-    Entry *entry = g_new(Entry, 1);
-    *entry =
-        (Entry){.kind = kind, .sender = sender, .raw = g_malloc0(size + 1), .size = size, .cause = cause};
-    memcpy(entry->raw, raw, size);
+    Entry *entry = entry_new(kind, sender, raw, size, cause);
     read_envelope(transcript, entry);
-
-    pthread_mutex_lock(&transcript->lock);
-    entry->seq = transcript->entries->len;
-    entry->at = clock_now();
-    g_ptr_array_add(transcript->entries, entry);
-    transcript->bytes += size;
-    transcript->full = transcript->bytes > TRANSCRIPT_MAX_BYTES || entry->seq + 1 >= TRANSCRIPT_MAX_ENTRIES;
-    wake_waiters(transcript, transcript->full ? NULL : entry);
-    pthread_mutex_unlock(&transcript->lock);
-    return entry;
+    return add_entry(transcript, entry);
 }
 
 const Entry *transcript_note(Transcript *transcript, EntryKind kind, const char *sender, const char *type,
@@ -150,44 +175,37 @@ const Entry *transcript_note(Transcript *transcript, EntryKind kind, const char 
 {
     json_auto_t *note = json_pack("{s:s, s:o*}", "type", type, "data", data);
     g_autofree char *line = json_line(note);
-    return transcript_append(transcript, kind, sender, line, strlen(line), cause);
+    Entry *entry = entry_new(kind, sender, line, strlen(line), cause);
+    entry->type = g_strdup(type);
+    entry->tag = cause ? g_strdup(cause->tag) : NULL;
+    entry->strict = true;
+    return add_entry(transcript, entry);
 }
 
 size_t transcript_length(Transcript *transcript)
 {
-    pthread_mutex_lock(&transcript->lock);
-    size_t length = transcript->entries->len;
-    pthread_mutex_unlock(&transcript->lock);
-    return length;
+    return transcript->length;
 }
 
 const Entry *transcript_at(Transcript *transcript, size_t seq)
 {
-    pthread_mutex_lock(&transcript->lock);
-    const Entry *entry = seq < transcript->entries->len ? transcript->entries->pdata[seq] : NULL;
-    pthread_mutex_unlock(&transcript->lock);
-    return entry;
+    return seq < transcript->length ? transcript->entries[seq] : NULL;
 }
 
 bool transcript_full(Transcript *transcript)
 {
-    pthread_mutex_lock(&transcript->lock);
-    bool full = transcript->full;
-    pthread_mutex_unlock(&transcript->lock);
-    return full;
+    return transcript->full;
 }
 
 unsigned long transcript_pulse(Transcript *transcript)
 {
-    pthread_mutex_lock(&transcript->lock);
-    unsigned long pulse = transcript->pulse;
-    pthread_mutex_unlock(&transcript->lock);
-    return pulse;
+    return transcript->pulse;
 }
 
-void transcript_wait(Transcript *transcript, unsigned long pulse, const char *token, double deadline)
+void transcript_wait(Transcript *transcript, unsigned long pulse, const char *token, bool awaits_probe,
+                     double deadline)
 {
-    Waiter waiter = {PTHREAD_COND_INITIALIZER, token};
+    Waiter waiter = {.token = token, .awaits_probe = awaits_probe};
     struct timespec until = {(time_t)deadline, (long)((deadline - floor(deadline)) * 1e9)};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -204,11 +222,31 @@ void transcript_wait(Transcript *transcript, unsigned long pulse, const char *to
     pthread_cond_destroy(&waiter.woken);
 }
 
-void transcript_wake(Transcript *transcript)
+static void wake(Transcript *transcript, bool everyone, bool for_probe, const char *token)
 {
     pthread_mutex_lock(&transcript->lock);
-    wake_waiters(transcript, NULL);
+    transcript->pulse++;
+    for (guint i = 0; i < transcript->waiters->len; i++) {
+        Waiter *waiter = transcript->waiters->pdata[i];
+        if (everyone || (for_probe && waiter->awaits_probe) || (token && g_strcmp0(waiter->token, token) == 0))
+            signal_waiter(waiter);
+    }
     pthread_mutex_unlock(&transcript->lock);
+}
+
+void transcript_wake(Transcript *transcript)
+{
+    wake(transcript, true, false, NULL);
+}
+
+void transcript_wake_for_probe(Transcript *transcript)
+{
+    wake(transcript, false, true, NULL);
+}
+
+void transcript_wake_token(Transcript *transcript, const char *token)
+{
+    wake(transcript, false, false, token);
 }
 
 void transcript_write(Transcript *transcript, FILE *file)
@@ -217,11 +255,13 @@ void transcript_write(Transcript *transcript, FILE *file)
     for (size_t seq = 0; (entry = transcript_at(transcript, seq)); seq++) {
         if (entry->kind == ENTRY_LOG || entry->probe)
             continue;
-        json_auto_t *frame = entry_parse(entry);
-        json_auto_t *text = frame ? NULL : json_text(entry->raw);
-        g_autofree char *line = json_line(frame ?: text);
+        json_auto_t *text = entry->strict ? NULL : json_text(entry->raw);
+        g_autofree char *line = text ? json_line(text) : g_strdup(entry->raw);
+        /* In strict JSON a line break is only ever white space. */
+        for (char *at = line; (at = strpbrk(at, "\r\n"));)
+            *at = ' ';
         fprintf(file, "{\"seq\": %zu, \"at\": %.4f, \"kind\": \"%s\", \"sender\": \"%s\", \"%s\": %s}\n", seq,
-                entry->at - first->at, entry_kind_name(entry->kind), entry->sender, frame ? "frame" : "text",
+                entry->at - first->at, entry_kind_name(entry->kind), entry->sender, text ? "text" : "frame",
                 line);
     }
 }

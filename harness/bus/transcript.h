@@ -34,6 +34,7 @@ typedef struct Entry {
     size_t size;
     char *type;                /* "" if it has none */
     char *tag;                 /* the value under TAG_KEY, or NULL */
+    bool strict;               /* `raw` is strict JSON */
     bool twin;                 /* a marked copy, on a legacy topic, of a frame just before it */
     bool probe;                /* a readiness probe or its answer */
     const struct Entry *cause; /* for a call's later entries, the one that opened it */
@@ -57,11 +58,14 @@ const Entry *transcript_at(Transcript *transcript, size_t seq);
 bool transcript_full(Transcript *transcript);
 
 /* To wait without missing anything: read the pulse, look at the world, then wait with that pulse. The wait
- * ends at once if the pulse has moved; else at an entry that mentions `token` (NULL: any entry), at a wake,
- * or at the deadline. */
+ * ends at once if the pulse has moved; else at an entry that mentions `token` (NULL: any entry), at a wake
+ * that is meant for it, or at the deadline. */
 unsigned long transcript_pulse(Transcript *transcript);
-void transcript_wait(Transcript *transcript, unsigned long pulse, const char *token, double deadline);
+void transcript_wait(Transcript *transcript, unsigned long pulse, const char *token, bool awaits_probe,
+                     double deadline);
 void transcript_wake(Transcript *transcript);
+void transcript_wake_for_probe(Transcript *transcript);
+void transcript_wake_token(Transcript *transcript, const char *token);
 
 /* One JSON line per entry, but for log lines and probes. */
 void transcript_write(Transcript *transcript, FILE *file);

@@ -32,7 +32,7 @@ struct Link {
     /* The wire's thread alone: */
     struct lws *socket;
     lws_sorted_usec_list_t retry;
-    bool dialled, open;
+    bool dialled, open, broken;
     GString *incoming;
     /* Under the wire's lock: */
     GQueue outgoing;
@@ -132,6 +132,36 @@ static void dial(lws_sorted_usec_list_t *retry)
                                                                   .opaque_user_data = link});
 }
 
+/* Writes until the queue is empty or the library holds bytes that the socket did not take. A round of the
+ * event loop for each frame would double the cost of a tap. Below 0: the link is to be closed. */
+static int write_queued(Link *link)
+{
+    Wire *wire = link->wire;
+    while (!link->broken && !lws_partial_buffered(link->socket)) {
+        pthread_mutex_lock(&wire->lock);
+        g_autofree Outgoing *frame = g_queue_pop_head(&link->outgoing);
+        bool closing = link->closing;
+        pthread_mutex_unlock(&wire->lock);
+        if (!frame)
+            return closing ? -1 : 0;
+        unsigned char *bytes = frame->padded + LWS_PRE;
+        if (link->role != LINK_FOREIGN && link->role != LINK_FROM_SERVICE)
+            senders_note(wire->senders, link->role == LINK_TO_BUS ? link->name : HARNESS_SENDER, (char *)bytes,
+                         frame->size);
+        link->broken =
+            lws_write(link->socket, bytes, frame->size, frame->binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) < 0;
+    }
+    lws_callback_on_writable(link->socket);
+    return link->broken ? -1 : 0;
+}
+
+/* Only a link's own callback can close it. */
+static void flush(Link *link)
+{
+    if (link->open && write_queued(link) < 0)
+        lws_callback_on_writable(link->socket);
+}
+
 /* Does what other threads have asked for. Links are only ever added, so the
  * index stays good while the lock is let go. */
 static void attend_links(Wire *wire)
@@ -145,8 +175,8 @@ static void attend_links(Wire *wire)
             return;
         if (!link->dialled)
             dial(&link->retry);
-        else if (link->open && has_work)
-            lws_callback_on_writable(link->socket);
+        else if (has_work)
+            flush(link);
     }
 }
 
@@ -161,6 +191,7 @@ static void on_opened(Link *link, struct lws *socket)
 {
     link->socket = socket;
     link->open = true;
+    link->broken = false;
     note_link(link, "opened");
     lws_callback_on_writable(socket);
 }
@@ -205,8 +236,7 @@ static void on_closed(Link *link)
 static void relay(Link *to, const char *bytes, size_t size, bool binary)
 {
     enqueue(to, bytes, size, binary);
-    if (to->open)
-        lws_callback_on_writable(to->socket);
+    flush(to);
 }
 
 static void delayed_free(void *data)
@@ -274,27 +304,6 @@ static int on_bytes(Link *link, const char *bytes, size_t size)
     return 0;
 }
 
-static int on_writable(Link *link)
-{
-    Wire *wire = link->wire;
-    pthread_mutex_lock(&wire->lock);
-    g_autofree Outgoing *frame = g_queue_pop_head(&link->outgoing);
-    bool closing = link->closing, more = link->outgoing.length > 0;
-    pthread_mutex_unlock(&wire->lock);
-    if (!frame)
-        return closing ? -1 : 0;
-
-    unsigned char *bytes = frame->padded + LWS_PRE;
-    if (link->role != LINK_FOREIGN && link->role != LINK_FROM_SERVICE)
-        senders_note(wire->senders, link->role == LINK_TO_BUS ? link->name : HARNESS_SENDER, (char *)bytes,
-                     frame->size);
-    if (lws_write(link->socket, bytes, frame->size, frame->binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) < 0)
-        return -1;
-    if (more || closing)
-        lws_callback_on_writable(link->socket);
-    return 0;
-}
-
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, G_GNUC_UNUSED void *user,
                     void *bytes, size_t size)
 {
@@ -313,7 +322,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, G_GNUC
         return on_bytes(lws_get_opaque_user_data(socket), bytes, size);
     case LWS_CALLBACK_SERVER_WRITEABLE:
     case LWS_CALLBACK_CLIENT_WRITEABLE:
-        return on_writable(lws_get_opaque_user_data(socket));
+        return write_queued(lws_get_opaque_user_data(socket));
     case LWS_CALLBACK_CLOSED:
     case LWS_CALLBACK_CLIENT_CLOSED:
         if (lws_get_opaque_user_data(socket))

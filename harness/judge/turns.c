@@ -4,15 +4,22 @@
 
 #define QUEUE_SECONDS 600.0
 
+/* Under the court's lock, which keeps the case in the queue alive. */
+static void wake_next(Case *t)
+{
+    const Case *next = g_queue_peek_head(&t->court->turn_queue);
+    if (next && t->court->turns_free >= next->info.turns)
+        transcript_wake_token(t->transcript, next->token);
+}
+
 void turns_give_up(Case *t)
 {
     pthread_mutex_lock(&t->court->lock);
-    bool changed = g_queue_remove(&t->court->turn_queue, t) || t->turns_held;
+    g_queue_remove(&t->court->turn_queue, t);
     t->court->turns_free += t->turns_held;
     t->turns_held = 0;
+    wake_next(t);
     pthread_mutex_unlock(&t->court->lock);
-    if (changed)
-        transcript_wake(t->transcript);
 }
 
 void turns_update(Case *t)
@@ -56,11 +63,9 @@ static bool take_places(Case *t, G_GNUC_UNUSED void *data)
         g_queue_pop_head(&court->turn_queue);
         t->turns_held = t->info.turns;
         court->turns_free -= t->turns_held;
+        wake_next(t);
     }
-    bool next_may_go = t->turns_held && court->turns_free && court->turn_queue.length;
     pthread_mutex_unlock(&court->lock);
-    if (next_may_go)
-        transcript_wake(t->transcript);
     return t->turns_held;
 }
 

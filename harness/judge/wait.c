@@ -22,6 +22,11 @@ double unix_time(void)
     return (double)g_get_real_time() / G_USEC_PER_SEC;
 }
 
+static bool probe_answered(Case *t, void *probe)
+{
+    return !stack_silent(t->stack, t->info.needs, *(unsigned *)probe);
+}
+
 bool wait_until(Case *t, const Wait *wait, double deadline)
 {
     for (;;) {
@@ -38,13 +43,8 @@ bool wait_until(Case *t, const Wait *wait, double deadline)
             return false;
         if (!wait->keep_calls)
             calls_answer_untaken(t);
-        transcript_wait(t->transcript, pulse, wait->any_entry ? NULL : t->token, deadline);
+        transcript_wait(t->transcript, pulse, wait->any_entry ? NULL : t->token, wait->holds == probe_answered, deadline);
     }
-}
-
-static bool probe_answered(Case *t, void *probe)
-{
-    return !stack_silent(t->stack, t->info.needs, *(unsigned *)probe);
 }
 
 /* A service that is starting or reconnecting loses a probe, so it is sent again. */

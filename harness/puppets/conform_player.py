@@ -1,6 +1,7 @@
 """The command with which ovos-audio plays a clip: an answer ends the clip, and a hang-up shows that it was killed.
 
 It starts once for each clip, so it imports only built-in modules: conform_puppet would make it five times as slow.
+The value of any expression is its sound.
 """
 
 import _json
@@ -23,8 +24,10 @@ def sound_in(path: str) -> str:
 
 if __name__ == "__main__":
     _, puppet_socket, path, played_as = sys.argv
-    data = f'"path": {_json.encode_basestring_ascii(path)}, "sound": {sound_in(path)}, "played_as": "{played_as}"'
+    sound = sound_in(path)
+    data = f'"path": {_json.encode_basestring_ascii(path)}, "sound": {sound}, "played_as": "{played_as}"'
     connection = _socket.socket(_socket.AF_UNIX)
     connection.connect(puppet_socket)
     connection.sendall(f'{{"type": "player.play", "data": {{{data}}}, "service": "audio"}}\n'.encode())
-    connection.recv(4096)
+    while b'"eval"' in connection.recv(4096):
+        connection.sendall(f'{{"type": "returned", "data": {{"value": {sound}}}}}\n'.encode())

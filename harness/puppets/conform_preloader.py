@@ -25,7 +25,6 @@ LIBRARIES = """
     watchdog.observers websocket yaml
 """
 
-LIFELINE = 3
 PR_SET_PDEATHSIG, PR_SET_NAME, PR_SET_CHILD_SUBREAPER = 1, 15, 36
 CAPABILITY_VERSION_3 = 0x20080522
 
@@ -80,9 +79,8 @@ def join(namespaces: list[int]) -> None:
 
 
 def become_reaper(request: Request, harness: int, lifeline: int, service: int) -> NoReturn:
-    program = os.dup(harness)  # the lifeline's place may be the harness's
-    os.dup2(lifeline, LIFELINE)
-    os.execve(program, [*request["reaper"], str(service)], request["reaper_env"])
+    os.set_inheritable(lifeline, True)
+    os.execve(harness, [*request["reaper"], str(service), str(lifeline)], request["reaper_env"])
 
 
 def become_service(request: Request, output: int) -> None:

@@ -175,5 +175,7 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
         if (!(start ? start_worker(&pool, batches->pdata[next++], error) : read_reports(&pool, error)))
             return false;
     }
+    if (preloader && preloader_gave_up(preloader))
+        request->on_note("The services' libraries could not be preloaded, so each service started afresh", request->data);
     return true;
 }

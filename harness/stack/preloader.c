@@ -60,6 +60,11 @@ int preloader_socket(const Preloader *preloader)
     return preloader->socket;
 }
 
+bool preloader_gave_up(const Preloader *preloader)
+{
+    return send(preloader->socket, "", 0, MSG_NOSIGNAL | MSG_DONTWAIT) < 0;
+}
+
 bool preloader_can_set(const json_t *variables)
 {
     const char *name;

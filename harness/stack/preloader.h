@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Preloader, preloader_free)
 /* Borrowed. The socket for `preloader_fork`, which any number of processes may share. */
 int preloader_socket(const Preloader *preloader);
 
+/* After the last fork: whether it ended early, or a fork failed. */
+bool preloader_gave_up(const Preloader *preloader);
+
 /* The variables that Python reads as it starts, which are the same for the preloader and every service. */
 #define PYTHON_START_VARIABLES                                                                          \
     J({"LANG": "C.UTF-8", "TZ": "UTC", "PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1", \

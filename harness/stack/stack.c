@@ -45,13 +45,14 @@ static void note_probe(Stack *stack, const Entry *entry)
         }
     }
     pthread_mutex_unlock(&stack->lock);
-    transcript_wake(stack->transcript);
+    transcript_wake_for_probe(stack->transcript);
 }
 
 static void on_frame(const Entry *entry, void *data)
 {
     Stack *stack = data;
-    if (entry->probe)
+    /* What the harness sent answers only for the bus, and any answer says as much. */
+    if (entry->probe && (!g_str_equal(entry->sender, HARNESS_SENDER) || g_str_equal(entry->type, service_of(BUS)->probes[0])))
         note_probe(stack, entry);
     const json_t *answer = json_object_get(stack->answers, entry->type);
     if (!json_is_object(answer) || g_str_equal(entry->sender, HARNESS_SENDER))
@@ -150,7 +151,7 @@ static bool await_readiness(Stack *stack, GError **error)
             stack_probe(stack, silent & BUS ?: silent);
             next_probe = clock_now() + BOOT_PROBE_INTERVAL;
         }
-        transcript_wait(stack->transcript, pulse, PROBE_KEY, next_probe);
+        transcript_wait(stack->transcript, pulse, PROBE_KEY, true, next_probe);
     }
 }
 
