@@ -18,9 +18,9 @@ typedef struct {
 
 Process *process_start(const ProcessSpec *spec, GError **error);
 
-/* Takes over a child that another program has forked. That program's process has become its reaper by starting
- * this one with REAPER_COMMAND (base/reaper.h), and holds the other end of `lifeline`, which this takes. NULL
- * if no reaper reports in time. */
+/* Takes over a child that another program has forked. That program's process has become its reaper by
+ * starting this one with REAPER_COMMAND (base/reaper.h), and holds the other end of `lifeline`, which this
+ * takes. NULL if no reaper reports in time. */
 Process *process_adopt(int lifeline, double timeout);
 #define REAPER_COMMAND "reaper"
 

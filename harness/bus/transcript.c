@@ -130,8 +130,7 @@ static void signal_waiter(Waiter *waiter)
 static Entry *entry_new(EntryKind kind, const char *sender, const char *raw, size_t size, const Entry *cause)
 {
     Entry *entry = g_new(Entry, 1);
-    *entry =
-        (Entry){.kind = kind, .sender = sender, .raw = g_malloc(size + 1), .size = size, .cause = cause};
+    *entry = (Entry){.kind = kind, .sender = sender, .raw = g_malloc(size + 1), .size = size, .cause = cause};
     *(char *)mempcpy(entry->raw, raw, size) = '\0';
     return entry;
 }
@@ -228,7 +227,8 @@ static void wake(Transcript *transcript, bool everyone, bool for_probe, const ch
     transcript->pulse++;
     for (guint i = 0; i < transcript->waiters->len; i++) {
         Waiter *waiter = transcript->waiters->pdata[i];
-        if (everyone || (for_probe && waiter->awaits_probe) || (token && g_strcmp0(waiter->token, token) == 0))
+        if (everyone || (for_probe && waiter->awaits_probe) ||
+            (token && g_strcmp0(waiter->token, token) == 0))
             signal_waiter(waiter);
     }
     pthread_mutex_unlock(&transcript->lock);

@@ -146,10 +146,10 @@ static int write_queued(Link *link)
             return closing ? -1 : 0;
         unsigned char *bytes = frame->padded + LWS_PRE;
         if (link->role != LINK_FOREIGN && link->role != LINK_FROM_SERVICE)
-            senders_note(wire->senders, link->role == LINK_TO_BUS ? link->name : HARNESS_SENDER, (char *)bytes,
-                         frame->size);
-        link->broken =
-            lws_write(link->socket, bytes, frame->size, frame->binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) < 0;
+            senders_note(wire->senders, link->role == LINK_TO_BUS ? link->name : HARNESS_SENDER,
+                         (char *)bytes, frame->size);
+        link->broken = lws_write(link->socket, bytes, frame->size,
+                                 frame->binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) < 0;
     }
     lws_callback_on_writable(link->socket);
     return link->broken ? -1 : 0;

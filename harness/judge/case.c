@@ -134,6 +134,8 @@ void absent(Case *t, const char *reason)
 
 static void run_body(Case *t, G_GNUC_UNUSED void *data)
 {
+    if (t->info.profile && t->info.profile->warm_up)
+        once(t, "is the stack warm", t->info.profile->warm_up);
     t->suite->body(t);
     if (t->deferred_checks->len) {
         turns_await_leaving(t);

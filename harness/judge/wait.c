@@ -43,7 +43,8 @@ bool wait_until(Case *t, const Wait *wait, double deadline)
             return false;
         if (!wait->keep_calls)
             calls_answer_untaken(t);
-        transcript_wait(t->transcript, pulse, wait->any_entry ? NULL : t->token, wait->holds == probe_answered, deadline);
+        transcript_wait(t->transcript, pulse, wait->any_entry ? NULL : t->token,
+                        wait->holds == probe_answered, deadline);
     }
 }
 

@@ -17,7 +17,8 @@ static double seconds_of(const PlannedCase *planned)
 {
     const CaseInfo *info = &planned->info;
     if (!info->alone && !planned->subject)
-        return SHARED_CASE_SECONDS + info->seconds / COURT_MAX_CASES;
+        return SHARED_CASE_SECONDS * MAX(1, info->profile ? info->profile->cost : 1) +
+               info->seconds / COURT_MAX_CASES;
     return MAX(info->seconds, LONE_CASE_SECONDS) + (info->spoils ? BOOT_SECONDS : 0);
 }
 

@@ -166,7 +166,8 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
     if (!scratch)
         return false;
     g_autoptr(Preloader) preloader = NULL;
-    if (request->preload && !(preloader = preloader_start(request->environment->python, scratch->path, error)))
+    if (request->preload &&
+        !(preloader = preloader_start(request->environment->python, scratch->path, error)))
         return false;
     g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func(worker_free);
     Pool pool = {request, on_record, data, outcome, scratch->path, workers, preloader};
@@ -176,6 +177,7 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
             return false;
     }
     if (preloader && preloader_gave_up(preloader))
-        request->on_note("The services' libraries could not be preloaded, so each service started afresh", request->data);
+        request->on_note("The services' libraries could not be preloaded, so each service started afresh",
+                         request->data);
     return true;
 }

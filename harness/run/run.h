@@ -15,9 +15,9 @@ typedef struct {
     const char *fault;                    /* NULL, or as bus/fault.h reads it */
     bool bridge_on, bridge_off;
     bool preload; /* fork the services from a Python that has imported their libraries */
-    bool alone; /* no two cases share a stack at the same time */
-    int jobs;   /* 0: to suit the machine */
-    bool audit; /* each record gains "audit": see judge/audit.h */
+    bool alone;   /* no two cases share a stack at the same time */
+    int jobs;     /* 0: to suit the machine */
+    bool audit;   /* each record gains "audit": see judge/audit.h */
     int repeat;
     const guint32 *shuffle_seed; /* NULL: the longest cases first */
     double time_scale;

@@ -103,10 +103,13 @@ static Process *launch(const Member *member, const char *const *command, const j
     bool swapped = json_object_get(spec->commands, service->name);
     Process *process = NULL;
     if (spec->preloader >= 0 && !swapped && g_str_equal(command[0], spec->python) &&
-        preloader_can_set(environment) && preloader_can_set(json_object_get(member->stack->env, service->name)))
-        process = preloader_fork(spec->preloader, &(ForkSpec){service->module, spec->home, env, out, spec->isolated});
+        preloader_can_set(environment) &&
+        preloader_can_set(json_object_get(member->stack->env, service->name)))
+        process = preloader_fork(spec->preloader,
+                                 &(ForkSpec){service->module, spec->home, env, out, spec->isolated});
     /* A command of the user's may hold paths from where the user stands. */
-    ProcessSpec afresh = {.argv = command, .env = env, .folder = swapped ? NULL : spec->home, .out = out, .err = out};
+    ProcessSpec afresh = {
+        .argv = command, .env = env, .folder = swapped ? NULL : spec->home, .out = out, .err = out};
     return process ?: process_start(&afresh, error);
 }
 

@@ -19,7 +19,7 @@ int preloader_socket(const Preloader *preloader);
 bool preloader_gave_up(const Preloader *preloader);
 
 /* The variables that Python reads as it starts, which are the same for the preloader and every service. */
-#define PYTHON_START_VARIABLES                                                                          \
+#define PYTHON_START_VARIABLES \
     J({"LANG": "C.UTF-8", "TZ": "UTC", "PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1", \
        "PYTHONNOUSERSITE": "1", "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"})
 

@@ -20,6 +20,7 @@ enum {
 };
 
 typedef struct Stack Stack;
+struct Case;
 
 /* Each string is JSON, merged over what the services bring. It may use the stack's names (stack/stack.h). */
 typedef struct {
@@ -41,6 +42,9 @@ typedef struct {
     const char *loads;    /* the slow pipeline plugins to load after all, parted by spaces */
     const char *denies;   /* a pipeline plugin to deny besides the slow ones */
     bool unsplit;         /* its boot, or what its cases share, costs too much to repeat on a second stack */
+    double cost;          /* how many times an ordinary case each of its shared cases takes, if over 1 */
+    /* Runs once on each stack, as a case of its own, before any other case's body. It gives any text. */
+    const char *(*warm_up)(struct Case *t);
     Setup setup;
 } Profile;
 

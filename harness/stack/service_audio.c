@@ -28,6 +28,7 @@ const Service audio_service = {
                                 "tts-late": "conform_transformers:tts__tts_late",
                                 "tts-early": "conform_transformers:tts__tts_early"}}),
     /* The command line is split at spaces with no quoting, and Python's path may hold one. */
-    .setup.files = J({"player": "exec \"$$CONFORM_PYTHON\" -IS \"$puppets/conform_player.py\" \"$$CONFORM_PUPPET_SOCKET\" \"$$@\"\n"}),
+    .setup.files =
+        J({"player": "exec \"$$CONFORM_PYTHON\" -IS \"$puppets/conform_player.py\" \"$$CONFORM_PUPPET_SOCKET\" \"$$@\"\n"}),
     .setup.env = J({"audio": {"CONFORM_PYTHON": "$python"}}),
 };

@@ -52,7 +52,8 @@ static void on_frame(const Entry *entry, void *data)
 {
     Stack *stack = data;
     /* What the harness sent answers only for the bus, and any answer says as much. */
-    if (entry->probe && (!g_str_equal(entry->sender, HARNESS_SENDER) || g_str_equal(entry->type, service_of(BUS)->probes[0])))
+    if (entry->probe &&
+        (!g_str_equal(entry->sender, HARNESS_SENDER) || g_str_equal(entry->type, service_of(BUS)->probes[0])))
         note_probe(stack, entry);
     const json_t *answer = json_object_get(stack->answers, entry->type);
     if (!json_is_object(answer) || g_str_equal(entry->sender, HARNESS_SENDER))

@@ -8,6 +8,7 @@ const Profile with_personas = {
     .packages = "ovos-persona",
     .loads = PERSONA_PLUGIN,
     .unsplit = true,
+    .cost = 6,
     .setup.config = J({"intents": {
         "ovos-persona-pipeline-plugin":
             {"ignore_plugin_personas": true, "persona_blacklist": ["Remote Llama"],

@@ -1,5 +1,6 @@
 #include "PIPELINE-1/rounds.h"
 
+#include "support/matchers.h"
 #include "support/skill.h"
 
 const Profile unusual_deployment = {
@@ -32,6 +33,8 @@ const Profile unusual_deployment = {
 const Profile stock_plugins = {
     .name = "stock-plugins",
     .needs = CORE,
+    .cost = 2,
+    .warm_up = warm_padatious,
     .setup.config = J({
         "lang": "et-EE", "skills": {"blacklisted_skills": []},
         "intents": {"blacklisted_pipelines": [], "blacklisted_intents": []},

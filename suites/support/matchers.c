@@ -8,6 +8,15 @@
 /* Padatious trains before it matches, which takes long on a busy machine. */
 #define TRAINING_SECONDS 20.0
 
+const char *warm_padatious(Case *t)
+{
+    let(t, "stack_lang", configured(t, "lang"));
+    const Scope *everything = watch_stack(t);
+    register_template(t, "$skill:first", J({"samples": ["$word"], "lang": "$stack_lang"}));
+    look(t, everything, "mycroft.skills.trained");
+    return "warm";
+}
+
 const Profile with_german = {
     .name = "german",
     .needs = CORE,
@@ -18,6 +27,9 @@ const Profile with_padatious = {
     .name = "padatious",
     .needs = CORE,
     .loads = "ovos-padatious-pipeline-plugin",
+    .unsplit = true,
+    .cost = 6,
+    .warm_up = warm_padatious,
     .setup.config = J({"secondary_langs": ["de-DE"]}),
 };
 

@@ -28,6 +28,10 @@ typedef struct {
  */
 extern const Profile with_german, with_padatious;
 
+/* A profile's `warm_up`. Padatious builds a table of all Unicode at its first template, which takes half a
+ * second in each thread that meets one before the table is ready. */
+const char *warm_padatious(Case *t);
+
 /* Under --subject, the cases of padacioso and adapt are run for the subject's pipeline plugins. */
 #define FOR_SUBJECTS(method) .subjects = "opm.pipeline", .subject_as = (method)
 
