@@ -4,8 +4,11 @@
 
 static void set_error(GError **error, ExitCode code, const char *format, va_list arguments)
 {
-    if (error)
-        g_propagate_error(error, g_error_new_valist(CONFORM_ERROR, (int)code, format, arguments));
+    if (!error)
+        return;
+    /* A precision, as in "%.80s", can cut a character in two. */
+    g_autofree char *bytes = g_strdup_vprintf(format, arguments), *text = g_utf8_make_valid(bytes, -1);
+    g_set_error_literal(error, CONFORM_ERROR, (int)code, text);
 }
 
 bool fail_input(GError **error, const char *format, ...)

@@ -100,8 +100,9 @@ static bool read_directives(Lock *lock, const char *text, GError **error)
 {
     g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", text, G_REGEX_RAW, 0);
     for (int i = 0; lines[i]; i++) {
-        g_auto(GStrv) parts =
-            *lines[i] == '#' ? text_match("^# (format|channel|override): (.*\\S)", lines[i]) : NULL;
+        g_auto(GStrv) parts = *g_strchug(lines[i]) == '#'
+                                  ? text_match("^# (format|channel|override): (.*\\S)", lines[i])
+                                  : NULL;
         if (!parts)
             continue;
         if (g_str_equal(parts[1], "format") && g_ascii_strtoll(parts[2], NULL, 10) > FORMAT)
@@ -202,7 +203,7 @@ static void append_entry(GString *text, const Requirement *entry)
         g_autofree char *printable = g_utf8_make_valid(entry->ref, -1);
         g_string_append_printf(text, "  # %s", g_strdelimit(printable, "\r\n", ' '));
     }
-    g_auto(GStrv) hashes = g_strsplit(entry->hashes && !entry->url ? entry->hashes : "", " ", -1);
+    g_auto(GStrv) hashes = g_strsplit(entry->hashes ?: "", " ", -1);
     for (char **hash = hashes; *hash; hash++)
         g_string_append_printf(text, " \\\n    --hash=%s", *hash);
     if (entry->via)

@@ -106,6 +106,8 @@ static bool parse_body(Requirement *requirement, const char *body, GError **erro
             error, *body == '-' ? "the option \"%s\" is not supported" : "\"%.80s\" is no requirement", safe);
     }
     set_name(requirement, parts[1], parts[2]);
+    if (*parts[3] && !*parts[4])
+        return fail_input(error, "nothing follows \"%s @\"; write git+URL@REF there", requirement->name);
     return *parts[3] ? parse_git(requirement, parts[4], error)
                      : parse_specifiers(requirement, parts[4], error);
 }
@@ -138,6 +140,8 @@ Requirement *requirement_parse(const char *text, GError **error)
     }
     if (!parse_body(requirement, g_strstrip(body), error))
         return NULL;
+    if (requirement->url) /* its commit is its hash */
+        g_clear_pointer(&requirement->hashes, g_free);
     if (marker &&
         !g_regex_match_simple("^" MARKER_TEST "(?:(?:and|or)" MARKER_TEST ")*$", marker, G_REGEX_RAW, 0)) {
         fail_input(error, "\"%.80s\" is no environment marker", marker);

@@ -46,17 +46,18 @@ static GPtrArray *read_lines(const char *data, size_t size, size_t step, size_t 
     return lines;
 }
 
-/* With `whole`, no line was handed over in pieces. */
+/* Unless they are `whole`, lines may have come in pieces, and only their bytes are checked. */
 static void check_lines(const GPtrArray *lines, const char *at, const char *end, bool whole)
 {
     for (guint i = 0; i < lines->len; i++) {
         const GString *line = lines->pdata[i];
-        g_assert_true(at < end && line->len <= (size_t)(end - at) && memcmp(at, line->str, line->len) == 0);
+        g_assert_true(at < end || !whole);
+        g_assert_true(line->len <= (size_t)(end - at) && memcmp(at, line->str, line->len) == 0);
         at += line->len;
         g_assert_true(!whole || at == end || *at == '\n');
-        /* A piece can end right before its newline, which then ends an empty one. */
-        bool empty_next = !whole && line->len && i + 1 < lines->len && !((GString *)lines->pdata[i + 1])->len;
-        at += at < end && *at == '\n' && !empty_next;
+        at += whole && at < end;
+        while (!whole && at < end && *at == '\n')
+            at++;
     }
     g_assert_true(at == end);
 }

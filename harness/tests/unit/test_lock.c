@@ -55,6 +55,7 @@ static void a_bad_lock_names_the_line_and_the_cause(G_GNUC_UNUSED void **state)
         {"a @ https://example.org/a.whl", "x.lock:1: https://example.org/a.whl is neither"},
         {"-i https://me:secret@example.org",
          "x.lock:1: the option \"-i https://example.org\" is not supported"},
+        {"a @", "x.lock:1: nothing follows \"a @\""},
         {"<<<<<<< HEAD", "x.lock:1: \"<<<<<<< HEAD\" is no requirement"},
         {"# format: 2\na==1", "x.lock:1: format 2 needs a newer ovos-conform"},
         {"# nothing\n", "x.lock: pins 0 packages"},

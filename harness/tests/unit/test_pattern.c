@@ -117,6 +117,77 @@ static void laws_hold_for_random_values(G_GNUC_UNUSED void **state)
     }
 }
 
+static bool holds(const char *name, const json_t *operand, const json_t *value)
+{
+    json_auto_t *pattern = json_pack("{s:O}", name, operand);
+    g_autofree char *differences = pattern_differences(pattern, value);
+    assert_true(pattern_validate(pattern, NULL));
+    assert_int_equal(differences == NULL, pattern_matches(pattern, value));
+    return differences == NULL;
+}
+
+static json_t *random_pattern(GRand *random)
+{
+    static const char *const kinds[] = {"@any", "@absent", "@empty", "@string", "@number", "@integer"};
+    json_t *plain = g_rand_boolean(random)
+                        ? random_value(random, 1)
+                        : json_string(kinds[g_rand_int_range(random, 0, G_N_ELEMENTS(kinds))]);
+    return g_rand_int_range(random, 0, 3) ? plain : json_pack("{s:o}", "@not", plain);
+}
+
+static void operators_agree_with_their_definitions(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int round = 0; round < 5000; round++) {
+        json_auto_t *patterns = json_array(), *items = json_array();
+        for (int i = 0; i < 3; i++) {
+            json_array_append_new(patterns, random_pattern(random));
+            json_array_append_new(items, random_value(random, 1));
+        }
+        bool m[3][3], paired = false;
+        for (size_t p = 0; p < 3; p++)
+            for (size_t i = 0; i < 3; i++)
+                m[p][i] = pattern_matches(json_array_get(patterns, p), json_array_get(items, i));
+        for (int i = 0; i < 3; i++)
+            paired |= m[0][i] &&
+                      ((m[1][(i + 1) % 3] && m[2][(i + 2) % 3]) || (m[1][(i + 2) % 3] && m[2][(i + 1) % 3]));
+        const json_t *pattern = json_array_get(patterns, 0), *item = json_array_get(items, 0);
+        assert_int_equal(pattern_matches(patterns, items), m[0][0] && m[1][1] && m[2][2]);
+        assert_int_equal(holds("@unordered", patterns, items), paired);
+        assert_int_equal(holds("@either", patterns, item), m[0][0] || m[1][0] || m[2][0]);
+        assert_int_equal(holds("@all", patterns, item), m[0][0] && m[1][0] && m[2][0]);
+        assert_int_equal(holds("@has", pattern, items), m[0][0] || m[0][1] || m[0][2]);
+        assert_int_equal(holds("@each", pattern, items), m[0][0] && m[0][1] && m[0][2]);
+        assert_int_equal(holds("@first", pattern, items), m[0][0]);
+    }
+}
+
+/* Borrowed: the value itself, or a container somewhere in it. */
+static json_t *random_container(json_t *value, GRand *random)
+{
+    char key[] = {(char)g_rand_int_range(random, 'a', 'e'), '\0'};
+    json_t *inner = json_object_get(value, key) ?: json_array_get(value, (size_t)(*key - 'a'));
+    return json_is_object(inner) || json_is_array(inner) ? random_container(inner, random) : value;
+}
+
+static void only_a_further_member_leaves_a_match_whole(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int round = 0; round < 5000; round++) {
+        json_auto_t *value =
+            json_pack("{s:o, s:o}", "a", random_value(random, 3), "b", random_value(random, 3));
+        json_auto_t *grown = json_deep_copy(value);
+        json_t *place = random_container(grown, random);
+        if (json_is_object(place))
+            json_object_set_new(place, "further", random_value(random, 1));
+        else
+            json_array_append_new(place, random_value(random, 1));
+        assert_int_equal(pattern_matches(value, grown), json_is_object(place));
+        assert_false(pattern_matches(grown, value));
+        assert_false(holds("@exact", value, grown));
+    }
+}
+
 static const json_t *member_named(const char *name, void *names)
 {
     return json_object_get(names, name);
@@ -142,6 +213,8 @@ int main(void)
         cmocka_unit_test(every_differing_field_is_named),
         cmocka_unit_test(a_mistyped_operator_is_refused),
         cmocka_unit_test(laws_hold_for_random_values),
+        cmocka_unit_test(operators_agree_with_their_definitions),
+        cmocka_unit_test(only_a_further_member_leaves_a_match_whole),
         cmocka_unit_test(templates_replace_names_after_parsing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
