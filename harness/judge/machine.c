@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -36,10 +37,13 @@ void write_file(Case *t, const char *path, const char *content)
     if (!g_str_has_prefix(path, text(t, "%s/", stack_spec(t->stack)->home)))
         cannot_judge(t, "%s is outside the stack's home", path);
     GError *error = NULL;
-    /* OVOS watches its files, and misses one that is renamed into place. */
-    if (!folder_make(case_own(t, g_path_get_dirname(path), g_free), &error) ||
-        !g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error))
+    if (!folder_make(case_own(t, g_path_get_dirname(path), g_free), &error))
         case_fail_with(t, error);
+    /* OVOS watches its files, and misses one that is renamed into place. GLib 2.74 can write in place, but
+     * then keeps the tail of a longer file. */
+    FILE *file = fopen(path, "we");
+    if (!file || (fputs(content, file) == EOF) | (fclose(file) != 0))
+        cannot_judge(t, "cannot write %s: %s", path, g_strerror(errno));
     t->stack_rested = false;
 }
 
