@@ -168,8 +168,8 @@ const json_t *loaded(Case *t, Locale *locale, const char *file)
                               g_str_equal(role, "voc")        ? "vocabulary"
                               : g_str_equal(role, "required") ? "required_keywords"
                                                               : role);
-    return sorted_texts(t,
-                  json_at(evaluate(t, host(t), NULL, library_call(t, locale, method, name))->data, "value"));
+    return sorted_texts(
+        t, json_at(evaluate(t, host(t), NULL, library_call(t, locale, method, name))->data, "value"));
 }
 
 void expect_vectors(Case *t, const char *role, const Vector *vectors, const char *other_files)

@@ -1,4 +1,4 @@
-/* Sample sets (INTENT-1 section 4). A skill may send its templates unexpanded, so the harness expands them. */
+/* Sample sets, which the harness works out itself, since a skill may send its templates unexpanded. */
 #pragma once
 
 #include "judge/suite.h"
