@@ -1,6 +1,7 @@
 #include "bus/transcript.h"
 
 #include "base/clock.h"
+#include "bus/renamed.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -77,7 +78,7 @@ const char *entry_kind_name(EntryKind kind)
 }
 
 /* A mark alone proves nothing: an old client copies it into every frame that it derives from a twin. */
-static bool is_twin(Transcript *transcript, const Entry *entry, json_t *context)
+static bool is_marked_twin(Transcript *transcript, const Entry *entry, json_t *context)
 {
     if (json_object_del(context, "_namespace_compat_twin") != 0 &&
         json_object_del(context, "_intent_compat_twin") != 0)
@@ -91,6 +92,26 @@ static bool is_twin(Transcript *transcript, const Entry *entry, json_t *context)
         json_auto_t *original = entry_parse(earlier);
         if (json_same(json_object_get(original, "context"), context))
             return true;
+    }
+    return false;
+}
+
+/* Clients before 2.6.5 mark no twin: it is the next frame that its original's sender has for that stimulus.
+ */
+static bool is_unmarked_twin(Transcript *transcript, const Entry *entry, const json_t *data)
+{
+    if (!is_legacy_name(entry->type) || g_str_equal(entry->sender, HARNESS_SENDER))
+        return false;
+    size_t length = transcript_length(transcript);
+    for (size_t back = 1; back <= MIN(length, TWIN_REACH); back++) {
+        const Entry *earlier = transcript_at(transcript, length - back);
+        if (earlier->kind != ENTRY_BUS || !g_str_equal(earlier->sender, entry->sender) ||
+            g_strcmp0(earlier->tag, entry->tag) != 0)
+            continue;
+        if (g_strcmp0(legacy_name_of(earlier->type), entry->type) != 0)
+            return false;
+        json_auto_t *original = entry_parse(earlier);
+        return json_same(json_object_get(original, "data"), data);
     }
     return false;
 }
@@ -117,7 +138,9 @@ static void read_envelope(Transcript *transcript, Entry *entry)
         entry->tag = json ? g_strdup(json_text_at(context, TAG_KEY)) : first_string_under(TAG_KEY, entry);
     entry->strict = json != NULL;
     entry->probe = json_object_get(context, PROBE_KEY) != NULL;
-    entry->twin = entry->kind == ENTRY_BUS && is_twin(transcript, entry, context);
+    entry->twin =
+        entry->kind == ENTRY_BUS && (is_marked_twin(transcript, entry, context) ||
+                                     is_unmarked_twin(transcript, entry, json_object_get(json, "data")));
 }
 
 static void signal_waiter(Waiter *waiter)

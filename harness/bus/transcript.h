@@ -35,7 +35,7 @@ typedef struct Entry {
     char *type;                /* "" if it has none */
     char *tag;                 /* the value under TAG_KEY, or NULL */
     bool strict;               /* `raw` is strict JSON */
-    bool twin;                 /* a marked copy, on a legacy topic, of a frame just before it */
+    bool twin;                 /* a copy, on a legacy topic, of a frame just before it */
     bool probe;                /* a readiness probe or its answer */
     const struct Entry *cause; /* for a call's later entries, the one that opened it */
 } Entry;

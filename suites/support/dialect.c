@@ -1,39 +1,12 @@
 #include "support/dialect.h"
 
-/* A test holds this table against ovos-spec-tools. */
-static const struct {
-    const char *topic, *legacy;
-} renamed[] = {
-    {"ovos.utterance.handle", "recognizer_loop:utterance"},
-    {"ovos.utterance.speak", "speak"},
-    {"ovos.intent.unmatched", "complete_intent_failure"},
-    {"ovos.audio.output.started", "recognizer_loop:audio_output_start"},
-    {"ovos.audio.output.ended", "recognizer_loop:audio_output_end"},
-    {"ovos.mic.listen", "mycroft.mic.listen"},
-    {"ovos.utterance.speak.b64", "speak:b64_audio"},
-    {"ovos.audio.speech", "speak:b64_audio.response"},
-    {"ovos.audio.queue", "mycroft.audio.queue"},
-    {"ovos.audio.play_sound", "mycroft.audio.play_sound"},
-    {"ovos.audio.is_speaking", "mycroft.audio.speak.status"},
-    {"ovos.audio.stop", "mycroft.audio.speech.stop"},
-    {"ovos.listener.record.started", "recognizer_loop:record_begin"},
-    {"ovos.listener.record.ended", "recognizer_loop:record_end"},
-    {"ovos.listener.sleep", "recognizer_loop:sleep"},
-    {"ovos.listener.awoken", "mycroft.awoken"},
-    {"ovos.stop.pong", "skill.stop.pong"},
-    {"ovos.stop", "mycroft.stop"},
-    {"ovos.fallback.register", "ovos.skills.fallback.register"},
-    {"ovos.fallback.deregister", "ovos.skills.fallback.deregister"},
-    {"ovos.fallback.ping", "ovos.skills.fallback.ping"},
-    {"ovos.fallback.pong", "ovos.skills.fallback.pong"},
-};
+#include "bus/renamed.h"
 
 const char *legacy_topic(Case *t, const char *topic)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(renamed); i++)
-        if (g_str_equal(renamed[i].topic, topic))
-            return renamed[i].legacy;
-    cannot_judge(t, "%s has no legacy name", topic);
+    if (!legacy_name_of(topic))
+        cannot_judge(t, "%s has no legacy name", topic);
+    return legacy_name_of(topic);
 }
 
 const char *in_any_dialect(Case *t, const char *topic)

@@ -26,6 +26,20 @@ static void a_twin_needs_its_original(G_GNUC_UNUSED void **state)
     transcript_free(transcript);
 }
 
+static void an_unmarked_twin_repeats_the_frame_before_it(G_GNUC_UNUSED void **state)
+{
+    Transcript *transcript = transcript_new();
+    const char *original = J({"type": "ovos.utterance.speak", "data": {"utterance": "a"}});
+    const char *copy = J({"type": "speak", "data": {"utterance": "a"}});
+    assert_false(deliver(transcript, "core", original)->twin);
+    assert_false(deliver(transcript, "skills", copy)->twin);
+    assert_true(deliver(transcript, "core", copy)->twin);
+    assert_false(deliver(transcript, "core", copy)->twin);
+    deliver(transcript, "core", original);
+    assert_false(deliver(transcript, "core", J({"type": "speak", "data": {"utterance": "b"}}))->twin);
+    transcript_free(transcript);
+}
+
 static void what_does_not_parse_is_kept(G_GNUC_UNUSED void **state)
 {
     Transcript *transcript = transcript_new();
@@ -86,6 +100,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_twin_needs_its_original),
+        cmocka_unit_test(an_unmarked_twin_repeats_the_frame_before_it),
         cmocka_unit_test(what_does_not_parse_is_kept),
         cmocka_unit_test(a_frame_that_only_python_reads_keeps_its_topic_and_tag),
         cmocka_unit_test(a_flood_fills_the_transcript),
