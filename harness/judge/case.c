@@ -136,6 +136,7 @@ static void run_body(Case *t, G_GNUC_UNUSED void *data)
 {
     if (t->info.profile && t->info.profile->warm_up)
         once(t, "is the stack warm", t->info.profile->warm_up);
+    await_dropped_links(t);
     t->suite->body(t);
     if (t->deferred_checks->len) {
         turns_await_leaving(t);
@@ -188,8 +189,10 @@ Attempt court_hear(Court *court, const Suite *suite, size_t index, Audit *audit)
     try_step(t, (Step){refuse_hung_stack, NULL});
     try_step(t, (Step){refuse_lost_frames, &losses});
     try_step(t, (Step){refuse_dropped_frames, NULL});
-    if (g_atomic_int_get(&court->begun) - ended_before > 1)
+    if (g_atomic_int_get(&court->begun) - ended_before > 1) {
         try_step(t, (Step){refuse_broken_walks, NULL});
+        try_step(t, (Step){refuse_dropped_links, NULL});
+    }
     try_step(t, (Step){refuse_broken_answers, NULL});
     trial_end(t, trial);
     attach_evidence(t);
@@ -217,7 +220,9 @@ typedef struct {
 static void inquire(Case *t, void *data)
 {
     Inquiry *inquiry = data;
-    inquiry->answer = g_intern_string(inquiry->find_out(t));
+    const char *answer = inquiry->find_out(t);
+    refuse_dropped_links(t, NULL);
+    inquiry->answer = g_intern_string(answer);
 }
 
 /* True once the answer is known, or once finding it has fallen to this case. */

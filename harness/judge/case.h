@@ -168,6 +168,10 @@ bool wait_patiently(Case *t, const Wait *wait, const Scope *scope);
 void await_probe(Case *t);
 void let_bus_forget_client(Case *t);
 
+/* links.c */
+void await_dropped_links(Case *t);
+void refuse_dropped_links(Case *t, void *data);
+
 /* turns.c */
 void turns_update(Case *t);
 void turns_await_leaving(Case *t);

@@ -161,7 +161,11 @@ SUITE("SESSION-1/2/malformed-field-logged", .needs = CORE, CASES(logged))
 {
     const struct logged *row = case_row(t);
     Scope *everything = watch_stack(t);
-    unmatched_turn(t, text(t, "{\"session\": {\"%s\": %s}}", row->field, row->value));
+    /* Whether the turn survives the field is another clause's matter. */
+    Turn *turn = say(t, "$word", text(t, "{\"%s\": %s}", row->field, row->value));
+    if (look(t, turn, END_MARKER)->missing)
+        turn = say(t, "$word", NULL);
+    given(t, "the turn ends", turn, END_MARKER);
     settle(t);
     let_text(t, "names_both", text(t, "^(?=.*\\b%s\\b)(?=.*(%s))", row->field, row->type));
     const char *warning = "log core" J({

@@ -4,9 +4,10 @@
 
 #define REJECTED "ovos.session.rejected"
 
-/* The second is a session encoded twice. The last four are what a test for truth takes for an absent one. */
+/* The first four are what a test for truth takes for an absent session. They lead, since an older client
+ * leaves the bus at any of the others and so misses what follows. The last is a session encoded twice. */
 static const char *const carriers[] = {
-    J("kitchen"), J("{\"session_id\": \"kitchen\"}"), "7", J(["kitchen"]), "true", J(""), "0", "[]", "false",
+    J(""), "0", "[]", "false", J("kitchen"), "7", J(["kitchen"]), "true", J("{\"session_id\": \"kitchen\"}"),
 };
 
 static const ServiceRequest to_core = {CORE, "core", ENTRY, J({"utterances": ["$word"], "lang": "en-US"}),
@@ -136,10 +137,12 @@ SUITE("SESSION-1/2.5/relay-drops", .needs = CORE, .alone = true)
 SUITE("SESSION-1/2.5/rejection-shape", .needs = CORE, .alone = true)
 {
     Scope *all = watch(t);
-    send_to_bus(t, carriers[0], J({"utterance_id": "$id"}));
+    send_to_bus(t, J("kitchen"), J({"utterance_id": "$id"}));
     const Frame *first = look(t, all, REJECTED);
-    if (first->missing)
+    if (first->missing) {
+        given(t, "a null session is passed on", send_to_bus(t, "null", NULL), "echo conform.$nonce");
         absent(t, "the stack does not announce rejections, which is its choice");
+    }
     expect_match(t, "it names the topic and the utterance, and has no session", first,
                  J({"data": {"msg_type": "conform.$nonce", "reason": "malformed_carrier"},
                     "context": {"utterance_id": "$id", "session": "@absent"}}));
