@@ -102,6 +102,7 @@ SUITE("FALLBACK-1/6.1/default-ceiling", .needs = CORE)
     Poll *poll = open_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill"));
     expect_that(t, "a silent round is over within 0.75 s", decided_by(t, poll->turn, poll->ping->at + 0.75),
                 "later");
+    given_winner(t, "nobody wins", poll->turn, NO_MATCH);
     const Frame *end = given_unmatched(t, poll->turn);
     expect_that(t, "it lasts at least 0.45 s", end->at - opened_at(poll->turn) >= 0.45, "sooner");
 }

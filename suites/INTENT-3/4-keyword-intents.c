@@ -80,6 +80,13 @@ SUITE("INTENT-3/4.2/excluded", .needs = CORE, CASES(keyword_matchers))
     expect_no_dispatch(t, "one that overlaps a required word", "$word_a $word_b $word_z", "$skill:go", NULL);
 }
 
+static const char *registration_of(Case *t, const char *topic, const char *name)
+{
+    return g_str_equal(topic, REGISTER_KEYWORD)
+               ? text(t, "%s {\"data\": {\"intent_name\": \"%s\"}}", topic, name)
+               : text(t, "%s {\"data\": {\"name\": \"$skill:%s\"}}", topic, name);
+}
+
 /* Offers a real skill a malformed intent, and then a valid one as the control. */
 static void expect_withheld(Case *t, const char *steps)
 {
@@ -89,9 +96,9 @@ static void expect_withheld(Case *t, const char *steps)
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     skill_keyword_intent(t, "$skill", "malformed", "malformed", steps);
     skill_keyword_intent(t, "$skill", "valid", "valid", J([["require", "a"]]));
-    given(t, "a valid intent is registered", sent, REGISTER_KEYWORD J({"data": {"intent_name": "valid"}}));
-    expect_none(t, "the malformed one is not", sent,
-                REGISTER_KEYWORD J({"data": {"intent_name": "malformed"}}));
+    const char *topic = keyword_topic(t, sent);
+    given(t, "a valid intent is registered", sent, registration_of(t, topic, "valid"));
+    expect_none(t, "the malformed one is not", sent, registration_of(t, topic, "malformed"));
 }
 
 SUITE("INTENT-3/4.2/something-is-required", .needs = CORE | SKILLS)

@@ -52,8 +52,7 @@ SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
     look(t, turn, END_MARKER);
 
     invoke(t, host(t), NULL,
-           skill_method(t, "$skill", "register_intent_file", J(["go.intent", {"@handler": "$skill.anew"}]),
-                        NULL));
+           skill_method(t, "$skill", "register_intent_file", J(["go", {"@handler": "$skill.anew"}]), NULL));
     dispatch_to(t, &turn, "$skill:go", NULL);
     expect_one(t, "the new handler runs", turn, "call $skill.anew");
     expect_none(t, "the old one does not", turn, "call $skill.go");

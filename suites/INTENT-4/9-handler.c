@@ -4,7 +4,8 @@
 
 SUITE("INTENT-4/9/handler-stays-local", .needs = CORE | SKILLS)
 {
-    const Frame *registration = given(t, "the skill registers", make_producer(t), REGISTER_KEYWORD);
+    Scope *sent = make_producer(t);
+    const Frame *registration = given(t, "the skill registers", sent, keyword_topic(t, sent));
     expect_that(t, "the registration does not name the handler",
                 !strstr(registration->raw, expand(t, "$word_handler")), "its name");
     Turn *turn;

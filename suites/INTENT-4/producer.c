@@ -28,12 +28,7 @@ Scope *make_producer(Case *t)
 
 const char *template_topic(Case *t, const Scope *sent)
 {
-    const char *legacy = "padatious:register_intent";
-    look(t, sent, text(t, REGISTER_TEMPLATE "|%s", legacy));
-    if (peek(t, sent, legacy)->missing || !look(t, sent, REGISTER_TEMPLATE)->missing)
-        return REGISTER_TEMPLATE;
-    via_legacy(t);
-    return legacy;
+    return registration_topic(t, sent, REGISTER_TEMPLATE, "padatious:register_intent");
 }
 
 static void stop_launcher(Case *t, G_GNUC_UNUSED void *data)

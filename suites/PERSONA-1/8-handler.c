@@ -90,5 +90,5 @@ SUITE("PERSONA-1/8.6/stop-ends-generation", .profile = &with_personas, .alone = 
     answer(t, other.next, J("$word_other"));
     expect(t, "another session's answer goes on", other.turn,
            text(t, "%s {\"data\": {\"utterance\": \"$word_other\"}}", in_any_dialect(t, SPEAK)));
-    dismiss(t, look_for_call(t, SENTENCE J({"data": {"session_id": "$session2"}})));
+    dismiss(t, look_for_call(t, SENTENCE J({"data": {"asked_in": "$session2"}})));
 }

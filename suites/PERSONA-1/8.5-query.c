@@ -63,7 +63,7 @@ SUITE("PERSONA-1/8.5/always-answered", .profile = &with_personas, CASES(failures
 {
     const struct failure *failure = case_row(t);
     require_interface(t);
-    const char *sentence = SENTENCE J({"data": {"session_id": "$session"}});
+    const char *sentence = SENTENCE J({"data": {"asked_in": "$session"}});
     if (failure->engine_raises)
         reserve_calls(t, sentence);
     Scope *query = query_persona(t, failure->data, NULL);

@@ -95,7 +95,7 @@ void expect_persona_id(Case *t, const char *label, const Exchange *exchange, con
 
 static const char *sentence_in(Case *t, const char *session_id)
 {
-    return text(t, SENTENCE " {\"data\": {\"session_id\": \"%s\"}}", session_id);
+    return text(t, SENTENCE " {\"data\": {\"asked_in\": \"%s\"}}", session_id);
 }
 
 Stream start_stream(Case *t, const char *session_id)

@@ -2,7 +2,7 @@
  * plugin matches names loosely. quentin is the one that the fallback stage uses.
  *
  * The engine's calls are "chat.sentence", one for each sentence: data has persona, session_id, lang, index,
- * and said, the texts of the conversation so far. */
+ * said (the texts of the conversation so far) and asked_in (the session of the message being handled). */
 #pragma once
 
 #include "support/turn.h"

@@ -153,12 +153,11 @@ SUITE("PIPELINE-1/7.1/push-suppressed-by-name", .needs = CORE, CASES(names))
 
 static const struct recency {
     CaseInfo info;
-    double head_age, tail_age;
-    const char *target;
+    const char *active, *target, *loser;
 } recencies[] = {
-    {CASE("newest-at-the-tail"), 9, 3, "$skill2:stop"},
-    {CASE("newest-at-the-head"), 3, 9, "$skill:stop"},
-    {CASE("tie"), 5, 5, "$skill:stop"},
+    {CASE("newest-at-the-tail"), "$skill=9 $skill2=3", "$skill2", "$skill"},
+    {CASE("newest-at-the-head"), "$skill=3 $skill2=9", "$skill", "$skill2"},
+    {CASE("tie"), "$skill=5 $skill2=5", "$skill", "$skill2"},
 };
 
 /* The stop plugin is the consumer that the spec names. Both skills are willing, and the loser says so first.
@@ -166,22 +165,10 @@ static const struct recency {
 SUITE("PIPELINE-1/7.1/recency-order", .needs = CORE, CASES(recencies))
 {
     const struct recency *row = case_row(t);
-    double second = (double)(long)unix_time();
-    let(t, "head_time", parse(t, text(t, "%f", second - row->head_age)));
-    let(t, "tail_time", parse(t, text(t, "%f", second - row->tail_age)));
-    Turn *turn = say(t, "stop", J({
-        "pipeline": ["ovos-stop-pipeline-plugin-high"],
-        "active_handlers": [{"skill_id": "$skill", "activated_at": "$head_time"},
-                            {"skill_id": "$skill2", "activated_at": "$tail_time"}]}));
-    const Frame *ping = given(t, "the skills are polled", turn, "ovos.stop.ping|*.stop.ping");
-    bool head_wins = g_str_equal(row->target, "$skill:stop");
-    for (int i = 0; i < 2; i++) {
-        let_text(t, "willing", expand(t, (i == 1) == head_wins ? "$skill" : "$skill2"));
-        reply_to(t, ping, g_str_equal(ping->type, "ovos.stop.ping") ? "ovos.stop.pong" : "skill.stop.pong",
-                 J({"skill_id": "$willing", "can_handle": true}), J({"skill_id": "$willing"}));
-    }
-    guard_timing(t, opened_at(turn), 0.4);
-    expect_sequence(t, "the most recent skill is stopped", turn, "$skill:stop|$skill2:stop", row->target);
+    Turn *turn = run_poll(t, &stop_poll, handler_list(t, "active_handlers", row->active),
+                          text(t, "+%s +%s", row->loser, row->target));
+    expect_winner(t, "the most recent skill is stopped", turn, text(t, "%s:stop", row->target));
+    expect_none(t, "the other is not", turn, text(t, "%s:stop", row->loser));
 }
 
 SUITE("PIPELINE-1/7.2/foreign-dispatch-not-run", .needs = CORE | SKILLS)

@@ -1,5 +1,7 @@
 #include "support/keyword_intent.h"
 
+#include "support/registrations.h"
+
 const Frame *skill_keyword_intent(Case *t, const char *skill_id, const char *name, const char *handler,
                                   const char *steps)
 {
@@ -19,4 +21,9 @@ const Frame *skill_keyword_intent(Case *t, const char *skill_id, const char *nam
     }
     const char *args = text(t, "[{\"@get\": \"builder\"}, {\"@handler\": \"%s.%s\"}]", skill_id, handler);
     return evaluate(t, host(t), NULL, skill_method(t, skill_id, "register_intent", args, NULL));
+}
+
+const char *keyword_topic(Case *t, const Scope *sent)
+{
+    return registration_topic(t, sent, REGISTER_KEYWORD, "register_intent");
 }

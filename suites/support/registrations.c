@@ -77,3 +77,12 @@ const char *phrase_fields(Case *t, const char *topic, const char *intent, const 
     return dump(t, parse(t, J({"required": [{"name": "$phrase_name", "samples": ["$phrase"]}],
                                "optional": [], "one_of": [], "excluded": []})));
 }
+
+const char *registration_topic(Case *t, const Scope *sent, const char *topic, const char *legacy)
+{
+    look(t, sent, text(t, "%s|%s", topic, legacy));
+    if (peek(t, sent, legacy)->missing || !look(t, sent, topic)->missing)
+        return topic;
+    via_legacy(t);
+    return legacy;
+}

@@ -32,3 +32,6 @@ Scope *register_entity(Case *t, const char *entity, const char *fields);   /* {"
 /* The fields of an intent of one phrase, for `announce` on that topic. As a keyword intent it requires one
  * vocabulary, named NAME_phrase. */
 const char *phrase_fields(Case *t, const char *topic, const char *intent, const char *phrase);
+
+/* Waits for a real skill's registration. Gives `legacy`, and marks the case, if the skill sent only that. */
+const char *registration_topic(Case *t, const Scope *sent, const char *topic, const char *legacy);
