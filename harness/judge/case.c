@@ -134,9 +134,9 @@ void absent(Case *t, const char *reason)
 
 static void run_body(Case *t, G_GNUC_UNUSED void *data)
 {
+    await_dropped_links(t);
     if (t->info.profile && t->info.profile->warm_up)
         once(t, "is the stack warm", t->info.profile->warm_up);
-    await_dropped_links(t);
     t->suite->body(t);
     if (t->deferred_checks->len) {
         turns_await_leaving(t);
