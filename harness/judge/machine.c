@@ -42,7 +42,8 @@ void write_file(Case *t, const char *path, const char *content)
     /* OVOS watches its files, and misses one that is renamed into place. GLib 2.74 can write in place, but
      * then keeps the tail of a longer file. */
     FILE *file = fopen(path, "we");
-    if (!file || (fputs(content, file) == EOF) | (fclose(file) != 0))
+    bool written = file && fputs(content, file) != EOF;
+    if (!file || fclose(file) != 0 || !written)
         cannot_judge(t, "cannot write %s: %s", path, g_strerror(errno));
     t->stack_rested = false;
 }

@@ -111,7 +111,7 @@ static void check_written(Transcript *transcript)
         g_assert_nonnull(rest);
         json_auto_t *written = parse(line, strlen(line)), *frame = entry_parse(entry);
         g_assert_cmpstr(json_text_at(written, "sender"), ==, entry->sender);
-        g_assert_cmpint(json_integer_value(json_at(written, "seq")), ==, seq);
+        g_assert_cmpint(json_number_value(json_at(written, "seq")), ==, seq);
         g_assert_true(frame ? json_same(json_at(written, "frame"), frame)
                             : json_text_at(written, "text") != NULL);
     }
