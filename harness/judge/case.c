@@ -1,6 +1,8 @@
 /* The life of a case: its memory, its body, its verdict and its teardown. */
 #include "judge/case.h"
 
+#include "base/intern.h"
+
 #include <string.h>
 
 typedef struct {
@@ -222,7 +224,7 @@ static void inquire(Case *t, void *data)
     Inquiry *inquiry = data;
     const char *answer = inquiry->find_out(t);
     refuse_dropped_links(t, NULL);
-    inquiry->answer = g_intern_string(answer);
+    inquiry->answer = intern(answer);
 }
 
 /* True once the answer is known, or once finding it has fallen to this case. */
@@ -241,7 +243,7 @@ static bool answer_or_duty(Case *t, void *data)
 
 const char *once(Case *t, const char *question, const char *(*find_out)(Case *t))
 {
-    Inquiry inquiry = {g_intern_string(question), NULL, find_out};
+    Inquiry inquiry = {intern(question), NULL, find_out};
     if (!wait_until(t, &(Wait){answer_or_duty, &inquiry, .keep_calls = true}, now() + case_scaled(t, 300)))
         cannot_judge(t, "no answer to: %s", question);
     if (inquiry.answer)

@@ -2,6 +2,7 @@
 #include "judge/trial.h"
 
 #include "base/example.h"
+#include "base/intern.h"
 
 #define MOST_CLUES 4 /* of fields, and of readings, behind a computed expectation */
 #define MOST_PLACES 3
@@ -126,7 +127,7 @@ static const char *as_template(Case *t, const json_t *edit)
     EACH_MEMBER (name, value, t->names)
         if (json_is_string(value) && (g_str_has_prefix(name, "word") || g_str_equal(name, "nonce")))
             g_string_replace(template, json_string_value(value), text(t, "${%s}", name), 0);
-    return g_intern_string(template->str);
+    return intern(template->str);
 }
 
 /* On any other topic, the reading would merely miss the frame. */
@@ -252,7 +253,7 @@ static void add_ploys_for_pattern(Case *t, Challenge *challenge, const Check *ch
 static Challenge *add_challenge(Case *t, const Check *check)
 {
     Challenge *challenge = g_new(Challenge, 1);
-    *challenge = (Challenge){.label = g_intern_string(check->label),
+    *challenge = (Challenge){.label = intern(check->label),
                              .file = check->file,
                              .line = check->line,
                              .claim = check->claim,

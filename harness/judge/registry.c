@@ -1,5 +1,7 @@
 #include "judge/registry.h"
 
+#include "base/intern.h"
+
 #include <glib.h>
 
 static GPtrArray *suites, *subject_suites;
@@ -63,7 +65,7 @@ CaseInfo suite_case_info(const Suite *suite, size_t index)
     info.needs |= BUS | suite->needs | (info.profile ? info.profile->needs : 0);
     g_autofree char *packages = g_strjoin(" ", suite->packages ?: "", info.packages ?: "",
                                           info.profile ? info.profile->packages : NULL, NULL);
-    info.packages = g_intern_string(packages);
+    info.packages = intern(packages);
     info.spoils |= suite->spoils;
     info.alone |= suite->alone || info.spoils;
     info.subjects = info.subjects ?: suite->subjects;

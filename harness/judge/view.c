@@ -1,6 +1,8 @@
 /* An audited case's view of the evidence: the transcript, as its planted faults leave it. */
 #include "judge/trial.h"
 
+#include "base/intern.h"
+
 /* The harness's own means of reaching the skill host, and no evidence. */
 #define DESK "host.desk"
 
@@ -145,8 +147,8 @@ Reading *view_read(Case *t, const Scope *scope, const Selector *selector, const 
     g_autofree char *topics = selector ? g_strjoinv("|", selector->topics) : NULL;
     const char *what = selector ? text(t, "%s %s", entry_kind_name(selector->kind), topics) : name;
     const char *step = selector && name ? text(t, "for %s", without_nonces(t, name)) : t->trial->step;
-    const char *shown = g_intern_string(without_nonces(t, what));
-    const char *key = g_intern_string(text(t, "%s\n%s\n%d", step, shown, scope != NULL));
+    const char *shown = intern(without_nonces(t, what));
+    const char *key = intern(text(t, "%s\n%s\n%d", step, shown, scope != NULL));
     Reading *reading =
         begin_reading(t, (Reading){.key = key, .shown = shown, .scope = scope, .selector = selector});
     if (t->trial->kind == TRIAL_CLEAN)

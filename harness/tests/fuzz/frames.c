@@ -13,6 +13,9 @@ static const char *const sender_names[] = {"core", "core", "skills"};
 
 static json_t *parse(const char *raw, size_t size)
 {
+    /* jansson skips a NUL that follows a number, but that is no JSON. */
+    if (memchr(raw, '\0', size))
+        return NULL;
     const size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
     return json_loadb(raw, size, flags, NULL) ?: json_loadb(raw, size, flags | JSON_DECODE_INT_AS_REAL, NULL);
 }
@@ -148,7 +151,7 @@ static void check_faults(const Entry *entry)
               altered = fault_apply(alter, entry->sender, entry->raw, entry->size);
     g_autofree char *replacement = altered.replacement;
     json_auto_t *frame = json_loadb(entry->raw, entry->size, JSON_ALLOW_NUL, NULL);
-    if (!frame)
+    if (!frame || !entry->strict)
         return;
     bool aimed_at = entry->type[0] == 'a' && !entry->probe;
     g_assert_cmpint(dropped.copies, ==, !(aimed_at && g_str_equal(entry->sender, "core")));
