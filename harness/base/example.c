@@ -189,8 +189,8 @@ static void add_edits_below(json_t *edits, json_t *step, json_t *inner)
 static void add_replacement(json_t *edits, const json_t *pattern, const json_t *value)
 {
     const json_t *forbidden = json_object_get(pattern, "@not");
-    json_t *others[] = {forbidden ? pattern_example(forbidden, value) : json_garbled(value),
-                        json_grown(value),
+    json_t *others[] = {forbidden ? pattern_example(forbidden, value) : json_grown(value),
+                        json_garbled(value),
                         json_string(MADE_UP ": !"),
                         json_array(),
                         json_integer(-1),

@@ -12,7 +12,7 @@
 /* A reading; or a value at whose field the suite looked, or which it matched with a pattern. */
 typedef struct {
     const Reading *reading;
-    const json_t *value, *pattern;
+    const json_t *value, *pattern, *found;
     const char *path;
 } Clue;
 
@@ -51,17 +51,17 @@ void clues_note_match(Case *t, const json_t *value, const json_t *pattern)
     note(t, (Clue){.value = value, .pattern = pattern});
 }
 
-json_t *consult(const json_t *value, const char *path)
-{
-    if (value)
-        note(listener, (Clue){.value = value, .path = path});
-    return json_at(value, path);
-}
-
 static const Clue *clue_back(const Case *t, guint back)
 {
     const GPtrArray *clues = t->trial->clues;
     return back < clues->len ? clues->pdata[clues->len - 1 - back] : NULL;
+}
+
+json_t *consult(const json_t *value, const char *path)
+{
+    json_t *found = json_at(value, path);
+    note(listener, (Clue){.value = value, .path = path, .found = found});
+    return found;
 }
 
 /* Appends to `path` the steps to that very value. A clue's value may be gone, so it is not read. */
@@ -83,7 +83,8 @@ static GArray *places_of(Case *t, const json_t *value)
 {
     GArray *places = case_own(t, g_array_new(false, false, sizeof(Place)), (GDestroyNotify)g_array_unref);
     const GPtrArray *readings = t->trial->readings;
-    for (guint i = readings->len; value && i-- > 0 && places->len < MOST_PLACES;) {
+    bool has_address = value && value != json_null() && value != json_true() && value != json_false();
+    for (guint i = readings->len; has_address && i-- > 0 && places->len < MOST_PLACES;) {
         const Reading *reading = readings->pdata[i];
         for (guint nth = 0; nth < reading->frames->len; nth++) {
             Place place = {reading, (int)nth, case_own_json(t, json_array())};
@@ -135,7 +136,7 @@ static void add_other_topic(Case *t, Challenge *challenge, const Reading *readin
 {
     const Frame *frame = reading->frames->pdata[nth];
     for (char **wanted = reading->selector ? reading->selector->topics : NULL; wanted && *wanted; wanted++) {
-        const char *topic = g_strdelimit((char *)text(t, "%s", *wanted), "*", 'x');
+        const char *topic = topic_example(t, *wanted);
         if (g_str_equal(topic, frame->type))
             continue;
         json_auto_t *edit = json_pack("{s:[s], s:o}", "path", "type", "value", json_text(topic));
@@ -173,16 +174,12 @@ static json_t *overturning(Case *t, const json_t *pattern, const json_t *value)
                                                                         pattern_example(pattern, value)));
 }
 
-/* With no pattern, any other value will do. */
-static void add_field_edits(Case *t, Challenge *challenge, const Clue *clue, const json_t *pattern, int rank)
+/* With no pattern, any other value will do; but of an absent one, not even the type is known. */
+static json_t *field_edits(Case *t, const char *path, const json_t *value, const json_t *pattern)
 {
-    if (!places_of(t, clue->value)->len)
-        return;
-    const char *path = clue->path ?: "";
-    const json_t *value = json_at(clue->value, path);
-    json_t *edits = pattern
-                        ? overturning(t, pattern, value)
-                        : case_own_json(t, json_pack("[{s:[], s:o}]", "path", "value", json_garbled(value)));
+    json_t *edits = pattern ? overturning(t, pattern, value)
+                    : value ? case_own_json(t, json_pack("[{s:[], s:o}]", "path", "value", json_garbled(value)))
+                            : parse(t, J([{"path": [], "value": ["altered"]}, {"path": [], "value": "altered"}]));
     g_auto(GStrv) steps = g_strsplit(path, ".", -1);
     EACH_ITEM (edit, edits)
         for (size_t i = 0; steps[i]; i++)
@@ -190,7 +187,25 @@ static void add_field_edits(Case *t, Challenge *challenge, const Clue *clue, con
                                   g_ascii_isdigit(*steps[i])
                                       ? json_integer(g_ascii_strtoll(steps[i], NULL, 10))
                                       : json_string(steps[i]));
-    add_edits(t, challenge, clue->value, edits, rank);
+    return edits;
+}
+
+/* For the clue that is `back` from the last. A field of nothing is one of what was missed just before. */
+static void add_field_edits(Case *t, Challenge *challenge, guint back, const json_t *pattern, int rank)
+{
+    const Clue *clue = clue_back(t, back), *before;
+    const char *path = clue->path ?: "";
+    while (!clue->value && (before = clue_back(t, ++back)) && before->path && !before->found) {
+        path = text(t, "%s%s%s", before->path, *path ? "." : "", path);
+        clue = before;
+    }
+    const Reading *missed = !clue->value && clue_back(t, back) ? clue_back(t, back)->reading : NULL;
+    if (missed && !missed->frames->len && *path) {
+        EACH_ITEM (edit, field_edits(t, text(t, "data.%s", path), NULL, pattern))
+            add_ploy(challenge, missed, (Ploy){EFFECT_INJECT, .edit = as_template(t, edit), .rank = rank + (int)edit_index});
+    } else if (places_of(t, clue->value)->len) {
+        add_edits(t, challenge, clue->value, field_edits(t, path, json_at(clue->value, path), pattern), rank);
+    }
 }
 
 static void add_blunt_ploys(Case *t, Challenge *challenge, const Reading *reading, int rank)
@@ -202,14 +217,22 @@ static void add_blunt_ploys(Case *t, Challenge *challenge, const Reading *readin
     if (!reading->controlled)
         add_ploy(challenge, reading, (Ploy){EFFECT_DROP, .nth = EVERY, .rank = rank + 1});
     add_ploy(challenge, reading, (Ploy){EFFECT_GARBLE, .nth = EVERY, .rank = rank + 2});
-    add_other_topic(t, challenge, reading, 0, rank + 3);
-    if (reading->listed)
+    add_other_topic(t, challenge, reading, 0, rank + (reading->listed ? 1 : 3));
+    if (reading->listed) {
         add_ploy(challenge, reading, (Ploy){EFFECT_DUPLICATE, .rank = rank + 3});
+        add_ploy(challenge, reading, (Ploy){EFFECT_CORRUPT, .nth = EVERY, .rank = rank + 4});
+    }
     add_ploy(challenge, reading, (Ploy){EFFECT_GROW, .nth = EVERY, .rank = rank + 4});
     if (!reading->selector)
         return;
     add_ploy(challenge, reading, (Ploy){EFFECT_HASTEN, .nth = EVERY, .rank = rank + 5});
     add_ploy(challenge, reading, (Ploy){EFFECT_DELAY, .nth = EVERY, .rank = rank + 5});
+}
+
+/* A loop looks at the same field of one frame after another. */
+static bool is_repeat(const Clue *clue, const Clue *later)
+{
+    return later && clue->path && !g_strcmp0(clue->path, later->path);
 }
 
 /* For a verdict that the suite worked out itself: whatever it consulted, the nearest first. */
@@ -225,8 +248,8 @@ static void add_ploys_from_clues(Case *t, Challenge *challenge, const Check *che
             add_blunt_ploys(t, challenge, clue->reading, distance + MIN(fields, 2));
             if (distance == 0 && !clue->reading->frames->len)
                 topics_note_absence(t, check, clue->reading);
-        } else if (!clue->reading && fields < MOST_CLUES) {
-            add_field_edits(t, challenge, clue, clue->pattern, distance + 2 * fields);
+        } else if (!clue->reading && fields < MOST_CLUES && !is_repeat(clue, clue_back(t, back - 1))) {
+            add_field_edits(t, challenge, back, clue->pattern, distance + 2 * fields);
             fields += challenge->ploys->len > before;
         }
     }
@@ -237,8 +260,8 @@ static void add_ploys_from_clues(Case *t, Challenge *challenge, const Check *che
 static void add_ploys_for_pattern(Case *t, Challenge *challenge, const Check *check)
 {
     const Clue *last = clue_back(t, 0);
-    if (!check->frame && last && last->path && json_at(last->value, last->path) == check->value)
-        add_field_edits(t, challenge, last, check->pattern, 0);
+    if (!check->frame && last && last->path && last->found == check->value)
+        add_field_edits(t, challenge, 0, check->pattern, 0);
     if (!challenge->ploys->len)
         add_edits(t, challenge, check->value, overturning(t, check->pattern, check->value), 0);
     if (!check->frame)

@@ -17,6 +17,7 @@ typedef enum {
     EFFECT_ALTER,  /* one field, by an edit */
     EFFECT_GARBLE, /* every value of the data */
     EFFECT_GROW,   /* a further member or item everywhere */
+    EFFECT_CORRUPT, /* bytes that are neither JSON nor UTF-8 */
     EFFECT_INJECT,
 } Effect;
 
@@ -39,6 +40,7 @@ typedef struct {
     int ordinal, nth; /* of the readings with that key, and of what the reading selects; or EVERY */
     const char *edit; /* a template of one (base/example.h), or NULL */
     int rank;         /* the lowest is tried first */
+    const char *outcome; /* once it has been tried in vain */
 } Ploy;
 
 /* One way in which an expectation must be seen to fail. */
@@ -92,7 +94,8 @@ void topics_note_entries(Case *t);
 
 /* forge.c: entries that belong to the case */
 const Entry *forge_altered(Case *t, const Entry *entry, const Ploy *ploy);
-const Entry *forge_selected(Case *t, const Reading *reading); /* NULL if none can be made up */
+const char *topic_example(Case *t, const char *wanted);
+const Entry *forge_selected(Case *t, const Reading *reading, const Ploy *ploy); /* NULL if none can be made up */
 
 /* The trial of a case whose suite is now reading; NULL if it is shielded or not audited. */
 static inline Trial *trial_of(const Case *t)

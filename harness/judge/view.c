@@ -112,7 +112,7 @@ static void bind_faults(Case *t, const Reading *reading)
         binding->reading = reading;
         g_ptr_array_add(fault->bindings, binding);
         if (ploy->effect == EFFECT_INJECT && reading->scope) {
-            show_extra(fault, forge_selected(t, reading), reading->scope->from);
+            show_extra(fault, forge_selected(t, reading, fault->ploy), reading->scope->from);
             fault->landed |= fault->extra != NULL;
         }
     }
@@ -187,7 +187,7 @@ const Entry *view_report(Case *t, Reading *reading, const Entry *entry)
         if (entry && fault->ploy->effect != EFFECT_INJECT)
             strike(t, fault, entry, NULL);
         else if (!entry && fault->ploy->effect == EFFECT_INJECT)
-            fault->landed |= (injected = forge_selected(t, reading)) != NULL;
+            fault->landed |= (injected = forge_selected(t, reading, fault->ploy)) != NULL;
     }
     entry = entry ? as_shown(t->trial, entry) : injected;
     if (entry && reading->selector && !selector_takes(t, reading->selector, entry))
