@@ -26,7 +26,7 @@ json_t *json_grown(const json_t *value)
     if (json_is_array(grown))
         json_array_append_new(grown, json_deep_copy(json_array_get(value, 0)) ?: json_string(MADE_UP));
     else
-        json_object_set_new(grown, MADE_UP, json_string(MADE_UP));
+        json_object_update_new(grown, json_pack("{s:s, s:s}", MADE_UP, MADE_UP, MADE_UP ":too", MADE_UP));
     return grown;
 }
 
@@ -202,17 +202,39 @@ static void add_replacement(json_t *edits, const json_t *pattern, const json_t *
     }
 }
 
-static void add_edits_of_parts(json_t *edits, const json_t *pattern, const json_t *value)
+/* Of the first member or item that the pattern takes. */
+static void add_edits_of_one_part(json_t *edits, const json_t *pattern, const json_t *value)
 {
-    const json_t *of_first = json_object_get(pattern, "@each") ?: json_object_get(pattern, "@first");
-    const char *key = json_object_iter_key(json_object_iter((json_t *)value));
+    const char *key;
     json_t *part;
     size_t index;
-    if (of_first && key)
-        add_edits_below(edits, json_string(key),
-                        pattern_contradictions(of_first, json_object_get(value, key)));
-    if (of_first && json_array_size(value))
-        add_edits_below(edits, json_integer(0), pattern_contradictions(of_first, json_array_get(value, 0)));
+    json_object_foreach ((json_t *)value, key, part)
+        if (!json_array_size(edits) && pattern_matches(pattern, part))
+            add_edits_below(edits, json_string(key), pattern_contradictions(pattern, part));
+    json_array_foreach (value, index, part)
+        if (!json_array_size(edits) && pattern_matches(pattern, part))
+            add_edits_below(edits, json_integer((json_int_t)index), pattern_contradictions(pattern, part));
+}
+
+/* A further item leaves those alone that a control may rest on. */
+static void add_odd_item(json_t *edits, const json_t *pattern, const json_t *array)
+{
+    json_t *odd = example_that_is_not(pattern, json_array_get(array, 0));
+    json_array_append_new(
+        edits, json_pack("{s:[I], s:o*}", "path", (json_int_t)json_array_size(array), "value", odd));
+}
+
+static void add_edits_of_parts(json_t *edits, const json_t *pattern, const json_t *value)
+{
+    const json_t *of_each = json_object_get(pattern, "@each");
+    const json_t *of_one = of_each ?: json_object_get(pattern, "@first") ?: json_object_get(pattern, "@has");
+    if (of_each && json_is_array(value))
+        add_odd_item(edits, of_each, value);
+    else if (of_one)
+        add_edits_of_one_part(edits, of_one, value);
+    const char *key;
+    json_t *part;
+    size_t index;
     json_array_foreach (json_object_get(pattern, "@all"), index, part) {
         json_auto_t *more = pattern_contradictions(part, value);
         json_array_extend(edits, more);
@@ -230,6 +252,11 @@ json_t *pattern_contradictions(const json_t *pattern, const json_t *value)
 {
     json_t *edits = json_array();
     add_edits_of_parts(edits, pattern, value);
+    for (size_t i = json_array_size(edits); i-- > 0;) {
+        json_auto_t *edited = json_edited(value, json_array_get(edits, i));
+        if (pattern_matches(pattern, edited))
+            json_array_remove(edits, i);
+    }
     if (!json_array_size(edits))
         add_replacement(edits, pattern, value);
     return edits;

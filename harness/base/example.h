@@ -17,7 +17,8 @@ json_t *json_edited(const json_t *value, const json_t *edit);
 /* A copy of the same shape in which every string, number, truth value and null is another. */
 json_t *json_garbled(const json_t *value);
 
-/* A copy in which every object has a further member, and every array a further item. */
+/* A copy in which every object has further members, with and without a colon in the key, and every array a
+ * further item. */
 json_t *json_grown(const json_t *value);
 
 /* A new string in which the regular expression is likely to be found. */

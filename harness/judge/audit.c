@@ -51,8 +51,7 @@ static const Ploy *next_ploy(const Challenge *challenge)
 static bool is_independent(const Trial *trial, const Challenge *challenge)
 {
     const Ploy *ploy = next_ploy(challenge);
-    EACH_OF(Planted, other, trial->planted)
-    {
+    EACH_OF (Planted, other, trial->planted) {
         bool same_reading =
             other->ploy->key == ploy->key && (other->ploy->ordinal == ploy->ordinal ||
                                               other->ploy->ordinal == EVERY || ploy->ordinal == EVERY);
@@ -93,10 +92,10 @@ void trial_begin(Case *t, Audit *audit)
         g_ptr_array_set_size(audit->challenges, 0);
         json_array_clear(audit->absences);
     }
-    EACH_OF(Challenge, challenge, audit->challenges)
-    if (audit->next == TRIAL_FAULTED && next_ploy(challenge) && is_independent(t->trial, challenge) &&
-        !(audit->one_by_one && t->trial->planted->len))
-        plant(t, challenge);
+    EACH_OF (Challenge, challenge, audit->challenges)
+        if (audit->next == TRIAL_FAULTED && next_ploy(challenge) && is_independent(t->trial, challenge) &&
+            !(audit->one_by_one && t->trial->planted->len))
+            plant(t, challenge);
 }
 
 bool trial_has_faults(const Case *t)
@@ -110,9 +109,9 @@ void trial_note_control(Case *t, const Check *check, const Frame *frame)
     if (!trial)
         return;
     trial->controls++;
-    EACH_OF(Reading, reading, trial->readings)
-    reading->controlled |= (check->selector && reading->selector == check->selector) ||
-                           (frame && g_ptr_array_find(reading->frames, frame, NULL));
+    EACH_OF (Reading, reading, trial->readings)
+        reading->controlled |= (check->selector && reading->selector == check->selector) ||
+                               (frame && g_ptr_array_find(reading->frames, frame, NULL));
     if (trial->kind == TRIAL_CLEAN)
         topics_note_check(t, check);
 }
@@ -128,9 +127,9 @@ void trial_note_expectation(Case *t, const Check *check, bool held)
     if (trial->kind == TRIAL_CLEAN && held)
         clues_add_challenges(t, check);
     trial->step = check->label;
+    trial->step_began = now();
     bool done = trial->kind == TRIAL_FAULTED || (trial->kind == TRIAL_MUTED && !held);
-    EACH_OF(Planted, fault, trial->planted)
-    {
+    EACH_OF (Planted, fault, trial->planted) {
         fault->lifted |= g_str_equal(fault->challenge->label, check->label);
         done &= fault->lifted;
     }
@@ -143,6 +142,21 @@ static bool record_passes(const json_t *record)
     return field_is(record, "status", "judged") && !field_size(record, "findings");
 }
 
+static void give_up_ploy(Challenge *challenge, const char *outcome)
+{
+    g_array_index(challenge->ploys, Ploy, challenge->next++).outcome = intern(outcome);
+}
+
+static const char *why_in_vain(Case *t, bool landed)
+{
+    const char *control = json_text_at(t->record, "blocked_by.label");
+    if (control)
+        return text(t, "blocked by \"%s\"", control);
+    return json_text_at(t->record, "reason")
+               ?: landed ? "the frame was missed"
+                         : "there was nothing to change";
+}
+
 /* Only the record counts. False if the attempt did not settle whether the ploy works. */
 static bool weigh(const Planted *fault, const json_t *record)
 {
@@ -153,8 +167,12 @@ static bool weigh(const Planted *fault, const json_t *record)
             seen = field(finding, "seen");
     if (!fault->landed || !fault->lifted || (seen && challenge->wants_frame && g_str_equal(seen, "missing")))
         return false;
+    /* After a finding the suite may have taken another path, so a last ploy gets a try of its own. */
+    if (!seen && challenge->ploys->len <= 2 && field_size(record, "findings"))
+        return false;
     challenge->met = seen != NULL;
-    challenge->next += !challenge->met;
+    if (!seen)
+        give_up_ploy(challenge, "it held");
     return true;
 }
 
@@ -163,8 +181,7 @@ static void learn_from_faults(Case *t, Audit *audit, const GPtrArray *planted)
     bool learnt = false;
     int landed = 0;
     Planted *culprit = planted->pdata[0];
-    EACH_OF(Planted, fault, planted)
-    {
+    EACH_OF (Planted, fault, planted) {
         landed += fault->landed;
         culprit = fault->landed ? fault : culprit;
         learnt |= t->end == ATTEMPT_DONE && weigh(fault, t->record);
@@ -175,10 +192,12 @@ static void learn_from_faults(Case *t, Audit *audit, const GPtrArray *planted)
         return;
     t->end = ATTEMPT_DONE;
     audit->one_by_one = !learnt && landed > 1;
+    if (learnt)
+        audit->mishaps = 0;
     if (learnt || audit->one_by_one)
         return;
     if (landed || culprit->lifted || audit->mishaps++ >= MOST_MISHAPS)
-        culprit->challenge->next++;
+        give_up_ploy(culprit->challenge, why_in_vain(t, landed));
 }
 
 Trial *trial_lift(Case *t)
@@ -206,15 +225,16 @@ void trial_end(Case *t, const Trial *trial)
 
 static json_t *ploy_shown(const Ploy *ploy)
 {
-    static const char *const verbs[] = {"drop",  "duplicate", "delay", "hasten",
-                                        "alter", "garble",    "grow",  "inject"};
+    static const char *const verbs[] = {"drop",   "duplicate", "delay",   "hasten", "alter",
+                                        "garble", "grow",      "corrupt", "inject"};
     json_auto_t *edit = ploy->edit ? json_loads(ploy->edit, 0, NULL) : NULL;
     g_autoptr(GString) path = g_string_new(NULL);
     EACH_ITEM (step, json_at(edit, "path")) {
         g_autofree char *index = json_line(step);
         g_string_append_printf(path, "%c%s", step_index ? '.' : ' ', json_string_value(step) ?: index);
     }
-    return json_sprintf("%s%s %s", verbs[ploy->effect], path->str, ploy->shown);
+    return json_sprintf("%s%s %s%s%s", verbs[ploy->effect], path->str, ploy->shown, ploy->outcome ? ": " : "",
+                        ploy->outcome ?: "");
 }
 
 /* An expectation was seen to fail if each of its challenges was met. */
@@ -223,8 +243,7 @@ static json_t *expectations_of(const Audit *audit)
     static const char *const claims[] = {"computed", "presence", "absence", "count",
                                          "pattern",  "each",     "order",   "sequence"};
     json_t *list = json_array(), *item = NULL;
-    EACH_OF(Challenge, challenge, audit->challenges)
-    {
+    EACH_OF (Challenge, challenge, audit->challenges) {
         if (!field_is(item, "label", challenge->label)) {
             item = json_pack("{s:s, s:s, s:s, s:i, s:b, s:[], s:[]}", "label", challenge->label, "kind",
                              claims[challenge->claim], "file", challenge->file, "line", challenge->line,
@@ -243,8 +262,8 @@ static json_t *expectations_of(const Audit *audit)
 static bool wants_more(const Audit *audit)
 {
     bool more = audit->next == TRIAL_MUTED;
-    EACH_OF(Challenge, challenge, audit->challenges)
-    more |= next_ploy(challenge) != NULL;
+    EACH_OF (Challenge, challenge, audit->challenges)
+        more |= next_ploy(challenge) != NULL;
     return more && !audit->unfinished && record_passes(audit->clean);
 }
 

@@ -13,7 +13,7 @@
 typedef struct {
     const Reading *reading;
     const json_t *value, *pattern, *found;
-    const char *path;
+    const char *path; /* a line for each step, since a key may hold dots */
 } Clue;
 
 /* Where in the evidence a value is. */
@@ -31,24 +31,24 @@ void clues_listen(Case *t)
     listener = t;
 }
 
-static void note(Case *t, Clue model)
+static void note(Case *t, Clue model, const char *separators)
 {
     if (!t || !trial_of(t) || t->trial->kind != TRIAL_CLEAN)
         return;
     Clue *clue = allocate(t, sizeof *clue);
     *clue = model;
-    clue->path = model.path ? text(t, "%s", model.path) : NULL;
+    clue->path = model.path ? g_strdelimit((char *)text(t, "%s", model.path), separators, '\n') : NULL;
     g_ptr_array_add(t->trial->clues, clue);
 }
 
 void clues_note_reading(Case *t, const Reading *reading)
 {
-    note(t, (Clue){.reading = reading});
+    note(t, (Clue){.reading = reading}, "");
 }
 
 void clues_note_match(Case *t, const json_t *value, const json_t *pattern)
 {
-    note(t, (Clue){.value = value, .pattern = pattern});
+    note(t, (Clue){.value = value, .pattern = pattern}, "");
 }
 
 static const Clue *clue_back(const Case *t, guint back)
@@ -60,7 +60,14 @@ static const Clue *clue_back(const Case *t, guint back)
 json_t *consult(const json_t *value, const char *path)
 {
     json_t *found = json_at(value, path);
-    note(listener, (Clue){.value = value, .path = path, .found = found});
+    note(listener, (Clue){.value = value, .path = path, .found = found}, ".");
+    return found;
+}
+
+json_t *consult_member(const json_t *object, const char *key)
+{
+    json_t *found = json_object_get(object, key);
+    note(listener, (Clue){.value = object, .path = key, .found = found}, "");
     return found;
 }
 
@@ -149,8 +156,7 @@ static void add_other_topic(Case *t, Challenge *challenge, const Reading *readin
 /* Each edit is relative to the value. One that would replace a whole frame alters no field. */
 static void add_edits(Case *t, Challenge *challenge, const json_t *value, const json_t *edits, int rank)
 {
-    EACH_PLACE(place, t, value)
-    {
+    EACH_PLACE (place, t, value) {
         EACH_ITEM (edit, edits) {
             json_t *whole = copy(t, edit), *path = copy(t, place->path);
             json_array_extend(path, json_at(edit, "path"));
@@ -174,13 +180,25 @@ static json_t *overturning(Case *t, const json_t *pattern, const json_t *value)
                                                                         pattern_example(pattern, value)));
 }
 
-/* With no pattern, any other value will do; but of an absent one, not even the type is known. */
+/* Of a value that is absent, not even the type is known. */
+static json_t *other_values(Case *t, const json_t *value)
+{
+    json_auto_t *others =
+        value ? json_pack("[o]", json_garbled(value))
+              : json_pack("[[s], {s:s, s:s}, s]", "altered", "altered", "a", "altered:too", "a", "altered");
+    if (json_array_size(value) || json_object_size(value))
+        json_array_append_new(others, json_grown(value));
+    json_t *edits = case_own_json(t, json_array());
+    EACH_ITEM (other, others)
+        json_array_append_new(edits, json_pack("{s:[], s:O}", "path", "value", other));
+    return edits;
+}
+
+/* With no pattern, any other value will do. */
 static json_t *field_edits(Case *t, const char *path, const json_t *value, const json_t *pattern)
 {
-    json_t *edits = pattern ? overturning(t, pattern, value)
-                    : value ? case_own_json(t, json_pack("[{s:[], s:o}]", "path", "value", json_garbled(value)))
-                            : parse(t, J([{"path": [], "value": ["altered"]}, {"path": [], "value": "altered"}]));
-    g_auto(GStrv) steps = g_strsplit(path, ".", -1);
+    json_t *edits = pattern ? overturning(t, pattern, value) : other_values(t, value);
+    g_auto(GStrv) steps = g_strsplit(path, "\n", -1);
     EACH_ITEM (edit, edits)
         for (size_t i = 0; steps[i]; i++)
             json_array_insert_new(json_at(edit, "path"), i,
@@ -196,15 +214,17 @@ static void add_field_edits(Case *t, Challenge *challenge, guint back, const jso
     const Clue *clue = clue_back(t, back), *before;
     const char *path = clue->path ?: "";
     while (!clue->value && (before = clue_back(t, ++back)) && before->path && !before->found) {
-        path = text(t, "%s%s%s", before->path, *path ? "." : "", path);
+        path = text(t, "%s%s%s", before->path, *path ? "\n" : "", path);
         clue = before;
     }
     const Reading *missed = !clue->value && clue_back(t, back) ? clue_back(t, back)->reading : NULL;
     if (missed && !missed->frames->len && *path) {
-        EACH_ITEM (edit, field_edits(t, text(t, "data.%s", path), NULL, pattern))
-            add_ploy(challenge, missed, (Ploy){EFFECT_INJECT, .edit = as_template(t, edit), .rank = rank + (int)edit_index});
+        EACH_ITEM (edit, field_edits(t, text(t, "data\n%s", path), NULL, pattern))
+            add_ploy(challenge, missed,
+                     (Ploy){EFFECT_INJECT, .edit = as_template(t, edit), .rank = rank + (int)edit_index});
     } else if (places_of(t, clue->value)->len) {
-        add_edits(t, challenge, clue->value, field_edits(t, path, json_at(clue->value, path), pattern), rank);
+        add_edits(t, challenge, clue->value,
+                  field_edits(t, path, clue->path ? clue->found : clue->value, pattern), rank);
     }
 }
 
@@ -217,7 +237,7 @@ static void add_blunt_ploys(Case *t, Challenge *challenge, const Reading *readin
     if (!reading->controlled)
         add_ploy(challenge, reading, (Ploy){EFFECT_DROP, .nth = EVERY, .rank = rank + 1});
     add_ploy(challenge, reading, (Ploy){EFFECT_GARBLE, .nth = EVERY, .rank = rank + 2});
-    add_other_topic(t, challenge, reading, 0, rank + (reading->listed ? 1 : 3));
+    add_other_topic(t, challenge, reading, 0, rank + (strchr(reading->shown, '*') ? 0 : 3));
     if (reading->listed) {
         add_ploy(challenge, reading, (Ploy){EFFECT_DUPLICATE, .rank = rank + 3});
         add_ploy(challenge, reading, (Ploy){EFFECT_CORRUPT, .nth = EVERY, .rank = rank + 4});
@@ -269,8 +289,8 @@ static void add_ploys_for_pattern(Case *t, Challenge *challenge, const Check *ch
     challenge->wants_frame = check->frame && challenge->ploys->len;
     /* The empty pattern asks only that the frame came. */
     if (check->frame && json_is_object(check->pattern) && !json_object_size(check->pattern))
-        EACH_PLACE(place, t, check->value)
-    add_ploy(challenge, place->reading, (Ploy){EFFECT_DROP, .nth = EVERY});
+        EACH_PLACE (place, t, check->value)
+            add_ploy(challenge, place->reading, (Ploy){EFFECT_DROP, .nth = EVERY});
 }
 
 static Challenge *add_challenge(Case *t, const Check *check)
@@ -315,8 +335,8 @@ void clues_add_challenges(Case *t, const Check *check)
     } else if (check->claim == CLAIM_PATTERN) {
         add_ploys_for_pattern(t, challenge, check);
     } else if (check->claim == CLAIM_ORDER) {
-        EACH_PLACE(place, t, check->frame->json)
-        add_ploy(challenge, place->reading, (Ploy){EFFECT_DELAY, .nth = place->nth});
+        EACH_PLACE (place, t, check->frame->json)
+            add_ploy(challenge, place->reading, (Ploy){EFFECT_DELAY, .nth = place->nth});
     } else if (reading && check->claim == CLAIM_ABSENCE) {
         add_ploy(challenge, reading, (Ploy){.effect = EFFECT_INJECT});
         topics_note_absence(t, check, reading);

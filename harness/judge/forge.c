@@ -94,7 +94,8 @@ const Entry *forge_selected(Case *t, const Reading *reading, const Ploy *ploy)
                        .kind = selector->kind,
                        .sender = likely_sender(t, selector, topic),
                        .twin = selector->twin};
-        const Entry *entry = model.sender ? forge(t, &model, likely_frame(t, reading, topic, ploy->edit)) : NULL;
+        const Entry *entry =
+            model.sender ? forge(t, &model, likely_frame(t, reading, topic, ploy->edit)) : NULL;
         if (entry && selector_takes(t, selector, entry))
             return entry;
     }

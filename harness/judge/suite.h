@@ -230,8 +230,9 @@ const char *once(Case *t, const char *question, const char *(*find_out)(Case *t)
 /* Keeps the audit's faults off what a suite reads meanwhile: a set-up that other cases share. */
 void shield_from_audit(Case *t, bool shielded);
 
-/* json_at, which also tells the audit that the suite looked at this field. */
+/* json_at and json_object_get, which also tell the audit that the suite looked at this field. */
 json_t *consult(const json_t *value, const char *path);
+json_t *consult_member(const json_t *object, const char *key);
 
 /* ---- Ending ---- */
 
@@ -245,6 +246,7 @@ G_GNUC_NORETURN void cannot_judge(Case *t, const char *format, ...) G_GNUC_PRINT
 
 #ifndef JUDGE_ITSELF
 #define json_at consult
+#define json_object_get consult_member
 #define json_text_at(value, path) json_string_value(consult(value, path))
 #define given(t, ...) given(HERE(t), __VA_ARGS__)
 #define given_match(t, ...) given_match(HERE(t), __VA_ARGS__)

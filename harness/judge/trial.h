@@ -14,9 +14,9 @@ typedef enum {
     EFFECT_DUPLICATE,
     EFFECT_DELAY,
     EFFECT_HASTEN,
-    EFFECT_ALTER,  /* one field, by an edit */
-    EFFECT_GARBLE, /* every value of the data */
-    EFFECT_GROW,   /* a further member or item everywhere */
+    EFFECT_ALTER,   /* one field, by an edit */
+    EFFECT_GARBLE,  /* every value of the data */
+    EFFECT_GROW,    /* a further member or item everywhere */
     EFFECT_CORRUPT, /* bytes that are neither JSON nor UTF-8 */
     EFFECT_INJECT,
 } Effect;
@@ -37,9 +37,9 @@ struct Reading {
 typedef struct {
     Effect effect;
     const char *key, *shown;
-    int ordinal, nth; /* of the readings with that key, and of what the reading selects; or EVERY */
-    const char *edit; /* a template of one (base/example.h), or NULL */
-    int rank;         /* the lowest is tried first */
+    int ordinal, nth;    /* of the readings with that key, and of what the reading selects; or EVERY */
+    const char *edit;    /* a template of one (base/example.h), or NULL */
+    int rank;            /* the lowest is tried first */
     const char *outcome; /* once it has been tried in vain */
 } Ploy;
 
@@ -75,6 +75,7 @@ struct Trial {
     TrialKind kind;
     Audit *audit;
     const char *step; /* the label of the latest expectation */
+    double step_began;
     int controls;
     GPtrArray *readings, *clues, *planted;
     bool shielded;
@@ -95,7 +96,8 @@ void topics_note_entries(Case *t);
 /* forge.c: entries that belong to the case */
 const Entry *forge_altered(Case *t, const Entry *entry, const Ploy *ploy);
 const char *topic_example(Case *t, const char *wanted);
-const Entry *forge_selected(Case *t, const Reading *reading, const Ploy *ploy); /* NULL if none can be made up */
+const Entry *forge_selected(Case *t, const Reading *reading,
+                            const Ploy *ploy); /* NULL if none can be made up */
 
 /* The trial of a case whose suite is now reading; NULL if it is shielded or not audited. */
 static inline Trial *trial_of(const Case *t)

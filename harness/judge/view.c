@@ -29,40 +29,54 @@ void shield_from_audit(Case *t, bool shielded)
         t->trial->shielded = shielded;
 }
 
+/* A later fault's change includes an earlier one's. */
+static const Entry *as_shown(const Trial *trial, const Entry *entry)
+{
+    if (trial->kind == TRIAL_MUTED)
+        return g_str_equal(entry->sender, HARNESS_SENDER) ? entry : NULL;
+    const Entry *shown = entry;
+    EACH_AT_WORK (fault, trial)
+        if (g_hash_table_contains(fault->shown, entry))
+            shown = g_hash_table_lookup(fault->shown, entry);
+    return shown;
+}
+
 static void show_extra(Planted *fault, const Entry *extra, size_t at)
 {
     fault->extra = extra;
     fault->extra_at = at;
 }
 
-/* It is shown behind all that has come so far, and counts as later than what is yet to come. */
-static void hold_back(Case *t, Planted *fault, Entry *delayed, const Scope *scope)
+/* It is shown behind all that has come so far, and counts as later than what is yet to come. Gives what stays
+ * in its place. */
+static const Entry *hold_back(Case *t, Planted *fault, Entry *delayed, const Scope *scope)
 {
     size_t end = scope ? MIN(scope->to, delayed->tag ? SIZE_MAX : scope->untagged_to) : SIZE_MAX;
     delayed->seq = MIN(delayed->seq + DELAY_PLACES, end - 1);
     show_extra(fault, scope ? delayed : NULL, transcript_length(t->transcript));
+    return scope ? NULL : delayed;
 }
 
 static void strike(Case *t, Planted *fault, const Entry *entry, const Scope *scope)
 {
-    Effect effect = fault->ploy->effect;
-    const Entry *shown = effect == EFFECT_DROP        ? NULL
-                         : effect == EFFECT_DUPLICATE ? entry
-                                                      : forge_altered(t, entry, fault->ploy);
-    if (effect == EFFECT_DUPLICATE)
-        show_extra(fault, entry, entry->seq + 1);
-    if (effect == EFFECT_DELAY && fault->ploy->nth != EVERY)
-        hold_back(t, fault, (Entry *)shown, scope);
-    g_hash_table_insert(fault->shown, (void *)entry,
-                        effect == EFFECT_DELAY && fault->extra ? NULL : (void *)shown);
+    const Ploy *ploy = fault->ploy;
+    const Entry *shown = as_shown(t->trial, entry);
+    if (!shown)
+        return;
+    if (ploy->effect == EFFECT_DUPLICATE)
+        show_extra(fault, shown, entry->seq + 1);
+    else
+        shown = ploy->effect == EFFECT_DROP ? NULL : forge_altered(t, shown, ploy);
+    if (ploy->effect == EFFECT_DELAY && ploy->nth != EVERY)
+        shown = hold_back(t, fault, (Entry *)shown, scope);
+    g_hash_table_insert(fault->shown, (void *)entry, (void *)shown);
     fault->landed = true;
 }
 
 size_t view_refresh(Case *t)
 {
     size_t length = transcript_length(t->transcript);
-    EACH_AT_WORK(fault, t->trial)
-    {
+    EACH_AT_WORK (fault, t->trial) {
         for (guint i = 0; fault->ploy->effect != EFFECT_INJECT && i < fault->bindings->len; i++) {
             Binding *binding = fault->bindings->pdata[i];
             const Scope *scope = binding->reading->scope;
@@ -75,26 +89,15 @@ size_t view_refresh(Case *t)
     return length;
 }
 
-static const Entry *as_shown(const Trial *trial, const Entry *entry)
-{
-    if (trial->kind == TRIAL_MUTED)
-        return g_str_equal(entry->sender, HARNESS_SENDER) ? entry : NULL;
-    void *shown;
-    EACH_AT_WORK(fault, trial)
-    if (g_hash_table_lookup_extended(fault->shown, entry, NULL, &shown))
-        return shown;
-    return entry;
-}
-
 /* The cursor counts two places to an entry: that of an extra one, then its own. */
 const Entry *view_next(Case *t, size_t from, size_t length, size_t *cursor)
 {
     for (*cursor = MAX(*cursor, 2 * from); *cursor <= 2 * length;) {
         size_t place = (*cursor)++;
         const Entry *entry = place % 2 ? as_shown(t->trial, transcript_at(t->transcript, place / 2)) : NULL;
-        EACH_AT_WORK(fault, t->trial)
-        if (fault->extra && 2 * fault->extra_at == place)
-            entry = fault->extra;
+        EACH_AT_WORK (fault, t->trial)
+            if (fault->extra && 2 * fault->extra_at == place)
+                entry = fault->extra;
         if (entry)
             return entry;
     }
@@ -103,8 +106,7 @@ const Entry *view_next(Case *t, size_t from, size_t length, size_t *cursor)
 
 static void bind_faults(Case *t, const Reading *reading)
 {
-    EACH_AT_WORK(fault, t->trial)
-    {
+    EACH_AT_WORK (fault, t->trial) {
         const Ploy *ploy = fault->ploy;
         if (ploy->key != reading->key || (ploy->ordinal != EVERY && ploy->ordinal != reading->ordinal))
             continue;
@@ -148,7 +150,8 @@ Reading *view_read(Case *t, const Scope *scope, const Selector *selector, const 
     const char *what = selector ? text(t, "%s %s", entry_kind_name(selector->kind), topics) : name;
     const char *step = selector && name ? text(t, "for %s", without_nonces(t, name)) : t->trial->step;
     const char *shown = intern(without_nonces(t, what));
-    const char *key = intern(text(t, "%s\n%s\n%d", step, shown, scope != NULL));
+    int age = !scope ? 0 : name || scope->opened_at < t->trial->step_began ? 2 : 1;
+    const char *key = intern(text(t, "%s\n%s\n%d", step, shown, age));
     Reading *reading =
         begin_reading(t, (Reading){.key = key, .shown = shown, .scope = scope, .selector = selector});
     if (t->trial->kind == TRIAL_CLEAN)
@@ -179,8 +182,7 @@ const Entry *view_report(Case *t, Reading *reading, const Entry *entry)
     if (!reading)
         return entry;
     const Entry *injected = NULL;
-    EACH_AT_WORK(fault, t->trial)
-    {
+    EACH_AT_WORK (fault, t->trial) {
         GPtrArray *bindings = fault->bindings;
         if (!bindings->len || ((Binding *)bindings->pdata[bindings->len - 1])->reading != reading)
             continue;

@@ -93,10 +93,10 @@ SUITE("INTENT-1/6.2/engine-verifies", .needs = CORE, CASES(template_matchers))
                 slots_from(t, "$skill2:go", J(["$word {good} $word2"]), "$word figs $word2"),
                 J({"good": "figs"}));
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        const json_t *report =
-            engine_report(t, forms[i].utterance, text(t, "$skill:%s", forms[i].name), NULL);
-        expect_that(t, text(t, "no slot is bound by a template with this fault: %s", forms[i].name),
-                    !json_at(report, "bad"), "bound");
+        bool bound =
+            engine_reports(t, forms[i].utterance, text(t, "$skill:%s", forms[i].name), J({"bad": "@any"}));
+        expect_that(t, text(t, "no slot is bound by a template with this fault: %s", forms[i].name), !bound,
+                    "bound");
     }
 }
 

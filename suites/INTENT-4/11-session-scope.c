@@ -120,7 +120,7 @@ SUITE("INTENT-4/11.4/whole-pool-is-matched", .needs = CORE, CASES(all_matchers))
 {
     register_phrase(t, "$skill:go", "$word $word2", NULL);
     register_for_session(t, "$skill:own", "$word3 $word4");
-    if (!engine_report(t, "$word3 $word4", "$skill:own", NULL))
+    if (!engine_reports(t, "$word3 $word4", "$skill:own", NULL))
         absent(t, "this engine matches the default pool only");
     register_for_session(t, "$skill:go", "$word5 $word6");
     expect_dispatch(t, "the session's own intent", "$word3 $word4", "$skill:own", NULL);

@@ -64,14 +64,18 @@ static const char *context_for(Case *t, const Matcher *engine, const char *utter
     return text(t, "{\"session\": %s}", whole);
 }
 
-static const json_t *report_of(Case *t, const Matcher *engine, const char *utterance, const char *intent,
-                               const char *session)
+static const Frame *ask_engine(Case *t, const Matcher *engine, const char *utterance, const char *session)
 {
     const char *context = context_for(t, engine, utterance, session);
     Scope *probe = emit_turn(t, "intent.service.intent.get", J({"utterance": "$heard", "lang": "$heard_in"}),
                              context, PROBE_REPLY, PROBE_REPLY);
-    const json_t *report = json_at(look(t, probe, PROBE_REPLY)->data, "intent");
-    return g_strcmp0(json_text_at(report, "intent_name"), expand(t, intent)) == 0 ? report : NULL;
+    return look(t, probe, PROBE_REPLY);
+}
+
+static bool reports(Case *t, const Frame *reply, const char *intent, const char *slots)
+{
+    let_text(t, "reported", expand(t, intent));
+    return matches(t, json_at(reply->data, "intent"), merged(t, J({"intent_name": "$reported"}), slots));
 }
 
 static bool comes_to_match(Case *t, const Matcher *engine, const char *utterance, const char *intent,
@@ -82,7 +86,7 @@ static bool comes_to_match(Case *t, const Matcher *engine, const char *utterance
         int pause = 20 * MIN(round + 1, 25); /* in milliseconds */
         let_time_pass(t, pause / 1000.0);
         waited += pause;
-        gives = report_of(t, engine, utterance, intent, session) != NULL;
+        gives = reports(t, ask_engine(t, engine, utterance, session), intent, NULL);
     }
     return gives;
 }
@@ -132,9 +136,11 @@ static const Matcher *informed_engine(Case *t)
     return matcher(t);
 }
 
-const json_t *engine_report(Case *t, const char *utterance, const char *intent, const char *session)
+bool engine_reports(Case *t, const char *utterance, const char *intent, const char *slots)
 {
-    return report_of(t, informed_engine(t), utterance, intent, session);
+    const Frame *reply = ask_engine(t, informed_engine(t), utterance, NULL);
+    given_that(t, "the engine is asked", !reply->missing, "missing");
+    return reports(t, reply, intent, slots);
 }
 
 bool await_matchable(Case *t, const char *utterance, const char *intent, const char *session)

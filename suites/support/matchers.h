@@ -67,9 +67,9 @@ Scope *register_phrase(Case *t, const char *intent, const char *phrase, const ch
 
 /* ---- Waiting for the engine. Nothing is dispatched, and core's own filters are passed over. ---- */
 
-/* What the engine itself reports now: the slots if it gives this intent, else NULL. It is for a verdict only
- * where one of core's backstops would hide the engine's answer. */
-const json_t *engine_report(Case *t, const char *utterance, const char *intent, const char *session);
+/* Whether the engine itself now gives this intent, with slots that match the pattern (may be NULL). It is for
+ * a verdict only where one of core's backstops would hide the engine's answer. */
+bool engine_reports(Case *t, const char *utterance, const char *intent, const char *slots);
 
 /* A control: waits until the engine itself gives this intent. A gated one needs its context in `session`. */
 void given_matchable(Case *t, const char *utterance, const char *intent, const char *session);

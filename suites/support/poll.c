@@ -182,8 +182,8 @@ const Frame *(given_winner)(Case *t, const char *label, const Turn *turn, const 
 const Frame *(expect_winner)(Case *t, const char *label, const Turn *turn, const char *winner)
 {
     const char *seen = poll_winner(t, turn);
-    finish_poll(t, turn);
     expect_that(t, label, g_str_equal(seen, expand(t, winner)), seen);
+    finish_poll(t, turn);
     given_that(t, "the turn is decided", !g_str_equal(seen, "missing"), seen);
     return poll_dispatch(t, turn);
 }
