@@ -2,7 +2,6 @@
 #include "judge/trial.h"
 
 #include "base/example.h"
-#include "base/intern.h"
 
 #define MOST_CLUES 4 /* of fields, and of readings, behind a computed expectation */
 #define MOST_PLACES 3

@@ -7,6 +7,7 @@
 
 #include "judge/case.h"
 
+#include "base/intern.h"
 #include "matrix/fields.h"
 
 typedef enum {

@@ -1,7 +1,6 @@
 /* An audited case's view of the evidence: the transcript, as its planted faults leave it. */
 #include "judge/trial.h"
 
-#include "base/intern.h"
 
 /* The harness's own means of reaching the skill host, and no evidence. */
 #define DESK "host.desk"
