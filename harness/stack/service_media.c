@@ -10,4 +10,7 @@ const Service media_service = {
     .setup.config = J({"media": {"autoload_backends": false, "dbus_type": "session",
                                  "audio_players": {"puppet": {"module": "puppet-backend"}}}}),
     .setup.puppets = J({"opm.media.audio": {"puppet-backend": "conform_media:Backend"}}),
+    /* Unanswered, this holds up each track in older releases. */
+    .setup.answers = J({
+        "gui.status.request": {"type": "gui.status.request.response", "data": {"connected": false}, "unless": "gui"}}),
 };

@@ -5,7 +5,7 @@
 const Profile with_external_control = {
     .name = "mpris-control",
     .needs = MEDIA | DESKTOP,
-    .setup.config = J({"media": {"manage_external_players": true}}),
+    .setup.config = J({"media": {"manage_external_players": true, "enable_mpris": true}}),
 };
 
 const Profile with_control_only = {

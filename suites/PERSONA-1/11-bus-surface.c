@@ -26,11 +26,14 @@ SUITE("PERSONA-1/11/lifecycle", .profile = &with_personas)
 {
     const char *trio = "ovos.intent.handler.*|" END_MARKER,
                *order = HANDLER_START " " HANDLER_COMPLETE " " END_MARKER;
-    Exchange summon = given_summoned(t, NULL);
-    expect_sequence(t, "for a command", summon.turn, trio, order);
-    Exchange chat = talk_to_persona(t, SMALL_TALK, summon.session);
-    given_answerer(t, "the persona answers", chat, "marigold");
-    expect_sequence(t, "for an answer", chat.turn, trio, order);
+    let_engine_reply(t);
+    Turn *summon = say_to_persona(t, SUMMON_MARIGOLD, NULL);
+    if (g_str_has_prefix(given(t, "the plugin claims", summon, PERSONA_DISPATCH)->type, "persona:"))
+        via_legacy(t);
+    expect_sequence(t, "for a command", summon, trio, order);
+    Turn *chat = say_to_persona(t, SMALL_TALK, merged(t, WITH_MARIGOLD, J({"session_id": "$session2"})));
+    given(t, "the persona answers", chat, "call " SENTENCE J({"data": {"persona": "marigold"}}));
+    expect_sequence(t, "for an answer", chat, trio, order);
 }
 
 SUITE("PERSONA-1/11/intents-list", .profile = &with_personas, .seconds = 3)

@@ -47,7 +47,7 @@ SUITE("PERSONA-1/6/generation-ceases", .profile = &with_personas, .alone = true)
 {
     Stream stream = start_stream(t, "$session");
     Turn *release = say_to_persona(t, RELEASE_PERSONA, stream.session);
-    given_match(t, "the persona is released", look(t, release, END_MARKER),
+    given_match(t, "the persona is released", given_end(t, release),
                 J({"context": {"session": {"persona_id": "@empty"}}}));
     let_stack_react(t);
     expect_stream_ceases(t, &stream);

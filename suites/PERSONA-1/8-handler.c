@@ -7,7 +7,7 @@ SUITE("PERSONA-1/8.1/speaks-in-order", .profile = &with_personas)
     Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
     for (size_t i = 0; i < json_array_size(sentences); i++)
         answer(t, await_call(t, SENTENCE), dump(t, json_array_get(sentences, i)));
-    given(t, "the turn ends", turn, END_MARKER);
+    given_end(t, turn);
     const char *spoken = "";
     EACH_FRAME (speech, frames(t, turn, SPEAK))
         spoken = text(t, "%s%s%s", spoken, *spoken ? " " : "", json_text_at(speech->data, "utterance") ?: "");
@@ -34,7 +34,7 @@ SUITE("PERSONA-1/8.3/prompt-listens", .profile = &with_personas)
 {
     Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
     answer(t, await_call(t, SENTENCE), J("Which one do you mean?"));
-    given(t, "the turn ends", turn, END_MARKER);
+    given_end(t, turn);
     expect_match(t, "the question reopens the microphone",
                  given(t, "it is spoken", turn, as_spoken(t, turn, SPEAK)), J({"data": {"listen": true}}));
 }

@@ -52,11 +52,23 @@ Turn *say_to_persona(Case *t, const char *utterance, const char *session)
     return say(t, utterance, merged(t, main_stage, session));
 }
 
+const Frame *given_end(Case *t, const Turn *turn)
+{
+    if (look(t, turn, END_MARKER)->missing && !peek(t, turn, PERSONA_DISPATCH)->missing) {
+        const Frame *latest = NULL; /* it has the handler's writes to the session */
+        EACH_FRAME (frame, frames(t, turn, text(t, PERSONA_DISPATCH "|%s", in_any_dialect(t, SPEAK))))
+            latest = frame;
+        complete_handler(t, latest, NULL);
+        via_legacy(t);
+    }
+    return given(t, "the turn ends", turn, END_MARKER);
+}
+
 Exchange talk_to_persona(Case *t, const char *utterance, const char *session)
 {
     let_engine_reply(t);
     Turn *turn = say_to_persona(t, utterance, session);
-    const Frame *end = given(t, "the turn ends", turn, END_MARKER);
+    const Frame *end = given_end(t, turn);
     const Frame *dispatch = peek(t, turn, PERSONA_DISPATCH);
     if (g_str_has_prefix(dispatch->type, "persona:"))
         via_legacy(t);

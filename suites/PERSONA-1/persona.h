@@ -33,6 +33,10 @@ Turn *say_to_persona(Case *t, const char *utterance, const char *session);
 /* From now on the engine answers with the one sentence $word_reply. */
 void let_engine_reply(Case *t);
 
+/* The control that the turn ends. Some releases never tell core that their handler has returned, which is for
+ * section 11 to judge; the suite then does it for them. */
+const Frame *given_end(Case *t, const Turn *turn);
+
 typedef struct {
     Turn *turn;
     const Frame *dispatch; /* missing if the plugin did not claim */
