@@ -20,6 +20,7 @@ from hivemind_core.database import ClientDatabase
 from ovos_bus_client import MessageBusClient
 from ovos_bus_client.session import Session
 from ovos_utils.fakebus import FakeBus
+from poorman_handshake import HandShake
 
 # More than a stack runs cases at once.
 DESKS = 32
@@ -46,6 +47,7 @@ class Satellite:
 
     def connect(self) -> None:
         identity = NodeIdentity(app_name=self.name, shared_fallback=False)
+        HandShake(identity.private_key, key_size=1024)  # saves a key; one of the default size takes a second to make
         self.client = HiveMessageBusClient(
             self.key,
             self.password,

@@ -7,11 +7,11 @@
 
 /* Estimates of wall time. Cases that share a stack overlap their waiting, so they cost only their CPU. */
 #define SHARED_CASE_SECONDS 0.06
-#define LONE_CASE_SECONDS 0.9
-#define BOOT_SECONDS 2.5
+#define LONE_CASE_SECONDS 0.55
+#define BOOT_SECONDS 1.5
 
 /* A further boot does not repay itself on less work than this. */
-#define SMALLEST_SPLIT_SECONDS 8.0
+#define SMALLEST_SPLIT_SECONDS 7.0
 
 static double seconds_of(const PlannedCase *planned)
 {
@@ -68,7 +68,7 @@ static double duration_of(const Batch *batch)
     double seconds = batch->seconds;
     for (guint i = 0; i < batch->cases->len; i++)
         seconds = MAX(seconds, ((const PlannedCase *)batch->cases->pdata[i])->info.seconds);
-    return seconds;
+    return seconds + (batch->profile ? batch->profile->boot_seconds : 0);
 }
 
 static int longest_batch_first(const void *a, const void *b)
@@ -119,19 +119,22 @@ GPtrArray *plan_batches(GPtrArray *cases, int jobs, GRand *shuffle)
 {
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(batch_free);
     double total = 0;
+    guint repeats = 1;
     for (guint i = 0, at; i < cases->len; i++) {
         PlannedCase *planned = cases->pdata[i];
         bool known = g_ptr_array_find_with_equal_func(groups, planned, batch_suits, &at);
         add_case(known ? groups->pdata[at] : add_batch(groups, planned), planned);
         total += seconds_of(planned);
+        repeats = MAX(repeats, (guint)planned->repeat + 1);
     }
 
     GPtrArray *batches = g_ptr_array_new_with_free_func(batch_free);
-    double longest = MAX(SMALLEST_SPLIT_SECONDS, total / jobs / 2);
+    /* Repeats make more batches, not longer ones, since a worker's memory grows with its transcript. */
+    double longest = MAX(SMALLEST_SPLIT_SECONDS, total / repeats / jobs / 1.2);
     for (guint i = 0; i < groups->len; i++) {
         Batch *group = groups->pdata[i];
         order_cases(group->cases, shuffle);
-        guint most = group->profile && group->profile->unsplit ? 1 : group->cases->len;
+        guint most = group->profile && group->profile->unsplit ? repeats : group->cases->len;
         split_into(batches, group, (guint)CLAMP(round(group->seconds / longest), 1, most));
     }
     g_ptr_array_sort(batches, longest_batch_first);

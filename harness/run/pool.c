@@ -1,5 +1,6 @@
 #include "run/pool.h"
 
+#include "base/idleness.h"
 #include "base/lines.h"
 #include "base/process.h"
 #include "judge/court.h"
@@ -10,9 +11,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <unistd.h>
 
 #define LONGEST_REPORT ((size_t)64 << 20)
+#define STACKS_PER_BUSY_CORE 2
+#define ROOM_FOR_A_STACK 0.3 /* in idle cores */
 
 typedef struct {
     const RunRequest *request;
@@ -22,6 +26,7 @@ typedef struct {
     const char *scratch;
     GPtrArray *workers;
     const Preloader *preloader; /* or NULL */
+    Idleness idleness;
 } Pool;
 
 typedef struct {
@@ -122,7 +127,7 @@ static bool read_reports(Pool *pool, GError **error)
     g_autofree struct pollfd *watched = g_new(struct pollfd, count);
     for (guint i = 0; i < count; i++)
         watched[i] = (struct pollfd){((Worker *)pool->workers->pdata[i])->reports, POLLIN, 0};
-    poll(watched, count, -1);
+    poll(watched, count, (int)(IDLENESS_SECONDS * 1000));
     for (guint i = count; i-- > 0;) {
         Worker *worker = pool->workers->pdata[i];
         if (!watched[i].revents ||
@@ -135,15 +140,21 @@ static bool read_reports(Pool *pool, GError **error)
     return true;
 }
 
-/* A boot keeps a core busy, and more of them at once would only slow the cases that are running. */
-static bool has_room(const Pool *pool, int jobs)
+/* Most of a stack's life is waiting. But once the cores are busy, more stacks or boots at once would only
+ * slow the longest batches, which come first, and the run lasts until those end. */
+static bool has_room(Pool *pool, int jobs)
 {
-    guint booting = 0;
+    guint booting = 0, cores = g_get_num_processors();
     for (guint i = 0; i < pool->workers->len; i++)
         booting += !((const Worker *)pool->workers->pdata[i])->booted;
-    /* The first batch is the longest, and the run lasts until it ends. */
-    guint most_booting = pool->outcome->boots ? g_get_num_processors() : MAX(1, g_get_num_processors() / 2);
-    return (int)pool->workers->len < jobs && booting < most_booting;
+    bool idle = idle_cores(&pool->idleness) >= ROOM_FOR_A_STACK;
+    if ((int)pool->workers->len >= jobs)
+        return false;
+    if (!pool->outcome->boots)
+        return booting < MAX(1, cores / 2);
+    if (idle)
+        return booting < 2 * cores;
+    return booting < cores && (pool->request->jobs || pool->workers->len < STACKS_PER_BUSY_CORE * cores);
 }
 
 /* A failed try can leave a process without a network, so a child makes it. */
@@ -161,6 +172,9 @@ static bool isolation_works(const RunRequest *request)
 bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHandler *on_record, void *data,
               RunOutcome *outcome, GError **error)
 {
+    /* Every child inherits this. A thread that is woken then lets the running one finish its step, which
+     * saves a tenth of the CPU time in switches. */
+    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
     outcome->isolated = isolation_works(request);
     g_autoptr(RunFolder) scratch = run_folder_new(outcome->isolated, error);
     if (!scratch)
@@ -170,7 +184,7 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
         !(preloader = preloader_start(request->environment->python, scratch->path, error)))
         return false;
     g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func(worker_free);
-    Pool pool = {request, on_record, data, outcome, scratch->path, workers, preloader};
+    Pool pool = {request, on_record, data, outcome, scratch->path, workers, .preloader = preloader};
     for (guint next = 0; next < batches->len || workers->len;) {
         bool start = next < batches->len && has_room(&pool, jobs);
         if (!(start ? start_worker(&pool, batches->pdata[next++], error) : read_reports(&pool, error)))

@@ -5,6 +5,8 @@
 #include "run/pool.h"
 #include "run/subject.h"
 
+#define MOST_STACKS_PER_CORE 5
+
 static const char *lacking_package(const PlannedCase *planned, const RunRequest *request)
 {
     for (const Service *const *each = service_table; *each; each++) {
@@ -118,8 +120,7 @@ bool run_suites(GPtrArray *suites, const RunRequest *request, RunOutcome *outcom
     request->on_cases(0, cases->len, request->data);
     g_autoptr(GPtrArray) present = record_absent_cases(&tally);
 
-    /* Most of a stack's life is waiting. */
-    int jobs = request->jobs ?: 3 * (int)g_get_num_processors();
+    int jobs = request->jobs ?: MOST_STACKS_PER_CORE * (int)g_get_num_processors();
     g_autoptr(GRand) shuffle = request->shuffle_seed ? g_rand_new_with_seed(*request->shuffle_seed) : NULL;
     g_autoptr(GPtrArray) batches = plan_batches(present, jobs, shuffle);
     if (!pool_run(batches, request, jobs, on_record, &tally, outcome, error))

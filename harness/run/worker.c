@@ -17,6 +17,7 @@ typedef struct {
     const Suite *suite;
     json_t *record; /* of a suspect's rerun */
     Audit *audit;   /* NULL in a plain run */
+    bool was_void;  /* in its last attempt among others */
     GQueue *queue;  /* where it waits to be heard */
 } Task;
 
@@ -168,13 +169,19 @@ static void *hear_shared_cases(void *data)
         if (!task)
             break;
         Attempt attempt = attempt_case(worker, task);
+        /* One race voids every attempt in flight, and to hear them all alone would take long. */
+        bool once_more = attempt.end == ATTEMPT_VOID && !task->was_void && !attempt.spoiled;
+        task->was_void = attempt.end == ATTEMPT_VOID;
         if (attempt.end == ATTEMPT_DONE) {
             report_case(worker, task, attempt.record);
             continue;
         }
         json_decref(attempt.record);
         pthread_mutex_lock(&worker->lock);
-        g_queue_push_head(attempt.end == ATTEMPT_VOID ? &worker->lone : &worker->suspects, task);
+        if (once_more)
+            g_queue_push_tail(&worker->shared, task);
+        else
+            g_queue_push_head(attempt.end == ATTEMPT_VOID ? &worker->lone : &worker->suspects, task);
         pthread_mutex_unlock(&worker->lock);
     }
     return NULL;

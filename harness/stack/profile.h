@@ -42,6 +42,7 @@ typedef struct {
     const char *loads;    /* the slow pipeline plugins to load after all, parted by spaces */
     const char *denies;   /* a pipeline plugin to deny besides the slow ones */
     bool unsplit;         /* its boot, or what its cases share, costs too much to repeat on a second stack */
+    double boot_seconds;  /* how much longer than others it takes to boot */
     double cost;          /* how many times an ordinary case each of its shared cases takes, if over 1 */
     /* Runs once on each stack, as a case of its own, before any other case's body. It gives any text. */
     const char *(*warm_up)(struct Case *t);

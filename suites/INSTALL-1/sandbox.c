@@ -19,7 +19,8 @@
         .prepare = make_throwaway_environment,                                                             \
     }
 
-const Profile with_gate_open = {.name = "pip-allowed", .setup = SANDBOX("true")};
+const Profile with_gate_open = {
+    .name = "pip-allowed", .boot_seconds = 2, .cost = 3, .setup = SANDBOX("true")};
 const Profile with_gate_closed = {.name = "pip-refused", .setup = SANDBOX("false")};
 
 /* An unpacked wheel is also an installed package. */

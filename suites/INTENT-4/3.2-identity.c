@@ -59,6 +59,7 @@ SUITE("INTENT-4/3.2/cross-skill-control", .profile = &with_german)
 
 static const Profile with_debug_log = {
     .name = "debug-log",
+    .boot_seconds = 3,
     .needs = CORE,
     .loads = "ovos-padatious-pipeline-plugin",
     .setup.config = J({"log_level": "DEBUG"}),

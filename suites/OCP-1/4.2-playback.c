@@ -17,6 +17,7 @@ SUITE("OCP-1/4.2/play-begins-playback", AT_THE_PLAYER, .smoke = true)
 
 static const Profile with_media_search = {
     .name = "media-search",
+    .boot_seconds = 5,
     .needs = CORE,
     .packages = "ovos-ocp-pipeline-plugin",
     .loads = "ovos-ocp-pipeline-plugin",

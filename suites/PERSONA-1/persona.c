@@ -8,7 +8,8 @@ const Profile with_personas = {
     .packages = "ovos-persona",
     .loads = PERSONA_PLUGIN,
     .unsplit = true,
-    .cost = 6,
+    .boot_seconds = 6,
+    .cost = 4,
     .setup.config = J({"intents": {
         "ovos-persona-pipeline-plugin":
             {"ignore_plugin_personas": true, "persona_blacklist": ["Remote Llama"],

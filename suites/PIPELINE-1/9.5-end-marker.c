@@ -74,7 +74,7 @@ SUITE("PIPELINE-1/9.5/one-end-marker", .needs = CORE, CASES(paths))
     expect_one(t, "one end marker", turn, END_MARKER);
 }
 
-SUITE("PIPELINE-1/9.5/end-marker-at-intake", .needs = CORE, .alone = true)
+SUITE("PIPELINE-1/9.5/end-marker-at-intake", .needs = CORE, .alone = true, .seconds = 3)
 {
     given_unmatched(t, say(t, "$word", J({"pipeline": ["first"]})));
     let_text(t, "entry", entry_topic(t));

@@ -2,6 +2,8 @@
 
 const Profile bridged = {
     .name = "bridged",
+    .unsplit = true,
+    .boot_seconds = 6,
     .needs = CORE | HIVEMIND | SATELLITES,
     .packages = "hivemind-ovos-agent-plugin hivemind-websocket-protocol",
 };
