@@ -74,7 +74,7 @@ unit-test-programs: $(UNIT_TESTS)
 unit-tests: $(UNIT_TESTS)
 	@failed=0; for test in $^; do G_SLICE=always-malloc $$test || failed=1; done; exit $$failed
 
-e2e-tests: $(BUILD)/ovos-conform tools
+e2e-tests: $(BUILD)/ovos-conform $(BUILD)/ovos-conform-specimens tools
 	OVOS_CONFORM=$(abspath $<) build/tools/bin/pytest harness/tests/e2e $(ARGS)
 
 tools: build/tools/installed
@@ -84,6 +84,9 @@ build/tools/installed: ci/tools.txt
 	touch $@
 
 $(BUILD)/ovos-conform: $(call objects,$(PROGRAM)) $(BUILD)/libconform.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(BUILD)/ovos-conform-specimens: $(call objects,$(wildcard harness/cli/*.c harness/tests/specimens/*.c)) $(BUILD)/libconform.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/harness/tests/unit/%: $(BUILD)/harness/tests/unit/%.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/libconform.a
