@@ -8,6 +8,7 @@
 
 #define BOOT_SECONDS 90.0
 #define BOOT_PROBE_INTERVAL 0.05
+#define QUICK_BOOT_SECONDS 5.0
 
 static void send_frame(Stack *stack, const char *type, const json_t *data, const json_t *context)
 {
@@ -135,6 +136,12 @@ static bool report_hang(Stack *stack, ServiceSet silent, double seconds, GError 
     return fail_trouble(error, "%s was not ready after %g s. %s", member->service->name, seconds, tail);
 }
 
+/* A slow service would spend its boot reading probes, and still be behind on them when its cases start. */
+static double boot_probe_interval(double waited)
+{
+    return BOOT_PROBE_INTERVAL * (1 + MAX(0, waited - QUICK_BOOT_SECONDS));
+}
+
 static bool await_readiness(Stack *stack, GError **error)
 {
     double seconds = BOOT_SECONDS * stack->spec.time_scale, deadline = clock_now() + seconds, next_probe = 0;
@@ -150,7 +157,7 @@ static bool await_readiness(Stack *stack, GError **error)
         /* A probe that comes before its service listens is lost. */
         if (clock_now() >= next_probe) {
             stack_probe(stack, silent & BUS ?: silent);
-            next_probe = clock_now() + BOOT_PROBE_INTERVAL;
+            next_probe = clock_now() + boot_probe_interval(clock_now() - (deadline - seconds));
         }
         transcript_wait(stack->transcript, pulse, PROBE_KEY, true, next_probe);
     }
