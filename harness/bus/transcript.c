@@ -57,6 +57,8 @@ void transcript_free(Transcript *transcript)
 
 json_t *entry_parse(const Entry *entry)
 {
+    if (memchr(entry->raw, 0, entry->size))
+        return NULL; /* jansson passes over a NUL that follows a number or a literal */
     json_error_t problem;
     size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
     json_t *json = json_loadb(entry->raw, entry->size, flags, &problem);

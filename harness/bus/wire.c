@@ -1,5 +1,6 @@
 #include "bus/wire.h"
 
+#include "base/intern.h"
 #include "bus/senders.h"
 
 #include <libwebsockets.h>
@@ -77,9 +78,9 @@ static Link *add_link(Wire *wire, LinkRole role, const char *name, int port, con
     Link *link = g_new(Link, 1);
     *link = (Link){.wire = wire,
                    .role = role,
-                   .name = g_intern_string(name),
+                   .name = intern(name),
                    .port = port,
-                   .route = g_intern_string(route),
+                   .route = intern(route),
                    .dialled = role == LINK_FROM_SERVICE,
                    .incoming = g_string_new(NULL)};
     pthread_mutex_lock(&wire->lock);
@@ -341,7 +342,7 @@ static const struct lws_protocols protocols[] = {
 static struct lws_vhost *add_host(Wire *wire, const char *name, int port, GError **error)
 {
     struct lws_vhost *host = lws_create_vhost(
-        wire->context, &(struct lws_context_creation_info){.vhost_name = g_intern_string(name),
+        wire->context, &(struct lws_context_creation_info){.vhost_name = intern(name),
                                                            .port = port,
                                                            .iface = "127.0.0.1",
                                                            .options = LWS_SERVER_OPTION_DISABLE_IPV6,

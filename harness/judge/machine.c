@@ -76,11 +76,14 @@ void zip_folder(Case *t, const char *folder, const char *archive)
     folder = expand(t, folder);
     archive = expand(t, archive);
     const char *draft = text(t, "%s.zip", folder);
-    const char *const argv[] = {stack_spec(t->stack)->python, "-ISBm", "zipfile", "-c", draft, ".", NULL};
+    const char *const argv[] = {"zip", "-qr", draft, ".", NULL};
     ProcessOutput output = {0};
-    bool made = process_run(&(ProcessSpec){.argv = argv, .folder = folder}, ZIP_SECONDS, &output, NULL) &&
+    GError *error = NULL;
+    bool made = process_run(&(ProcessSpec){.argv = argv, .folder = folder}, ZIP_SECONDS, &output, &error) &&
                 output.code == 0;
     process_output_clear(&output);
+    if (error)
+        case_fail_with(t, error);
     if (!made || rename(draft, archive) != 0)
         cannot_judge(t, "cannot make %s", archive);
 }

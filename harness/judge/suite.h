@@ -128,7 +128,7 @@ void settle(Case *t);          /* a probe and the grace time: for a suite that t
 void let_time_pass(Case *t, double seconds); /* only where the clause is about time */
 
 /* For what must reach the stack before one of its timers ends: sends a probe behind it, and voids the attempt
- * if the answer comes later than `seconds` after `since`. A void attempt is run again alone. */
+ * if the answer comes later than `seconds` after `since`. A void attempt is run again. */
 void guard_timing(Case *t, double since, double seconds);
 
 /* The same for a suite that sees that another case, or a race outside its clause, has got in its way. */

@@ -1,5 +1,6 @@
 #include "stack/calls.h"
 
+#include "base/intern.h"
 #include "puppets/socket.h"
 
 #include <pthread.h>
@@ -36,7 +37,7 @@ static void dismiss_if_unattended(Calls *calls, OpenCall *call)
 static void open_call(Calls *calls, unsigned number, const char *line, size_t length)
 {
     json_auto_t *report = json_loadb(line, length, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
-    const char *service = g_intern_string(json_text_at(report, "service") ?: "puppet");
+    const char *service = intern(json_text_at(report, "service") ?: "puppet");
     OpenCall call = {.number = number,
                      .entry = transcript_append(calls->transcript, ENTRY_CALL, service, line, length, NULL),
                      .parked = json_is_true(json_object_get(report, "parked"))};

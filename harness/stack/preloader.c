@@ -2,7 +2,6 @@
 
 #include "base/embedded.h"
 #include "base/files.h"
-#include "base/template.h"
 
 #include <errno.h>
 #include <fcntl.h>

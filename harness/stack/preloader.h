@@ -2,8 +2,8 @@
  * service; harness/puppets/conform_preloader.py is its other half. */
 #pragma once
 
-#include "base/json.h"
 #include "base/process.h"
+#include "base/template.h"
 
 typedef struct Preloader Preloader;
 

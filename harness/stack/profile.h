@@ -34,7 +34,7 @@ typedef struct {
     bool (*prepare)(Stack *stack, GError **error);
 } Setup;
 
-/* Each profile in use costs a boot, about 2 s of CPU: share them. */
+/* Each profile in use costs a boot, about 1 s of CPU: share them. */
 typedef struct {
     const char *name;
     ServiceSet needs;

@@ -1,5 +1,6 @@
 """`run` on the real stack: its verdicts, its reports, and what it does when the stack or the machine goes wrong."""
 
+import contextlib
 import json
 import os
 import re
@@ -12,7 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from served import conform, until
+from served import conform, descendants, is_alive, until
 
 ROOT = Path(__file__).resolve().parents[3]
 PASSES = "PIPELINE-1/6.2/first-match-wins"
@@ -165,6 +166,31 @@ def test_no_process_outlives_a_stopped_run(tmp_path, stop):
         harness.send_signal(stop)
     until(lambda: not processes_naming(marker))
     assert run(tmp_path, PASSES).verdicts == {PASSES: "pass"}
+
+
+def forked_core(harness):
+    for pid in descendants(harness.pid):
+        with contextlib.suppress(OSError):
+            if Path(f"/proc/{pid}/comm").read_text() == "ovos_core\n":
+                return pid
+    return None
+
+
+def test_a_preloaded_service_is_isolated_and_ends_with_a_killed_run(tmp_path):
+    isolated = run(tmp_path, PASSES).results["isolation"] == "namespace"
+    command = [os.environ["OVOS_CONFORM"], "run", "PIPELINE-1/4.4/ten-second-default"]
+    with subprocess.Popen(command, cwd=tmp_path, env={**os.environ, "GITHUB_TOKEN": "hunter2"}) as harness:
+        until(lambda: forked_core(harness))
+        core, everyone = Path(f"/proc/{forked_core(harness)}"), descendants(harness.pid)
+        secret_seen = b"hunter2" in (core / "environ").read_bytes()
+        own_network = (core / "ns/net").readlink() != Path("/proc/self/ns/net").readlink()
+        harness.kill()
+    assert (secret_seen, own_network) == (False, isolated)
+    until(lambda: not any(is_alive(pid) for pid in everyone))
+
+
+def test_services_that_start_afresh_give_the_same_verdicts(tmp_path):
+    assert run(tmp_path, PASSES, HAS_A_GAP, "--no-preload").verdicts == {PASSES: "pass", HAS_A_GAP: "xfail"}
 
 
 def test_a_stack_sees_no_secret_and_no_network(tmp_path):

@@ -77,6 +77,26 @@ static void a_flood_fills_the_transcript(G_GNUC_UNUSED void **state)
     transcript_free(transcript);
 }
 
+static void a_written_frame_is_one_line_of_json(G_GNUC_UNUSED void **state)
+{
+    Transcript *transcript = transcript_new();
+    const char with_nul[] = "{\"type\": \"a\", \"n\": 1\0}";
+    transcript_append(transcript, ENTRY_BUS, "core", with_nul, sizeof with_nul - 1, NULL);
+    deliver(transcript, "core", "{\r\n\"type\": \"b\"\n}\n");
+    g_autofree char *written = NULL;
+    size_t size;
+    FILE *file = open_memstream(&written, &size);
+    transcript_write(transcript, file);
+    assert_int_equal(fclose(file), 0);
+
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(written), "\n", -1);
+    assert_int_equal(g_strv_length(lines), 2);
+    json_auto_t *first = json_loads(lines[0], 0, NULL), *second = json_loads(lines[1], 0, NULL);
+    assert_non_null(json_text_at(first, "text"));
+    assert_string_equal(json_text_at(second, "frame.type"), "b");
+    transcript_free(transcript);
+}
+
 static const char *sender_of(Senders *senders, const char *raw)
 {
     return senders_take(senders, raw, strlen(raw));
@@ -103,6 +123,7 @@ int main(void)
         cmocka_unit_test(an_unmarked_twin_repeats_the_frame_before_it),
         cmocka_unit_test(what_does_not_parse_is_kept),
         cmocka_unit_test(a_frame_that_only_python_reads_keeps_its_topic_and_tag),
+        cmocka_unit_test(a_written_frame_is_one_line_of_json),
         cmocka_unit_test(a_flood_fills_the_transcript),
         cmocka_unit_test(a_delivered_frame_is_traced_to_its_sender),
     };
