@@ -14,10 +14,6 @@ struct Audit {
     bool was_void;
 };
 
-#define EACH_OF(Type, item, array)                                            \
-    for (guint item##_index = 0; item##_index < (array)->len; item##_index++) \
-        for (Type *item = (array)->pdata[item##_index]; item; item = NULL)
-
 static void challenge_free(void *data)
 {
     g_array_unref(((Challenge *)data)->ploys);
@@ -52,9 +48,9 @@ static bool is_independent(const Trial *trial, const Challenge *challenge)
 {
     const Ploy *ploy = next_ploy(challenge);
     EACH_OF (Planted, other, trial->planted) {
-        bool same_reading =
-            other->ploy->key == ploy->key && (other->ploy->ordinal == ploy->ordinal ||
-                                              other->ploy->ordinal == EVERY || ploy->ordinal == EVERY);
+        bool same_reading = other->ploy->key == ploy->key &&
+                            (other->ploy->ordinal == ploy->ordinal ||
+                             (ploy->ordinal < other->ploy->ordinal ? ploy : other->ploy)->onwards);
         bool both_edit = other->ploy->effect == EFFECT_ALTER && ploy->effect == EFFECT_ALTER;
         if (other->challenge->label == challenge->label || (same_reading && !both_edit))
             return false;

@@ -113,6 +113,7 @@ static void add_ploy(Challenge *challenge, const Reading *reading, Ploy ploy)
     ploy.key = reading->key;
     ploy.shown = reading->shown;
     ploy.ordinal = reading->ordinal;
+    ploy.onwards = !reading->repeated;
     for (guint i = 0; i < challenge->ploys->len; i++) {
         const Ploy *other = &g_array_index(challenge->ploys, Ploy, i);
         if (other->effect == ploy.effect && other->key == ploy.key && other->ordinal == ploy.ordinal &&
@@ -120,8 +121,9 @@ static void add_ploy(Challenge *challenge, const Reading *reading, Ploy ploy)
             return;
     }
     g_array_append_val(challenge->ploys, ploy);
-    /* A suite that asks until it likes the answer would only ask again. */
-    ploy.ordinal = EVERY;
+    /* A suite that polls may need fewer readings next time. */
+    ploy.ordinal = 0;
+    ploy.onwards = true;
     ploy.rank += 4;
     if (reading->ordinal)
         g_array_append_val(challenge->ploys, ploy);

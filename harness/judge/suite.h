@@ -227,8 +227,9 @@ void socket_send(Case *t, Link *socket, const char *json);
 /* Finds something out once per stack, as a case of its own, and gives every case the answer. */
 const char *once(Case *t, const char *question, const char *(*find_out)(Case *t));
 
-/* Keeps the audit's faults off what a suite reads meanwhile: a set-up that other cases share. */
-void shield_from_audit(Case *t, bool shielded);
+/* Keeps the audit's faults off what a suite reads meanwhile: a set-up that other cases share. True if this
+ * attempt is a rerun under faults. */
+bool shield_from_audit(Case *t, bool shielded);
 
 /* json_at and json_object_get, which also tell the audit that the suite looked at this field. */
 json_t *consult(const json_t *value, const char *path);

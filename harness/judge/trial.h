@@ -24,6 +24,10 @@ typedef enum {
 
 #define EVERY (-1)
 
+#define EACH_OF(Type, item, array)                                            \
+    for (guint item##_index = 0; item##_index < (array)->len; item##_index++) \
+        for (Type *item = (array)->pdata[item##_index]; item; item = NULL)
+
 /* One time that the suite looked at the evidence. Its key and ordinal find it again in another attempt. */
 struct Reading {
     const char *key, *shown;
@@ -31,6 +35,7 @@ struct Reading {
     const Scope *scope;       /* NULL for a taken call, a value or a file */
     const Selector *selector; /* NULL for a value or a file */
     GPtrArray *frames;        /* what it gave */
+    bool repeated;            /* a later reading has its key */
     bool listed, controlled;  /* it gave all that there was; a control rests on it */
 };
 
@@ -38,7 +43,8 @@ struct Reading {
 typedef struct {
     Effect effect;
     const char *key, *shown;
-    int ordinal, nth;    /* of the readings with that key, and of what the reading selects; or EVERY */
+    int ordinal, nth;    /* of the readings with that key, and of what the reading selects (or EVERY) */
+    bool onwards;        /* later readings with that key too: a suite may ask until it likes the answer */
     const char *edit;    /* a template of one (base/example.h), or NULL */
     int rank;            /* the lowest is tried first */
     const char *outcome; /* once it has been tried in vain */

@@ -1,7 +1,6 @@
 /* An audited case's view of the evidence: the transcript, as its planted faults leave it. */
 #include "judge/trial.h"
 
-
 /* The harness's own means of reaching the skill host, and no evidence. */
 #define DESK "host.desk"
 
@@ -22,10 +21,11 @@ typedef struct {
          fault##_at++)                                                                             \
         if (!fault->lifted)
 
-void shield_from_audit(Case *t, bool shielded)
+bool shield_from_audit(Case *t, bool shielded)
 {
     if (t->trial)
         t->trial->shielded = shielded;
+    return t->trial && t->trial->kind != TRIAL_CLEAN;
 }
 
 /* A later fault's change includes an earlier one's. */
@@ -107,7 +107,8 @@ static void bind_faults(Case *t, const Reading *reading)
 {
     EACH_AT_WORK (fault, t->trial) {
         const Ploy *ploy = fault->ploy;
-        if (ploy->key != reading->key || (ploy->ordinal != EVERY && ploy->ordinal != reading->ordinal))
+        if (ploy->key != reading->key || reading->ordinal < ploy->ordinal ||
+            (reading->ordinal > ploy->ordinal && !ploy->onwards))
             continue;
         Binding *binding = allocate(t, sizeof *binding);
         binding->reading = reading;
@@ -132,6 +133,8 @@ static Reading *begin_reading(Case *t, Reading model)
             return earlier;
         model.ordinal++;
     }
+    EACH_OF (Reading, earlier, trial->readings)
+        earlier->repeated |= earlier->key == model.key;
     Reading *reading = allocate(t, sizeof *reading);
     *reading = model;
     reading->controls_before = trial->controls;

@@ -119,14 +119,16 @@ static Scope *from_place(Case *t, const json_t *seq)
     return after(t, since_boot(t), &(Frame){.seq = (size_t)json_integer_value(seq)});
 }
 
-/* The nth time that a suite asks, it gets the stack's nth restart of this kind. */
+/* The nth time that a suite asks, it gets the stack's nth restart of this kind. An audit's reruns get the
+ * last again. */
 static Restart shared_restart(Case *t, const char *kind, const char *reader, void (*play)(Case *, json_t *))
 {
     const char *path = text(t, "$home/%s.json", kind);
-    shield_from_audit(t, true);
+    bool again = shield_from_audit(t, true);
     json_t *memory = parse(t, read_file(t, path) ?: J({"readers": {}, "restarts": []}));
     json_t *readers = json_at(memory, "readers"), *restarts = json_at(memory, "restarts");
     size_t round = (size_t)json_integer_value(json_object_get(readers, reader));
+    round -= again && round;
     let_text(t, "skill", text(t, "%s-%zu", kind, round));
     if (round == json_array_size(restarts)) {
         json_t *fresh = parse(t, J({"stored": {}}));
