@@ -26,7 +26,8 @@ json_t *json_grown(const json_t *value)
     if (json_is_array(grown))
         json_array_append_new(grown, json_deep_copy(json_array_get(value, 0)) ?: json_string(MADE_UP));
     else
-        json_object_update_new(grown, json_pack("{s:s, s:s}", MADE_UP, MADE_UP, MADE_UP ":too", MADE_UP));
+        json_object_update_new(grown,
+                               json_pack("{s:s, s:s}", MADE_UP, MADE_UP, "__" MADE_UP ":too", MADE_UP));
     return grown;
 }
 

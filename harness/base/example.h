@@ -17,7 +17,7 @@ json_t *json_edited(const json_t *value, const json_t *edit);
 /* A copy of the same shape in which every string, number, truth value and null is another. */
 json_t *json_garbled(const json_t *value);
 
-/* A copy in which every object has further members, with and without a colon in the key, and every array a
+/* A copy in which every object has further members, under a plain key and an odd one, and every array a
  * further item. */
 json_t *json_grown(const json_t *value);
 

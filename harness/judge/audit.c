@@ -192,7 +192,12 @@ static void learn_from_faults(Case *t, Audit *audit, const GPtrArray *planted)
         audit->mishaps = 0;
     if (learnt || audit->one_by_one)
         return;
-    if (landed || culprit->lifted || audit->mishaps++ >= MOST_MISHAPS)
+    /* A suite that polls may need fewer readings than it did the first time. */
+    Ploy *ploy = (Ploy *)culprit->ploy;
+    if (!landed && culprit->lifted && ploy->ordinal) {
+        ploy->ordinal = 0;
+        ploy->onwards = true;
+    } else if (landed || culprit->lifted || audit->mishaps++ >= MOST_MISHAPS)
         give_up_ploy(culprit->challenge, why_in_vain(t, landed));
 }
 

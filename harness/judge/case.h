@@ -213,7 +213,6 @@ Reading *view_read(Case *t, const Scope *scope, const Selector *selector, const 
 const Frame *view_gave(Reading *reading, const Frame *frame);
 const Frame *const *view_listed(Reading *reading, const Frame *const *list);
 const Entry *view_report(Case *t, Reading *reading, const Entry *entry); /* of a puppet; either may be NULL */
-const char *view_file(Case *t, const char *path, const char *content);
 /* Only under faults. The first brings them up to date, and gives the transcript's length for the second. */
 size_t view_refresh(Case *t);
 const Entry *view_next(Case *t, size_t from, size_t length, size_t *cursor);

@@ -121,12 +121,6 @@ static void add_ploy(Challenge *challenge, const Reading *reading, Ploy ploy)
             return;
     }
     g_array_append_val(challenge->ploys, ploy);
-    /* A suite that polls may need fewer readings next time. */
-    ploy.ordinal = 0;
-    ploy.onwards = true;
-    ploy.rank += 4;
-    if (reading->ordinal)
-        g_array_append_val(challenge->ploys, ploy);
 }
 
 /* The next attempt has another nonce, and other words. */
@@ -162,7 +156,7 @@ static void add_edits(Case *t, Challenge *challenge, const json_t *value, const 
             json_t *whole = copy(t, edit), *path = copy(t, place->path);
             json_array_extend(path, json_at(edit, "path"));
             json_object_set(whole, "path", path);
-            if (field_is(whole, "path.0", "type"))
+            if (field_is(whole, "path.0", "type") && place->reading->selector)
                 add_other_topic(t, challenge, place->reading, place->nth, rank);
             else if (json_array_size(path))
                 add_ploy(challenge, place->reading,
@@ -210,10 +204,15 @@ static json_t *field_edits(Case *t, const char *path, const json_t *value, const
 }
 
 /* For the clue that is `back` from the last. A field of nothing is one of what was missed just before. */
-static void add_field_edits(Case *t, Challenge *challenge, guint back, const json_t *pattern, int rank)
+static void add_field_edits(Case *t, Challenge *challenge, guint back, const Check *check, int rank)
 {
     const Clue *clue = clue_back(t, back), *before;
     const char *path = clue->path ?: "";
+    const json_t *pattern = clue->pattern;
+    /* What the check matched may be this field, or a copy of it. */
+    if (!pattern && check->pattern && (!clue->found || places_of(t, clue->value)->len) &&
+        pattern_matches(check->pattern, clue->found))
+        pattern = check->pattern;
     while (!clue->value && (before = clue_back(t, ++back)) && before->path && !before->found) {
         path = text(t, "%s%s%s", before->path, *path ? "\n" : "", path);
         clue = before;
@@ -270,7 +269,7 @@ static void add_ploys_from_clues(Case *t, Challenge *challenge, const Check *che
             if (distance == 0 && !clue->reading->frames->len)
                 topics_note_absence(t, check, clue->reading);
         } else if (!clue->reading && fields < MOST_CLUES && !is_repeat(clue, clue_back(t, back - 1))) {
-            add_field_edits(t, challenge, back, clue->pattern, distance + 2 * fields);
+            add_field_edits(t, challenge, back, check, distance + 2 * fields);
             fields += challenge->ploys->len > before;
         }
     }
@@ -282,7 +281,7 @@ static void add_ploys_for_pattern(Case *t, Challenge *challenge, const Check *ch
 {
     const Clue *last = clue_back(t, 0);
     if (!check->frame && last && last->path && last->found == check->value)
-        add_field_edits(t, challenge, 0, check->pattern, 0);
+        add_field_edits(t, challenge, 0, check, 0);
     if (!challenge->ploys->len)
         add_edits(t, challenge, check->value, overturning(t, check->pattern, check->value), 0);
     if (!check->frame)

@@ -55,9 +55,27 @@ const char *read_own_file(Case *t, const char *path)
     return case_own(t, content, g_free);
 }
 
+const Frame *look_at_file(Case *t, const char *path)
+{
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    g_file_get_contents(expand(t, path), &bytes, &size, NULL);
+    g_autofree char *content = bytes ? g_utf8_make_valid(bytes, (gssize)size) : NULL;
+    json_auto_t *note = json_pack("{s:s, s:{s:o, s:o*}}", "type", "file", "data", "value", json_text(content),
+                                  "json", json_loads(content ?: "", 0, NULL));
+    Entry *entry = allocate(t, sizeof *entry);
+    *entry = (Entry){.kind = ENTRY_VALUE, .sender = "file", .type = "file", .at = now()};
+    entry->raw = case_own(t, json_line(note), g_free);
+    entry->size = strlen(entry->raw);
+    Reading *reading = view_read(t, NULL, NULL, text(t, "file %s", expand(t, path)));
+    return frame_of(t, view_report(t, reading, content ? entry : NULL));
+}
+
 const char *read_file(Case *t, const char *path)
 {
-    return view_file(t, expand(t, path), read_own_file(t, path));
+    if (!t->trial)
+        return read_own_file(t, path);
+    return json_string_value(consult(look_at_file(t, path)->data, "value"));
 }
 
 bool judges_subject(Case *t)

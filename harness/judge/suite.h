@@ -210,6 +210,7 @@ void await_ready(Case *t); /* until every service that is running answers */
 
 void write_file(Case *t, const char *path, const char *content); /* in place; only the path is a template */
 const char *read_file(Case *t, const char *path);                /* NULL if it cannot be read */
+const Frame *look_at_file(Case *t, const char *path); /* data.value is its text, data.json that parsed */
 const char *read_own_file(Case *t, const char *path); /* one that a suite wrote, and so no evidence */
 void zip_folder(Case *t, const char *folder, const char *archive); /* which appears whole, or not at all */
 
@@ -247,6 +248,7 @@ G_GNUC_NORETURN void cannot_judge(Case *t, const char *format, ...) G_GNUC_PRINT
 
 #ifndef JUDGE_ITSELF
 #define json_at consult
+#define copy(t, value) copy(t, consult(value, ""))
 #define json_object_get consult_member
 #define json_text_at(value, path) json_string_value(consult(value, path))
 #define given(t, ...) given(HERE(t), __VA_ARGS__)

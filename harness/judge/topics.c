@@ -5,10 +5,8 @@
 /* The case's own names become `*`, so that another case's frames can vouch for the topic. */
 static const char *general(Case *t, EntryKind kind, const char *topic)
 {
-    if (!strstr(topic, NONCE_PREFIX))
-        return text(t, "%s %s", entry_kind_name(kind), topic);
-    g_autoptr(GRegex) own = g_regex_new("[a-z0-9_-]*" NONCE_REGEX "[a-z0-9_-]*(:.*)?", G_REGEX_RAW, 0, NULL);
-    g_autofree char *starred = g_regex_replace_literal(own, topic, -1, 0, "*", 0, NULL);
+    g_autoptr(GRegex) own = g_regex_new("\\$[a-z0-9_]+(:.*)?", 0, 0, NULL);
+    g_autofree char *starred = g_regex_replace_literal(own, without_nonces(t, topic), -1, 0, "*", 0, NULL);
     return text(t, "%s %s", entry_kind_name(kind), starred);
 }
 

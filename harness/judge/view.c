@@ -199,17 +199,3 @@ const Entry *view_report(Case *t, Reading *reading, const Entry *entry)
     view_gave(reading, frame_of(t, entry));
     return entry;
 }
-
-const char *view_file(Case *t, const char *path, const char *content)
-{
-    Reading *reading = view_read(t, NULL, NULL, text(t, "file %s", path));
-    if (!reading)
-        return content;
-    json_auto_t *note = json_pack("{s:s, s:{s:o}}", "type", "file", "data", "value", json_text(content));
-    Entry *entry = allocate(t, sizeof *entry);
-    *entry = (Entry){.kind = ENTRY_VALUE, .sender = "file", .type = "file"};
-    entry->raw = case_own(t, json_line(note), g_free);
-    entry->size = strlen(entry->raw);
-    const Entry *shown = view_report(t, reading, content ? entry : NULL);
-    return shown == entry ? content : json_text_at(frame_of(t, shown)->data, "value");
-}

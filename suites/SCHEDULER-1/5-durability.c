@@ -30,10 +30,9 @@ static const char *json_store(Case *t, const json_t **content)
 {
     const char *path = file_holding(t, "$state", "$skill-stored");
     given_that(t, "the state folder holds the schedule", path, "missing");
-    json_t *parsed = json_load_file(path, 0, NULL), *holder = parse(t, "[]");
-    if (json_array_append_new(holder, parsed) != 0)
+    *content = json_at(look_at_file(t, path)->data, "json");
+    if (!*content)
         cannot_judge(t, "the store is not one JSON document, the only format that this suite reads");
-    *content = parsed;
     return path;
 }
 

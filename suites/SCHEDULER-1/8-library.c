@@ -171,10 +171,12 @@ SUITE("SCHEDULER-1/8/no-routing-in-body", .needs = CORE | SKILLS, .alone = true,
     invoke(t, handler, NULL, scheduling(t, "$id", "ring", "900"));
     dismiss(t, handler);
     const Frame *request = given(t, "the library sends a request", all, REQUEST);
-    look(t, all, REQUEST ".response");
+    let_text(t, "sender", "satellite");
     const char *body = dump(t, request->data);
     expect_that(t, "the body names neither the sender nor the session",
-                !strstr(body, "satellite") && !strstr(body, "hub") && !strstr(body, "kitchen"), "named");
+                !strstr(body, expand(t, "$sender")) && !strstr(body, "hub") && !strstr(body, "kitchen"),
+                "named");
+    look(t, all, REQUEST ".response");
     expect_match(t, "the context does", request,
                  J({"context": {"source": "satellite", "destination": "hub", "skill_id": "$skill",
                                 "session": {"session_id": "$skill-kitchen"}}}));

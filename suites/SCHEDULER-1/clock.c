@@ -56,10 +56,8 @@ void set_core_time(Case *t, double time)
 
 static const char *search_folder(Case *t, const char *path, const char *wanted)
 {
-    g_autofree char *content = NULL;
-    gsize size = 0;
-    if (g_file_get_contents(path, &content, &size, NULL))
-        return memmem(content, size, wanted, strlen(wanted)) ? path : NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return matches(t, json_at(look_at_file(t, path)->data, "value"), wanted) ? path : NULL;
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     const char *found = NULL;
     for (const char *name; folder && !found && (name = g_dir_read_name(folder));)
@@ -69,5 +67,5 @@ static const char *search_folder(Case *t, const char *path, const char *wanted)
 
 const char *file_holding(Case *t, const char *folder, const char *wanted)
 {
-    return search_folder(t, expand(t, folder), expand(t, wanted));
+    return search_folder(t, expand(t, folder), text(t, "{\"@contains\": \"%s\"}", wanted));
 }

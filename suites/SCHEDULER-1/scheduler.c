@@ -169,11 +169,13 @@ void expect_request_context(Case *t, const char *label, const json_t *context, c
 
 const json_t *listed_schedule(Case *t, const Frame *list, const char *name)
 {
-    size_t index;
-    json_t *pair;
-    json_array_foreach (json_at(list->data, "schedules"), index, pair)
-        if (g_strcmp0(json_text_at(pair, "record.id"), expand(t, text(t, "$skill-%s", name))) == 0)
-            return pair;
+    const json_t *pairs = json_at(list->data, "schedules");
+    const char *wanted = text(t, "{\"record\": {\"id\": \"$skill-%s\"}}", name);
+    if (!matches(t, pairs, text(t, "{\"@has\": %s}", wanted)))
+        return NULL;
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        if (matches(t, json_array_get(pairs, i), wanted))
+            return json_array_get(pairs, i);
     return NULL;
 }
 
