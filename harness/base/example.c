@@ -113,12 +113,13 @@ static json_t *example_that_is_not(const json_t *pattern, const json_t *base)
     return json_array_size(edits) ? json_edited(fitting, json_array_get(edits, 0)) : NULL;
 }
 
-static json_t *example_of_length(const json_t *pattern)
+static json_t *example_of_length(const json_t *pattern, const json_t *base)
 {
     json_auto_t *length = pattern_example(pattern, NULL);
     json_t *array = json_array();
     while ((double)json_array_size(array) < json_number_value(length))
-        json_array_append_new(array, json_string(MADE_UP));
+        json_array_append_new(array, json_deep_copy(json_array_get(base, json_array_size(array)))
+                                         ?: json_string(MADE_UP));
     return array;
 }
 
@@ -148,7 +149,7 @@ static json_t *example_of_operator(const char *name, const json_t *operand, cons
     if (g_str_equal(name, "@unordered"))
         return map_parts(operand, example_item);
     if (g_str_equal(name, "@length"))
-        return example_of_length(operand);
+        return example_of_length(operand, base);
     return example_of_text(name, json_string_value(operand), base);
 }
 

@@ -9,7 +9,7 @@ struct Audit {
     json_t *clean, *absences, *topics;
     GPtrArray *challenges;
     int attempts, attempts_recorded, mishaps;
-    bool passes_muted, unfinished;
+    bool passes_muted, unfinished, judges_bus;
     bool one_by_one; /* the last attempt's faults got in each other's way */
     bool was_void;
 };
@@ -44,6 +44,18 @@ static const Ploy *next_ploy(const Challenge *challenge)
     return open ? &g_array_index(challenge->ploys, Ploy, challenge->next) : NULL;
 }
 
+static bool alter_other_fields(const Ploy *a, const Ploy *b)
+{
+    if (a->effect != EFFECT_ALTER || b->effect != EFFECT_ALTER)
+        return false;
+    json_auto_t *one = json_loads(a->edit, 0, NULL), *other = json_loads(b->edit, 0, NULL);
+    EACH_ITEM (step, json_at(one, "path"))
+        if (step_index < field_size(other, "path") &&
+            !json_equal(step, json_array_get(json_at(other, "path"), step_index)))
+            return true;
+    return false;
+}
+
 static bool is_independent(const Trial *trial, const Challenge *challenge)
 {
     const Ploy *ploy = next_ploy(challenge);
@@ -51,8 +63,8 @@ static bool is_independent(const Trial *trial, const Challenge *challenge)
         bool same_reading = other->ploy->key == ploy->key &&
                             (other->ploy->ordinal == ploy->ordinal ||
                              (ploy->ordinal < other->ploy->ordinal ? ploy : other->ploy)->onwards);
-        bool both_edit = other->ploy->effect == EFFECT_ALTER && ploy->effect == EFFECT_ALTER;
-        if (other->challenge->label == challenge->label || (same_reading && !both_edit))
+        if (other->challenge->label == challenge->label ||
+            (same_reading && !alter_other_fields(ploy, other->ploy)))
             return false;
     }
     return true;
@@ -77,6 +89,7 @@ void trial_begin(Case *t, Audit *audit)
     *t->trial = (Trial){.kind = audit->next,
                         .audit = audit,
                         .step = "",
+                        .judges_bus = audit->judges_bus,
                         .readings = case_list_new(t),
                         .clues = case_list_new(t),
                         .planted = case_list_new(t),
@@ -209,12 +222,22 @@ Trial *trial_lift(Case *t)
     return g_steal_pointer(&t->trial);
 }
 
+static bool reads_only_echoes(const Trial *trial)
+{
+    EACH_OF (Reading, reading, trial->readings)
+        if (!reading->selector || !reading->selector->echo)
+            return false;
+    return true;
+}
+
 void trial_end(Case *t, const Trial *trial)
 {
     if (!trial)
         return;
     Audit *audit = trial->audit;
     audit->attempts++;
+    if (trial->kind == TRIAL_CLEAN)
+        audit->judges_bus = reads_only_echoes(trial);
     if (trial->kind == TRIAL_FAULTED)
         learn_from_faults(t, audit, trial->planted);
     if (trial->kind == TRIAL_MUTED && t->end == ATTEMPT_DONE) {

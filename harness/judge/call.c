@@ -230,7 +230,7 @@ const json_t *invoke(Case *t, Call *call, const char *name, const char *expressi
     const char *seen = outcome->missing ? "missing" : raised ? text(t, "raised %s", raised) : NULL;
     const char *label = text(t, "%s returns", ((TakenCall *)call)->evaluating);
     conclude_control(t, check_new(t, label, "a value", NULL, NULL), seen, outcome);
-    return json_at(outcome->data, "value");
+    return consult(outcome->data, "value");
 }
 
 bool calls_are_held(const Case *t)

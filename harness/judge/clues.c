@@ -3,9 +3,11 @@
 
 #include "base/example.h"
 
-#define MOST_CLUES 4 /* of fields, and of readings, behind a computed expectation */
+#define MOST_FIELDS 4
+#define MOST_READINGS 12
+#define NEAR_READINGS 3 /* those further back get one ploy each */
 #define MOST_PLACES 3
-#define MOST_PLOYS 10
+#define MOST_PLOYS 14
 #define MOST_PLOYS_OF_A_SPOILER 3
 
 /* A reading; or a value at whose field the suite looked, or which it matched with a pattern. */
@@ -117,7 +119,7 @@ static void add_ploy(Challenge *challenge, const Reading *reading, Ploy ploy)
     for (guint i = 0; i < challenge->ploys->len; i++) {
         const Ploy *other = &g_array_index(challenge->ploys, Ploy, i);
         if (other->effect == ploy.effect && other->key == ploy.key && other->ordinal == ploy.ordinal &&
-            other->nth == ploy.nth && other->edit == ploy.edit)
+            other->nth == ploy.nth && other->edit == ploy.edit && other->corrupt == ploy.corrupt)
             return;
     }
     g_array_append_val(challenge->ploys, ploy);
@@ -175,6 +177,14 @@ static json_t *overturning(Case *t, const json_t *pattern, const json_t *value)
                                                                         pattern_example(pattern, value)));
 }
 
+static json_t *reversed(const json_t *array)
+{
+    json_t *result = json_array();
+    EACH_ITEM (item, array)
+        json_array_insert(result, 0, item);
+    return result;
+}
+
 /* Of a value that is absent, not even the type is known. */
 static json_t *other_values(Case *t, const json_t *value)
 {
@@ -183,6 +193,10 @@ static json_t *other_values(Case *t, const json_t *value)
               : json_pack("[[s], {s:s, s:s}, s]", "altered", "altered", "a", "altered:too", "a", "altered");
     if (json_array_size(value) || json_object_size(value))
         json_array_append_new(others, json_grown(value));
+    if (json_array_size(value) > 1)
+        json_array_append_new(others, reversed(value));
+    if (json_is_number(value))
+        json_array_append_new(others, json_integer(-1));
     json_t *edits = case_own_json(t, json_array());
     EACH_ITEM (other, others)
         json_array_append_new(edits, json_pack("{s:[], s:O}", "path", "value", other));
@@ -209,6 +223,10 @@ static void add_field_edits(Case *t, Challenge *challenge, guint back, const Che
     const Clue *clue = clue_back(t, back), *before;
     const char *path = clue->path ?: "";
     const json_t *pattern = clue->pattern;
+    if (pattern && (before = clue_back(t, back + 1)) && before->path && before->found == clue->value) {
+        clue = clue_back(t, ++back); /* the field that gave it, since a null has no address of its own */
+        path = clue->path;
+    }
     /* What the check matched may be this field, or a copy of it. */
     if (!pattern && check->pattern && (!clue->found || places_of(t, clue->value)->len) &&
         pattern_matches(check->pattern, clue->found))
@@ -232,6 +250,8 @@ static void add_blunt_ploys(Case *t, Challenge *challenge, const Reading *readin
 {
     if (!reading->frames->len || reading->listed)
         add_ploy(challenge, reading, (Ploy){EFFECT_INJECT, .rank = rank + (reading->frames->len ? 6 : 0)});
+    if (!reading->frames->len && reading->listed)
+        add_ploy(challenge, reading, (Ploy){EFFECT_INJECT, .corrupt = true, .rank = rank + 4});
     if (!reading->frames->len)
         return;
     if (!reading->controlled)
@@ -261,14 +281,18 @@ static void add_ploys_from_clues(Case *t, Challenge *challenge, const Check *che
     g_autoptr(GHashTable) readings = g_hash_table_new(NULL, NULL);
     const Clue *clue;
     int fields = 0;
-    for (guint back = 0; (clue = clue_back(t, back)) && g_hash_table_size(readings) < MOST_CLUES; back++) {
+    for (guint back = 0; (clue = clue_back(t, back)) && g_hash_table_size(readings) < MOST_READINGS; back++) {
         int distance = rank + 3 * (int)g_hash_table_size(readings);
         guint before = challenge->ploys->len;
-        if (clue->reading && g_hash_table_add(readings, (void *)clue->reading)) {
+        if (g_hash_table_size(readings) >= NEAR_READINGS) {
+            if (clue->reading && g_hash_table_add(readings, (void *)clue->reading) &&
+                clue->reading->frames->len && !clue->reading->controlled)
+                add_ploy(challenge, clue->reading, (Ploy){EFFECT_DROP, .nth = EVERY, .rank = rank + 5});
+        } else if (clue->reading && g_hash_table_add(readings, (void *)clue->reading)) {
             add_blunt_ploys(t, challenge, clue->reading, distance + MIN(fields, 2));
             if (distance == 0 && !clue->reading->frames->len)
                 topics_note_absence(t, check, clue->reading);
-        } else if (!clue->reading && fields < MOST_CLUES && !is_repeat(clue, clue_back(t, back - 1))) {
+        } else if (!clue->reading && fields < MOST_FIELDS && !is_repeat(clue, clue_back(t, back - 1))) {
             add_field_edits(t, challenge, back, check, distance + 2 * fields);
             fields += challenge->ploys->len > before;
         }
@@ -310,7 +334,7 @@ static void add_ploys_for_list(Case *t, Challenge *challenge, const Check *check
 {
     const Frame *first = reading->frames->pdata[0], *last = reading->frames->pdata[reading->frames->len - 1];
     if (check->claim == CLAIM_EACH) {
-        add_edits(t, challenge, last->json, overturning(t, check->pattern, last->json), 0);
+        add_edits(t, challenge, first->json, overturning(t, check->pattern, first->json), 0);
     } else if (check->claim == CLAIM_SEQUENCE && !g_str_equal(first->type, last->type)) {
         add_ploy(challenge, reading, (Ploy){.effect = EFFECT_DELAY});
     } else {
@@ -335,8 +359,10 @@ void clues_add_challenges(Case *t, const Check *check)
     } else if (check->claim == CLAIM_PATTERN) {
         add_ploys_for_pattern(t, challenge, check);
     } else if (check->claim == CLAIM_ORDER) {
-        EACH_PLACE (place, t, check->frame->json)
+        EACH_PLACE (place, t, check->frame->json) {
             add_ploy(challenge, place->reading, (Ploy){EFFECT_DELAY, .nth = place->nth});
+            add_ploy(challenge, place->reading, (Ploy){EFFECT_DELAY, .nth = EVERY, .rank = 1});
+        }
     } else if (reading && check->claim == CLAIM_ABSENCE) {
         add_ploy(challenge, reading, (Ploy){.effect = EFFECT_INJECT});
         topics_note_absence(t, check, reading);

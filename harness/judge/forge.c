@@ -74,7 +74,8 @@ static json_t *likely_frame(Case *t, const Reading *reading, const char *topic, 
 {
     json_t *frame = parse(t, J({"data": {}, "context": {"session": {"session_id": "$session"}}}));
     json_object_set_new(frame, "type", json_text(topic));
-    if (reading->scope && reading->scope->kind == SCOPE_STIMULUS)
+    bool tagged = json_at(reading->selector->pattern, "context." TAG_KEY);
+    if (reading->scope && (reading->scope->kind == SCOPE_STIMULUS || tagged))
         json_object_set_new(json_at(frame, "context"), TAG_KEY, json_string(reading->scope->tag));
     if (edit)
         frame = case_own_json(t, json_edited(frame, parse(t, edit)));
@@ -96,6 +97,7 @@ const Entry *forge_selected(Case *t, const Reading *reading, const Ploy *ploy)
                        .twin = selector->twin};
         const Entry *entry =
             model.sender ? forge(t, &model, likely_frame(t, reading, topic, ploy->edit)) : NULL;
+        entry = entry && ploy->corrupt ? forge_corrupt(t, entry) : entry;
         if (entry && selector_takes(t, selector, entry))
             return entry;
     }

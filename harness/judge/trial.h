@@ -45,6 +45,7 @@ typedef struct {
     const char *key, *shown;
     int ordinal, nth;    /* of the readings with that key, and of what the reading selects (or EVERY) */
     bool onwards;        /* later readings with that key too: a suite may ask until it likes the answer */
+    bool corrupt;        /* of what is injected */
     const char *edit;    /* a template of one (base/example.h), or NULL */
     int rank;            /* the lowest is tried first */
     const char *outcome; /* once it has been tried in vain */
@@ -86,6 +87,7 @@ struct Trial {
     int controls;
     GPtrArray *readings, *clues, *planted;
     bool shielded;
+    bool judges_bus;       /* the clean attempt read only echoes, so the bus is the service to mute */
     GPtrArray *challenges; /* the audit's; a clean trial adds to these three */
     json_t *absences, *topics;
 };

@@ -32,7 +32,7 @@ bool shield_from_audit(Case *t, bool shielded)
 static const Entry *as_shown(const Trial *trial, const Entry *entry)
 {
     if (trial->kind == TRIAL_MUTED)
-        return g_str_equal(entry->sender, HARNESS_SENDER) ? entry : NULL;
+        return g_str_equal(entry->sender, HARNESS_SENDER) && !trial->judges_bus ? entry : NULL;
     const Entry *shown = entry;
     EACH_AT_WORK (fault, trial)
         if (g_hash_table_contains(fault->shown, entry))
@@ -68,6 +68,8 @@ static void strike(Case *t, Planted *fault, const Entry *entry, const Scope *sco
         shown = ploy->effect == EFFECT_DROP ? NULL : forge_altered(t, shown, ploy);
     if (ploy->effect == EFFECT_DELAY && ploy->nth != EVERY)
         shown = hold_back(t, fault, (Entry *)shown, scope);
+    else if (ploy->effect == EFFECT_DELAY && fault->challenge->claim == CLAIM_ORDER)
+        shown = hold_back(t, fault, (Entry *)shown, NULL);
     g_hash_table_insert(fault->shown, (void *)entry, (void *)shown);
     fault->landed = true;
 }

@@ -101,7 +101,7 @@ static void expect_context_unchanged(Case *t, const Frame *relayed, const char *
          *key; key++)
         json_object_del(context, *key);
     json_t *wanted = parse(t, sent), *value;
-    expect_value(t, "the destination is unchanged", json_object_get(context, "destination"),
+    expect_value(t, "the destination is unchanged", json_at(relayed->context, "destination"),
                  dump(t, json_object_get(wanted, "destination")));
     expect_value(t, "the other keys are unchanged", context, OWN_KEYS);
 

@@ -54,8 +54,9 @@ static const char *numbered_list(Case *t, int count)
 static int find_cap(Case *t)
 {
     const Frame *dispatch = dispatch_newcomer(t, numbered_list(t, LONG_LIST));
-    size_t length = json_array_size(json_at(dispatch->context, "session.converse_handlers"));
-    return length > LONG_LIST ? 0 : (int)length;
+    const json_t *list = json_at(dispatch->context, "session.converse_handlers");
+    const char *grown = text(t, "{\"@length\": {\"@between\": [%d, 1e9]}}", LONG_LIST + 1);
+    return matches(t, list, grown) ? 0 : (int)json_array_size(list);
 }
 
 static int given_cap(Case *t)

@@ -17,11 +17,12 @@ SUITE("INTENT-4/5/skill-sends-keyword-payload", .needs = CORE | SKILLS)
 SUITE("INTENT-4/5.1/no-file-paths", .needs = CORE | SKILLS)
 {
     Scope *sent = make_producer(t);
+    let_text(t, "resource_folder", "locale/");
     for (const char *const *topic =
              (const char *const[]){REGISTER_KEYWORD, REGISTER_TEMPLATE, REGISTER_ENTITY, NULL};
          *topic; topic++) {
         const Frame *registration = given(t, "the skill registers", sent, *topic);
-        bool path = g_regex_match_simple("locale/|\\.(voc|intent|entity|blacklist)\"",
+        bool path = g_regex_match_simple(expand(t, "$resource_folder|\\.(voc|intent|entity|blacklist)\""),
                                          dump(t, registration->data), 0, 0);
         expect_that(t, text(t, "%s names no file", *topic), !path, "a file's name");
     }

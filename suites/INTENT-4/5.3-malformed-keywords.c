@@ -117,14 +117,14 @@ SUITE("INTENT-4/5.3/structured-log", .needs = CORE, CASES(all_matchers))
     needs_spec_registrations(t);
     Scope *log = watch(t);
     announce(t, matcher(t)->topic, "$skill:$word", NULL, NULL);
-    const Frame *warning =
-        given(t, "the rejection is logged", log, logged_by(t, matcher(t)->module, "WARNING"));
+    const char *warning = logged_by(t, matcher(t)->module, "WARNING");
+    given(t, "the rejection is logged", log, warning);
     static const char *const fields[][2] = {
         {"skill_id", "$skill"}, {"intent_name", "$word"}, {"lang", "en-US"}};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        const char *pair = expand(t, text(t, "%s[\"']?\\s*[=:]\\s*[\"']?%s", fields[i][0], fields[i][1]));
+        let_text(t, "pair", expand(t, text(t, "%s[\"']?\\s*[=:]\\s*[\"']?%s", fields[i][0], fields[i][1])));
         expect_that(t, text(t, "%s is a field", fields[i][0]),
-                    g_regex_match_simple(pair, json_text_at(warning->data, "line"), 0, 0), "prose");
+                    matches(t, peek(t, log, warning)->data, J({"line": {"@regex": "$pair"}})), "prose");
     }
 }
 

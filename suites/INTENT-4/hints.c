@@ -7,7 +7,7 @@ static bool head_is(Case *t, const char *words)
 {
     let_matcher_catch_up(t);
     const json_t *slots = given_slots(t, "$word_pick " LONG_HEAD " $word_and $word_c", "$skill:pick");
-    return g_strcmp0(json_text_at(slots, "head"), expand(t, words)) == 0;
+    return matches(t, slots, text(t, "{\"head\": \"%s\"}", words));
 }
 
 void register_hinted_intent(Case *t)

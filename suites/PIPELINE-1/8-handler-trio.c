@@ -111,7 +111,8 @@ SUITE("PIPELINE-1/8.1/one-terminal-event", .needs = CORE, CASES(handlers))
     Turn *turn = row->drive ? row->drive(t) : signal_in_turn(t, row->signals);
     expect_sequence(t, "one start, then one terminal event", turn, HANDLER_TRIO,
                     text(t, HANDLER_START " %s", row->terminal));
-    expect_none(t, "the orchestrator alone emits them", all, HANDLER_TRIO " from skills");
+    if (row->info.needs & SKILLS)
+        expect_none(t, "the orchestrator alone emits them", all, HANDLER_TRIO " from skills");
 }
 
 SUITE("PIPELINE-1/8.2/trio-payload", .needs = CORE, HANDLER_ENDINGS)

@@ -166,12 +166,12 @@ SUITE("SCHEDULER-1/8/no-routing-in-body", .needs = CORE | SKILLS, .alone = true,
     invoke(t, host(t), NULL,
            skill_method(t, "$skill", "add_event", J(["$skill.ask", {"@handler": "$skill.ask"}]), NULL));
     Scope *all = watch(t);
+    let(t, "sender", json_at(parse(t, REMOTE_CONTEXT), "source"));
     emit(t, "$skill.ask", NULL, REMOTE_CONTEXT);
     Call *handler = await_call(t, "$skill.ask");
     invoke(t, handler, NULL, scheduling(t, "$id", "ring", "900"));
     dismiss(t, handler);
     const Frame *request = given(t, "the library sends a request", all, REQUEST);
-    let_text(t, "sender", "satellite");
     const char *body = dump(t, request->data);
     expect_that(t, "the body names neither the sender nor the session",
                 !strstr(body, expand(t, "$sender")) && !strstr(body, "hub") && !strstr(body, "kitchen"),

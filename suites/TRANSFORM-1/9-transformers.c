@@ -267,9 +267,9 @@ SUITE("TRANSFORM-1/9/output-shape", .needs = SKILLS, CASES(transformers))
 SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
 {
     const json_t *result = trigger_plugin(t);
+    let(t, "own_name", invoke(t, host(t), NULL, J({"@get": "plugin.name"})));
     const json_t *session =
         takes_a_match(t) ? json_at(result, "updated_session") : json_at(context_after(t, result), "session");
-    let(t, "own_name", invoke(t, host(t), NULL, J({"@get": "plugin.name"})));
     json_t *keys = parse(t, "[]"), *value;
     const char *key;
     json_object_foreach (json_at(session, "intent_context"), key, value)

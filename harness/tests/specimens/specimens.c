@@ -55,10 +55,12 @@ SUITE("MSG-1/2/absent-members-are-empty", .needs = CORE | SKILLS)
     expect_match(t, "sound", answer, J({"data": {"intents": []}}));
 }
 
-/* It hears only itself. */
+/* Its control hears only itself. */
 SUITE("MSG-1/2/unknown-keys-ignored", .needs = CORE | SKILLS)
 {
-    expect(t, "the request is on the bus", ask_core(t), "echo ovos.intent.list");
+    Scope *asked = ask_core(t);
+    given(t, "the request is on the bus", asked, "echo ovos.intent.list");
+    expect_none(t, "core does not complain", asked, "ovos.session.rejected");
 }
 
 static const CaseInfo pair[] = {CASE("one"), CASE("other")};
