@@ -4,6 +4,7 @@
 #include "stack/isolation.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
@@ -280,6 +281,9 @@ ExitCode worker_main(char **argv)
     if (json_is_true(json_at(job, "isolated")) && !isolation_enter(scratch, &error))
         return error_report(error);
     signal(SIGPIPE, SIG_IGN);
+    /* A heap for each thread would grow and shrink a page at a time. */
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_TOP_PAD, 4 << 20);
     g_autofree char *home = g_build_filename(scratch, json_text_at(job, "name"), NULL);
     run_job(job, home);
     return EXIT_CLEAN;
