@@ -389,6 +389,7 @@ int wire_add_tap(Wire *wire, const char *service, GError **error)
 static void *serve(void *data)
 {
     Wire *wire = data;
+    pthread_setname_np(pthread_self(), "wire");
     do
         attend_links(wire);
     while (!is_marked(wire, &wire->stopping) && lws_service(wire->context, 0) >= 0);

@@ -39,13 +39,15 @@ def checked(status: int) -> None:
 
 def preload() -> None:
     """Any failure but a package's absence ends this process, so that the services start afresh and meet it too."""
+    gc.disable()
     for name in LIBRARIES.split():
         try:
             importlib.import_module(name)
         except ModuleNotFoundError as error:
             if error.name != name.partition(".")[0]:
                 raise
-    gc.freeze()
+    gc.freeze()  # or each service's collections would copy all these pages
+    gc.enable()
 
 
 def reap_children(*_: object) -> None:

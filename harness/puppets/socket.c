@@ -69,6 +69,7 @@ static void read_call(PuppetSocket *socket, guint index)
 static void *serve(void *data)
 {
     PuppetSocket *socket = data;
+    pthread_setname_np(pthread_self(), "puppets");
     for (;;) {
         guint count = socket->connections->len;
         g_autofree struct pollfd *watched = g_new(struct pollfd, count + 1);

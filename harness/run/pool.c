@@ -151,7 +151,7 @@ static bool has_room(Pool *pool, int jobs)
     if ((int)pool->workers->len >= jobs)
         return false;
     if (!pool->outcome->boots)
-        return booting < MAX(1, cores / 2);
+        return booting < cores;
     if (idle)
         return booting < 2 * cores;
     return booting < cores && (pool->request->jobs || pool->workers->len < STACKS_PER_BUSY_CORE * cores);

@@ -93,6 +93,13 @@ static void load_slow_plugins(json_t *config, const char *wanted)
             json_array_remove(denied, i);
 }
 
+static void deny_plugins(json_t *config, const char *unwanted)
+{
+    g_auto(GStrv) ids = g_strsplit(unwanted ?: "", " ", -1);
+    for (char **id = ids; *id; id++)
+        json_array_append_new(json_at(config, "intents.blacklisted_pipelines"), json_string(*id));
+}
+
 static bool write_files(Stack *stack, json_t *files, GError **error)
 {
     const char *name;
@@ -133,9 +140,7 @@ bool home_furnish(Stack *stack, GError **error)
             return false;
     }
     load_slow_plugins(config, stack->spec.profile ? stack->spec.profile->loads : NULL);
-    if (stack->spec.profile && stack->spec.profile->denies)
-        json_array_append_new(json_at(config, "intents.blacklisted_pipelines"),
-                              json_string(stack->spec.profile->denies));
+    deny_plugins(config, stack->spec.profile ? stack->spec.profile->denies : NULL);
     if (stack->spec.config)
         json_merge(config, stack->spec.config);
     /* A device's configuration names its own bus, which is not this stack's. */

@@ -54,6 +54,7 @@ static void *read_output(void *data)
 {
     Member *member = data;
     Stack *stack = member->stack;
+    pthread_setname_np(pthread_self(), "log");
     g_autoptr(GString) pending = g_string_new(NULL);
     while (lines_read(member->output, pending, LONGEST_LOG_LINE, on_line, member))
         fflush(member->log);

@@ -40,7 +40,7 @@ typedef struct {
     ServiceSet needs;
     const char *packages; /* as a suite's */
     const char *loads;    /* the slow pipeline plugins to load after all, parted by spaces */
-    const char *denies;   /* a pipeline plugin to deny besides the slow ones */
+    const char *denies;   /* the pipeline plugins to deny besides the slow ones, likewise */
     bool unsplit;         /* its boot, or what its cases share, costs too much to repeat on a second stack */
     double boot_seconds;  /* how much longer than others it takes to boot */
     double cost;          /* how many times an ordinary case each of its shared cases takes, if over 1 */

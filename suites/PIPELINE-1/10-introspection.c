@@ -22,7 +22,7 @@ static void given_plugin_loaded(Case *t)
     given_that(t, "the plugin is loaded", complaint->missing, "core says that it is not");
 }
 
-SUITE("PIPELINE-1/10/every-query-answered", CASES(every_plugin))
+SUITE("PIPELINE-1/10/every-query-answered", .seconds = 4, CASES(every_plugin))
 {
     given_plugin_loaded(t);
     Scope *first = ask_for_intents(t, NULL), *second = ask_for_intents(t, NULL);

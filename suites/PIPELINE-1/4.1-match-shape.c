@@ -51,7 +51,7 @@ static const struct defect {
     {CASE("not-a-match"), NULL},
 };
 
-SUITE("PIPELINE-1/4.1/malformed-match-is-a-decline", .needs = CORE, CASES(defects))
+SUITE("PIPELINE-1/4.1/malformed-match-is-a-decline", .needs = CORE, .seconds = 3, CASES(defects))
 {
     const struct defect *defect = case_row(t);
     given_first_can_win(t, "$skill:go");

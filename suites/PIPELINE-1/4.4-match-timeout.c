@@ -24,7 +24,18 @@ SUITE("PIPELINE-1/4.4/match-is-bounded", .profile = &unusual_deployment)
                 next->frame->missing || next->frame->at - opened_at(turn) >= SHORT_MATCH_SECONDS, "sooner");
 }
 
-SUITE("PIPELINE-1/4.4/ten-second-default", .profile = &unusual_deployment, .seconds = 10)
+/* PIPELINE-1 cannot end until ten seconds after this stack is up, so it loads as little as it can. */
+static const Profile with_stock_timeout = {
+    .name = "stock-timeout",
+    .needs = CORE,
+    .denies =
+        "first tiered ovos-adapt-pipeline-plugin ovos-padacioso-pipeline-plugin ovos-stop-pipeline-plugin "
+        "ovos-common-query-pipeline-plugin ovos-converse-pipeline-plugin ovos-fallback-pipeline-plugin",
+    .setup.config = J({"intents": {"stock-timeout": {"puppet": "stock-timeout"}}}),
+    .setup.puppets = J({"opm.pipeline": {"stock-timeout": "conform_pipeline:Pipeline"}}),
+};
+
+SUITE("PIPELINE-1/4.4/ten-second-default", .profile = &with_stock_timeout, .seconds = 10)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["stock-timeout", "second"]}));
     Call *held = await_call(t, "stock-timeout.match");

@@ -13,7 +13,7 @@ const Profile unusual_deployment = {
         "intents": {"handler_timeout": 1.0, "blacklisted_intents": ["some-skill:denied"],
                     "denied-plugin": {"puppet": "denied-plugin"},
                     "short-timeout": {"puppet": "short-timeout", "match_timeout": 0.5},
-                    "stock-timeout": {"puppet": "stock-timeout"}, "faulty": {"puppet": "faulty"},
+                    "faulty": {"puppet": "faulty"},
                     "Legal_id-9": {"puppet": "legal"}, "with.dot": {"puppet": "illegal"},
                     "with:colon": {"puppet": "illegal"}, "with+plus": {"puppet": "illegal"}},
         "utterance_transformers": {"utterance-a": {"priority": 50}},
@@ -21,7 +21,7 @@ const Profile unusual_deployment = {
         "intent_transformers": {"intent-a": {"priority": 50}}}),
     .setup.puppets = J({
         "opm.pipeline": {"short-timeout": "conform_pipeline:Pipeline", "faulty": "conform_pipeline:Pipeline",
-                         "stock-timeout": "conform_pipeline:Pipeline", "Legal_id-9": "conform_pipeline:Pipeline",
+                         "Legal_id-9": "conform_pipeline:Pipeline",
                          "with.dot": "conform_pipeline:Pipeline", "with:colon": "conform_pipeline:Pipeline",
                          "with+plus": "conform_pipeline:Pipeline", "denied-plugin": "conform_pipeline:Pipeline"},
         "opm.transformer.text neon.plugin.text": {"utterance-a": "conform_transformers:utterance__utterance_a"},

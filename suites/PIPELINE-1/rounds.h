@@ -7,7 +7,7 @@
 
 /* A deployment in which nothing is at its default. It speaks pt-PT, gives a handler 1 s, denies the skill
  * `denied-skill` and the intent `some-skill:denied`, and logs at DEBUG. Beside the transformers of
- * with_transformers it has the pipeline puppets `short-timeout` (0.5 s), `stock-timeout`, `faulty`,
+ * with_transformers it has the pipeline puppets `short-timeout` (0.5 s), `faulty`,
  * `Legal_id-9`, and three with illegal ids. */
 extern const Profile unusual_deployment;
 #define SHORT_MATCH_SECONDS 0.5
