@@ -21,6 +21,12 @@ static const json_t *person_for(Case *t, const char *utterance, const char *entr
     return person_in(t, given_dispatch(t, utterance, "$skill:go", with_entries(t, entries)));
 }
 
+static void given_context_fills(Case *t)
+{
+    given_value(t, "a live value fills the slot",
+                person_for(t, "$word $word2", J({"$word_slot": {"value": "$word_live"}})), J("$word_live"));
+}
+
 /* The intent declares no gate. */
 SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
 {
@@ -57,6 +63,7 @@ SUITE("CONTEXT-1/7/private-before-shared", CASES(all_matchers))
 SUITE("CONTEXT-1/7/flag-fills-nothing", CASES(all_matchers))
 {
     register_with_person(t, false);
+    given_context_fills(t);
     const json_t *person = person_for(
         t, "$word $word2", J({"$word_slot": {"value": null}, "$skill:$word_slot": {"value": null}}));
     expect_value(t, "the slot stays unfilled", person, J("@absent"));
@@ -68,6 +75,7 @@ SUITE("CONTEXT-1/7/flag-fills-nothing", CASES(all_matchers))
 SUITE("CONTEXT-1/7/utterance-wins", CASES(all_matchers))
 {
     register_with_person(t, true);
+    given_context_fills(t);
     expect_value(
         t, "what was said replaces the context's value",
         person_for(t, "$word $word_ann $word3",
