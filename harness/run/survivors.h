@@ -8,5 +8,5 @@
 /* The stated reasons for survivors, from the file, or with NULL the built-in ones. */
 json_t *reasons_load(const char *path, GError **error);
 
-json_t *audit_summary(const json_t *records, const json_t *reasons);
+json_t *audit_summary(const json_t *unsorted, const json_t *reasons);
 ExitCode audit_exit_code(const json_t *summary);
