@@ -89,6 +89,7 @@ void trial_begin(Case *t, Audit *audit)
     *t->trial = (Trial){.kind = audit->next,
                         .audit = audit,
                         .step = "",
+                        .control = "",
                         .judges_bus = audit->judges_bus,
                         .readings = case_list_new(t),
                         .clues = case_list_new(t),
@@ -118,6 +119,7 @@ void trial_note_control(Case *t, const Check *check, const Frame *frame)
     if (!trial)
         return;
     trial->controls++;
+    trial->control = check->label;
     EACH_OF (Reading, reading, trial->readings)
         reading->controlled |= (check->selector && reading->selector == check->selector) ||
                                (frame && g_ptr_array_find(reading->frames, frame, NULL));
@@ -134,8 +136,9 @@ void trial_note_expectation(Case *t, const Check *check, bool held)
     if (trial->kind == TRIAL_CLEAN)
         topics_note_check(t, check);
     if (trial->kind == TRIAL_CLEAN && held)
-        clues_add_challenges(t, check);
+        challenges_add(t, check);
     trial->step = check->label;
+    trial->control = "";
     trial->step_began = now();
     bool done = trial->kind == TRIAL_FAULTED || (trial->kind == TRIAL_MUTED && !held);
     EACH_OF (Planted, fault, trial->planted) {

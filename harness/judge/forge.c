@@ -56,7 +56,8 @@ const Entry *forge_altered(Case *t, const Entry *entry, const Ploy *ploy)
 /* A suite that reads every topic is after ill-formed ones. */
 const char *topic_example(Case *t, const char *wanted)
 {
-    return g_str_equal(wanted, "*") ? "made:up topic" : g_strdelimit((char *)text(t, "%s", wanted), "*", 'x');
+    return g_str_equal(wanted, "*") ? "made:up topic.response"
+                                    : g_strdelimit((char *)text(t, "%s", wanted), "*", 'x');
 }
 
 /* NULL if the selector names a service that is not in this stack, and so could send nothing. */

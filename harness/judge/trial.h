@@ -39,6 +39,20 @@ struct Reading {
     bool listed, controlled;  /* it gave all that there was; a control rests on it */
 };
 
+/* A reading; or a value at whose field the suite looked, or which it matched with a pattern. */
+typedef struct {
+    const Reading *reading;
+    const json_t *value, *pattern, *found;
+    const char *path; /* a line for each step, since a key may hold dots */
+} Clue;
+
+/* Where in the evidence a value is. */
+typedef struct {
+    const Reading *reading;
+    int nth;
+    const json_t *path;
+} Place;
+
 /* A fault to try. Its strings are interned. */
 typedef struct {
     Effect effect;
@@ -82,7 +96,7 @@ typedef enum {
 struct Trial {
     TrialKind kind;
     Audit *audit;
-    const char *step; /* the label of the latest expectation */
+    const char *step, *control; /* the labels of the latest expectation, and of the latest control since */
     double step_began;
     int controls;
     GPtrArray *readings, *clues, *planted;
@@ -92,10 +106,14 @@ struct Trial {
     json_t *absences, *topics;
 };
 
-/* clues.c: a clean trial's record of what led to each expectation, and the ploys that follow from it */
+/* clues.c */
 void clues_listen(Case *t); /* to the calling thread; NULL: no longer */
 void clues_note_reading(Case *t, const Reading *reading);
-void clues_add_challenges(Case *t, const Check *check);
+const Clue *clue_back(const Case *t, guint back); /* from the last; NULL past the first */
+GArray *places_of(Case *t, const json_t *value);  /* of Place, the nearest first */
+
+/* ploys.c */
+void challenges_add(Case *t, const Check *check);
 
 /* topics.c */
 void topics_note_check(Case *t, const Check *check);

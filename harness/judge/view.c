@@ -130,7 +130,8 @@ static Reading *begin_reading(Case *t, Reading model)
         Reading *earlier = trial->readings->pdata[i];
         if (earlier->key != model.key)
             continue;
-        if (model.scope && earlier->scope == model.scope && earlier->controls_before == trial->controls &&
+        if (model.scope && model.selector && earlier->scope == model.scope &&
+            earlier->controls_before == trial->controls &&
             g_str_equal(earlier->selector->shown, model.selector->shown))
             return earlier;
         model.ordinal++;
@@ -152,7 +153,8 @@ Reading *view_read(Case *t, const Scope *scope, const Selector *selector, const 
         return NULL;
     g_autofree char *topics = selector ? g_strjoinv("|", selector->topics) : NULL;
     const char *what = selector ? text(t, "%s %s", entry_kind_name(selector->kind), topics) : name;
-    const char *step = selector && name ? text(t, "for %s", without_nonces(t, name)) : t->trial->step;
+    const char *step = selector && name ? text(t, "for %s", without_nonces(t, name))
+                                        : text(t, "%s\n%s", t->trial->step, t->trial->control);
     const char *shown = intern(without_nonces(t, what));
     int age = !scope ? 0 : name || scope->opened_at < t->trial->step_began ? 2 : 1;
     const char *key = intern(text(t, "%s\n%s\n%d", step, shown, age));

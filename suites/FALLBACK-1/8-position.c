@@ -3,12 +3,17 @@
 
 SUITE("FALLBACK-1/8.1/catch-all-stage-last", .needs = CORE)
 {
-    const char *pipeline = handler_ids(t, shipped_pipeline(t));
+    const json_t *stages = shipped_pipeline(t);
+    const char *pipeline = handler_ids(t, stages);
     expect_that(t, "the low stage is the last", g_regex_match_simple("fallback\\S*low$", pipeline, 0, 0),
                 pipeline);
-    expect_that(t, "no higher stage follows a persona",
-                !g_regex_match_simple("persona\\S*low .*fallback\\S*(high|medium)", pipeline, 0, 0),
-                pipeline);
+    bool higher_follows = false, shadowed = false;
+    for (size_t i = json_array_size(stages); i-- > 0;) {
+        const json_t *stage = json_array_get(stages, i);
+        higher_follows = higher_follows || matches(t, stage, J({"@regex": "fallback.*(high|medium)"}));
+        shadowed |= higher_follows && matches(t, stage, J({"@regex": "persona.*low$$"}));
+    }
+    expect_that(t, "no higher stage follows a persona", !shadowed, pipeline);
 }
 
 SUITE("FALLBACK-1/8.2/last-range-is-open", .needs = CORE)

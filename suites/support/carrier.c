@@ -134,7 +134,9 @@ void expect_all_carry(Case *t, const char *label, const Scope *scope, const char
     matches(t, NULL, pattern); /* refuses a mistyped operator */
     json_t *wanted = parse(t, pattern), *topics_by_fault = copy(t, NULL), *topics;
     EACH_FRAME (frame, all) {
-        const char *fault = fault_of(t, carried(frame), wanted);
+        const json_t *session = carried(frame);
+        const char *fault =
+            matches(t, session, pattern) && json_is_object(session) ? NULL : fault_of(t, session, wanted);
         const char *earlier = fault ? json_string_value(json_object_get(topics_by_fault, fault)) : NULL;
         if (fault)
             json_object_set_new(topics_by_fault, fault, json_string(joined(t, earlier, ", ", frame->type)));
