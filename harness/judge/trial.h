@@ -35,7 +35,7 @@ struct Reading {
     const Scope *scope;       /* NULL for a taken call, a value or a file */
     const Selector *selector; /* NULL for a value or a file */
     GPtrArray *frames;        /* what it gave */
-    bool repeated;            /* a later reading has its key */
+    bool repeated;            /* a later reading was of the same thing */
     bool listed, controlled;  /* it gave all that there was; a control rests on it */
 };
 
@@ -58,7 +58,7 @@ typedef struct {
     Effect effect;
     const char *key, *shown;
     int ordinal, nth;    /* of the readings with that key, and of what the reading selects (or EVERY) */
-    bool onwards;        /* later readings with that key too: a suite may ask until it likes the answer */
+    bool onwards;        /* later readings of the same thing too: a suite may ask until it likes the answer */
     bool corrupt;        /* of what is injected */
     const char *edit;    /* a template of one (base/example.h), or NULL */
     int rank;            /* the lowest is tried first */

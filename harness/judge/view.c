@@ -109,8 +109,9 @@ static void bind_faults(Case *t, const Reading *reading)
 {
     EACH_AT_WORK (fault, t->trial) {
         const Ploy *ploy = fault->ploy;
-        if (ploy->key != reading->key || reading->ordinal < ploy->ordinal ||
-            (reading->ordinal > ploy->ordinal && !ploy->onwards))
+        const Binding *first = fault->bindings->len ? fault->bindings->pdata[0] : NULL;
+        bool begins = ploy->key == reading->key && ploy->ordinal == reading->ordinal;
+        if (!begins && !(ploy->onwards && first && first->reading->shown == reading->shown))
             continue;
         Binding *binding = allocate(t, sizeof *binding);
         binding->reading = reading;
@@ -137,7 +138,7 @@ static Reading *begin_reading(Case *t, Reading model)
         model.ordinal++;
     }
     EACH_OF (Reading, earlier, trial->readings)
-        earlier->repeated |= earlier->key == model.key;
+        earlier->repeated |= earlier->shown == model.shown;
     Reading *reading = allocate(t, sizeof *reading);
     *reading = model;
     reading->controls_before = trial->controls;

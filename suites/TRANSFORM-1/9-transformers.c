@@ -268,11 +268,17 @@ SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
 {
     const json_t *result = trigger_plugin(t);
     let(t, "own_name", invoke(t, host(t), NULL, J({"@get": "plugin.name"})));
-    const json_t *session =
-        takes_a_match(t) ? json_at(result, "updated_session") : json_at(context_after(t, result), "session");
-    json_t *keys = parse(t, "[]"), *value;
+    json_t *entries = parse(t, "{}"), *keys = parse(t, "[]"), *value;
+    if (takes_a_match(t)) {
+        json_object_update(entries, json_at(result, "updated_session.intent_context"));
+    } else { /* in the context that it was given, or in the one that it returns */
+        const json_t *given_context = invoke(t, host(t), NULL, J({"@get": "context"}));
+        json_object_update(
+            entries, json_at(json_array_get(result, json_array_size(result) - 1), "session.intent_context"));
+        json_object_update(entries, json_at(given_context, "session.intent_context"));
+    }
     const char *key;
-    json_object_foreach (json_at(session, "intent_context"), key, value)
+    json_object_foreach (entries, key, value)
         json_array_append_new(keys, json_string(key));
     expect_value(t, "an entry that it writes is shared, its own or the skill's", keys,
                  J({"@each": {"@regex": "^(($own_name|$entry_point|$skill):)?[^:]+$"}}));
