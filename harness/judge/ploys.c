@@ -6,7 +6,7 @@
 #define MOST_FIELDS 4
 #define MOST_READINGS 12
 #define NEAR_READINGS 3 /* those further back get one ploy each */
-#define MOST_PLOYS 14
+#define MOST_PLOYS 16
 #define MOST_PLOYS_OF_A_SPOILER 3
 
 #define EACH_PLACE(place, t, value)                                                   \
@@ -19,14 +19,20 @@ static void add_ploy(Challenge *challenge, const Reading *reading, Ploy ploy)
     ploy.key = reading->key;
     ploy.shown = reading->shown;
     ploy.ordinal = reading->ordinal;
-    ploy.onwards = !reading->repeated;
+    ploy.onwards |= !reading->repeated;
     for (guint i = 0; i < challenge->ploys->len; i++) {
         const Ploy *other = &g_array_index(challenge->ploys, Ploy, i);
         if (other->effect == ploy.effect && other->key == ploy.key && other->ordinal == ploy.ordinal &&
-            other->nth == ploy.nth && other->edit == ploy.edit && other->corrupt == ploy.corrupt)
+            other->nth == ploy.nth && other->edit == ploy.edit && other->corrupt == ploy.corrupt &&
+            other->onwards == ploy.onwards)
             return;
     }
     g_array_append_val(challenge->ploys, ploy);
+    /* A verdict on a series of readings may outlast a fault in any one of them. */
+    ploy.onwards = true;
+    ploy.rank += 3;
+    if (reading->first && ploy.effect == EFFECT_ALTER)
+        add_ploy(challenge, reading->first, ploy);
 }
 
 /* The next attempt has another nonce, and other words. */

@@ -31,6 +31,8 @@ typedef enum {
 /* One time that the suite looked at the evidence. Its key and ordinal find it again in another attempt. */
 struct Reading {
     const char *key, *shown;
+    const char *step;
+    const Reading *first; /* of the same thing since the last expectation, if this is not */
     int ordinal, controls_before;
     const Scope *scope;       /* NULL for a taken call, a value or a file */
     const Selector *selector; /* NULL for a value or a file */

@@ -137,8 +137,12 @@ static Reading *begin_reading(Case *t, Reading model)
             return earlier;
         model.ordinal++;
     }
-    EACH_OF (Reading, earlier, trial->readings)
+    EACH_OF (Reading, earlier, trial->readings) {
         earlier->repeated |= earlier->shown == model.shown;
+        if (!model.first && earlier->shown == model.shown && earlier->step == trial->step)
+            model.first = earlier;
+    }
+    model.step = trial->step;
     Reading *reading = allocate(t, sizeof *reading);
     *reading = model;
     reading->controls_before = trial->controls;
