@@ -7,8 +7,10 @@
 #include <pthread.h>
 #include <string.h>
 
-/* A client sends a twin right after its original; other threads' frames can come between the two. */
-#define TWIN_REACH 200
+/* A client sends a twin right after its original, but on a busy stack hundreds of entries can come between
+ * the two. The first limit counts all entries, the second those of the same sender and stimulus. */
+#define TWIN_REACH 20000
+#define TWIN_CANDIDATES 200
 
 typedef struct {
     pthread_cond_t woken;
@@ -79,20 +81,29 @@ const char *entry_kind_name(EntryKind kind)
     return (const char *[]){"bus", "call", "value", "log", "link", "socket"}[kind];
 }
 
+/* The frame before `later` that the entry's sender sent for the same stimulus, or NULL. */
+static const Entry *sibling_before(Transcript *transcript, const Entry *entry, const Entry *later)
+{
+    size_t length = transcript->length;
+    for (size_t seq = later ? later->seq : length; seq-- > 0 && length - seq <= TWIN_REACH;) {
+        const Entry *earlier = transcript->entries[seq];
+        if (earlier->kind == ENTRY_BUS && g_strcmp0(earlier->tag, entry->tag) == 0 &&
+            earlier->probe == entry->probe && g_str_equal(earlier->sender, entry->sender))
+            return earlier;
+    }
+    return NULL;
+}
+
 /* A mark alone proves nothing: an old client copies it into every frame that it derives from a twin. */
 static bool is_marked_twin(Transcript *transcript, const Entry *entry, json_t *context)
 {
     if (json_object_del(context, "_namespace_compat_twin") != 0 &&
         json_object_del(context, "_intent_compat_twin") != 0)
         return false;
-    size_t length = transcript_length(transcript);
-    for (size_t back = 1; back <= MIN(length, TWIN_REACH); back++) {
-        const Entry *earlier = transcript_at(transcript, length - back);
-        if (earlier->kind != ENTRY_BUS || !g_str_equal(earlier->sender, entry->sender) ||
-            g_str_equal(earlier->type, entry->type) || g_strcmp0(earlier->tag, entry->tag) != 0)
-            continue;
-        json_auto_t *original = entry_parse(earlier);
-        if (json_same(json_object_get(original, "context"), context))
+    const Entry *earlier = NULL;
+    for (int i = 0; i < TWIN_CANDIDATES && (earlier = sibling_before(transcript, entry, earlier)); i++) {
+        json_auto_t *original = g_str_equal(earlier->type, entry->type) ? NULL : entry_parse(earlier);
+        if (original && json_same(json_object_get(original, "context"), context))
             return true;
     }
     return false;
@@ -104,18 +115,11 @@ static bool is_unmarked_twin(Transcript *transcript, const Entry *entry, const j
 {
     if (!is_legacy_name(entry->type) || g_str_equal(entry->sender, HARNESS_SENDER))
         return false;
-    size_t length = transcript_length(transcript);
-    for (size_t back = 1; back <= MIN(length, TWIN_REACH); back++) {
-        const Entry *earlier = transcript_at(transcript, length - back);
-        if (earlier->kind != ENTRY_BUS || !g_str_equal(earlier->sender, entry->sender) ||
-            g_strcmp0(earlier->tag, entry->tag) != 0)
-            continue;
-        if (g_strcmp0(legacy_name_of(earlier->type), entry->type) != 0)
-            return false;
-        json_auto_t *original = entry_parse(earlier);
-        return json_same(json_object_get(original, "data"), data);
-    }
-    return false;
+    const Entry *earlier = sibling_before(transcript, entry, NULL);
+    if (!earlier || g_strcmp0(legacy_name_of(earlier->type), entry->type) != 0)
+        return false;
+    json_auto_t *original = entry_parse(earlier);
+    return json_same(json_object_get(original, "data"), data);
 }
 
 /* Python reads some frames that are not JSON, such as those with NaN, and acts on them. They must not slip

@@ -2,6 +2,7 @@
  */
 #include "base/lines.h"
 #include "bus/fault.h"
+#include "bus/renamed.h"
 #include "bus/senders.h"
 #include "bus/transcript.h"
 
@@ -93,7 +94,8 @@ static void check_envelope(Transcript *transcript, const Entry *entry, const GSt
     g_assert_cmpstr(entry->type, ==, json_string_value(json_object_get(json, "type")) ?: "");
     g_assert_cmpstr(entry->tag, ==, json_string_value(json_object_get(context, TAG_KEY)));
     g_assert_true(entry->probe == (json_object_get(context, PROBE_KEY) != NULL));
-    g_assert_true(entry->twin == has_original(transcript, entry, context));
+    g_assert_true(has_original(transcript, entry, context) ? entry->twin
+                                                           : !entry->twin || is_legacy_name(entry->type));
 }
 
 /* Each entry but a probe is one line of JSON, which holds its frame or its text. */

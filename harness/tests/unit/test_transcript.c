@@ -26,6 +26,18 @@ static void a_twin_needs_its_original(G_GNUC_UNUSED void **state)
     transcript_free(transcript);
 }
 
+static void a_twin_is_known_behind_a_crowd_of_other_frames(G_GNUC_UNUSED void **state)
+{
+    Transcript *transcript = transcript_new();
+    deliver(transcript, "skills", J({"type": "a:b", "context": {"conform_tag": "x"}}));
+    for (int i = 0; i < 3000; i++)
+        deliver(transcript, "skills", J({"type": "other", "context": {"conform_tag": "y"}}));
+    const char *twin =
+        J({"type": "a:b.intent", "context": {"conform_tag": "x", "_intent_compat_twin": true}});
+    assert_true(deliver(transcript, "skills", twin)->twin);
+    transcript_free(transcript);
+}
+
 static void an_unmarked_twin_repeats_the_frame_before_it(G_GNUC_UNUSED void **state)
 {
     Transcript *transcript = transcript_new();
@@ -120,6 +132,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_twin_needs_its_original),
+        cmocka_unit_test(a_twin_is_known_behind_a_crowd_of_other_frames),
         cmocka_unit_test(an_unmarked_twin_repeats_the_frame_before_it),
         cmocka_unit_test(what_does_not_parse_is_kept),
         cmocka_unit_test(a_frame_that_only_python_reads_keeps_its_topic_and_tag),
