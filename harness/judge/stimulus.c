@@ -9,7 +9,7 @@ void note_sent(Case *t, const char *what)
     t->stack_rested = false;
 }
 
-static void drop_absent_members(json_t *object)
+void drop_absent_members(json_t *object)
 {
     const char *key;
     json_t *member;

@@ -59,6 +59,7 @@ json_t *parse(Case *t, const char *template);   /* the suite may change it */
 json_t *copy(Case *t, const json_t *value);     /* likewise; NULL gives an empty object */
 const char *dump(Case *t, const json_t *value); /* a template that gives this value; NULL gives "@absent" */
 const char *merged(Case *t, const char *base, const char *changes); /* either may be NULL */
+void drop_absent_members(json_t *object);                           /* those whose value is "@absent" */
 void let(Case *t, const char *name, const json_t *value);
 void let_text(Case *t, const char *name, const char *value);
 bool first_time(Case *t, const char *what); /* true once in a case, for each text */

@@ -17,16 +17,6 @@ void order_satellites(Case *t, const char *expression)
     dismiss(t, desk);
 }
 
-static void drop_absent_members(json_t *object)
-{
-    const char *key;
-    json_t *member;
-    void *next;
-    json_object_foreach_safe (object, next, key, member)
-        if (g_strcmp0(json_string_value(member), "@absent") == 0)
-            json_object_del(object, key);
-}
-
 Scope *send_up(Case *t, const char *satellite, const char *topic, const char *data, const char *context)
 {
     unsigned number = 0;
