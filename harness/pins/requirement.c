@@ -161,12 +161,23 @@ static const char *cut_comment(char *line)
     return NULL;
 }
 
+/* uv lists its files of constraints and overrides beside the packages. NULL if the list has none. */
+static char *packages_among(const char *list)
+{
+    g_auto(GStrv) items = g_strsplit(list, ",", -1);
+    GString *packages = g_string_new(NULL);
+    for (char **item = items; *item; item++)
+        if (*g_strstrip(*item) && **item != '-')
+            g_string_append_printf(packages, "%s%s", packages->len ? ", " : "", *item);
+    return g_string_free(packages, packages->len == 0);
+}
+
 /* A comment says what needs the package ("via ...") or, on a git pin's own line, which ref was pinned. */
 static void annotate(Requirement *requirement, const char *comment, bool same_line)
 {
     if (g_str_has_prefix(comment, "via ") && !strstr(comment, "-r ")) {
         g_free(requirement->via);
-        requirement->via = text_replace("(-c|--override) [^,]*, |, (-c|--override) [^,]*", comment + 4, "");
+        requirement->via = packages_among(comment + 4);
     } else if (same_line && requirement->url && *comment) {
         requirement->ref = g_strdup(comment);
     }

@@ -65,6 +65,13 @@ static void assert_lawful(const char *text)
         fail_msg("%s\n%s", text, broken);
 }
 
+static void an_untidy_via_comment_is_read_back(G_GNUC_UNUSED void **state)
+{
+    assert_lawful("a==1\n    # via c-e , -c d\n");
+    assert_lawful("a==1\n    # via  -c d,, --override e, f\n");
+    assert_lawful("a==1\n    # via ,\n");
+}
+
 static void what_is_written_is_read_back(G_GNUC_UNUSED void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -173,6 +180,7 @@ static void texts_that_once_broke_a_law_keep_it(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_untidy_via_comment_is_read_back),
         cmocka_unit_test(what_is_written_is_read_back),
         cmocka_unit_test(however_it_is_saved_it_says_the_same),
         cmocka_unit_test(a_bad_line_is_named_wherever_it_is),
