@@ -258,12 +258,13 @@ static void run_job(const json_t *job, const char *home)
                               .bridge = json_is_true(json_at(job, "bridge")),
                               .time_scale = json_number_value(json_at(job, "time_scale"))},
                      .lock = PTHREAD_MUTEX_INITIALIZER};
-    g_autofree Task *tasks = queue_tasks(&worker, json_at(job, "cases"), json_is_true(json_at(job, "audit")));
+    Task *tasks = queue_tasks(&worker, json_at(job, "cases"), json_is_true(json_at(job, "audit")));
     while (worker.shared.length || worker.lone.length) {
         run_shared_cases(&worker);
         run_lone_cases(&worker);
     }
     stop_stack(&worker);
+    g_free(tasks);
     g_free(worker.stack_name);
     g_free(worker.log_folder);
     g_free(worker.failure);
