@@ -123,9 +123,12 @@ SUITE("INTENT-4/11.4/whole-pool-is-matched", .needs = CORE, CASES(all_matchers))
     if (!engine_reports(t, "$word3 $word4", "$skill:own", NULL))
         absent(t, "this engine matches the default pool only");
     register_for_session(t, "$skill:go", "$word5 $word6");
-    expect_dispatch(t, "the session's own intent", "$word3 $word4", "$skill:own", NULL);
-    expect_dispatch(t, "the session's entry of a shared name", "$word5 $word6", "$skill:go", NULL);
-    expect_dispatch(t, "the default entry of that name", "$word $word2", "$skill:go", NULL);
+    /* In its lower tiers padatious may guess an intent from words that it no longer has. */
+    bool guesses = g_str_equal(matcher(t)->pipeline_id, "ovos-padatious-pipeline-plugin");
+    const char *tiers = guesses ? J({"pipeline": ["$engine-high"]}) : NULL;
+    expect_dispatch(t, "the session's own intent", "$word3 $word4", "$skill:own", tiers);
+    expect_dispatch(t, "the session's entry of a shared name", "$word5 $word6", "$skill:go", tiers);
+    expect_dispatch(t, "the default entry of that name", "$word $word2", "$skill:go", tiers);
 }
 
 SUITE("INTENT-4/11.5/dispatch-returns-to-source", .needs = CORE)
