@@ -55,6 +55,9 @@ bool try_making_skill(Case *t, const char *skill_id, SkillKind kind, const char 
         return false;
     invoke(t, host(t), NULL,
            J({"@call": "conform_puppet:kept.__setitem__", "args": ["$new_skill", {"@get": "new_skill"}]}));
+    /* The puppet's answer can overtake what the skill sent as it loaded, which would land in a later scope.
+     */
+    let_stack_react(t);
     return true;
 }
 
