@@ -7,7 +7,6 @@ SUITE("INTENT-4/3.1/skill-stamps-its-id", .needs = CORE | SKILLS, .alone = true)
 {
     let_stack_react(t); /* the skills of earlier cases have had their say */
     Scope *loading = make_producer(t);
-    let_stack_react(t);
     close_scope(t, loading);
     expect_each(t, "while loading", loading, "* from skills", OWN_ID);
 

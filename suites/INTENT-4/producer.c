@@ -23,6 +23,7 @@ Scope *make_producer(Case *t)
     given_match(t, "the skill takes a keyword intent", keyword, J({"data": {"raised": "@absent"}}));
     skill_intent(t, "$skill", "play");
     invoke(t, host(t), NULL, skill_method(t, "$skill", "register_entity_file", J(["genre.entity"]), NULL));
+    let_stack_react(t);
     return sent;
 }
 

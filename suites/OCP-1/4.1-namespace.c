@@ -20,6 +20,7 @@ static void shut_down_skill(Case *t, G_GNUC_UNUSED void *data)
 /* ovos-workshop's class for media skills is put through every verb, with the suite as its player. */
 static Scope *control_real_skill(Case *t)
 {
+    Scope *scope = watch(t);
     invoke(
         t, host(t), "renderer",
         J({"@call": "ovos_workshop.skills.common_play:OVOSCommonPlaybackSkill",
@@ -30,7 +31,6 @@ static Scope *control_real_skill(Case *t)
                       "next_handler": {"@handler": "$skill.next"},
                       "prev_handler": {"@handler": "$skill.previous"}}}));
     defer(t, shut_down_skill, NULL);
-    Scope *scope = watch(t);
     static const char *const verbs[] = {"play", "pause", "resume", "next", "previous"};
     for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
         ask_player(t, text(t, "$skill.%s", verbs[i]), NULL);

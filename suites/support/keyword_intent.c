@@ -20,7 +20,10 @@ const Frame *skill_keyword_intent(Case *t, const char *skill_id, const char *nam
             return step;
     }
     const char *args = text(t, "[{\"@get\": \"builder\"}, {\"@handler\": \"%s.%s\"}]", skill_id, handler);
-    return evaluate(t, host(t), NULL, skill_method(t, skill_id, "register_intent", args, NULL));
+    const Frame *outcome =
+        evaluate(t, host(t), NULL, skill_method(t, skill_id, "register_intent", args, NULL));
+    let_stack_react(t);
+    return outcome;
 }
 
 const char *keyword_topic(Case *t, const Scope *sent)

@@ -1,5 +1,7 @@
 #include "support/polled_skill.h"
 
+#include "support/keyword_intent.h"
+
 void make_stoppable_skill(Case *t)
 {
     make_skill(t, "$skill", PLAIN_SKILL, "can_stop stop_session");
@@ -80,11 +82,9 @@ Turn *handled_turn(Case *t, Call *(*real_turn)(Case *t, Turn **turn))
 /* A keyword intent, since older releases listen for a template intent under its file's name. */
 void teach_to_ask(Case *t)
 {
-    invoke(t, host(t), "builder", J({"@call": "ovos_workshop.intents:IntentBuilder", "args": ["ask"]}));
-    invoke(t, host(t), NULL, J({"@call": "builder.require", "args": ["$word_ask"]}));
-    invoke(t, host(t), NULL,
-           skill_method(t, "$skill", "register_intent", J([{"@get": "builder"}, {"@handler": "$skill.ask"}]),
-                        NULL));
+    given_match(t, "the skill takes a keyword intent",
+                skill_keyword_intent(t, "$skill", "ask", "ask", J([["require", "$word_ask"]])),
+                J({"type": "returned"}));
     reserve_calls(t, "$skill.ask");
 }
 

@@ -55,8 +55,6 @@ bool try_making_skill(Case *t, const char *skill_id, SkillKind kind, const char 
         return false;
     invoke(t, host(t), NULL,
            J({"@call": "conform_puppet:kept.__setitem__", "args": ["$new_skill", {"@get": "new_skill"}]}));
-    /* The puppet's answer can overtake what the skill sent as it loaded, which would land in a later scope.
-     */
     let_stack_react(t);
     return true;
 }
@@ -71,4 +69,5 @@ void skill_intent(Case *t, const char *skill_id, const char *name)
     /* Given "NAME.intent", older releases would listen on "SKILL_ID:NAME.intent". */
     const char *args = text(t, "[\"%s\", {\"@handler\": \"%s.%s\"}]", name, skill_id, name);
     invoke(t, host(t), NULL, skill_method(t, skill_id, "register_intent_file", args, NULL));
+    let_stack_react(t);
 }

@@ -1,6 +1,9 @@
 /* Real ovos-workshop skills, made in the skill host. A suite that uses them needs SKILLS.
  *
- * A hook's calls are "SKILL_ID.HOOK", with the arguments of harness/puppets/conform_host.py. */
+ * A hook's calls are "SKILL_ID.HOOK", with the arguments of harness/puppets/conform_host.py.
+ *
+ * A puppet's answer can overtake the frames that the skill sent meanwhile, which would then land in a later
+ * scope. So whatever sets a skill up ends with `let_stack_react`. */
 #pragma once
 
 #include "judge/suite.h"
