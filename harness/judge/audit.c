@@ -3,6 +3,7 @@
 
 /* Attempts that went wrong before any fault had begun. */
 #define MOST_MISHAPS 3
+#define MOST_PLACEBOS 2
 
 struct Audit {
     TrialKind next;
@@ -12,6 +13,7 @@ struct Audit {
     bool passes_muted, unfinished, judges_bus;
     bool one_by_one; /* the last attempt's faults got in each other's way */
     bool was_void;
+    int placebos; /* reruns with no fault */
 };
 
 static void challenge_free(void *data)
@@ -44,6 +46,20 @@ static const Ploy *next_ploy(const Challenge *challenge)
     return open ? &g_array_index(challenge->ploys, Ploy, challenge->next) : NULL;
 }
 
+/* It has failed under a fault, but for all that is known it fails in every rerun. */
+static bool is_in_doubt(const Challenge *challenge)
+{
+    return challenge->met && challenge->computed && !challenge->held_again;
+}
+
+static bool has_doubts(const Audit *audit)
+{
+    EACH_OF (Challenge, challenge, audit->challenges)
+        if (is_in_doubt(challenge))
+            return true;
+    return false;
+}
+
 static bool alter_other_fields(const Ploy *a, const Ploy *b)
 {
     if (a->effect != EFFECT_ALTER || b->effect != EFFECT_ALTER)
@@ -63,8 +79,8 @@ static bool is_independent(const Trial *trial, const Challenge *challenge)
         bool same_reading = other->ploy->key == ploy->key &&
                             (other->ploy->ordinal == ploy->ordinal ||
                              (ploy->ordinal < other->ploy->ordinal ? ploy : other->ploy)->onwards);
-        if (other->challenge->label == challenge->label ||
-            (same_reading && !alter_other_fields(ploy, other->ploy)))
+        if (other->challenge->label == challenge->label || other->challenge->wants_solitude ||
+            challenge->wants_solitude || (same_reading && !alter_other_fields(ploy, other->ploy)))
             return false;
     }
     return true;
@@ -127,6 +143,14 @@ void trial_note_control(Case *t, const Check *check, const Frame *frame)
         topics_note_check(t, check);
 }
 
+static bool another_has_landed(const Trial *trial, const Planted *fault)
+{
+    EACH_OF (Planted, other, trial->planted)
+        if (other != fault && other->landed)
+            return true;
+    return false;
+}
+
 /* An attempt under faults ends as soon as it has nothing more to show. */
 void trial_note_expectation(Case *t, const Check *check, bool held)
 {
@@ -140,9 +164,16 @@ void trial_note_expectation(Case *t, const Check *check, bool held)
     trial->step = check->label;
     trial->control = "";
     trial->step_began = now();
-    bool done = trial->kind == TRIAL_FAULTED || (trial->kind == TRIAL_MUTED && !held);
+    EACH_OF (Challenge, challenge, trial->challenges)
+        challenge->held_again |=
+            trial->kind == TRIAL_FAULTED && held && g_str_equal(challenge->label, check->label);
+    bool done = trial->kind == TRIAL_FAULTED ? trial->planted->len || !has_doubts(trial->audit)
+                                             : trial->kind == TRIAL_MUTED && !held;
     EACH_OF (Planted, fault, trial->planted) {
-        fault->lifted |= g_str_equal(fault->challenge->label, check->label);
+        if (g_str_equal(fault->challenge->label, check->label)) {
+            fault->lifted = true;
+            fault->had_company = another_has_landed(trial, fault);
+        }
         done &= fault->lifted;
     }
     if (done)
@@ -182,6 +213,11 @@ static bool weigh(const Planted *fault, const json_t *record)
     /* After a finding the suite may have taken another path, so a last ploy gets a try of its own. */
     if (!seen && challenge->ploys->len <= 2 && field_size(record, "findings"))
         return false;
+    /* A lifted fault counts as company too: the suite may still hold what it was shown. */
+    if (seen && challenge->computed && fault->had_company) {
+        challenge->wants_solitude = true;
+        return true;
+    }
     challenge->met = seen != NULL;
     if (!seen)
         give_up_ploy(challenge, "it held");
@@ -241,8 +277,10 @@ void trial_end(Case *t, const Trial *trial)
     audit->attempts++;
     if (trial->kind == TRIAL_CLEAN)
         audit->judges_bus = reads_only_echoes(trial);
-    if (trial->kind == TRIAL_FAULTED)
+    if (trial->kind == TRIAL_FAULTED && trial->planted->len)
         learn_from_faults(t, audit, trial->planted);
+    else if (trial->kind == TRIAL_FAULTED)
+        audit->placebos += t->end == ATTEMPT_DONE;
     if (trial->kind == TRIAL_MUTED && t->end == ATTEMPT_DONE) {
         audit->passes_muted = record_passes(t->record);
         audit->next = TRIAL_FAULTED;
@@ -286,9 +324,20 @@ static json_t *expectations_of(const Audit *audit)
     return list;
 }
 
+static void withdraw_doubted(Audit *audit)
+{
+    EACH_OF (Challenge, challenge, audit->challenges) {
+        if (is_in_doubt(challenge)) {
+            challenge->met = false;
+            give_up_ploy(challenge, "it held in no rerun, even with no fault");
+        }
+    }
+}
+
+/* With no ploy left, an attempt is a placebo: the same rerun, with nothing planted. */
 static bool wants_more(const Audit *audit)
 {
-    bool more = audit->next == TRIAL_MUTED;
+    bool more = audit->next == TRIAL_MUTED || (has_doubts(audit) && audit->placebos < MOST_PLACEBOS);
     EACH_OF (Challenge, challenge, audit->challenges)
         more |= next_ploy(challenge) != NULL;
     return more && !audit->unfinished && record_passes(audit->clean);
@@ -306,6 +355,7 @@ json_t *audit_advance(Audit *audit, json_t *record)
     }
     if (wants_more(audit))
         return NULL;
+    withdraw_doubted(audit);
     bool passes = record_passes(audit->clean);
     json_object_set_new(audit->clean, "audit",
                         json_pack("{s:i, s:b, s:s*, s:o*, s:O*, s:O}", "attempts", audit->attempts,

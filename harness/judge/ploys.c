@@ -248,6 +248,8 @@ static Challenge *add_challenge(Case *t, const Check *check)
                              .line = check->line,
                              .claim = check->claim,
                              .wants_frame = check->claim != CLAIM_PRESENCE && check->claim != CLAIM_COMPUTED,
+                             .computed = check->claim == CLAIM_COMPUTED ||
+                                         (check->claim == CLAIM_PATTERN && !check->frame),
                              .ploys = g_array_new(false, false, sizeof(Ploy))};
     g_ptr_array_add(t->trial->challenges, challenge);
     return challenge;

@@ -73,9 +73,12 @@ typedef struct {
     int line;
     Claim claim;
     bool wants_frame; /* "missing" is not the finding that it is after */
+    bool computed;    /* its ploys are guesses, so a finding alone does not show that one has worked */
     GArray *ploys;
     guint next;
     bool met;
+    bool wants_solitude; /* it has failed, but another fault may have been the cause */
+    bool held_again;     /* in a rerun: so a rerun as such does not fail it */
 } Challenge;
 
 /* A ploy at work in a trial. */
@@ -87,6 +90,7 @@ typedef struct {
     const Entry *extra; /* shown before the true entry at `extra_at` */
     size_t extra_at;
     bool landed, lifted;
+    bool had_company; /* another fault landed before the verdict */
 } Planted;
 
 typedef enum {

@@ -9,6 +9,7 @@ from served import conform
 
 SOUND = "MSG-1/2/only-the-three-keys"
 VACUOUS = "MSG-1/2/absent-members-are-empty"
+FAILS_OTHERWISE = "MSG-1/2.1/topic-syntax"
 HEARS_ITSELF = "MSG-1/2/unknown-keys-ignored"
 BREAKS_A_WALK = "MSG-1/2.2/key-order-ignored"
 BREAKS_NO_WALK = "MSG-1/2.3/unknown-context-ignored"
@@ -63,6 +64,14 @@ def test_vacuous_expectations_survive(tmp_path):
     place = "{file}:{line}".format(**survivors["in an empty scope"])
     assert f"{VACUOUS} [main] in an empty scope  {place}" in done.stdout
     assert "1 of 5 expectations (20.0%" in done.stdout
+
+
+def test_a_failure_with_another_cause_does_not_count(tmp_path):
+    done = audit(tmp_path, FAILS_OTHERWISE)
+    assert [item["label"] for item in done.summary["failed"]] == ["sound"], done.stdout
+    survived = {item["label"]: item["survived"][-1] for item in done.summary["survivors"]}
+    assert list(survived) == ["fails with its neighbour", "fails in any rerun"]
+    assert survived["fails in any rerun"].endswith("even with no fault")
 
 
 def test_a_case_that_passes_muted_fails_the_audit(tmp_path):

@@ -55,6 +55,21 @@ SUITE("MSG-1/2/absent-members-are-empty", .needs = CORE | SKILLS)
     expect_match(t, "sound", answer, J({"data": {"intents": []}}));
 }
 
+/* Nothing that it reads last decides these two, though each fails in attempts that have a fault there. */
+SUITE("MSG-1/2.1/topic-syntax", .needs = SKILLS)
+{
+    static int attempts;
+    bool first_attempt = g_atomic_int_add(&attempts, 1) == 0;
+    invoke(t, host(t), NULL, J({"@call": "builtins:str"}));
+    write_file(t, "$tmp/$nonce", "tea");
+    const char *content = read_file(t, "$tmp/$nonce");
+    expect_that(t, "sound", content, "missing");
+    for (int i = 0; i < 12; i++) /* further back than the audit looks */
+        evaluate(t, host(t), NULL, J({"@call": "builtins:str", "args": ["filler"]}));
+    expect_that(t, "fails with its neighbour", content, "missing");
+    expect_that(t, "fails in any rerun", first_attempt, "a rerun");
+}
+
 /* Its control hears only itself. */
 SUITE("MSG-1/2/unknown-keys-ignored", .needs = CORE | SKILLS)
 {
