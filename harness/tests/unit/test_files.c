@@ -36,6 +36,20 @@ static void writing_makes_the_folders_and_replaces_the_file(G_GNUC_UNUSED void *
     assert_string_equal(text, "café");
 }
 
+static void nothing_of_a_longer_file_is_left(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *longer = g_strnfill(100000, 'x');
+    for (const char *const *shorter = (const char *const[]){"short", "", NULL}; *shorter; shorter++) {
+        assert_true(file_write_text("shrinking", longer, NULL));
+        assert_true(file_write_text("shrinking", *shorter, NULL));
+        g_autofree char *bytes = NULL;
+        gsize size = 0;
+        assert_true(g_file_get_contents("shrinking", &bytes, &size, NULL));
+        assert_int_equal(size, strlen(*shorter));
+        assert_string_equal(bytes, *shorter);
+    }
+}
+
 static void a_byte_order_mark_is_dropped(G_GNUC_UNUSED void **state)
 {
     assert_true(file_write_text("marked", "\uFEFFone\r\n", NULL));
@@ -103,6 +117,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(writing_makes_the_folders_and_replaces_the_file),
+        cmocka_unit_test(nothing_of_a_longer_file_is_left),
         cmocka_unit_test(a_byte_order_mark_is_dropped),
         cmocka_unit_test(the_limit_is_exact_and_stops_an_endless_file),
         cmocka_unit_test(what_is_not_text_is_named_with_its_cause),
