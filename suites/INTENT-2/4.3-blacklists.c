@@ -1,4 +1,5 @@
 #include "support/matchers.h"
+#include "support/own_bus.h"
 
 SUITE("INTENT-2/4.3/blacklist-suppresses", .needs = CORE, CASES(template_matchers))
 {
@@ -40,13 +41,9 @@ static const json_t *tagged_slots(Case *t, const char *utterance)
 SUITE("INTENT-2/4.3/transformer-applies-the-exclusion", .needs = SKILLS, .packages = "ahocorasick-ner")
 {
     invoke(t, host(t), "tagger", J({"@call": "ahocorasick_ner.opm:AhocorasickNERTransformer"}));
-    invoke(t, host(t), "own_bus", J({"@call": "ovos_utils.fakebus:FakeBus"}));
-    invoke(t, host(t), NULL, J({"@call": "tagger.bind", "args": [{"@get": "own_bus"}]}));
-    invoke(t, host(t), NULL, J({
-        "@call": "own_bus.emit",
-        "args": [{"@call": "ovos_bus_client.message:Message",
-                  "args": ["padatious:register_entity", {"skill_id": "$skill", "name": "person", "lang": "en-US",
-                                                         "samples": ["helena", "somebody"], "blacklist": ["somebody"]}]}]}));
+    bind_to_own_bus(t, "tagger", J(["padatious:register_entity", {
+        "skill_id": "$skill", "name": "person", "lang": "en-US", "samples": ["helena", "somebody"],
+        "blacklist": ["somebody"]}]));
     given_value(t, "it writes a value into the slot", tagged_slots(t, "how tall is helena"),
                 J({"person": "helena"}));
     expect_value(t, "but not an excluded one", tagged_slots(t, "how tall is somebody"),

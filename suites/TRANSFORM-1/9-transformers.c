@@ -1,141 +1,7 @@
-/* The duties of a transformer itself, from all sections, judged on real ones.
- *
- * A plugin is called directly in the skill host, on a bus of its own that answers nothing: in core, the
- * orchestrator's repairs would hide its faults. */
-#include "support/dialect.h"
+/* The duties of a transformer itself, from all sections, judged on real ones. */
+#include "TRANSFORM-1/plugin.h"
 
 #include <string.h>
-
-typedef struct {
-    CaseInfo info;
-    const char *type, *group, *entry_point;
-    const char *lesson;  /* the topic and payload of a message that it must hear first, or NULL */
-    const char *trigger; /* an utterance on which it acts */
-    const char *reason;  /* the reserved reason that fits, if it then cancels */
-} Transformer;
-
-#define ENTITY_TAGGER                                                                                 \
-    {                                                                                                 \
-        CASE("ahocorasick-ner", .packages = "ahocorasick-ner", .subjects = "opm.transformer.intent"), \
-            "intent", "opm.transformer.intent", "ovos-ahocorasick-ner-plugin", entity_lesson,         \
-            "paint it $word_entity and $word_other", NULL                                             \
-    }
-#define CANCELLER                                                                      \
-    {                                                                                  \
-        CASE("utterance-cancel", .packages = "ovos-utterance-plugin-cancel",           \
-             .subjects = "opm.transformer.text neon.plugin.text"),                     \
-            "utterance", "opm.transformer.text", "ovos-utterance-cancel-plugin", NULL, \
-            "paint it oh cancel that", "stop_word"                                     \
-    }
-
-static const char entity_lesson[] =
-    J(["padatious:register_entity",
-       {"skill_id": "$skill", "name": "colour", "lang": "en-US", "samples": ["$word_entity"]}]);
-
-static const Transformer transformers[] = {ENTITY_TAGGER, CANCELLER};
-static const Transformer intent_transformers[] = {ENTITY_TAGGER};
-static const Transformer utterance_transformers[] = {CANCELLER};
-
-#define IDLE_UTTERANCE "paint it $word_other"
-#define CONTEXT \
-    J({"source": "$peer", "destination": "skills", "lang": "en-US", "session": {"session_id": "$session"}})
-
-/* A subject that no row knows is told its trigger by the user's configuration. */
-static const Transformer *transformer(Case *t)
-{
-    const Transformer *row = case_row(t);
-    if (!judges_subject(t))
-        return row;
-    Transformer *subject = allocate(t, sizeof *subject);
-    *subject = g_str_equal(row->entry_point, expand(t, "$subject")) ? *row : (Transformer){.type = row->type};
-    subject->group = expand(t, "$subject_group");
-    subject->entry_point = expand(t, "$subject");
-    const json_t *trigger = configured(t, "conform.trigger");
-    if (json_is_string(trigger)) {
-        let(t, "configured_trigger", trigger);
-        subject->trigger = "$configured_trigger";
-    }
-    return subject;
-}
-
-static const char *trigger_of(Case *t)
-{
-    if (!transformer(t)->trigger)
-        absent(t, "--config names no utterance on which it acts: set conform.trigger");
-    return transformer(t)->trigger;
-}
-
-static bool takes_a_match(Case *t)
-{
-    return g_str_equal(transformer(t)->type, "intent");
-}
-
-/* Keeps the instance as `plugin`, and the text of what it emits as `emitted`. */
-static const Transformer *load_plugin(Case *t)
-{
-    const Transformer *row = transformer(t);
-    let_text(t, "chain", row->type);
-    let_text(t, "group", row->group);
-    let_text(t, "entry_point", row->entry_point);
-    invoke(t, host(t), "found",
-           J({"@call": "builtins:list", "args": [{"@call": "importlib.metadata:entry_points",
-                                                  "kwargs": {"group": "$group", "name": "$entry_point"}}]}));
-    invoke(t, host(t), "plugin_class", J({"@call": "found.0.load"}));
-    invoke(t, host(t), "plugin", J({"@call": "plugin_class"}));
-    invoke(t, host(t), "own_bus", J({"@call": "ovos_utils.fakebus:FakeBus"}));
-    invoke(t, host(t), NULL, J({"@call": "plugin.bind", "args": [{"@get": "own_bus"}]}));
-    if (row->lesson) {
-        let(t, "lesson", parse(t, row->lesson));
-        invoke(t, host(t), NULL,
-               J({"@call": "own_bus.emit",
-                  "args": [{"@call": "ovos_bus_client.message:Message", "args": "$lesson"}]}));
-    }
-    invoke(t, host(t), "emitted", "[]");
-    invoke(t, host(t), NULL, J({"@call": "own_bus.on", "args": ["message", {"@get": "emitted.append"}]}));
-    return row;
-}
-
-/* An expression for the first argument of `transform`. The engine has already filled the slot `colour`. */
-static const char *artifact(Case *t, const char *utterance)
-{
-    let_text(t, "utterance", expand(t, utterance));
-    if (!takes_a_match(t))
-        return dump(t, parse(t, J(["$utterance"])));
-    return dump(t, parse(t, J({"@call": "ovos_plugin_manager.templates.pipeline:IntentHandlerMatch",
-                               "kwargs": {"match_type": "$skill:paint", "skill_id": "$skill",
-                                          "utterance": "$utterance",
-                                          "match_data": {"colour": "$word_engine", "thing": "it"}}})));
-}
-
-/* Keeps the context that it was given as `context`. */
-static const Frame *transform(Case *t, const char *utterance)
-{
-    invoke(t, host(t), "context", CONTEXT);
-    return evaluate(t, host(t), "result",
-                    text(t, "{\"@call\": \"plugin.transform\", \"args\": [%s%s]}", artifact(t, utterance),
-                         takes_a_match(t) ? "" : ", {\"@get\": \"context\"}"));
-}
-
-/* Loads it and has it act: the control is that its trigger changes the outcome. */
-static const json_t *trigger_plugin(Case *t)
-{
-    load_plugin(t);
-    const json_t *idle = json_at(transform(t, IDLE_UTTERANCE)->data, "value");
-    const json_t *result = json_at(transform(t, trigger_of(t))->data, "value");
-    let_text(t, "trigger", expand(t, trigger_of(t)));
-    bool acts = takes_a_match(t) ? !json_equal(json_at(idle, "match_data"), json_at(result, "match_data"))
-                                 : !matches(t, result, J([["$trigger"], {"@exact": {}}]));
-    given_that(t, "it acts on its trigger", result && acts, "no");
-    return result;
-}
-
-/* The context as it has left it: what it changed in place, under what it returned. */
-static const json_t *context_after(Case *t, const json_t *result)
-{
-    json_t *context = copy(t, invoke(t, host(t), NULL, J({"@get": "context"})));
-    json_merge(context, json_array_get(result, json_array_size(result) - 1));
-    return context;
-}
 
 SUITE("TRANSFORM-1/1.1/id-syntax", .needs = SKILLS, CASES(transformers))
 {
@@ -167,7 +33,7 @@ SUITE("TRANSFORM-1/1.3/stamps-its-messages", .needs = SKILLS, CASES(transformers
 
     const json_t *context = invoke(t, host(t), NULL, J({"@get": "context"}));
     expect_that(t, "so does a context that it changes in place",
-                json_equal(context, parse(t, CONTEXT)) || names_plugin_last(t, context), "unstamped");
+                json_equal(context, parse(t, PLUGIN_CONTEXT)) || names_plugin_last(t, context), "unstamped");
 }
 
 SUITE("TRANSFORM-1/3.3/leaves-routing-alone", .needs = SKILLS, CASES(utterance_transformers))
@@ -198,11 +64,11 @@ SUITE("TRANSFORM-1/4/declares-a-priority", .needs = SKILLS, CASES(transformers))
 SUITE("TRANSFORM-1/7/re-entrant", .needs = SKILLS, CASES(transformers))
 {
     const json_t *acted = trigger_plugin(t);
-    const json_t *idle = json_at(transform(t, IDLE_UTTERANCE)->data, "value");
+    const json_t *idle = json_at(call_plugin(t, IDLE_UTTERANCE)->data, "value");
     json_t *inputs = parse(t, "[]"), *contexts = parse(t, "[]"), *one_by_one = parse(t, "[]");
     for (int i = 0; i < 32; i++) {
-        json_array_append(inputs, parse(t, artifact(t, i % 2 ? IDLE_UTTERANCE : trigger_of(t))));
-        json_array_append(contexts, parse(t, CONTEXT));
+        json_array_append(inputs, parse(t, plugin_input(t, i % 2 ? IDLE_UTTERANCE : trigger_of(t))));
+        json_array_append(contexts, parse(t, PLUGIN_CONTEXT));
         json_array_append(one_by_one, copy(t, i % 2 ? idle : acted));
     }
     invoke(t, host(t), "pool", J({"@call": "concurrent.futures:ThreadPoolExecutor", "args": [8]}));
@@ -220,8 +86,8 @@ SUITE("TRANSFORM-1/7/re-entrant", .needs = SKILLS, CASES(transformers))
 SUITE("TRANSFORM-1/7/namespaces-its-keys", .needs = SKILLS, CASES(utterance_transformers))
 {
     const json_t *context = context_after(t, trigger_plugin(t));
-    const json_t *known = parse(t, merged(t, CONTEXT, J({"canceled": 0, "cancel_reason": 0,
-                                                         "${chain}_transformer_ids": 0})));
+    const json_t *known = parse(t, merged(t, PLUGIN_CONTEXT, J({"canceled": 0, "cancel_reason": 0,
+                                                                "${chain}_transformer_ids": 0})));
     const char *key, *bare = NULL;
     json_t *value;
     /* Any related prefix will do, so what is looked for is a prefix at all. */
@@ -260,8 +126,8 @@ SUITE("TRANSFORM-1/9/output-shape", .needs = SKILLS, CASES(transformers))
     const char *tuple = J({"@either": [["$strings", "@object"], ["$strings", "@any", "@object"]]});
     const char *shape = text(t, "{\"data\": {\"value\": %s}}", takes_a_match(t) ? match : tuple);
     load_plugin(t);
-    expect_match(t, "when it has nothing to do", transform(t, IDLE_UTTERANCE), shape);
-    expect_match(t, "when it acts", transform(t, trigger_of(t)), shape);
+    expect_match(t, "when it has nothing to do", call_plugin(t, IDLE_UTTERANCE), shape);
+    expect_match(t, "when it acts", call_plugin(t, trigger_of(t)), shape);
 }
 
 SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
@@ -291,7 +157,7 @@ SUITE("TRANSFORM-1/9/does-not-wait-on-the-bus", .needs = SKILLS, CASES(transform
     invoke(t, host(t), NULL,
            J({"@call": "own_bus.__dict__.update",
               "kwargs": {"wait_for_response": "$counter", "wait_for_message": "$counter"}}));
-    given_match(t, "it returns", transform(t, trigger_of(t)), J({"type": "returned"}));
+    given_match(t, "it returns", call_plugin(t, trigger_of(t)), J({"type": "returned"}));
     expect_value(t, "it waits for no response and no message",
                  invoke(t, host(t), NULL, J([{"@get": "own_bus.wait_for_response.call_count"},
                                              {"@get": "own_bus.wait_for_message.call_count"}])), J([0, 0]));
