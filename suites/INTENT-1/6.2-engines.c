@@ -1,6 +1,6 @@
 /* An engine may decline a sample and accept other words, so a match is only a control. The evidence is which
  * slots it binds. */
-#include "support/matchers.h"
+#include "support/value_sets.h"
 
 static const json_t *slots_from(Case *t, const char *intent, const char *samples, const char *utterance)
 {
@@ -21,15 +21,7 @@ SUITE("INTENT-1/5.1/match-time-fill", .needs = CORE, CASES(template_matchers))
 
 SUITE("INTENT-1/5.4/value-set-is-open", .needs = CORE, CASES(template_matchers))
 {
-    register_entity(t, "$skill:fruit", J({"samples": ["apple"]}));
-    let_matcher_catch_up(t);
-    given_value(t, "a listed value fills the slot",
-                slots_from(t, "$skill:go", J(["$word {fruit} $word2"]), "$word apple $word2"),
-                J({"fruit": "apple"}));
-    let_matcher_catch_up(t);
-    const Frame *dispatch =
-        expect_dispatch(t, "another value still matches", "$word mango $word2", "$skill:go", NULL);
-    expect_value(t, "and fills it", dispatched_slots(t, dispatch), J({"fruit": "mango"}));
+    expect_value_set_open(t, "$word_a $slot $word_b", "another value still matches", "and fills it");
 }
 
 static const char *with_typed_slots(Case *t, const char *utterance, const char *map)

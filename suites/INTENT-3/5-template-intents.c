@@ -1,4 +1,5 @@
 #include "support/required_slots.h"
+#include "support/value_sets.h"
 
 SUITE("INTENT-3/5.1/templates-are-expanded", .needs = CORE, CASES(template_matchers))
 {
@@ -21,13 +22,7 @@ SUITE("INTENT-3/5.1/slots-of-the-best-template", .needs = CORE, CASES(template_m
 
 SUITE("INTENT-3/5.2/hints-are-not-closed", .needs = CORE, CASES(template_matchers))
 {
-    register_entity(t, "$skill:genre", J({"samples": ["$word_jazz", "$word_folk"]}));
-    register_template(t, "$skill:go", J({"samples": ["$word $word2 {genre}"]}));
-    let_matcher_catch_up(t);
-    given_dispatch(t, "$word $word2 $word_jazz", "$skill:go", NULL);
-    if (!expect_dispatch(t, "an unlisted value matches", "$word $word2 $word3", "$skill:go", NULL)->missing)
-        expect_value(t, "it fills the slot", given_slots(t, "$word $word2 $word3", "$skill:go"),
-                     J({"genre": "$word3"}));
+    expect_value_set_open(t, "$word_a $word_b $slot", "an unlisted value matches", "it fills the slot");
 }
 
 SUITE("INTENT-3/5.3/required-slots-bound", .needs = CORE, CASES(template_matchers))

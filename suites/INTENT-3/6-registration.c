@@ -66,7 +66,6 @@ SUITE("INTENT-3/6.1/deregistration", .alone = true, .needs = CORE, CASES(all_mat
         {"my$skill:go", "$word5 $word6", NULL},
     };
     given_phrases(t, phrases);
-    let_matcher_catch_up(t);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "the skill's intent is gone", "$word $word2", "$skill:go", NULL);

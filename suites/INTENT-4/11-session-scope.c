@@ -88,7 +88,6 @@ SUITE("INTENT-4/11.3/matcher-keeps-default-pool", .alone = true, .profile = &wit
     };
     given_phrases(t, phrases);
     /* One at a time: in padatious a removal that meets another, or a training pass, can be lost. */
-    let_matcher_catch_up(t);
     let_stack_react(t);
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, "$session_far");
     let_matcher_catch_up(t);
@@ -123,9 +122,7 @@ SUITE("INTENT-4/11.4/whole-pool-is-matched", .needs = CORE, CASES(all_matchers))
     if (!engine_reports(t, "$word3 $word4", "$skill:own", NULL))
         absent(t, "this engine matches the default pool only");
     register_for_session(t, "$skill:go", "$word5 $word6");
-    /* In its lower tiers padatious may guess an intent from words that it no longer has. */
-    bool guesses = g_str_equal(matcher(t)->pipeline_id, "ovos-padatious-pipeline-plugin");
-    const char *tiers = guesses ? J({"pipeline": ["$engine-high"]}) : NULL;
+    const char *tiers = without_guesses(t);
     expect_dispatch(t, "the session's own intent", "$word3 $word4", "$skill:own", tiers);
     expect_dispatch(t, "the session's entry of a shared name", "$word5 $word6", "$skill:go", tiers);
     expect_dispatch(t, "the default entry of that name", "$word $word2", "$skill:go", tiers);

@@ -43,7 +43,7 @@ SUITE("INTENT-4/7.2/rejection-logged", .needs = CORE, CASES(template_matchers))
 SUITE("INTENT-4/7.2/bad-entry-skipped", .needs = CORE, CASES(template_matchers))
 {
     register_telling_hint(t);
-    register_entity(t, "$skill:head", J({"samples": ["$word"]}));
+    register_entity(t, "$skill:head", J({"samples": ["$rival"]}));
     given_hint_gone(t);
     register_entity(t, "$skill:head", J({"samples": ["$word (", "(|)", "$hint"]}));
     expect_hint(t, "the valid entry is indexed", true);

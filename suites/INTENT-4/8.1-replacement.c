@@ -77,9 +77,8 @@ SUITE("INTENT-4/8.1/matcher-keeps-disabled", .profile = &with_german, .alone = t
 SUITE("INTENT-4/8.1/entity-replaces", .profile = &with_german, CASES(template_matchers))
 {
     register_telling_hint(t);
-    register_entity(t, "$skill:head", J({"lang": "de-DE", "samples": ["$word"]}));
-    register_entity(t, "$skill2:head", J({"samples": ["$word"]}));
+    register_entity(t, "$skill:head", J({"lang": "de-DE", "samples": ["$rival"]}));
+    register_entity(t, "$skill2:head", J({"samples": ["$rival"]}));
     expect_hint(t, "another language's or skill's entity leaves it", true);
-    register_entity(t, "$skill:head", J({"samples": ["$word"]}));
-    expect_hint(t, "the old values are gone", false);
+    expect_values_replaced(t, "the old values are gone");
 }

@@ -29,7 +29,6 @@ SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_ger
         {"$skill:go_on", "$word7 $word8", GERMAN},
     };
     given_phrases(t, phrases);
-    let_matcher_catch_up(t);
 
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
     let_matcher_catch_up(t);
@@ -87,7 +86,6 @@ SUITE("INTENT-4/8.4/matcher-removes-skill", .alone = true, .profile = &with_germ
         {"$skill2:go", "$word5 $word6", NULL},
     };
     given_phrases(t, phrases);
-    let_matcher_catch_up(t);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "its first intent goes", "$word $word2", "$skill:*", NULL);

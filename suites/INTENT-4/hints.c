@@ -18,7 +18,9 @@ void register_hinted_intent(Case *t)
 void register_telling_hint(Case *t)
 {
     register_hinted_intent(t);
-    let_text(t, "hint", expand(t, head_is(t, SHORT_HEAD) ? LONG_HEAD : SHORT_HEAD));
+    bool prefers_short = head_is(t, SHORT_HEAD);
+    let_text(t, "hint", expand(t, prefers_short ? LONG_HEAD : SHORT_HEAD));
+    let_text(t, "rival", expand(t, prefers_short ? SHORT_HEAD : LONG_HEAD));
     register_entity(t, "$skill:head", J({"samples": ["$hint"]}));
     if (!head_is(t, "$hint"))
         absent(t, "entity hints do not change what this engine extracts");
@@ -28,6 +30,14 @@ void expect_hint(Case *t, const char *label, bool in_force)
 {
     expect_that(t, label, head_is(t, "$hint") == in_force,
                 in_force ? "the hint is lost" : "the hint still decides");
+}
+
+void expect_values_replaced(Case *t, const char *label)
+{
+    register_entity(t, "$skill:head", J({"samples": ["$hint", "$rival"]}));
+    let_text(t, "loser", expand(t, head_is(t, "$hint") ? "$rival" : "$hint"));
+    register_entity(t, "$skill:head", J({"samples": ["$loser"]}));
+    expect_that(t, label, head_is(t, "$loser"), "the hint still decides");
 }
 
 void given_hint_gone(Case *t)

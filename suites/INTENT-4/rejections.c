@@ -54,7 +54,7 @@ void expect_flaws_displace_nothing(Case *t, const Flaw *flaws)
     send_flaws(t, matcher(t)->topic, flaws);
     for (size_t i = 0; flaws[i].label; i++)
         expect_dispatch(t, text(t, "%s: the valid intent stays", flaws[i].label),
-                        text(t, "$word_valid_%zu", i), intent_for(t, i), NULL);
+                        text(t, "$word_valid_%zu", i), intent_for(t, i), without_guesses(t));
 }
 
 const char *logged_by(Case *t, const char *module, const char *level)

@@ -161,6 +161,7 @@ void(given_phrases)(Case *t, const Phrase *phrases, size_t count)
         register_phrase(t, phrases[i].intent, phrases[i].phrase, phrases[i].lang);
     for (size_t i = 0; i < count; i++)
         given_matchable(t, phrases[i].phrase, phrases[i].intent, phrases[i].lang);
+    let_matcher_catch_up(t);
 }
 
 static void pass_sentinel(Case *t)
@@ -182,6 +183,11 @@ void let_matcher_catch_up(Case *t)
      * passes run one at a time, so a second sentinel matches only once the pass of the first is over. */
     if (matcher_takes_templates(t))
         pass_sentinel(t);
+}
+
+const char *without_guesses(Case *t)
+{
+    return g_str_equal(matcher(t)->pipeline_id, "ovos-padatious-pipeline-plugin") ? TOP_TIER : NULL;
 }
 
 Turn *say_to_matcher(Case *t, const char *utterance, const char *session)
@@ -233,9 +239,13 @@ const json_t *dispatched_slots(Case *t, const Frame *dispatch)
     return dispatch->data;
 }
 
+const json_t *slots_of_turn(Case *t, const Turn *turn, const Frame *dispatch)
+{
+    return json_at(peek(t, turn, MATCHED)->data, "slots") ?: dispatched_slots(t, dispatch);
+}
+
 const json_t *(given_slots)(Case *t, const char *utterance, const char *intent)
 {
     Turn *turn = matcher_turn(t, utterance, NULL);
-    const Frame *dispatch = given(t, "the registered intent is dispatched", turn, intent);
-    return json_at(peek(t, turn, MATCHED)->data, "slots") ?: dispatched_slots(t, dispatch);
+    return slots_of_turn(t, turn, given(t, "the registered intent is dispatched", turn, intent));
 }

@@ -74,7 +74,7 @@ bool engine_reports(Case *t, const char *utterance, const char *intent, const ch
 /* A control: waits until the engine itself gives this intent. A gated one needs its context in `session`. */
 void given_matchable(Case *t, const char *utterance, const char *intent, const char *session);
 
-/* Registers each, and is then `given_matchable` for each. `lang` is NULL or GERMAN. */
+/* Registers each, is `given_matchable` for each, and lets the matcher catch up. `lang` is NULL or GERMAN. */
 typedef struct {
     const char *intent, *phrase, *lang;
 } Phrase;
@@ -95,6 +95,10 @@ void let_matcher_catch_up(Case *t);
 /* A `session` for the top tier alone: for "no longer matches", where a lower tier is free to guess. */
 #define TOP_TIER "{\"pipeline\": [\"$engine-high\"]}"
 
+/* A `session` for "still matches", where a fault would have replaced the words: padatious's lower tiers can
+ * answer from a model that it has yet to retire. Any other engine keeps all its tiers. */
+const char *without_guesses(Case *t);
+
 Turn *say_to_matcher(Case *t, const char *utterance, const char *session);
 Turn *matcher_turn(Case *t, const char *utterance, const char *session); /* the same, run to its end */
 
@@ -110,7 +114,8 @@ void expect_no_dispatch(Case *t, const char *label, const char *utterance, const
 /* A dispatch's slots: data.slots, or the payload itself, `via legacy`, where core spreads them over it. */
 const json_t *dispatched_slots(Case *t, const Frame *dispatch);
 
-/* Runs a turn that must dispatch the intent, as a control, and gives the slot map that the engine made. */
+/* The slot map that the engine made. The second runs a turn that must dispatch the intent, as a control. */
+const json_t *slots_of_turn(Case *t, const Turn *turn, const Frame *dispatch);
 const json_t *given_slots(Case *t, const char *utterance, const char *intent);
 
 #define given_slots(t, ...) given_slots(HERE(t), __VA_ARGS__)
