@@ -46,6 +46,9 @@ SUITE("INTENT-1/3.4/slot-names", CASES(loaders))
         {"buy {café} now", NULL},
         {"buy {number:Item} now", NULL},
         {"buy {number:} now", NULL},
+        {"buy {{Item}} now", NULL},
+        {"buy {{2nd}} now", NULL},
+        {"buy {_item} now", J(["buy {_item} now"])},
         {0},
     };
     expect_vectors(t, "intent", vectors, NULL);
