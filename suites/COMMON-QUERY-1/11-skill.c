@@ -12,11 +12,9 @@ static const char reply_context[] =
     J({"context": {"utterance_id": "$id", "source": "skills", "destination": "plugin",
                    "session": {"session_id": "$session"}}});
 
-/* A skill may announce itself as it loads, which is not the pong to any ping. */
 static void make_answerer(Case *t, const char *skill_id)
 {
     make_skill(t, skill_id, PLAIN_SKILL, "common_query");
-    let_stack_react(t);
 }
 
 static Scope *ping_skills(Case *t, const char *fields)
@@ -80,7 +78,9 @@ SUITE("COMMON-QUERY-1/6.2/pong-is-local", .needs = SKILLS)
     make_answerer(t, "$skill");
     Scope *all = watch(t);
     given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG);
-    expect_none(t, "its answering handler does not run", all, "call $skill.common_query" OWN_QUESTION);
+    /* However the skill has tidied the question. */
+    expect_none(t, "its answering handler does not run", all,
+                "call $skill.common_query" J({"data": {"phrase": {"@contains": "$word"}}}));
 }
 
 SUITE("COMMON-QUERY-1/6.2/pong-in-time", .needs = SKILLS, .alone = true)

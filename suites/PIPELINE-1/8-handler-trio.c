@@ -41,8 +41,10 @@ SUITE("PIPELINE-1/8/terminal-has-the-synced-session", .needs = CORE, CASES(outco
 SUITE("PIPELINE-1/8.1/start-before-the-handler", .needs = CORE)
 {
     Turn *turn;
-    dispatch_to(t, &turn, "$skill:go", NULL);
-    expect_one(t, "start comes while the handler runs", turn, HANDLER_START);
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
+    const Frame *start = expect_one(t, "start comes while the handler runs", turn, HANDLER_START);
+    if (!start->missing)
+        expect_order(t, "it precedes the dispatch", start, dispatch);
     expect_order(t, "it follows the notification", look(t, turn, MATCHED), peek(t, turn, HANDLER_START));
     expect_none(t, "no terminal event comes before the handler ends", turn,
                 HANDLER_COMPLETE "|" HANDLER_ERROR);

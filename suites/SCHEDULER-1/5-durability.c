@@ -10,8 +10,18 @@ SUITE("SCHEDULER-1/5.1/write-ahead", ON_SETTABLE_CLOCK)
 
     /* A kill takes a moment, in which a write that trails the answer could finish. A read takes far less. */
     schedule(t, "fresh", J({"in": {"seconds": 900}}));
-    expect_that(t, "the store holds a schedule when its answer comes",
-                file_holding(t, "$state", "$skill-fresh"), "missing");
+    const char *store = file_holding(t, "$state", "$skill-fresh");
+    expect_that(t, "the store holds a schedule when its answer comes", store, "missing");
+    if (!store)
+        return;
+
+    /* The cancel above was followed by a schedule, whose write may have carried both. A journal would keep
+     * the id, so any change will do. */
+    const char *before = read_file(t, store);
+    given_match(t, "a cancel is accepted", ask_scheduler(t, "cancel", J({"id": "$skill-fresh"}), NULL),
+                J({"data": {"ok": true}}));
+    expect_that(t, "the store has changed when a cancel's answer comes",
+                g_strcmp0(read_file(t, store), before) != 0, "unchanged");
 }
 
 SUITE("SCHEDULER-1/5.1/fire-persisted", ON_SETTABLE_CLOCK)

@@ -100,8 +100,7 @@ SUITE("TRANSFORM-1/8.1/canceller-is-stamped", CASES(cancellers_before_a_match))
 
 SUITE("TRANSFORM-1/8.1/stops-the-chain", CASES(chains_with_context))
 {
-    const Frame *next = peek(t, cancel(t), "call ${chain}-*.transform");
-    expect_that(t, "no further transformer of the chain is called", next->missing, next->type);
+    expect_none(t, "no further transformer of the chain is called", cancel(t), "call ${chain}-*.transform");
 }
 
 static const struct stage {

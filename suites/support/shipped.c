@@ -10,5 +10,6 @@ const json_t *shipped_pipeline(Case *t)
     invoke(t, inside_core, "defaults", J({"@call": "ovos_config.models:MycroftDefaultConfig"}));
     const json_t *pipeline = invoke(t, inside_core, NULL, J({"@get": "defaults.intents.pipeline"}));
     dismiss(t, inside_core);
+    given_value(t, "the defaults name a pipeline", pipeline, J({"@has": "@text"}));
     return pipeline;
 }
