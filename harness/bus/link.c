@@ -1,11 +1,7 @@
-/* One websocket of a wire: dialling, writing, reading and closing. */
+/* One of the harness's own websockets: dialling, writing, reading and closing. */
 #include "bus/private.h"
 
 #include "base/intern.h"
-
-#include <netinet/tcp.h>
-
-#define RETRY_MICROSECONDS 20000
 
 typedef struct {
     size_t size;
@@ -29,7 +25,6 @@ Link *link_new(Wire *wire, LinkRole role, const char *name, int port, const char
                    .name = intern(name),
                    .port = port,
                    .route = intern(route),
-                   .dialled = role == LINK_FROM_SERVICE,
                    .incoming = g_string_new(NULL)};
     pthread_mutex_lock(&wire->lock);
     g_ptr_array_add(wire->links, link);
@@ -37,7 +32,7 @@ Link *link_new(Wire *wire, LinkRole role, const char *name, int port, const char
     return link;
 }
 
-void link_enqueue(Link *link, const char *bytes, size_t size, bool binary)
+void link_send(Link *link, const char *bytes, size_t size, bool binary)
 {
     Outgoing *frame = g_malloc(sizeof(Outgoing) + LWS_PRE + size);
     *frame = (Outgoing){size, binary};
@@ -48,16 +43,17 @@ void link_enqueue(Link *link, const char *bytes, size_t size, bool binary)
     else
         g_queue_push_tail(&link->outgoing, frame);
     pthread_mutex_unlock(&link->wire->lock);
+    wire_call_attention(link->wire);
 }
 
-void link_mark(Link *link, bool *flag)
+static void link_mark(Link *link, bool *flag)
 {
     pthread_mutex_lock(&link->wire->lock);
     *flag = true;
     pthread_mutex_unlock(&link->wire->lock);
 }
 
-bool wire_is_marked(Wire *wire, const bool *flag)
+static bool wire_is_marked(Wire *wire, const bool *flag)
 {
     pthread_mutex_lock(&wire->lock);
     bool value = *flag;
@@ -65,24 +61,24 @@ bool wire_is_marked(Wire *wire, const bool *flag)
     return value;
 }
 
-void link_dial(lws_sorted_usec_list_t *retry)
+static void link_dial(lws_sorted_usec_list_t *retry)
 {
     Link *link = lws_container_of(retry, Link, retry);
     char host[32];
-    g_snprintf(host, sizeof host, "127.0.0.1:%d", link->port);
+    g_snprintf(host, sizeof host, LOOPBACK ":%d", link->port);
     link->dialled = true;
     lws_client_connect_via_info(&(struct lws_client_connect_info){.context = link->wire->context,
                                                                   .vhost = link->wire->client_host,
-                                                                  .address = "127.0.0.1",
+                                                                  .address = LOOPBACK,
                                                                   .port = link->port,
                                                                   .path = link->route,
                                                                   .host = host,
-                                                                  .local_protocol_name = "bus",
+                                                                  .local_protocol_name = LINK_PROTOCOL,
                                                                   .opaque_user_data = link});
 }
 
 /* Writes until the queue is empty or the library holds bytes that the socket did not take. A round of the
- * event loop for each frame would double the cost of a tap. Below 0: the link is to be closed. */
+ * event loop for each frame would double their cost. Below 0: the link is to be closed. */
 static int write_queued(Link *link)
 {
     Wire *wire = link->wire;
@@ -94,9 +90,8 @@ static int write_queued(Link *link)
         if (!frame)
             return closing ? -1 : 0;
         unsigned char *bytes = frame->padded + LWS_PRE;
-        if (link->role != LINK_FOREIGN && link->role != LINK_FROM_SERVICE)
-            senders_note(wire->senders, link->role == LINK_TO_BUS ? link->name : HARNESS_SENDER,
-                         (char *)bytes, frame->size);
+        if (link->role != LINK_FOREIGN)
+            senders_note(wire->senders, HARNESS_SENDER, (char *)bytes, frame->size);
         link->broken = lws_write(link->socket, bytes, frame->size,
                                  frame->binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) < 0;
     }
@@ -105,14 +100,13 @@ static int write_queued(Link *link)
 }
 
 /* Only a link's own callback can close it. */
-void link_flush(Link *link)
+static void link_flush(Link *link)
 {
     if (link->open && write_queued(link) < 0)
         lws_callback_on_writable(link->socket);
 }
 
-/* Does what other threads have asked for. Links are only ever added, so the
- * index stays good while the lock is let go. */
+/* Links are only ever added, so the index stays good while the lock is let go. */
 void links_attend(Wire *wire)
 {
     for (guint i = 0;; i++) {
@@ -129,25 +123,18 @@ void links_attend(Wire *wire)
     }
 }
 
-static void note_link(Link *link, const char *event)
-{
-    if (link->role != LINK_FROM_SERVICE)
-        transcript_note(link->wire->transcript, ENTRY_LINK, link->name, event,
-                        json_pack("{s:s}", "link", link->name), NULL);
-}
-
-void link_opened(Link *link, struct lws *socket)
+static void link_opened(Link *link, struct lws *socket)
 {
     link->socket = socket;
     link->open = true;
     link->broken = false;
-    note_link(link, "opened");
+    wire_note(link->wire, link->name, "opened");
     lws_callback_on_writable(socket);
 }
 
 static void dial_again(Link *link)
 {
-    if (!wire_is_marked(link->wire, &link->closing) && !wire_is_marked(link->wire, &link->wire->stopping))
+    if (!wire_is_marked(link->wire, &link->closing) && !link->wire->stopping)
         lws_sul_schedule(link->wire->context, 0, &link->retry, link_dial, RETRY_MICROSECONDS);
 }
 
@@ -156,7 +143,7 @@ static void on_closed(Link *link)
     if (!link->open)
         return;
     link->open = false;
-    note_link(link, "closed");
+    wire_note(link->wire, link->name, "closed");
     if (link->role == LINK_MAIN) {
         link->wire->losses++;
         g_string_truncate(link->incoming, 0);
@@ -164,21 +151,12 @@ static void on_closed(Link *link)
         return;
     }
     link_mark(link, &link->closed);
-    Link *other = link->other_half;
-    if (other)
-        link_mark(other, &other->closing);
-    if (other && other->open && !wire_is_marked(link->wire, &link->wire->stopping))
-        lws_callback_on_writable(other->socket);
 }
 
-static void on_frame(Link *link, const GString *frame, bool binary)
+static void on_frame(Link *link, const GString *frame)
 {
     Wire *wire = link->wire;
-    if (link->role == LINK_FROM_SERVICE) {
-        tap_relay_to_bus(link->other_half, frame, binary);
-    } else if (link->role == LINK_TO_BUS) {
-        tap_relay(link->other_half, frame->str, frame->len, binary);
-    } else if (link->role == LINK_FOREIGN) {
+    if (link->role == LINK_FOREIGN) {
         transcript_append(wire->transcript, ENTRY_SOCKET, link->name, frame->str, frame->len, NULL);
     } else if (link->role == LINK_MAIN) {
         const char *sender = senders_take(wire->senders, frame->str, frame->len);
@@ -191,15 +169,14 @@ static void on_frame(Link *link, const GString *frame, bool binary)
 
 static int on_bytes(Link *link, const char *bytes, size_t size)
 {
-    /* The bus leaves Nagle's algorithm on, so a delayed ACK stalls it for 40 ms. The option wears off. */
-    setsockopt(lws_get_socket_fd(link->socket), IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
+    wire_acknowledge(link->socket);
     g_string_append_len(link->incoming, bytes, (gssize)size);
     if (link->incoming->len > WIRE_MAX_FRAME) {
-        note_link(link, "oversize");
+        wire_note(link->wire, link->name, "oversize");
         return -1;
     }
     if (lws_is_final_fragment(link->socket)) {
-        on_frame(link, link->incoming, lws_frame_is_binary(link->socket));
+        on_frame(link, link->incoming);
         g_string_truncate(link->incoming, 0);
     }
     return 0;
@@ -209,22 +186,16 @@ int link_event(struct lws *socket, enum lws_callback_reasons reason, G_GNUC_UNUS
                size_t size)
 {
     switch (reason) {
-    case LWS_CALLBACK_ESTABLISHED:
-        tap_accept(lws_context_user(lws_get_context(socket)), socket);
-        return 0;
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         link_opened(lws_get_opaque_user_data(socket), socket);
         return 0;
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
         dial_again(lws_get_opaque_user_data(socket));
         return 0;
-    case LWS_CALLBACK_RECEIVE:
     case LWS_CALLBACK_CLIENT_RECEIVE:
         return on_bytes(lws_get_opaque_user_data(socket), bytes, size);
-    case LWS_CALLBACK_SERVER_WRITEABLE:
     case LWS_CALLBACK_CLIENT_WRITEABLE:
         return write_queued(lws_get_opaque_user_data(socket));
-    case LWS_CALLBACK_CLOSED:
     case LWS_CALLBACK_CLIENT_CLOSED:
         if (lws_get_opaque_user_data(socket))
             on_closed(lws_get_opaque_user_data(socket));
@@ -234,16 +205,10 @@ int link_event(struct lws *socket, enum lws_callback_reasons reason, G_GNUC_UNUS
     }
 }
 
-void link_send(Link *link, const char *bytes, size_t size, bool binary)
-{
-    link_enqueue(link, bytes, size, binary);
-    lws_cancel_service(link->wire->context);
-}
-
 void link_close(Link *link)
 {
     link_mark(link, &link->closing);
-    lws_cancel_service(link->wire->context);
+    wire_call_attention(link->wire);
 }
 
 bool link_is_closed(Link *link)

@@ -7,14 +7,18 @@
 #include <libwebsockets.h>
 #include <pthread.h>
 
+#define LOOPBACK "127.0.0.1"
 #define BUS_ROUTE "/core"
+#define LINK_PROTOCOL "bus"
+#define TAP_PROTOCOL "tap"
+#define RETRY_MICROSECONDS 20000
+
+typedef struct Tap Tap;
 
 typedef enum {
     LINK_MAIN,
     LINK_SPARE,
     LINK_FOREIGN,
-    LINK_FROM_SERVICE, /* the two halves of a tapped connection */
-    LINK_TO_BUS,
 } LinkRole;
 
 struct Link {
@@ -22,7 +26,6 @@ struct Link {
     LinkRole role;
     const char *name, *route;
     int port;
-    Link *other_half;
     /* The wire's thread alone: */
     struct lws *socket;
     lws_sorted_usec_list_t retry;
@@ -45,28 +48,28 @@ struct Wire {
     struct lws_vhost *client_host;
     Link *main;
     _Atomic unsigned losses;
+    _Atomic bool wants_attention, stopping;
     pthread_t thread;
-    bool started;
+    bool started, quick_route;
     pthread_mutex_t lock;
-    GPtrArray *links;
-    bool stopping;
+    GPtrArray *links, *taps;
+    GQueue past_bus;
 };
 
-/* link.c. The wire owns a new link. The second pair sets and reads a flag under the wire's lock. */
+/* wire.c. Any thread may call for the attention of the wire's, which alone may call the other two. */
+void wire_call_attention(Wire *wire);
+void wire_note(Wire *wire, const char *name, const char *event);
+void wire_acknowledge(struct lws *socket);
+
+/* link.c. The wire owns a new link. */
 Link *link_new(Wire *wire, LinkRole role, const char *name, int port, const char *route);
 void link_free(void *data);
-void link_mark(Link *link, bool *flag);
-bool wire_is_marked(Wire *wire, const bool *flag);
-void link_enqueue(Link *link, const char *bytes, size_t size, bool binary);
-/* The rest is for the wire's thread alone. */
-void link_dial(lws_sorted_usec_list_t *retry);
-void link_opened(Link *link, struct lws *socket);
-void link_flush(Link *link);
-void links_attend(Wire *wire);
 lws_callback_function link_event;
 
 /* tap.c */
-void tap_accept(Wire *wire, struct lws *socket);
-void tap_relay(Link *to, const char *bytes, size_t size, bool binary);
-void tap_relay_to_bus(Link *to, const GString *frame, bool binary);
-void delayed_free(void *data);
+void tap_free(void *data);
+lws_callback_function tap_event;
+
+/* Both do, on the wire's thread, what other threads have asked for. */
+void links_attend(Wire *wire);
+void taps_attend(Wire *wire);

@@ -1,6 +1,7 @@
 #include "bus/transcript.h"
 
 #include "base/clock.h"
+#include "base/skim.h"
 #include "bus/renamed.h"
 
 #include <math.h>
@@ -59,15 +60,7 @@ void transcript_free(Transcript *transcript)
 
 json_t *entry_parse(const Entry *entry)
 {
-    if (memchr(entry->raw, 0, entry->size))
-        return NULL; /* jansson passes over a NUL that follows a number or a literal */
-    json_error_t problem;
-    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
-    json_t *json = json_loadb(entry->raw, entry->size, flags, &problem);
-    /* JSON allows integers beyond 64 bits, and Python writes them. */
-    if (!json && json_error_code(&problem) == json_error_numeric_overflow)
-        json = json_loadb(entry->raw, entry->size, flags | JSON_DECODE_INT_AS_REAL, NULL);
-    return json;
+    return json_parse(entry->raw, entry->size);
 }
 
 bool entry_mentions(const Entry *entry, const char *token)
@@ -94,32 +87,54 @@ static const Entry *sibling_before(Transcript *transcript, const Entry *entry, c
     return NULL;
 }
 
-/* A mark alone proves nothing: an old client copies it into every frame that it derives from a twin. */
-static bool is_marked_twin(Transcript *transcript, const Entry *entry, json_t *context)
+static Excerpt member_of(const Entry *entry, const char *key)
 {
-    if (json_object_del(context, "_namespace_compat_twin") != 0 &&
-        json_object_del(context, "_intent_compat_twin") != 0)
-        return false;
+    Sought members[] = {{.key = key}, {0}};
+    skim(entry->raw, entry->size, members);
+    return members[0].value;
+}
+
+static json_t *parsed(Excerpt value)
+{
+    return json_parse(value.start, value.size);
+}
+
+/* A client adds the mark last, so that the bytes alone mostly tell. */
+static bool same_but_for_mark(Excerpt original, Excerpt marked, const char *mark)
+{
+    g_autofree char *ending = g_strdup_printf(", \"%s\": true}", mark);
+    size_t shared = original.size - 1;
+    if (original.start && marked.size > shared && memcmp(marked.start, original.start, shared) == 0 &&
+        excerpt_is((Excerpt){marked.start + shared, marked.size - shared}, ending) &&
+        !memmem(original.start, shared, mark, strlen(mark)) && !memchr(original.start, '\\', shared))
+        return true;
+    json_auto_t *wanted = parsed(original), *context = parsed(marked);
+    json_object_del(context, mark);
+    return json_same(wanted, context);
+}
+
+/* A mark alone proves nothing: an old client copies it into every frame that it derives from a twin. */
+static bool is_marked_twin(Transcript *transcript, const Entry *entry, Excerpt context, const char *mark)
+{
     const Entry *earlier = NULL;
-    for (int i = 0; i < TWIN_CANDIDATES && (earlier = sibling_before(transcript, entry, earlier)); i++) {
-        json_auto_t *original = g_str_equal(earlier->type, entry->type) ? NULL : entry_parse(earlier);
-        if (original && json_same(json_object_get(original, "context"), context))
+    for (int i = 0; i < TWIN_CANDIDATES && (earlier = sibling_before(transcript, entry, earlier)); i++)
+        if (!g_str_equal(earlier->type, entry->type) &&
+            same_but_for_mark(member_of(earlier, "context"), context, mark))
             return true;
-    }
     return false;
 }
 
 /* Clients before 2.6.5 mark no twin: it is the next frame that its original's sender has for that stimulus.
  */
-static bool is_unmarked_twin(Transcript *transcript, const Entry *entry, const json_t *data)
+static bool is_unmarked_twin(Transcript *transcript, const Entry *entry)
 {
     if (!is_legacy_name(entry->type) || g_str_equal(entry->sender, HARNESS_SENDER))
         return false;
     const Entry *earlier = sibling_before(transcript, entry, NULL);
     if (!earlier || g_strcmp0(legacy_name_of(earlier->type), entry->type) != 0)
         return false;
-    json_auto_t *original = entry_parse(earlier);
-    return json_same(json_object_get(original, "data"), data);
+    json_auto_t *original = parsed(member_of(earlier, "data")), *data = parsed(member_of(entry, "data"));
+    return json_same(original, data);
 }
 
 /* Python reads some frames that are not JSON, such as those with NaN, and acts on them. They must not slip
@@ -134,19 +149,24 @@ static char *first_string_under(const char *key, const Entry *entry)
 
 static void read_envelope(Transcript *transcript, Entry *entry)
 {
-    json_auto_t *json = entry_parse(entry);
-    json_t *context = json_object_get(json, "context");
+    Sought context[] = {{.key = TAG_KEY},
+                        {.key = PROBE_KEY},
+                        {.key = "_namespace_compat_twin"},
+                        {.key = "_intent_compat_twin"},
+                        {0}};
+    Sought frame[] = {{.key = "type"}, {.key = "context", .within = context}, {0}};
+    entry->strict = skim(entry->raw, entry->size, frame);
+    const Sought *tag = &context[0], *probe = &context[1], *mark = &context[context[2].value.start ? 2 : 3];
     entry->type =
-        (json ? g_strdup(json_text_at(json, "type")) : first_string_under("type", entry)) ?: g_strdup("");
+        (entry->strict ? excerpt_text(frame[0].value) : first_string_under("type", entry)) ?: g_strdup("");
     if (entry->cause)
         entry->tag = g_strdup(entry->cause->tag);
     else
-        entry->tag = json ? g_strdup(json_text_at(context, TAG_KEY)) : first_string_under(TAG_KEY, entry);
-    entry->strict = json != NULL;
-    entry->probe = json_object_get(context, PROBE_KEY) != NULL;
-    entry->twin =
-        entry->kind == ENTRY_BUS && (is_marked_twin(transcript, entry, context) ||
-                                     is_unmarked_twin(transcript, entry, json_object_get(json, "data")));
+        entry->tag = entry->strict ? excerpt_text(tag->value) : first_string_under(TAG_KEY, entry);
+    entry->probe = probe->value.start != NULL;
+    entry->twin = entry->kind == ENTRY_BUS &&
+                  ((mark->value.start && is_marked_twin(transcript, entry, frame[1].value, mark->key)) ||
+                   is_unmarked_twin(transcript, entry));
 }
 
 static void signal_waiter(Waiter *waiter)

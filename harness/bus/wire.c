@@ -2,26 +2,38 @@
 
 #include "base/intern.h"
 
+#include <netinet/tcp.h>
+#include <stdatomic.h>
+
+#define READ_SIZE 65536
+
 static const struct lws_protocols protocols[] = {
-    {.name = "bus", .callback = link_event, .rx_buffer_size = 65536}, {0}};
+    {.name = LINK_PROTOCOL, .callback = link_event, .rx_buffer_size = READ_SIZE},
+    {.name = TAP_PROTOCOL, .callback = tap_event},
+    {0},
+};
 
 /* Without DISABLE_IPV6 the library listens on every interface; without the empty proxy it obeys http_proxy.
  */
 static struct lws_vhost *add_host(Wire *wire, const char *name, int port, GError **error)
 {
-    struct lws_vhost *host = lws_create_vhost(
-        wire->context, &(struct lws_context_creation_info){.vhost_name = intern(name),
-                                                           .port = port,
-                                                           .iface = "127.0.0.1",
-                                                           .options = LWS_SERVER_OPTION_DISABLE_IPV6,
-                                                           .http_proxy_address = "",
-                                                           .protocols = protocols});
+    struct lws_context_creation_info info = {.vhost_name = intern(name),
+                                             .port = port,
+                                             .iface = LOOPBACK,
+                                             .options = LWS_SERVER_OPTION_DISABLE_IPV6 |
+                                                        LWS_SERVER_OPTION_ADOPT_APPLY_LISTEN_ACCEPT_CONFIG,
+                                             .listen_accept_role = "raw-skt",
+                                             .listen_accept_protocol = TAP_PROTOCOL,
+                                             .http_proxy_address = "",
+                                             .protocols = protocols};
+    struct lws_vhost *host = lws_create_vhost(wire->context, &info);
     if (!host)
         fail_trouble(error, "libwebsockets cannot set up the connection of %s", name);
     return host;
 }
 
-Wire *wire_new(Transcript *transcript, int bus_port, WireListener *listener, void *data, GError **error)
+Wire *wire_new(Transcript *transcript, int bus_port, bool quick_route, WireListener *listener, void *data,
+               GError **error)
 {
     Wire *wire = g_new(Wire, 1);
     *wire = (Wire){.transcript = transcript,
@@ -29,13 +41,17 @@ Wire *wire_new(Transcript *transcript, int bus_port, WireListener *listener, voi
                    .listener = listener,
                    .listener_data = data,
                    .bus_port = bus_port,
+                   .quick_route = quick_route,
+                   .wants_attention = true,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .taps = g_ptr_array_new_with_free_func(tap_free),
                    .links = g_ptr_array_new_with_free_func(link_free)};
     wire->main = link_new(wire, LINK_MAIN, HARNESS_SENDER, bus_port, BUS_ROUTE);
     lws_set_log_level(0, NULL);
     wire->context = lws_create_context(&(struct lws_context_creation_info){
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_DISABLE_IPV6,
         .fd_limit_per_thread = 512,
+        .pt_serv_buf_size = READ_SIZE,
         .gid = -1,
         .uid = -1,
         .user = wire});
@@ -58,9 +74,12 @@ static void *serve(void *data)
 {
     Wire *wire = data;
     pthread_setname_np(pthread_self(), "wire");
-    do
-        links_attend(wire);
-    while (!wire_is_marked(wire, &wire->stopping) && lws_service(wire->context, 0) >= 0);
+    do {
+        if (atomic_exchange(&wire->wants_attention, false)) {
+            links_attend(wire);
+            taps_attend(wire);
+        }
+    } while (!wire->stopping && lws_service(wire->context, 0) >= 0);
     return NULL;
 }
 
@@ -72,17 +91,38 @@ void wire_start(Wire *wire, const Fault *fault)
 
 void wire_free(Wire *wire)
 {
-    link_mark(wire->main, &wire->stopping);
+    wire->stopping = true;
     if (wire->started) {
         lws_cancel_service(wire->context);
         pthread_join(wire->thread, NULL);
     }
     if (wire->context)
         lws_context_destroy(wire->context);
-    g_queue_clear_full(&wire->delayed, delayed_free);
+    g_queue_clear_full(&wire->delayed, g_free);
+    g_queue_clear_full(&wire->past_bus, g_free);
+    g_ptr_array_unref(wire->taps);
     g_ptr_array_unref(wire->links);
     senders_free(wire->senders);
     g_free(wire);
+}
+
+void wire_call_attention(Wire *wire)
+{
+    if (!atomic_exchange(&wire->wants_attention, true))
+        lws_cancel_service(wire->context);
+}
+
+void wire_note(Wire *wire, const char *name, const char *event)
+{
+    transcript_note(wire->transcript, ENTRY_LINK, name, event, json_pack("{s:s}", "link", name), NULL);
+}
+
+/* The bus leaves Nagle's algorithm on, so a delayed ACK stalls it for 40 ms. The option wears off. */
+void wire_acknowledge(struct lws *socket)
+{
+    const Wire *wire = lws_context_user(lws_get_context(socket));
+    if (!wire->quick_route)
+        setsockopt(lws_get_socket_fd(socket), IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
 }
 
 Link *wire_main(Wire *wire)
@@ -93,14 +133,14 @@ Link *wire_main(Wire *wire)
 Link *wire_connect_spare(Wire *wire, const char *name)
 {
     Link *link = link_new(wire, LINK_SPARE, name, wire->bus_port, BUS_ROUTE);
-    lws_cancel_service(wire->context);
+    wire_call_attention(wire);
     return link;
 }
 
 Link *wire_connect(Wire *wire, const char *name, int port, const char *route)
 {
     Link *link = link_new(wire, LINK_FOREIGN, name, port, route);
-    lws_cancel_service(wire->context);
+    wire_call_attention(wire);
     return link;
 }
 

@@ -1,6 +1,6 @@
 /* A stack's websockets, served by one thread: the harness's connection to the bus, whose frames go into the
  * transcript, and a tap per service, which relays that service's connections to the bus and so tells who sent
- * each frame. Links record ENTRY_LINK "opened" and "closed" under their name. */
+ * each frame. Links and taps record ENTRY_LINK "opened" and "closed" under their name. */
 #pragma once
 
 #include "bus/fault.h"
@@ -15,7 +15,9 @@ typedef struct Link Link; /* owned by the Wire, and valid until that is freed */
 /* Called on the wire's thread for each frame that the bus delivers. */
 typedef void WireListener(const Entry *entry, void *data);
 
-Wire *wire_new(Transcript *transcript, int bus_port, WireListener *listener, void *data, GError **error);
+/* `quick_route`: the kernel acknowledges at once on loopback, as it does in an isolated stack. */
+Wire *wire_new(Transcript *transcript, int bus_port, bool quick_route, WireListener *listener, void *data,
+               GError **error);
 
 /* Before wire_start. Gives the loopback port that the service should take for the bus's, or 0 on an error. */
 int wire_add_tap(Wire *wire, const char *service, GError **error);
@@ -37,8 +39,16 @@ Link *wire_connect_spare(Wire *wire, const char *name);
 /* A connection to some other websocket on loopback. Its frames become ENTRY_SOCKET. */
 Link *wire_connect(Wire *wire, const char *name, int port, const char *route);
 
-/* The newest connection that the service has made to its tap, or NULL. What is sent on it skips the bus. */
-Link *wire_tapped(Wire *wire, const char *service);
+typedef enum {
+    TAP_UNUSED,
+    TAP_CONNECTED,
+    TAP_CLOSED,
+} TapState;
+
+/* Both are of the newest connection that the service has made to its tap; the second is false if there is
+ * none. */
+TapState wire_tap_state(Wire *wire, const char *service);
+bool wire_send_past_bus(Wire *wire, const char *service, const char *text);
 
 /* Both may be called from any thread. Frames wait until the link is open; closing sends them first. */
 void link_send(Link *link, const char *bytes, size_t size, bool binary);

@@ -4,11 +4,9 @@
 
 void await_dropped_links(Case *t)
 {
-    for (const Service *const *service = service_table; *service; service++) {
-        Link *link = wire_tapped(stack_wire(t->stack), (*service)->name);
-        if (link && link_is_closed(link))
+    for (const Service *const *service = service_table; *service; service++)
+        if (wire_tap_state(stack_wire(t->stack), (*service)->name) == TAP_CLOSED)
             await_ready(t);
-    }
 }
 
 void refuse_dropped_links(Case *t, G_GNUC_UNUSED void *data)

@@ -19,10 +19,16 @@ void drop_absent_members(json_t *object)
             json_object_del(object, key);
 }
 
-static void send_json(Case *t, Link *link, const json_t *frame)
+static const char *note_json(Case *t, const json_t *frame)
 {
     const char *line = case_own(t, json_dumps(frame, JSON_ENCODE_ANY), g_free);
     note_sent(t, line);
+    return line;
+}
+
+static void send_json(Case *t, Link *link, const json_t *frame)
+{
+    const char *line = note_json(t, frame);
     link_send(link, line, strlen(line), false);
 }
 
@@ -137,12 +143,12 @@ Scope *emit_raw(Case *t, const char *template)
 
 Scope *emit_past_bus(Case *t, ServiceSet service, const char *template)
 {
-    Link *link = service_of(service) ? wire_tapped(stack_wire(t->stack), service_of(service)->name) : NULL;
-    if (!t->info.alone || !link)
-        cannot_judge(t, "only a case that runs alone, and needs the service, may send past the bus");
     Scope *scope = open_stimulus(t, "");
     let_text(t, "tag", scope->tag);
-    send_json(t, link, parse(t, template));
+    const char *line = note_json(t, parse(t, template));
+    if (!t->info.alone || !service_of(service) ||
+        !wire_send_past_bus(stack_wire(t->stack), service_of(service)->name, line))
+        cannot_judge(t, "only a case that runs alone, and needs the service, may send past the bus");
     return scope;
 }
 

@@ -1,6 +1,7 @@
 #include "stack/calls.h"
 
 #include "base/intern.h"
+#include "base/skim.h"
 #include "puppets/socket.h"
 
 #include <pthread.h>
@@ -36,11 +37,13 @@ static void dismiss_if_unattended(Calls *calls, OpenCall *call)
 
 static void open_call(Calls *calls, unsigned number, const char *line, size_t length)
 {
-    json_auto_t *report = json_loadb(line, length, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
-    const char *service = intern(json_text_at(report, "service") ?: "puppet");
+    Sought report[] = {{.key = "service"}, {.key = "parked"}, {0}};
+    skim(line, length, report);
+    g_autofree char *named = excerpt_text(report[0].value);
+    const char *service = intern(named ?: "puppet");
     OpenCall call = {.number = number,
                      .entry = transcript_append(calls->transcript, ENTRY_CALL, service, line, length, NULL),
-                     .parked = json_is_true(json_object_get(report, "parked"))};
+                     .parked = excerpt_is(report[1].value, "true")};
     dismiss_if_unattended(calls, &call);
     if (call.entry)
         g_array_append_val(calls->open, call);

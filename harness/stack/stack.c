@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/skim.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -20,12 +21,12 @@ static void send_frame(Stack *stack, const char *type, const json_t *data, const
 }
 
 /* The probe that this frame answers for this member, or NULL. The bus answers by delivering one. */
-static const char *probe_answered(const Member *member, const Entry *entry, const json_t *frame)
+static const char *probe_answered(const Member *member, const Entry *entry, bool ready)
 {
     const Service *service = member->service;
     if (service->bit == BUS)
         return service->probes[0];
-    if (!g_str_equal(entry->sender, service->name) || !json_is_true(json_at(frame, "data.status")))
+    if (!g_str_equal(entry->sender, service->name) || !ready)
         return NULL;
     for (const char *const *probe = service->probes; *probe; probe++)
         if (g_str_has_prefix(entry->type, *probe) && g_str_equal(entry->type + strlen(*probe), ".response"))
@@ -35,11 +36,13 @@ static const char *probe_answered(const Member *member, const Entry *entry, cons
 
 static void note_probe(Stack *stack, const Entry *entry)
 {
-    json_auto_t *frame = entry_parse(entry);
-    unsigned number = (unsigned)json_number_value(json_at(frame, "context." PROBE_KEY));
+    Sought status[] = {{.key = "status"}, {0}}, probed[] = {{.key = PROBE_KEY}, {0}};
+    skim(entry->raw, entry->size,
+         (Sought[]){{.key = "data", .within = status}, {.key = "context", .within = probed}, {0}});
+    unsigned number = (unsigned)strtoul(probed->value.start, NULL, 10);
     pthread_mutex_lock(&stack->lock);
     EACH_MEMBER (stack, member) {
-        const char *probe = probe_answered(member, entry, frame);
+        const char *probe = probe_answered(member, entry, excerpt_is(status->value, "true"));
         if (probe) {
             member->answered = MAX(member->answered, number);
             member->probe = member->probe ?: probe;
@@ -166,7 +169,7 @@ static bool await_readiness(Stack *stack, GError **error)
 static bool connect_members(Stack *stack, GError **error)
 {
     int bus_port = (int)json_integer_value(stack_lookup("port_bus", stack));
-    stack->wire = wire_new(stack->transcript, bus_port, on_frame, stack, error);
+    stack->wire = wire_new(stack->transcript, bus_port, stack->spec.isolated, on_frame, stack, error);
     if (!stack->wire)
         return false;
     EACH_MEMBER (stack, member) {
