@@ -15,7 +15,7 @@ FUZZED := BUILD=build/fuzz CC=clang CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,add
 FUZZERS ?= $(basename $(notdir $(wildcard harness/tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 600
 
-HARNESS := $(filter-out harness/cli/% harness/tests/%,$(wildcard harness/*/*.c))
+HARNESS := $(filter-out harness/cli/% harness/reaper/% harness/tests/%,$(wildcard harness/*/*.c))
 PROGRAM := $(wildcard harness/cli/*.c) $(sort $(wildcard suites/*/*.c))
 TEST_SUPPORT := $(wildcard harness/tests/support/*.c)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
@@ -106,9 +106,13 @@ $(BUILD)/%.o: %.c
 # The list is rewritten only when a file comes or goes, so that a removal rebuilds too.
 $(BUILD)/embedded.c: FORCE
 	@mkdir -p $(@D)
-	@ci/embed.sh $(EMBEDDED) > $@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+	@ci/embed.sh conform-reaper=$(BUILD)/conform-reaper $(EMBEDDED) > $@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
-$(BUILD)/embedded.o: $(BUILD)/embedded.c $(EMBEDDED)
+$(BUILD)/conform-reaper: harness/reaper/main.c harness/base/reaper.c harness/base/reaper.h harness/base/process.h
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE_FLAGS) -O2 -s -o $@ $(filter %.c,$^)
+
+$(BUILD)/embedded.o: $(BUILD)/embedded.c $(BUILD)/conform-reaper $(EMBEDDED)
 	$(CC) $(COMPILE_FLAGS) -c -o $@ $<
 
 install: $(BUILD)/ovos-conform

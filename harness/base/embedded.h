@@ -13,4 +13,5 @@ typedef struct {
 extern const EmbeddedFile embedded_files[];
 
 /* NULL if there is no such file. */
+const EmbeddedFile *embedded_file(const char *path);
 const char *embedded_text(const char *path);

@@ -34,10 +34,10 @@ static bool put_whole(GString *out, const json_t *value)
                               JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15)) == 0;
 }
 
-json_t *json_frozen(const json_t *value)
+json_t *json_frozen(const char *text, size_t size)
 {
-    g_autoptr(GString) text = g_string_new(FROZEN);
-    return put_whole(text, value) ? json_stringn_nocheck(text->str, text->len) : NULL;
+    g_autoptr(GString) marked = g_string_append_len(g_string_new(FROZEN), text, (gssize)size);
+    return json_stringn_nocheck(marked->str, marked->len);
 }
 
 /* `margin` is what starts a line at this depth: a newline and the indent, or nothing for one line. */
@@ -80,6 +80,12 @@ char *json_compact(const json_t *value)
     return g_string_free(text, !put_value(text, value, ""));
 }
 
+void json_append_text(GString *out, const char *bytes)
+{
+    json_auto_t *text = json_text(bytes);
+    put_whole(out, text);
+}
+
 char *json_line(const json_t *value)
 {
     return value ? json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(16)) : g_strdup("missing");
@@ -108,7 +114,7 @@ json_t *json_text(const char *bytes)
     if (!bytes)
         return json_null();
     g_autofree char *valid = g_utf8_make_valid(bytes, -1);
-    return json_string(valid);
+    return json_string_nocheck(valid);
 }
 
 bool json_same(const json_t *a, const json_t *b)

@@ -19,10 +19,9 @@ typedef struct {
 Process *process_start(const ProcessSpec *spec, GError **error);
 
 /* Takes over a child that another program has forked. That program's process has become its reaper by
- * starting this one with REAPER_COMMAND (base/reaper.h), and holds the other end of `lifeline`, which this
+ * starting harness/reaper/main.c, and holds the other end of `lifeline`, which this
  * takes. NULL if no reaper reports in time. */
 Process *process_adopt(int lifeline, double timeout);
-#define REAPER_COMMAND "reaper"
 
 pid_t process_pid(const Process *process);
 

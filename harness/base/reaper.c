@@ -151,14 +151,13 @@ void reaper_main(const char *program, const ProcessSpec *spec, int lifeline)
     reap(start_child(program, spec), &signals);
 }
 
-ExitCode reaper_command(char **argv)
+int reaper_take_over(pid_t child, int lifeline)
 {
     sigset_t signals = block_signals();
-    pid_t child = (pid_t)strtol(g_strv_length(argv) == 3 ? argv[1] : "", NULL, 10);
     /* It kills no process but a child of its own. */
     if (child <= 0 || waitid(P_PID, (id_t)child, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) != 0)
         return EXIT_BAD_INPUT;
-    dup2((int)strtol(argv[2], NULL, 10), LIFELINE);
+    dup2(lifeline, LIFELINE);
     closefrom(LIFELINE + 1);
     reap((ReaperGreeting){.pid = child}, &signals);
 }

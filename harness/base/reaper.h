@@ -13,6 +13,5 @@ typedef struct {
  * it kills every descendant and writes the child's exit code as an int. */
 G_GNUC_NORETURN void reaper_main(const char *program, const ProcessSpec *spec, int lifeline);
 
-/* REAPER_COMMAND PID LIFELINE: the same for a child that this process forked before it started this program.
- * It is a subreaper already. */
-ExitCode reaper_command(char **argv);
+/* The same for a child that this process, a subreaper already, has forked. Returns only if it is none. */
+int reaper_take_over(pid_t child, int lifeline);

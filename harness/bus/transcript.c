@@ -15,8 +15,8 @@
 
 typedef struct {
     pthread_cond_t woken;
-    const char *token;
-    bool awaits_probe, signalled;
+    const Interest *interest;
+    bool signalled;
 } Waiter;
 
 /* Cases read far more than anything writes, so reading takes no lock: `entries` never moves, and an entry is
@@ -154,7 +154,7 @@ static void read_envelope(Transcript *transcript, Entry *entry)
                         {.key = "_namespace_compat_twin"},
                         {.key = "_intent_compat_twin"},
                         {0}};
-    Sought frame[] = {{.key = "type"}, {.key = "context", .within = context}, {0}};
+    Sought frame[] = {{.key = "type"}, {.key = "context", .within = context}, {.key = "parked"}, {0}};
     entry->strict = skim(entry->raw, entry->size, frame);
     const Sought *tag = &context[0], *probe = &context[1], *mark = &context[context[2].value.start ? 2 : 3];
     entry->type =
@@ -163,6 +163,7 @@ static void read_envelope(Transcript *transcript, Entry *entry)
         entry->tag = g_strdup(entry->cause->tag);
     else
         entry->tag = entry->strict ? excerpt_text(tag->value) : first_string_under(TAG_KEY, entry);
+    entry->parked = entry->kind == ENTRY_CALL && excerpt_is(frame[2].value, "true");
     entry->probe = probe->value.start != NULL;
     entry->twin = entry->kind == ENTRY_BUS &&
                   ((mark->value.start && is_marked_twin(transcript, entry, frame[1].value, mark->key)) ||
@@ -201,7 +202,9 @@ static const Entry *add_entry(Transcript *transcript, Entry *entry)
     transcript->pulse++;
     for (guint i = 0; i < transcript->waiters->len; i++) {
         Waiter *waiter = transcript->waiters->pdata[i];
-        if (transcript->full || !waiter->token || (!entry->probe && entry_mentions(entry, waiter->token)))
+        const Interest *interest = waiter->interest;
+        if (transcript->full ||
+            (!waiter->signalled && interest->heeds && interest->heeds(entry, interest->data)))
             signal_waiter(waiter);
     }
     pthread_mutex_unlock(&transcript->lock);
@@ -250,10 +253,9 @@ unsigned long transcript_pulse(Transcript *transcript)
     return transcript->pulse;
 }
 
-void transcript_wait(Transcript *transcript, unsigned long pulse, const char *token, bool awaits_probe,
-                     double deadline)
+void transcript_wait(Transcript *transcript, unsigned long pulse, const Interest *interest, double deadline)
 {
-    Waiter waiter = {.token = token, .awaits_probe = awaits_probe};
+    Waiter waiter = {.interest = interest};
     struct timespec until = {(time_t)deadline, (long)((deadline - floor(deadline)) * 1e9)};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -270,14 +272,15 @@ void transcript_wait(Transcript *transcript, unsigned long pulse, const char *to
     pthread_cond_destroy(&waiter.woken);
 }
 
-static void wake(Transcript *transcript, bool everyone, bool for_probe, const char *token)
+static void wake(Transcript *transcript, bool everyone, unsigned answered, const char *token)
 {
     pthread_mutex_lock(&transcript->lock);
     transcript->pulse++;
     for (guint i = 0; i < transcript->waiters->len; i++) {
         Waiter *waiter = transcript->waiters->pdata[i];
-        if (everyone || (for_probe && waiter->awaits_probe) ||
-            (token && g_strcmp0(waiter->token, token) == 0))
+        const Interest *interest = waiter->interest;
+        if (everyone || (interest->probe && interest->probe <= answered) ||
+            (token && g_strcmp0(interest->token, token) == 0))
             signal_waiter(waiter);
     }
     pthread_mutex_unlock(&transcript->lock);
@@ -285,17 +288,17 @@ static void wake(Transcript *transcript, bool everyone, bool for_probe, const ch
 
 void transcript_wake(Transcript *transcript)
 {
-    wake(transcript, true, false, NULL);
+    wake(transcript, true, 0, NULL);
 }
 
-void transcript_wake_for_probe(Transcript *transcript)
+void transcript_wake_for_probe(Transcript *transcript, unsigned answered)
 {
-    wake(transcript, false, true, NULL);
+    wake(transcript, false, answered, NULL);
 }
 
 void transcript_wake_token(Transcript *transcript, const char *token)
 {
-    wake(transcript, false, false, token);
+    wake(transcript, false, 0, token);
 }
 
 void transcript_write(Transcript *transcript, FILE *file)

@@ -37,6 +37,7 @@ typedef struct Entry {
     bool strict;               /* `raw` is strict JSON */
     bool twin;                 /* a copy, on a legacy topic, of a frame just before it */
     bool probe;                /* a readiness probe or its answer */
+    bool parked;               /* a call that waits for any case */
     const struct Entry *cause; /* for a call's later entries, the one that opened it */
 } Entry;
 
@@ -57,14 +58,20 @@ size_t transcript_length(Transcript *transcript);
 const Entry *transcript_at(Transcript *transcript, size_t seq);
 bool transcript_full(Transcript *transcript);
 
+typedef struct {
+    bool (*heeds)(const Entry *entry, void *data); /* called on the thread that appends; may be NULL */
+    void *data;
+    const char *token; /* for transcript_wake_token, or NULL */
+    unsigned probe;    /* for transcript_wake_for_probe, or 0 */
+} Interest;
+
 /* To wait without missing anything: read the pulse, look at the world, then wait with that pulse. The wait
- * ends at once if the pulse has moved; else at an entry that mentions `token` (NULL: any entry), at a wake
- * that is meant for it, or at the deadline. */
+ * ends at once if the pulse has moved; else at an entry that it heeds, at a wake that is meant for it, or at
+ * the deadline. */
 unsigned long transcript_pulse(Transcript *transcript);
-void transcript_wait(Transcript *transcript, unsigned long pulse, const char *token, bool awaits_probe,
-                     double deadline);
+void transcript_wait(Transcript *transcript, unsigned long pulse, const Interest *interest, double deadline);
 void transcript_wake(Transcript *transcript);
-void transcript_wake_for_probe(Transcript *transcript);
+void transcript_wake_for_probe(Transcript *transcript, unsigned answered); /* that one and all before it */
 void transcript_wake_token(Transcript *transcript, const char *token);
 
 /* One JSON line per entry, but for log lines and probes. */

@@ -1,4 +1,3 @@
-#include "base/reaper.h"
 #include "cli/commands.h"
 
 #include "pins/fetch.h"
@@ -32,7 +31,6 @@ static const Command commands[] = {
     {"lock", command_lock, "Set, update or import the pins of a lock"},
     {"fetch-mirror", fetch_main, NULL},
     {WORKER_COMMAND, worker_main, NULL},
-    {REAPER_COMMAND, reaper_command, NULL},
     {NULL, NULL, NULL},
 };
 

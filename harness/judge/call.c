@@ -73,6 +73,13 @@ static bool take_awaited(Case *t, void *data)
     return taken->entry != NULL;
 }
 
+/* A parked call names no case. */
+static bool may_be_awaited(const Case *t, const Entry *entry, G_GNUC_UNUSED const void *data)
+{
+    return selector_takes_envelope(t->awaited_call, entry) &&
+           (entry->parked || entry_mentions(entry, t->token));
+}
+
 /* The turn that a call would come from: once that has ended, there is less to wait for. */
 static const Scope *latest_stimulus(const Case *t)
 {
@@ -86,7 +93,7 @@ static Call *take_call(Case *t, const Selector *selector)
 {
     TakenCall *taken = allocate(t, sizeof *taken);
     t->awaited_call = selector;
-    wait_patiently(t, &(Wait){take_awaited, taken, .any_entry = false}, latest_stimulus(t));
+    wait_patiently(t, &(Wait){take_awaited, taken, may_be_awaited, .any_entry = true}, latest_stimulus(t));
     t->awaited_call = NULL;
     taken->call.frame = frame_of(t, view_report(t, view_read(t, NULL, selector, NULL), taken->entry));
     if (taken->entry && taken->call.frame->missing) /* an audit's fault has hidden it */
@@ -94,7 +101,7 @@ static Call *take_call(Case *t, const Selector *selector)
     taken->call.args = taken->call.frame->data;
     taken->cursor = taken->entry ? taken->entry->seq : 0;
     taken->answered = !taken->entry;
-    taken->parked = json_is_true(json_at(taken->call.frame->json, "parked"));
+    taken->parked = taken->entry && taken->entry->parked;
     g_ptr_array_add(t->calls, taken);
     return &taken->call;
 }
@@ -156,13 +163,19 @@ static bool puppet_reported(Case *t, void *data)
     return listening->found != NULL;
 }
 
+static bool is_of_call(G_GNUC_UNUSED const Case *t, const Entry *entry, const void *listening)
+{
+    return entry->cause == ((const Listening *)listening)->call->entry;
+}
+
 static const Entry *await_report(Case *t, TakenCall *call, bool only_its_end)
 {
     Listening listening = {call, only_its_end, NULL};
     t->stack_rested = false;
     /* The call that follows an answer is often the next one that the suite takes. */
     wait_patiently(
-        t, &(Wait){puppet_reported, &listening, .any_entry = call->parked, .keep_calls = only_its_end}, NULL);
+        t, &(Wait){puppet_reported, &listening, is_of_call, .any_entry = true, .keep_calls = only_its_end},
+        NULL);
     return listening.found;
 }
 

@@ -144,6 +144,7 @@ const char *without_nonces(Case *t, const char *seen);
 /* scope.c */
 Scope *scope_open(Case *t, ScopeKind kind);
 const Selector *selector_parse(Case *t, const char *source, EntryKind kind);
+bool selector_takes_envelope(const Selector *selector, const Entry *entry); /* its pattern aside */
 bool selector_takes(Case *t, const Selector *selector, const Entry *entry);
 bool entry_is_own(const Case *t, const Entry *entry);
 bool scope_holds(const Case *t, const Scope *scope, const Entry *entry);
@@ -160,6 +161,9 @@ typedef bool Condition(Case *t, void *data);
 typedef struct {
     Condition *holds; /* NULL: wait for the deadline */
     void *data;
+    /* Whether a new entry may make it hold; NULL if none can. It runs on another thread, while the case
+     * sleeps. */
+    bool (*heeds)(const Case *t, const Entry *entry, const void *data);
     bool any_entry;  /* what it waits for need not hold the nonce */
     bool keep_calls; /* leave the case's calls unanswered meanwhile */
 } Wait;
@@ -174,6 +178,7 @@ void refuse_dropped_links(Case *t, void *data);
 
 /* turns.c */
 void turns_update(Case *t);
+bool turns_heed(const Case *t, const Entry *entry);
 void turns_await_leaving(Case *t);
 void turns_give_up(Case *t);
 

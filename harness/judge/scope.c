@@ -127,7 +127,7 @@ static bool topic_matches(const char *wanted, const char *topic)
     return strchr(wanted, '*') ? g_pattern_match_simple(wanted, topic) : g_str_equal(wanted, topic);
 }
 
-bool selector_takes(Case *t, const Selector *selector, const Entry *entry)
+bool selector_takes_envelope(const Selector *selector, const Entry *entry)
 {
     if (entry->kind != selector->kind || entry->twin != selector->twin ||
         (entry->kind == ENTRY_BUS && g_str_equal(entry->sender, HARNESS_SENDER) != selector->echo) ||
@@ -135,8 +135,14 @@ bool selector_takes(Case *t, const Selector *selector, const Entry *entry)
         return false;
     for (char **topic = selector->topics; *topic; topic++)
         if (topic_matches(*topic, entry->type))
-            return !selector->pattern || pattern_matches(selector->pattern, frame_of(t, entry)->json);
+            return true;
     return false;
+}
+
+bool selector_takes(Case *t, const Selector *selector, const Entry *entry)
+{
+    return selector_takes_envelope(selector, entry) &&
+           (!selector->pattern || pattern_matches(selector->pattern, frame_of(t, entry)->json));
 }
 
 const Frame *frame_of(Case *t, const Entry *entry)
@@ -228,11 +234,17 @@ static bool enough_found(Case *t, void *data)
     return came || !search->wanted;
 }
 
+static bool may_be_found(const Case *t, const Entry *entry, const void *search)
+{
+    return trial_has_faults(t) || selector_takes_envelope(((const Search *)search)->selector, entry);
+}
+
 const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, size_t count)
 {
     Search search = {.scope = scope, .selector = selector, .wanted = count, .truly_wanted = count};
     Reading *reading = view_read(t, scope, selector, NULL);
-    wait_patiently(t, &(Wait){enough_found, &search, .any_entry = scope->kind == SCOPE_STACK}, scope);
+    wait_patiently(t, &(Wait){enough_found, &search, may_be_found, .any_entry = scope->kind == SCOPE_STACK},
+                   scope);
     return view_gave(reading, frame_of(t, search.first));
 }
 

@@ -33,6 +33,14 @@ void turns_update(Case *t)
         turns_give_up(t);
 }
 
+bool turns_heed(const Case *t, const Entry *entry)
+{
+    for (guint i = 0; i < t->turns_in_core->len; i++)
+        if (selector_takes_envelope(((const Scope *)t->turns_in_core->pdata[i])->leaves, entry))
+            return true;
+    return false;
+}
+
 static bool at_most_in_core(Case *t, void *most)
 {
     return (int)t->turns_in_core->len <= *(int *)most;

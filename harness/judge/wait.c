@@ -12,6 +12,9 @@
 #define RESTING_CPU_SHARE 0.04
 #define BUSY_SECONDS 15.0
 
+/* Cases share the reading at a wait's start. An old one makes the stack look busier, never more at rest. */
+#define CPU_READING_AGE 0.02
+
 double now(void)
 {
     return clock_now();
@@ -27,8 +30,26 @@ static bool probe_answered(Case *t, void *probe)
     return !stack_silent(t->stack, t->info.needs, *(unsigned *)probe);
 }
 
+typedef struct {
+    const Case *t;
+    const Wait *wait;
+} Sleeper;
+
+static bool is_worth_waking_for(const Entry *entry, void *data)
+{
+    const Case *t = ((Sleeper *)data)->t;
+    const Wait *wait = ((Sleeper *)data)->wait;
+    bool heeded = wait->heeds && wait->heeds(t, entry, wait->data);
+    if (heeded && wait->any_entry)
+        return true;
+    heeded = heeded || (entry->kind == ENTRY_CALL && !wait->keep_calls) || turns_heed(t, entry);
+    return heeded && entry_mentions(entry, t->token);
+}
+
 bool wait_until(Case *t, const Wait *wait, double deadline)
 {
+    Interest interest = {is_worth_waking_for, &(Sleeper){t, wait}, t->token,
+                         wait->holds == probe_answered ? *(unsigned *)wait->data : 0};
     for (;;) {
         unsigned long pulse = transcript_pulse(t->transcript);
         bool late = now() >= deadline;
@@ -43,8 +64,7 @@ bool wait_until(Case *t, const Wait *wait, double deadline)
             return false;
         if (!wait->keep_calls)
             calls_answer_untaken(t);
-        transcript_wait(t->transcript, pulse, wait->any_entry ? NULL : t->token,
-                        wait->holds == probe_answered, deadline);
+        transcript_wait(t->transcript, pulse, &interest, deadline);
     }
 }
 
@@ -88,10 +108,10 @@ bool wait_patiently(Case *t, const Wait *wait, const Scope *scope)
     double grace = case_scaled(t, GRACE_SECONDS), patience = now() + case_scaled(t, t->patience) - grace / 2;
     for (bool done = false; !done;) {
         bool ended = !long_wait && scope_has_ended(t, scope);
-        double cpu = stack_cpu_seconds(t->stack);
+        double cpu = stack_cpu_seconds(t->stack, CPU_READING_AGE);
         if (wait_until(t, wait, now() + grace))
             return true;
-        bool resting = stack_cpu_seconds(t->stack) - cpu < RESTING_CPU_SHARE * grace;
+        bool resting = stack_cpu_seconds(t->stack, 0) - cpu < RESTING_CPU_SHARE * grace;
         done = resting ? ended || now() > patience : now() > patience + case_scaled(t, BUSY_SECONDS);
     }
     /* Silence from a service that hangs says nothing about the clause. */

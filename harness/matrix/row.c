@@ -63,8 +63,6 @@ json_t *results_fold(json_t *records, json_t *record)
             return kept;
         }
     }
-    if (json_object_get(record, "frames"))
-        json_object_set_new(record, "frames", json_frozen(json_object_get(record, "frames")));
     json_array_append(records, record);
     return record;
 }

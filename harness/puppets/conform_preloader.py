@@ -80,9 +80,9 @@ def join(namespaces: list[int]) -> None:
         checked(libc.capset((ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()))
 
 
-def become_reaper(request: Request, harness: int, lifeline: int, service: int) -> NoReturn:
+def become_reaper(program: int, lifeline: int, service: int) -> NoReturn:
     os.set_inheritable(lifeline, True)
-    os.execve(harness, [*request["reaper"], str(service), str(lifeline)], request["reaper_env"])
+    os.execve(program, ["conform-reaper", str(service), str(lifeline)], {})
 
 
 def become_service(request: Request, output: int) -> None:
@@ -102,7 +102,7 @@ def become_service(request: Request, output: int) -> None:
 def start() -> str:
     """Returns, in the process of a service, the module to run."""
     preload()
-    request, (lifeline, output, harness, *namespaces) = await_own_request()
+    request, (lifeline, output, reaper, *namespaces) = await_own_request()
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     join(namespaces)
@@ -110,9 +110,9 @@ def start() -> str:
     checked(libc.prctl(PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1)))
     if service := os.fork():
         os.close(output)
-        become_reaper(request, harness, lifeline, service)
+        become_reaper(reaper, lifeline, service)
     become_service(request, output)
-    for descriptor in (lifeline, output, harness):
+    for descriptor in (lifeline, output, reaper):
         os.close(descriptor)
     return str(request["module"])
 

@@ -3,6 +3,7 @@
 #include "base/idleness.h"
 #include "base/lines.h"
 #include "base/process.h"
+#include "base/skim.h"
 #include "judge/court.h"
 #include "run/worker.h"
 #include "stack/isolation.h"
@@ -26,6 +27,7 @@ typedef struct {
     const char *scratch;
     GPtrArray *workers;
     const Preloader *preloader; /* or NULL */
+    guint cores;
     Idleness idleness;
 } Pool;
 
@@ -90,8 +92,13 @@ static bool start_worker(Pool *pool, const Batch *batch, GError **error)
 static void on_report(const char *line, size_t length, void *data)
 {
     Worker *worker = data;
-    json_auto_t *report = json_loadb(line, length, JSON_ALLOW_NUL, NULL);
+    size_t head = strcspn(line, "\t");
+    json_auto_t *report = json_loadb(line, head, JSON_ALLOW_NUL, NULL);
     json_t *record = json_object_get(report, "record");
+    if (head < length && !skim(line + head, length - head, NULL))
+        return; /* its worker was killed in mid-line */
+    if (head < length)
+        json_object_set_new(record, "frames", json_frozen(line + head + 1, length - head - 1));
     size_t number = (size_t)json_integer_value(json_object_get(report, "case"));
     if (json_object_get(report, "booted")) {
         worker->booted = true;
@@ -144,7 +151,7 @@ static bool read_reports(Pool *pool, GError **error)
  * slow the longest batches, which come first, and the run lasts until those end. */
 static bool has_room(Pool *pool, int jobs)
 {
-    guint booting = 0, cores = g_get_num_processors();
+    guint booting = 0, cores = pool->cores;
     for (guint i = 0; i < pool->workers->len; i++)
         booting += !((const Worker *)pool->workers->pdata[i])->booted;
     bool idle = idle_cores(&pool->idleness) >= ROOM_FOR_A_STACK;
@@ -184,7 +191,14 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
         !(preloader = preloader_start(request->environment->python, scratch->path, error)))
         return false;
     g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func(worker_free);
-    Pool pool = {request, on_record, data, outcome, scratch->path, workers, .preloader = preloader};
+    Pool pool = {request,
+                 on_record,
+                 data,
+                 outcome,
+                 scratch->path,
+                 workers,
+                 .preloader = preloader,
+                 .cores = g_get_num_processors()};
     for (guint next = 0; next < batches->len || workers->len;) {
         bool start = next < batches->len && has_room(&pool, jobs);
         if (!(start ? start_worker(&pool, batches->pdata[next++], error) : read_reports(&pool, error)))

@@ -37,13 +37,12 @@ static void dismiss_if_unattended(Calls *calls, OpenCall *call)
 
 static void open_call(Calls *calls, unsigned number, const char *line, size_t length)
 {
-    Sought report[] = {{.key = "service"}, {.key = "parked"}, {0}};
-    skim(line, length, report);
-    g_autofree char *named = excerpt_text(report[0].value);
-    const char *service = intern(named ?: "puppet");
-    OpenCall call = {.number = number,
-                     .entry = transcript_append(calls->transcript, ENTRY_CALL, service, line, length, NULL),
-                     .parked = excerpt_is(report[1].value, "true")};
+    Sought service[] = {{.key = "service"}, {0}};
+    skim(line, length, service);
+    g_autofree char *name = excerpt_text(service->value);
+    const Entry *entry =
+        transcript_append(calls->transcript, ENTRY_CALL, intern(name ?: "puppet"), line, length, NULL);
+    OpenCall call = {.number = number, .entry = entry, .parked = entry && entry->parked};
     dismiss_if_unattended(calls, &call);
     if (call.entry)
         g_array_append_val(calls->open, call);

@@ -129,6 +129,9 @@ bool member_start(Member *member, const json_t *environment, GError **error)
     close(ends[1]);
     member->output = ends[0];
     member->stopping = false;
+    member->stack->cpu_read_at = 0;
+    if (member->process)
+        clock_getcpuclockid(process_pid(member->process), &member->cpu_clock);
     if (member->process && pthread_create(&member->reader, NULL, read_output, member) == 0)
         return true;
     if (member->process)
@@ -148,6 +151,7 @@ void member_stop(Member *member)
         pthread_join(member->reader, NULL);
         g_clear_pointer(&member->process, process_free);
         close(member->output);
+        member->stack->cpu_read_at = 0;
     }
     g_clear_pointer(&member->log, fclose);
 }

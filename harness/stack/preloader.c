@@ -6,10 +6,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #define SCRIPT "conform_preloader.py"
+#define REAPER "conform-reaper"
 #define FORK_SECONDS 60.0
 
 struct Preloader {
@@ -87,10 +89,8 @@ static json_t *variables_of(const char *const *env)
 
 static bool send_request(int socket, const ForkSpec *spec, const int *descriptors, size_t count)
 {
-    json_auto_t *request =
-        json_pack("{s:s, s:s, s:o, s:[s, s], s:o}", "module", spec->module, "folder", spec->folder, "env",
-                  variables_of(spec->env), "reaper", "conform-reaper", REAPER_COMMAND, "reaper_env",
-                  variables_of((const char *const *)environ));
+    json_auto_t *request = json_pack("{s:s, s:s, s:o}", "module", spec->module, "folder", spec->folder, "env",
+                                     variables_of(spec->env));
     g_autofree char *text = json_line(request);
     g_autofree struct cmsghdr *rights = g_malloc0(CMSG_SPACE(count * sizeof(int)));
     *rights = (struct cmsghdr){
@@ -103,21 +103,31 @@ static bool send_request(int socket, const ForkSpec *spec, const int *descriptor
     return TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL)) > 0;
 }
 
+static int open_reaper_program(void)
+{
+    const EmbeddedFile *program = embedded_file(REAPER);
+    int file = memfd_create(REAPER, MFD_CLOEXEC);
+    ssize_t size = program->end - program->text;
+    if (write(file, program->text, (size_t)size) == size)
+        return file;
+    close(file);
+    return -1;
+}
+
 Process *preloader_fork(int socket, const ForkSpec *spec)
 {
     /* The user namespace comes first, since it gives the right to join the others. */
-    static const char *const passed[] = {PROCESS_SELF, "/proc/self/ns/user", "/proc/self/ns/net",
-                                         "/proc/self/ns/mnt"};
+    static const char *const namespaces[] = {"/proc/self/ns/user", "/proc/self/ns/net", "/proc/self/ns/mnt"};
     int lifeline[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, lifeline) != 0)
         return NULL;
-    int descriptors[2 + G_N_ELEMENTS(passed)] = {lifeline[1], spec->out};
-    size_t files = spec->isolated ? G_N_ELEMENTS(passed) : 1;
-    for (size_t i = 0; i < files; i++)
-        descriptors[2 + i] = open(passed[i], O_RDONLY | O_CLOEXEC);
-    bool sent = send_request(socket, spec, descriptors, 2 + files);
-    for (size_t i = 0; i < files; i++)
-        close(descriptors[2 + i]);
+    int descriptors[3 + G_N_ELEMENTS(namespaces)] = {lifeline[1], spec->out, open_reaper_program()};
+    size_t count = 3;
+    for (size_t i = 0; spec->isolated && i < G_N_ELEMENTS(namespaces); i++)
+        descriptors[count++] = open(namespaces[i], O_RDONLY | O_CLOEXEC);
+    bool sent = send_request(socket, spec, descriptors, count);
+    for (size_t i = 2; i < count; i++)
+        close(descriptors[i]);
     close(lifeline[1]);
 
     Process *process = process_adopt(lifeline[0], sent ? FORK_SECONDS : 0);

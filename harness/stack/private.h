@@ -12,6 +12,7 @@ typedef struct {
     Stack *stack;
     const Service *service;
     Process *process; /* NULL while it is not running */
+    clockid_t cpu_clock;
     pthread_t reader;
     int output;
     FILE *log;
@@ -34,6 +35,7 @@ struct Stack {
     GArray *reserved_sockets;
     GSList *adopted; /* of Process */
     unsigned probes;
+    _Atomic double cpu_seconds, cpu_read_at;
     char *trouble;
     const Service *casualty;
 };

@@ -39,7 +39,7 @@ static void note_probe(Stack *stack, const Entry *entry)
     Sought status[] = {{.key = "status"}, {0}}, probed[] = {{.key = PROBE_KEY}, {0}};
     skim(entry->raw, entry->size,
          (Sought[]){{.key = "data", .within = status}, {.key = "context", .within = probed}, {0}});
-    unsigned number = (unsigned)strtoul(probed->value.start, NULL, 10);
+    unsigned number = (unsigned)strtoul(probed->value.start, NULL, 10), answered_by_all = UINT_MAX;
     pthread_mutex_lock(&stack->lock);
     EACH_MEMBER (stack, member) {
         const char *probe = probe_answered(member, entry, excerpt_is(status->value, "true"));
@@ -47,9 +47,10 @@ static void note_probe(Stack *stack, const Entry *entry)
             member->answered = MAX(member->answered, number);
             member->probe = member->probe ?: probe;
         }
+        answered_by_all = MIN(answered_by_all, member->stopping ? UINT_MAX : member->answered);
     }
     pthread_mutex_unlock(&stack->lock);
-    transcript_wake_for_probe(stack->transcript);
+    transcript_wake_for_probe(stack->transcript, answered_by_all);
 }
 
 static void on_frame(const Entry *entry, void *data)
@@ -117,16 +118,18 @@ const Service *stack_casualty(Stack *stack)
     return stack_trouble(stack) ? stack->casualty : NULL;
 }
 
-double stack_cpu_seconds(Stack *stack)
+double stack_cpu_seconds(Stack *stack, double max_age)
 {
-    double seconds = 0;
+    double now = clock_now(), seconds = 0;
+    if (now - stack->cpu_read_at < max_age)
+        return stack->cpu_seconds;
     EACH_MEMBER (stack, member) {
-        clockid_t clock;
         struct timespec used;
-        if (member->process && clock_getcpuclockid(process_pid(member->process), &clock) == 0 &&
-            clock_gettime(clock, &used) == 0)
+        if (member->process && clock_gettime(member->cpu_clock, &used) == 0)
             seconds += (double)used.tv_sec + (double)used.tv_nsec / 1e9;
     }
+    stack->cpu_seconds = seconds;
+    stack->cpu_read_at = now;
     return seconds;
 }
 
@@ -145,6 +148,14 @@ static double boot_probe_interval(double waited)
     return BOOT_PROBE_INTERVAL * (1 + MAX(0, waited - QUICK_BOOT_SECONDS));
 }
 
+static ServiceSet connected_of(Stack *stack, ServiceSet services)
+{
+    EACH_MEMBER (stack, member)
+        if (wire_tap_state(stack->wire, member->service->name) == TAP_UNUSED)
+            services &= ~member->service->bit;
+    return services;
+}
+
 static bool await_readiness(Stack *stack, GError **error)
 {
     double seconds = BOOT_SECONDS * stack->spec.time_scale, deadline = clock_now() + seconds, next_probe = 0;
@@ -159,10 +170,12 @@ static bool await_readiness(Stack *stack, GError **error)
             return report_hang(stack, silent, seconds, error);
         /* A probe that comes before its service listens is lost. */
         if (clock_now() >= next_probe) {
-            stack_probe(stack, silent & BUS ?: silent);
+            ServiceSet listening = silent & BUS ?: connected_of(stack, silent);
+            if (listening)
+                stack_probe(stack, listening);
             next_probe = clock_now() + boot_probe_interval(clock_now() - (deadline - seconds));
         }
-        transcript_wait(stack->transcript, pulse, PROBE_KEY, true, next_probe);
+        transcript_wait(stack->transcript, pulse, &(Interest){.probe = 1}, next_probe);
     }
 }
 

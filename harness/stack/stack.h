@@ -57,8 +57,8 @@ const Service *stack_casualty(Stack *stack);
 unsigned stack_probe(Stack *stack, ServiceSet services);
 ServiceSet stack_silent(Stack *stack, ServiceSet services, unsigned probe);
 
-/* The CPU time that the services' processes have used. */
-double stack_cpu_seconds(Stack *stack);
+/* The CPU time that the services' processes have used, as it was at most `max_age` seconds ago. */
+double stack_cpu_seconds(Stack *stack, double max_age);
 
 /* For a case that has the stack alone. The kill is a SIGKILL; the start does not wait for readiness. */
 void stack_kill_service(Stack *stack, const Service *service);

@@ -91,7 +91,7 @@ static void a_merge_joins_objects_replaces_the_rest_and_shares_nothing(G_GNUC_UN
 static void a_frozen_value_is_written_as_it_was(G_GNUC_UNUSED void **state)
 {
     const char *text = "{\"a\\\"\":[1,0.25,{},[],{\"é\":null}],\"b\":\"x\\n\"}";
-    json_auto_t *value = parse(text), *holder = json_pack("[o, O]", json_frozen(value), value);
+    json_auto_t *value = parse(text), *holder = json_pack("[o, O]", json_frozen(text, strlen(text)), value);
     g_autofree char *line = json_compact(holder), *twice = g_strdup_printf("[%s,%s]", text, text);
     assert_string_equal(line, twice);
 }

@@ -1,5 +1,4 @@
 #include "base/files.h"
-#include "base/reaper.h"
 #include "stack/preloader.h"
 
 #include <fcntl.h>
@@ -133,10 +132,8 @@ static void variables_that_python_reads_at_its_start_need_a_fresh_one(G_GNUC_UNU
     assert_true(preloader_can_set(NULL));
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
-    if (argc > 1 && g_str_equal(argv[1], REAPER_COMMAND))
-        return (int)reaper_command(argv + 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_forked_service_sees_what_a_fresh_one_does, make_place,
                                         remove_place),
