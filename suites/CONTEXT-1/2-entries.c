@@ -11,6 +11,11 @@ SUITE("CONTEXT-1/1.1/contexts-are-distinct", CASES(all_matchers))
     expect_none(t, "the envelope's context opens no gate", turn, "$skill:go|$skill.activate");
     expect_carried(t, "nor does it become intent context", end,
                    with_entries(t, J({"@not": {"mood": "@any"}})));
+
+    turn = say(t, "$word", J({"pipeline": ["first"]}));
+    claim_with(t, await_call(t, "first.match"), "$skill2:go", J({"match_data": {"mood": "calm"}}));
+    given(t, "the claim is dispatched", turn, "$skill2:go");
+    expect_carried(t, "nor do a match's slots", finish_turn(t, turn), with_entries(t, J("@empty")));
 }
 
 /* 1026 entries. Turns rank before the clock, so the two with turns go, not the one that expires. */

@@ -5,8 +5,12 @@
     J({"two": {"value": "a", "turns_remaining": 2}, "$skill:one": {"value": null, "turns_remaining": 1},    \
        "zero": {"value": "a", "turns_remaining": 0}, "$skill:below": {"value": "a", "turns_remaining": -1}, \
        "expired": {"value": "a", "turns_remaining": 5, "expires_at": 1000000000},                           \
+       "$skill:stale": {"value": null, "expires_at": 1000000000.5}, "epoch": {"value": "a", "expires_at": 0}, \
+       "both": {"value": "a", "turns_remaining": 4, "expires_at": 4102444800}, "lasting": {"value": null},   \
        "timed": {"value": "a", "turns_remaining": null, "expires_at": 4102444800}})
-#define DEAD_ARE_GONE J({"zero": "@absent", "$skill:below": "@absent", "expired": "@absent"})
+#define DEAD_ARE_GONE \
+    J({"zero": "@absent", "$skill:below": "@absent", "expired": "@absent", "$skill:stale": "@absent", \
+       "epoch": "@absent"})
 
 static Turn *say_with_aging_entries(Case *t)
 {
@@ -24,7 +28,8 @@ SUITE("CONTEXT-1/4/pruned-before-matching", .needs = CORE, .smoke = true)
     const json_t *shown = entries_shown(given(t, "a plugin is asked", turn, "call first.match"));
     expect_value(t, "the first plugin sees no dead entry", shown, DEAD_ARE_GONE);
     expect_value(t, "it sees the live ones", shown,
-                 J({"two": "@object", "$skill:one": "@object", "timed": "@object"}));
+                 J({"two": "@object", "$skill:one": "@object", "timed": "@object", "both": "@object",
+                    "lasting": "@object"}));
     expect_carried(t, "the dead do not come back", look(t, turn, END_MARKER), with_entries(t, DEAD_ARE_GONE));
 }
 
@@ -33,8 +38,9 @@ SUITE("CONTEXT-1/4/one-snapshot-per-round", .needs = CORE)
 {
     Turn *turn = say_with_aging_entries(t);
     given(t, "the last plugin is asked", turn, "call third.match");
-    let(t, "snapshot", parse(t, merged(t, DEAD_ARE_GONE, J({"two": {"turns_remaining": 2},
-                                                            "$skill:one": {"turns_remaining": 1}}))));
+    let(t, "snapshot",
+        parse(t, merged(t, DEAD_ARE_GONE, J({"two": {"turns_remaining": 2}, "timed": "@object",
+                                             "$skill:one": {"turns_remaining": 1}}))));
     expect_each(t, "each plugin sees the pruned entries with their turns unspent", turn, "call *.match",
                 J({"data": {"session": {"intent_context": "$snapshot"}}}));
 }
@@ -54,7 +60,8 @@ static Turn *say_with_stored_entries(Case *t)
 {
     use_fresh_default_session(t);
     const char *older =
-        merged(t, AGING, J({"two": {"turns_remaining": 3}, "$skill:one": {"turns_remaining": 2}}));
+        merged(t, AGING, J({"two": {"turns_remaining": 3}, "$skill:one": {"turns_remaining": 2},
+                            "both": {"turns_remaining": 5}}));
     unmatched_turn(t, on_default_session(t, with_entries(t, older)));
     return say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), NO_SESSION);
 }
@@ -72,6 +79,7 @@ SUITE("CONTEXT-1/4/decremented-after-matching", .needs = CORE, CASES(endings))
                    given(t, "the turn ends", turn, END_MARKER),
                    with_entries(t, J({"two": {"value": "a", "turns_remaining": 1},
                                       "$skill:one": {"@either": ["@absent", {"turns_remaining": 0}]},
+                                      "both": {"turns_remaining": 3, "expires_at": 4102444800},
                                       "timed": {"turns_remaining": "@empty", "expires_at": 4102444800}})));
     let_store_settle(t, turn, peek(t, turn, END_MARKER));
 }
@@ -93,6 +101,22 @@ static void expect_live_for_one_round(Case *t, const Frame *end)
                  J({"$skill:new": "@absent"}));
 }
 
+/* The same for the local device, which sends no entries: the orchestrator's store has to carry them. */
+static void expect_stored_for_one_round(Case *t, Turn *turn)
+{
+    let_store_settle(t, turn, given(t, "the turn ends", turn, END_MARKER));
+    const char *const rounds[][2] = {
+        {"the next round sees it", J({"$skill:new": {"turns_remaining": 1}, "old": {"turns_remaining": 4}})},
+        {"the one after does not", J({"$skill:new": "@absent", "old": {"turns_remaining": 3}})},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
+        turn = say(t, "$word", J({"session_id": "default", "pipeline": ["first"]}));
+        expect_value(t, rounds[i][0], entries_shown(given(t, "a plugin is asked", turn, "call first.match")),
+                     rounds[i][1]);
+        let_store_settle(t, turn, given(t, "the turn ends", turn, END_MARKER));
+    }
+}
+
 static const struct before {
     CaseInfo info;
     const char *entries;
@@ -102,6 +126,7 @@ static const struct before {
                                "$skill:new": {"value": null, "turns_remaining": 1}})},
     {CASE("shortened-entry"), J({"old": {"value": null, "turns_remaining": 5},
                                  "$skill:new": {"value": null, "turns_remaining": 7}})},
+    {CASE("default-session", .alone = true), J({"old": {"value": null, "turns_remaining": 5}})},
 };
 
 SUITE("CONTEXT-1/4.1/handler-write-not-decremented", .needs = CORE | SKILLS, CASES(befores))
@@ -109,10 +134,18 @@ SUITE("CONTEXT-1/4.1/handler-write-not-decremented", .needs = CORE | SKILLS, CAS
     const struct before *before = case_row(t);
     Turn *turn;
     make_go_skill(t);
-    Call *handler = turn_to_go_handler(t, &turn, with_entries(t, before->entries));
+    const char *session = with_entries(t, before->entries);
+    if (before->info.alone) {
+        use_fresh_default_session(t);
+        session = merged(t, session, J({"session_id": "default"}));
+    }
+    Call *handler = turn_to_go_handler(t, &turn, session);
     write_context_entry(t, handler, "$skill:new", ONE_TURN);
     dismiss(t, handler);
-    expect_live_for_one_round(t, given(t, "the turn ends", turn, END_MARKER));
+    if (before->info.alone)
+        expect_stored_for_one_round(t, turn);
+    else
+        expect_live_for_one_round(t, given(t, "the turn ends", turn, END_MARKER));
 }
 
 /* A plugin returns the whole map, so an entry that it renews to the same count cannot be told from an old

@@ -47,6 +47,14 @@ SUITE("CONTEXT-1/5.1/plugin-writes-apply", .needs = CORE)
             t, merged(t, entries, J({"dropped": "@absent",
                                      "replaced": {"turns_remaining": {"@not": {"@between": [8, 9]}}}}))));
     finish_turn(t, turn);
+
+    /* An empty map is easily taken for no map. */
+    turn = say(t, "$word", merged(t, J({"pipeline": ["first"]}), with_flag(t, "last")));
+    call = await_call(t, "first.match");
+    claim_with(t, call, "$skill:go", edited_session(t, call, with_entries(t, "{}")));
+    expect_carried(t, "the plugin can remove the last entry",
+                   given(t, "the claim is dispatched", turn, "$skill:go"), with_entries(t, J("@empty")));
+    expect_carried(t, "which does not come back", finish_turn(t, turn), with_entries(t, J("@empty")));
 }
 
 /* The keys that a matcher leaves in an empty context when it captures a slot, of those that the regex finds.
@@ -83,16 +91,19 @@ static const struct chain {
 SUITE("CONTEXT-1/5.2/transformer-writes-ride-on", .profile = &with_transformers, CASES(chains))
 {
     const struct chain *chain = case_row(t);
-    Turn *turn = say(t, "$word", J({"pipeline": ["first"], "intent_context": {"dropped": {"value": "a"}}}));
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"], "intent_context": {
+        "dropped": {"value": "a"}, "replaced": {"value": "a", "expires_at": 4102444800}}}));
     Call *call = await_call(t, chain->call);
     invoke(t, call, NULL, J({"@call": "context.session.intent_context.pop", "args": ["dropped"]}));
-    invoke(t, call, NULL,
-           J({"@call": "context.session.intent_context.update", "args": [{"added": {"value": "b"}}]}));
+    invoke(t, call, NULL, J({"@call": "context.session.intent_context.update",
+                             "args": [{"added": {"value": "b"}, "replaced": {"value": "b"}}]}));
     dismiss(t, call);
     claim(t, await_call(t, "first.match"), "$skill:go");
     given(t, "the claim is dispatched", turn, "$skill:go");
     finish_turn(t, turn);
-    const char *written = with_entries(t, J({"dropped": "@absent", "added": {"value": "b"}}));
+    const char *written =
+        with_entries(t, J({"dropped": "@absent", "added": {"value": "b"},
+                           "replaced": {"value": "b", "expires_at": {"@not": 4102444800}}}));
     expect_all_carry(t, "the plugin has the writes", turn, "call first.match", written);
     expect_all_carry(t, "each later message has them", turn, "* from core", written);
 }

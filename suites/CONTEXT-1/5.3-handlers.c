@@ -21,6 +21,13 @@ SUITE("CONTEXT-1/5.3/silent-write-reaches-end", .needs = CORE | SKILLS)
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
     expect_carried(t, "the end-of-handler event has the writes", look(t, turn, HANDLER_COMPLETE), written);
     expect_carried(t, "the end marker has them", end, written);
+
+    /* An empty map is easily taken for no write. */
+    handler = turn_to_go_handler(t, &turn, with_flag(t, "last"));
+    write_context_entry(t, handler, "last", NULL);
+    dismiss(t, handler);
+    expect_carried(t, "it can remove the last entry", given(t, "the turn ends", turn, END_MARKER),
+                   with_entries(t, J("@empty")));
 }
 
 static void say_aloud(Case *t, Call *handler, const char *args)
@@ -36,13 +43,15 @@ SUITE("CONTEXT-1/5.3/forward-carries-write", .needs = CORE | SKILLS)
     write_context_entry(t, handler, "$skill:step", J({"value": "one"}));
     say_aloud(t, handler, J(["one"]));
     write_context_entry(t, handler, "$skill:step", J({"value": "two"}));
+    write_context_entry(t, handler, "old", NULL);
     say_aloud(t, handler, J(["two"]));
     for (const char *const *step = (const char *const[]){"one", "two", NULL}; *step; step++) {
         let_text(t, "step", *step);
+        let_text(t, "old", g_str_equal(*step, "one") ? "@object" : "@empty");
         const char *speech = text(t, "%s %s", in_any_dialect(t, SPEAK), J({"data": {"utterance": "$step"}}));
         expect_carried(t, text(t, "speech %s has the entry as it then stood", *step),
                        given(t, "the skill speaks", scope, speech),
-                       with_entries(t, J({"$skill:step": {"value": "$step"}})));
+                       with_entries(t, J({"$skill:step": {"value": "$step"}, "old": "$old"})));
     }
 }
 
@@ -93,7 +102,8 @@ SUITE("CONTEXT-1/5.3/store-merges-by-entry", .needs = CORE, .alone = true)
  * it otherwise races the handler's end. Gives the entries on the end marker. */
 static const json_t *entries_after(Case *t, Turn **turn, const char *method, const char *kwargs)
 {
-    make_go_skill(t);
+    if (first_time(t, "the skill"))
+        make_go_skill(t);
     Call *handler = turn_to_go_handler(t, turn, NULL);
     const Frame *outcome =
         evaluate(t, handler, NULL, skill_method(t, "$skill", method, J(["topic", "tea"]), kwargs));
@@ -140,6 +150,16 @@ SUITE("CONTEXT-1/5.3/explicit-decay-kept", .needs = CORE | SKILLS, CASES(setters
     const char *window = J({"turns_remaining": 3, "expires_at": 4102444800});
     expect_value(t, "the entry has the window that the skill gave", entry_set(t, set_by_skill(t, window)),
                  window);
+
+    /* The library may default the limit that is left out, but not at the cost of the other. */
+    const struct setter *setter = case_row(t);
+    const char *const limits[][2] = {{"a count of turns alone is kept", J({"turns_remaining": 7})},
+                                     {"a time alone is kept", J({"expires_at": 4102444800})}};
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        Turn *turn;
+        const json_t *entries = entries_after(t, &turn, setter->method, limits[i][1]);
+        expect_value(t, limits[i][0], entry_set(t, entries), limits[i][1]);
+    }
 }
 
 SUITE("CONTEXT-1/5.3/turns-not-defaulted", .needs = CORE | SKILLS, CASES(setters))

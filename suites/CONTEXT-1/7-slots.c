@@ -42,6 +42,16 @@ SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
         expect_value(t, text(t, "the %s value is under the slot's bare name", scopes[i]),
                      dispatched_slots(t, dispatch), J({"$word_slot": "@any"}));
     }
+    if (!matcher_takes_templates(t))
+        return;
+
+    /* A pronoun stands in the slot's place, and the slot's blacklist leaves it unresolved. */
+    register_template(t, "$skill:ask", J({"samples": ["$word4 {$word_slot} $word5"],
+                                          "slot_blacklist": {"$word_slot": ["$word_he"]}}));
+    given_matchable(t, "$word4 $word_ann $word5", "$skill:ask", NULL);
+    const Frame *dispatch = given_dispatch(t, "$word4 $word_he $word5", "$skill:ask",
+                                           with_entries(t, J({"$word_slot": {"value": "$word_shared"}})));
+    expect_value(t, "it takes the place of an excluded word", person_in(t, dispatch), J("$word_shared"));
 }
 
 SUITE("CONTEXT-1/7/private-before-shared", CASES(all_matchers))
@@ -58,6 +68,11 @@ SUITE("CONTEXT-1/7/private-before-shared", CASES(all_matchers))
             t, "$word $word2",
             J({"$skill2:$word_slot": {"value": "$word_other"}, "$word_slot": {"value": "$word_shared"}})),
         J("$word_shared"));
+    expect_value(t, "nor does the skill's own, once dead",
+                 person_for(t, "$word $word2",
+                            J({"$skill:$word_slot": {"value": "$word_own", "expires_at": 1000000000},
+                               "$word_slot": {"value": "$word_shared"}})),
+                 J("$word_shared"));
 }
 
 SUITE("CONTEXT-1/7/flag-fills-nothing", CASES(all_matchers))
@@ -81,4 +96,7 @@ SUITE("CONTEXT-1/7/utterance-wins", CASES(all_matchers))
         person_for(t, "$word $word_ann $word3",
                    J({"$word_slot": {"value": "$word_shared"}, "$skill:$word_slot": {"value": "$word_own"}})),
         J("$word_ann"));
+    expect_value(t, "and a shared value that stands alone",
+                 person_for(t, "$word $word_ann $word3", J({"$word_slot": {"value": "$word_shared"}})),
+                 J("$word_ann"));
 }

@@ -6,6 +6,8 @@ SUITE("INTENT-1/3.2/alternatives", CASES(loaders), .smoke = true)
         {"(wake|stir up|rouse) the cat", J(["wake the cat", "stir up the cat", "rouse the cat"])},
         {"(kindly|) feed (it|)", J(["kindly feed it", "kindly feed", "feed it", "feed"])},
         {"(tues|fri)day", J(["tuesday", "friday"])},
+        {"feed (|my) (old||fat) cat",
+         J(["feed old cat", "feed cat", "feed fat cat", "feed my old cat", "feed my cat", "feed my fat cat"])},
         {0},
     };
     expect_vectors(t, "intent", vectors, NULL);
@@ -16,6 +18,7 @@ SUITE("INTENT-1/3.3/optional-segments", CASES(loaders))
     const Vector vectors[] = {
         {"feed [the old] cat", J(["feed the old cat", "feed cat"])},
         {"[now] feed cat[s]", J(["now feed cats", "now feed cat", "feed cats", "feed cat"])},
+        {"feed [my|a] cat", J(["feed my cat", "feed a cat", "feed cat"])},
         {0},
     };
     expect_vectors(t, "intent", vectors, NULL);
@@ -61,6 +64,7 @@ SUITE("INTENT-1/3.5/nesting", CASES(loaders))
          J(["dim all lamps", "dim all lamp", "dim every lamps", "dim every lamp", "dim lamps", "dim lamp"])},
         {"go (up|down [a (bit|[long] way)])",
          J(["go up", "go down", "go down a bit", "go down a long way", "go down a way"])},
+        {"go [far [far [away]]]", J(["go", "go far", "go far far", "go far far away"])},
         {0},
     };
     expect_vectors(t, "intent", vectors, NULL);
@@ -110,6 +114,7 @@ SUITE("INTENT-1/4.1/type-prefix-stripped", CASES(loaders))
 {
     const Vector vectors[] = {
         {"wait {duration:span} [at {date:when}]", J(["wait {span}", "wait {span} at {when}"])},
+        {"say {number:n} in {language:tongue} on {color:shade}", J(["say {n} in {tongue} on {shade}"])},
         /* The two spellings are one slot, and a skill may leave the folding to the engine. */
         {"wake me {{date:when}}", J([{"@either": ["wake me {when}", "wake me {{when}}"]}])},
         {0},

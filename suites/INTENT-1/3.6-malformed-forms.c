@@ -8,15 +8,30 @@ static void expect_refused(Case *t, const char *const *templates)
     expect_vectors(t, "intent", vectors, NULL);
 }
 
+/* A loader may read each role with other code. */
+static void expect_refused_in_other_roles(Case *t, const char *template)
+{
+    const char *roles[] = {"voc", "entity", "dialog"};
+    let_text(t, "template", template);
+    Locale *locale = locale_beside_a_control(t, J({
+        "bad.voc": "$template", "bad.entity": "$template", "bad.dialog": "$template"}));
+    for (size_t i = 0; i < G_N_ELEMENTS(roles); i++)
+        expect_that(t, text(t, ".%s: %s", roles[i], template),
+                    json_is_null(loaded(t, locale, text(t, "bad.%s", roles[i]))), "accepted");
+}
+
 SUITE("INTENT-1/3.6/unbalanced-refused", CASES(loaders))
 {
     expect_refused(t, (const char *[]){"go (up|down", "go up|down)", "go [up", "go up]", "go {way", "go way}",
-                                       "go <way", "go way>", "go ([up|down)]", "go {{way}", NULL});
+                                       "go <way", "go way>", "go ([up|down)]", "go {{way}", "go {way}}",
+                                       "go )up|down(", NULL});
+    expect_refused_in_other_roles(t, "go (up|down");
 }
 
 SUITE("INTENT-1/3.6/empty-group-refused", CASES(loaders))
 {
     expect_refused(t, (const char *[]){"go () home", "go (up|() down)", NULL});
+    expect_refused_in_other_roles(t, "go () home");
 }
 
 SUITE("INTENT-1/3.6/empty-sample-refused", CASES(loaders))
@@ -24,11 +39,12 @@ SUITE("INTENT-1/3.6/empty-sample-refused", CASES(loaders))
     const Vector vectors[] = {
         {"(|)", NULL}, {"[go]", NULL}, {"(go|) [home]", NULL}, {"go [home]", J(["go", "go home"])}, {0}};
     expect_vectors(t, "intent", vectors, NULL);
+    expect_refused_in_other_roles(t, "[go]");
 }
 
 SUITE("INTENT-1/3.6/slot-only-refused", CASES(loaders))
 {
-    expect_refused(t, (const char *[]){"{thing}", "{{thing}}", "{number:thing}", NULL});
+    expect_refused(t, (const char *[]){"{thing}", "{{thing}}", "{number:thing}", "({thing})", NULL});
 }
 
 SUITE("INTENT-1/3.6/adjacent-slots-refused", CASES(loaders))
@@ -37,6 +53,9 @@ SUITE("INTENT-1/3.6/adjacent-slots-refused", CASES(loaders))
         {"mix {a}{b}", NULL},
         {"mix {a} {b}", NULL},
         {"mix {a} [and] {b}", NULL},
+        {"mix {a} (and|) {b}", NULL},
+        {"mix {a} (well|{b})", NULL},
+        {"mix {{a}} {number:b}", NULL},
         {"mix {a} (and|with) {b}", J(["mix {a} and {b}", "mix {a} with {b}"])},
         {0},
     };
@@ -62,6 +81,9 @@ SUITE("INTENT-1/3.6/cyclic-reference-refused", CASES(loaders))
     Locale *cyclic =
         try_locale(t, J({"say.intent": "say <one>", "one.voc": "a <two>", "two.voc": "b\nc <one>"}));
     expect_value(t, "a cycle gives nothing", cyclic ? loaded(t, cyclic, "say.intent") : json_null(), "null");
+    Locale *own = try_locale(t, J({"say.intent": "say <one>", "one.voc": "a\nb <one>"}));
+    expect_value(t, "nor does a vocabulary that names itself",
+                 own ? loaded(t, own, "say.intent") : json_null(), "null");
 }
 
 SUITE("INTENT-1/3.6/single-branch-folded", CASES(loaders))
@@ -73,7 +95,10 @@ SUITE("INTENT-1/3.6/single-branch-folded", CASES(loaders))
 
 SUITE("INTENT-1/3.6/unknown-type-degrades", CASES(loaders))
 {
-    const Vector vectors[] = {{"cook {recipe:dish} now", J(["cook {dish} now"])}, {0}};
+    const Vector vectors[] = {
+        {"cook {recipe:dish} now", J(["cook {dish} now"])},
+        {"bake {{recipe:dish}} now", J([{"@either": ["bake {dish} now", "bake {{dish}} now"]}])},
+        {0}};
     expect_vectors(t, "intent", vectors, NULL);
 }
 

@@ -76,6 +76,8 @@ SUITE("INTENT-1/6.2/engine-verifies", .needs = CORE, CASES(template_matchers))
         {"adjacent_slots", "$word_e {bad} [and] {worse} $word_f", "$word_e figs and nuts $word_f"},
         {"repeated_slot", "$word_g {bad} and {bad} $word_h", "$word_g figs and figs $word_h"},
         {"undefined_reference", "$word_i [<nowhere>] {bad} $word_j", "$word_i figs $word_j"},
+        {"empty_sample", "[$word_k {bad} $word_l]", "$word_k figs $word_l"},
+        {"repeated_typed_slot", "$word_m {bad} and {date:bad} $word_n", "$word_m figs and figs $word_n"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         register_template(t, text(t, "$skill:%s", forms[i].name),

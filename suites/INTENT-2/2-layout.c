@@ -24,10 +24,12 @@ SUITE("INTENT-2/2/found-in-subfolders", CASES(loaders), .smoke = true)
 SUITE("INTENT-2/2/roles-keep-names-apart", CASES(loaders))
 {
     Locale *locale =
-        locale_of(t, J({"ok.intent": "one", "ok.dialog": "Two.", "ok.voc": "three", "ok.entity": "four"}));
+        locale_of(t, J({"ok.intent": "one", "ok.dialog": "Two.", "ok.voc": "three", "ok.entity": "four",
+                        "ok.blacklist": "five"}));
     expect_files_load_as(
         t, locale,
-        J({"ok.intent": ["one"], "ok.dialog": ["Two."], "ok.voc": ["three"], "ok.entity": ["four"]}));
+        J({"ok.intent": ["one"], "ok.dialog": ["Two."], "ok.voc": ["three"], "ok.entity": ["four"],
+           "ok.blacklist": ["five"]}));
 }
 
 SUITE("INTENT-2/2/duplicate-is-malformed", CASES(loaders))
@@ -47,8 +49,8 @@ SUITE("INTENT-2/2/base-names", CASES(linter))
     given_value(t, "good names draw no finding",
                 lint_findings(t, locale_folder(locale_of(t, J({"go_2.intent": "go", "2nd.voc": "second"})))),
                 "[]");
-    const char *names[] = {"Go.intent",   "go home.intent", "go-home.dialog",
-                           "go.home.voc", "é.voc",          "2nd.entity"};
+    const char *names[] = {"Go.intent", "go home.intent", "go-home.dialog", "go.home.voc",
+                           "é.voc",     "2nd.entity",     "Go.blacklist",   "Go.prompt"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         let_text(t, "name", names[i]);
         expect_value(t, text(t, "%s is an error", names[i]),
@@ -63,9 +65,12 @@ SUITE("INTENT-2/2/language-folder-in-any-case", CASES(loaders))
     /* A near language stands by, so that a fallback does not pass for a match. */
     Locale *locale = try_locale(t, J({"skill/EN-us/go.intent": "right", "skill/EN-us/say.dialog": "Right.",
                                       "skill/en-GB/go.intent": "wrong", "skill/en-GB/say.dialog": "Wrong.",
+                                      "skill/EN-us/way.voc": "right", "skill/EN-us/way.entity": "right",
+                                      "skill/en-GB/way.voc": "wrong", "skill/en-GB/way.entity": "wrong",
                                       "skill/de-DE/go.intent": "falsch"}));
     given_that(t, "the skill loads", locale, "refused");
-    expect_files_load_as(t, locale, J({"go.intent": ["right"], "say.dialog": ["Right."]}));
+    expect_files_load_as(t, locale, J({"go.intent": ["right"], "say.dialog": ["Right."],
+                                       "way.voc": ["right"], "way.entity": ["right"]}));
 }
 
 SUITE("INTENT-2/2.1/user-file-replaces-the-skills", CASES(loaders))

@@ -35,6 +35,9 @@ SUITE("INTENT-2/3/blanks-and-comments-skipped", CASES(loaders))
 SUITE("INTENT-2/5/empty-file-is-malformed", CASES(loaders))
 {
     expect_every_role_reads(t, J("# nothing\n\n"), "null");
+    Locale *bare = locale_of(t, J({"go.intent": "", "go.dialog": ""}));
+    expect_value(t, "an intent of no bytes", loaded(t, bare, "go.intent"), "null");
+    expect_value(t, "a dialog of no bytes", loaded(t, bare, "go.dialog"), "null");
     if (!loader_is_library(t))
         return;
     /* Nothing loaded could also be an empty list; the library can tell the caller. */

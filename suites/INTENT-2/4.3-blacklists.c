@@ -17,15 +17,17 @@ SUITE("INTENT-2/4.3/blacklist-suppresses", .needs = CORE, CASES(template_matcher
 
 SUITE("INTENT-2/4.3/excluded-value-not-bound", .needs = CORE, CASES(template_matchers))
 {
-    register_template(
-        t, "$skill:go",
-        J({"samples": ["$word {person} $word2 {place} $word3"], "slot_blacklist": {"person": ["he"]}}));
+    register_template(t, "$skill:go", J({"samples": ["$word {person} $word2 {place} $word3"],
+                                         "slot_blacklist": {"person": ["he", "that one"]}}));
     given_matchable(t, "$word ana $word2 faro $word3", "$skill:go", NULL);
     expect_value(t, "a value that only starts like it is bound",
                  given_slots(t, "$word helen $word2 faro $word3", "$skill:go"), J({"person": "helen"}));
     expect_value(t, "the excluded value is left unbound, in that slot alone",
                  given_slots(t, "$word he $word2 he $word3", "$skill:go"),
                  J({"person": "@absent", "place": "he"}));
+    expect_value(t, "so is a later one, of two words",
+                 given_slots(t, "$word that one $word2 faro $word3", "$skill:go"),
+                 J({"person": "@absent", "place": "faro"}));
 }
 
 static const json_t *tagged_slots(Case *t, const char *utterance)

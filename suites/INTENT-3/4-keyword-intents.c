@@ -12,11 +12,15 @@ static void define(Case *t, const char *roles, const char *fitting)
 
 SUITE("INTENT-3/4.1/entries-are-expanded", .needs = CORE, CASES(keyword_matchers))
 {
-    define(t, J({"required": [{"name": "a", "samples": ["$word", "($word2|$word3)", "$word4 [$word5]"]}]}),
+    define(t, J({"required": [{"name": "a", "samples": ["$word", "($word2|$word3)", "$word4 [$word5]",
+                                                        "$word6 [$word7] ($word8|$word9)"]}]}),
            "$word");
     expect_dispatch(t, "a later alternative", "$word3", "$skill:go", NULL);
     expect_dispatch(t, "without an optional word", "$word4", "$skill:go", NULL);
     expect_dispatch(t, "with an optional word", "$word4 $word5", "$skill:go", NULL);
+    /* The shorter phrasing does not occur in this one, so it cannot stand in. */
+    expect_dispatch(t, "with an optional word inside", "$word6 $word7 $word9", "$skill:go", NULL);
+    expect_no_dispatch(t, "a branch is no phrasing of its own", "$word9", "$skill:go", NULL);
 }
 
 SUITE("INTENT-3/4.1/whole-contiguous-words", .needs = CORE, CASES(keyword_matchers))
@@ -64,6 +68,7 @@ SUITE("INTENT-3/4.2/one-of", .needs = CORE, CASES(keyword_matchers))
                             [{"name": "d", "samples": ["$word_d"]}, {"name": "e", "samples": ["$word_e"]}]]}),
            "$word_a $word_b $word_d");
     expect_dispatch(t, "any member will do", "$word_a $word_c $word_e", "$skill:go", NULL);
+    expect_dispatch(t, "so will two of a group", "$word_a $word_b $word_c $word_e", "$skill:go", NULL);
     expect_no_dispatch(t, "the first group is missing", "$word_a $word_d $word_e", "$skill:go", NULL);
     expect_no_dispatch(t, "the second group is missing", "$word_a $word_b $word_c", "$skill:go", NULL);
 }

@@ -7,6 +7,8 @@ SUITE("INTENT-3/5.1/templates-are-expanded", .needs = CORE, CASES(template_match
     let_matcher_catch_up(t);
     expect_dispatch(t, "the first branch, with the optional word", "$word $word4 $word5", "$skill:go", NULL);
     expect_dispatch(t, "the second branch, without it", "$word2 $word3 $word5", "$skill:go", NULL);
+    expect_dispatch(t, "the first branch, without it", "$word $word5", "$skill:go", NULL);
+    expect_dispatch(t, "the second branch, with it", "$word2 $word3 $word4 $word5", "$skill:go", NULL);
 }
 
 /* The shorter template fits the longer utterance too, but less well. */
@@ -41,6 +43,7 @@ SUITE("INTENT-3/5.5/blacklist-suppresses", .needs = CORE, CASES(template_matcher
         t, "$skill:go",
         J({"samples": ["$word {query}", "$word2 $word_x"], "blacklist": ["$word_x", "$word_y $word_z"]}));
     register_template(t, "$skill:other", J({"samples": ["$word3 {query}"]}));
+    register_template(t, "$skill2:go", J({"samples": ["$word5 {query}"]}));
     let_matcher_catch_up(t);
     given_dispatch(t, "$word $word4", "$skill:go", NULL);
     expect_no_dispatch(t, "even an exact template is suppressed", "$word2 $word_x", "$skill:go", NULL);
@@ -48,4 +51,5 @@ SUITE("INTENT-3/5.5/blacklist-suppresses", .needs = CORE, CASES(template_matcher
     expect_dispatch(t, "part of a phrase is harmless", "$word $word_y", "$skill:go", NULL);
     expect_dispatch(t, "part of a word is harmless", "$word ${word_x}s", "$skill:go", NULL);
     expect_dispatch(t, "another intent is not suppressed", "$word3 $word_x", "$skill:other", NULL);
+    expect_dispatch(t, "nor is another skill's of that name", "$word5 $word_x", "$skill2:go", NULL);
 }

@@ -6,12 +6,20 @@
 
 SUITE("INTENT-4/10/skill-registers-again", .needs = CORE | SKILLS, .alone = true)
 {
+    Scope *loading = watch(t);
     const Frame *first = launch_producer(t);
+    close_scope(t, loading);
     Scope *later = watch(t);
     emit(t, READY, NULL, J({"session": "@absent"}));
     let(t, "payload", first->data);
     expect_match(t, "the payload is the same", expect(t, "it registers again", later, first->type),
                  J({"data": "$payload"}));
+    EACH_FRAME (other, frames(t, loading, REGISTER_KEYWORD "|" REGISTER_ENTITY)) {
+        let(t, "payload", other->data);
+        if (first_time(t, other->type))
+            expect(t, text(t, "%s is sent again too", other->type), later,
+                   text(t, "%s %s", other->type, J({"data": "$payload"})));
+    }
     given(t, "the reload ends", later, "mycroft.skills.loaded");
 }
 
@@ -61,6 +69,12 @@ SUITE("INTENT-4/10.1/list-filters", .needs = CORE)
         t, "no filter: every skill",
         matches(t, all, J({"@all": [{"@has": {"skill_id": "$skill"}}, {"@has": {"skill_id": "$skill2"}}]})),
         "one is missing");
+    const json_t *german = json_at(query_manifest(t, LIST, J({"lang": "de-DE"}))->data, "intents");
+    expect_that(t, "by language alone",
+                matches(t, german,
+                        J({"@all": [{"@has": {"skill_id": "$skill"}}, {"@has": {"skill_id": "$skill2"}},
+                                    {"@not": {"@has": {"skill_id": "$skill", "session_id": "default"}}}]})),
+                "other entries");
 }
 
 SUITE("INTENT-4/10.1/list-effective-pool", .needs = CORE)
@@ -75,6 +89,16 @@ SUITE("INTENT-4/10.1/list-effective-pool", .needs = CORE)
                     J({"skill_id": "$skill", "session_id": "$session3"}), "shared en-us template default");
     expect_filtered(t, "so has the default session", J({"skill_id": "$skill", "session_id": "default"}),
                     "shared en-us template default");
+
+    register_any(t, REGISTER_KEYWORD, "$skill:mine", "en-US", "$session");
+    register_any(t, REGISTER_TEMPLATE, "$skill:mine", "de-DE", "$session");
+    expect_filtered(t, "the pool keeps methods and languages apart",
+                    J({"skill_id": "$skill", "session_id": "$session"}),
+                    "shared en-us template default, mine en-us template $session, "
+                    "mine en-us keyword $session, mine de-de template $session");
+    expect_filtered(t, "a language narrows all of the pool",
+                    J({"skill_id": "$skill", "session_id": "$session", "lang": "de-DE"}),
+                    "mine de-de template $session");
 }
 
 SUITE("INTENT-4/10.2/describe-response", .needs = CORE)
@@ -131,6 +155,8 @@ SUITE("INTENT-4/10.2/describe-filters", .needs = CORE)
         {"by language, in any case", J({"lang": "DE-de"}),
          "go de-de template default, ask de-de keyword a-$id"},
         {"by method", J({"method": "keyword"}), "go en-us keyword default, ask de-de keyword a-$id"},
+        {"by the other method", J({"method": "template", "intent_name": "go"}),
+         "go de-de template default, go en-us template default"},
         {"by session", J({"intent_name": "ask", "session_id": "default"}), "ask en-us template default"},
         {"by all", J({"intent_name": "ask", "lang": "de-DE", "method": "keyword", "session_id": "a-$id"}),
          "ask de-de keyword a-$id"},
@@ -157,6 +183,8 @@ SUITE("INTENT-4/10.2/describe-errors", .needs = CORE)
     static const char *const queries[][2] = {
         {"no skill_id", J({"intent_name": "$word", "lang": "en-US"})},
         {"an unknown skill", J({"skill_id": "$skill2"})},
+        {"an unknown intent", J({"skill_id": "$skill", "intent_name": "$word2"})},
+        {"a language that it lacks", J({"skill_id": "$skill", "intent_name": "$word", "lang": "de-DE"})},
         {"a filter that nothing passes",
          J({"skill_id": "$skill", "intent_name": "$word", "lang": "en-US", "method": "keyword"})},
     };

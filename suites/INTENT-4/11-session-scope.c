@@ -33,6 +33,9 @@ SUITE("INTENT-4/11.2/default-is-inherited", .needs = CORE, CASES(all_matchers))
                        J({"blacklisted_skills": ["$skill"]}));
     expect_no_dispatch(t, "blacklisted_intents narrows the pool", "$word $word2", "$skill:go",
                        J({"blacklisted_intents": ["$skill:go"]}));
+    expect_dispatch(
+        t, "they take out nothing else", "$word $word2", "$skill:go",
+        J({"blacklisted_skills": ["$skill2"], "blacklisted_intents": ["$skill:own", "$skill2:go"]}));
 }
 
 SUITE("INTENT-4/11.2/both-scopes-are-kept", .needs = CORE)
@@ -62,6 +65,12 @@ SUITE("INTENT-4/11.3/deregistration-is-scoped", .profile = &with_padatious)
                    "go en-us keyword default, go en-us keyword $session2");
     announce(t, DEREGISTER_INTENT, "$skill:go", J({"session_id": "$session2", "lang": "@absent"}), NULL);
     expect_entries(t, "so does the default session", "go en-us keyword $session2");
+
+    register_any(t, REGISTER_KEYWORD, "$skill:go", "de-DE", NULL);
+    register_any(t, REGISTER_TEMPLATE, "$skill:go", "fr-FR", "$session2");
+    given_entries(t, "go de-de keyword default, go en-us keyword $session2, go fr-fr template $session2");
+    announce(t, DEREGISTER_INTENT, "$skill:go", EVERY_LANGUAGE, "$session2");
+    expect_entries(t, "with no lang, a session removes all of its own", "go de-de keyword default");
 }
 
 SUITE("INTENT-4/11.3/disable-is-scoped", .profile = &with_german)
@@ -76,6 +85,12 @@ SUITE("INTENT-4/11.3/disable-is-scoped", .profile = &with_german)
     announce(t, ENABLE_INTENT, "$skill:go", J({"session_id": "$session"}), NULL);
     expect_entries(t, "an enable is scoped too",
                    "go en-us keyword default, go en-us keyword $session off, go en-us keyword $session2");
+    announce(t, DISABLE_INTENT, "$skill:go", EVERY_LANGUAGE, "$session2");
+    expect_entries(t, "so is a disable with no lang",
+                   "go en-us keyword default, go en-us keyword $session off, go en-us keyword $session2 off");
+    announce(t, ENABLE_INTENT, "$skill:go", EVERY_LANGUAGE, "$session");
+    expect_entries(t, "a session enables only its own",
+                   "go en-us keyword default, go en-us keyword $session, go en-us keyword $session2 off");
 }
 
 /* It binds an engine that knows only the default pool too: that pool is not a satellite's to change. */

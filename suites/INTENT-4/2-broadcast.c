@@ -18,6 +18,9 @@ SUITE("INTENT-4/2/no-acknowledgement", .profile = &with_padatious)
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", NULL);
     register_template(t, "$skill2:malformed", J({"samples": []}));
     register_keyword(t, "$skill2:malformed", NULL);
+    register_entity(t, "$skill2:malformed", J({"samples": []}));
+    register_any(t, REGISTER_KEYWORD, "$skill2:converse", "en-US", NULL);
+    announce(t, DISABLE_INTENT, "$skill2:unknown", NULL, NULL);
     register_entity(t, "$skill:thing", J({"samples": ["$word"]}));
     given_entries(t, "go en-us keyword default, go en-us template default");
     announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
@@ -37,12 +40,15 @@ SUITE("INTENT-4/2/manifest-does-not-validate", .needs = CORE)
 {
     register_template(t, "$skill:empty", J({"samples": []}));
     register_template(t, "$skill:unparsable", J({"samples": ["$word ("]}));
+    register_template(t, "$skill:bare", NULL);
+    register_keyword(t, "$skill:bare", NULL);
     register_template(t, "$skill:undeclared", J({"samples": ["$word2"], "required_slots": ["nowhere"]}));
     register_keyword(t, "$skill:unconstrained", J({"optional": [{"name": "a", "samples": ["$word3"]}]}));
     register_any(t, REGISTER_TEMPLATE, "$skill:unspoken", "sw-KE", NULL);
     expect_entries(t, "each is listed",
                    "empty en-us template default, unparsable en-us template default, "
                    "undeclared en-us template default, unconstrained en-us keyword default, "
+                   "bare en-us template default, bare en-us keyword default, "
                    "unspoken sw-ke template default");
     expect_match(
         t, "a malformed payload is kept as it came",

@@ -1,11 +1,47 @@
 #include "INTENT-4/manifest.h"
 #include "INTENT-4/producer.h"
 #include "INTENT-4/rejections.h"
+#include "support/carrier.h"
 
 #include <string.h>
 
-SUITE("INTENT-4/3.2/identity-fields", .needs = CORE | SKILLS)
+/* Neither language is the device's first. */
+static void expect_language_of_each_resource(Case *t)
 {
+    static const char *const kinds[][3] = {
+        {"light.voc", REGISTER_KEYWORD, J({"required": [{"samples": ["$own"]}]})},
+        {"play.intent", REGISTER_TEMPLATE, J({"samples": ["$own"]})},
+        {"genre.entity", REGISTER_ENTITY, J({"samples": ["$own"]})}};
+    static const char *const langs[] = {"de-DE", "fr-FR"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        for (size_t l = 0; l < G_N_ELEMENTS(langs); l++)
+            skill_file(t, "$skill", text(t, "locale/%s/%s", langs[l], kinds[i][0]),
+                       text(t, "$word_%zu_%zu\n", i, l));
+    static const char *const other_roles[] = {"room", "up", "down", "ask"};
+    for (size_t i = 0; i < G_N_ELEMENTS(other_roles); i++)
+        for (size_t l = 0; l < G_N_ELEMENTS(langs); l++)
+            skill_file(t, "$skill", text(t, "locale/%s/%s.voc", langs[l], other_roles[i]),
+                       text(t, "$word_role_%zu\n", i));
+    Scope *sent = make_producer(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        for (size_t l = 0; l < G_N_ELEMENTS(langs); l++) {
+            let_text(t, "own", expand(t, text(t, "$word_%zu_%zu", i, l)));
+            let_text(t, "spelling", text(t, "(?i)^%s\\z", langs[l]));
+            expect_each(t, text(t, "%s of %s", kinds[i][0], langs[l]), sent,
+                        text(t, "%s {\"data\": %s}", kinds[i][1], kinds[i][2]),
+                        J({"data": {"skill_id": "$skill", "lang": {"@regex": "$spelling"}}}));
+        }
+    }
+}
+
+static const CaseInfo devices[] = {CASE("main"), CASE("several-languages", .profile = &configured_device)};
+
+SUITE("INTENT-4/3.2/identity-fields", .needs = CORE | SKILLS, CASES(devices))
+{
+    if (((const CaseInfo *)case_row(t))->profile) {
+        expect_language_of_each_resource(t);
+        return;
+    }
     Scope *sent = make_producer(t);
     let(t, "english", parse(t, J({"@regex": "(?i)^en-US\\z"})));
     expect_each(t, "keyword intent", sent, REGISTER_KEYWORD,

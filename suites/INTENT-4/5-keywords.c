@@ -12,6 +12,15 @@ SUITE("INTENT-4/5/skill-sends-keyword-payload", .needs = CORE | SKILLS)
         "excluded": [{"name": "ask", "samples": ["$word_ask"]}]}}));
     expect_none(t, "it is not sent as a template", sent,
                 REGISTER_TEMPLATE J({"data": {"intent_name": "dim"}}));
+
+    close_scope(t, sent);
+    Scope *later = watch(t);
+    skill_keyword_intent(t, "$skill", "pair", "pair",
+                         J([["one_of", "up", "down"], ["one_of", "room", "ask"]]));
+    expect_each(t, "two groups stay apart", later, REGISTER_KEYWORD,
+                J({"data": {"required": "@empty",
+                   "one_of": {"@unordered": [{"@unordered": [{"name": "up"}, {"name": "down"}]},
+                                             {"@unordered": [{"name": "room"}, {"name": "ask"}]}]}}}));
 }
 
 SUITE("INTENT-4/5.1/no-file-paths", .needs = CORE | SKILLS)

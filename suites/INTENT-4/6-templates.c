@@ -31,12 +31,16 @@ SUITE("INTENT-4/6.1/slot-blacklist-unbinds", .needs = CORE, CASES(template_match
     register_template(
         t, "$skill:go",
         J({"samples": ["$word {what} $word2 {where}"], "slot_blacklist": {"what": ["$word_it"]}}));
+    register_template(t, "$skill2:go", J({"samples": ["$word5 {what} $word6"]}));
     given_matchable(t, "$word $word3 $word2 $word4", "$skill:go", NULL);
     expect_value(t, "another value binds", given_slots(t, "$word $word3 $word2 $word4", "$skill:go"),
                  J({"what": "$word3"}));
     expect_value(t, "a listed value binds only another slot",
                  given_slots(t, "$word $word_it $word2 $word_it", "$skill:go"),
                  J({"what": "@absent", "where": "$word_it"}));
+    given_matchable(t, "$word5 $word3 $word6", "$skill2:go", NULL);
+    expect_value(t, "another skill's slot of that name takes it",
+                 given_slots(t, "$word5 $word_it $word6", "$skill2:go"), J({"what": "$word_it"}));
 }
 
 /* No engine knows the second type, and the third registration leaves its type to the template alone. */

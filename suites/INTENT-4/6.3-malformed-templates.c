@@ -34,10 +34,14 @@ SUITE("INTENT-4/6.3/bad-template-skipped", .needs = CORE, CASES(template_matcher
 {
     register_template(t, "$skill:unparsable", J({"samples": ["$word $word2", "$word3 (", "$word4 $word5"]}));
     register_template(t, "$skill:barren", J({"samples": ["(|)", "$word6 $word7"]}));
+    register_template(t, "$skill:assorted", J({"samples": [
+        "$word_a ()", "$word_b {x} {y}", "$word_c {x} $word_d {x}", "$word_e <nowhere>", "$word_f {2nd}",
+        "$word8 $word9"]}));
     let_matcher_catch_up(t);
     expect_dispatch(t, "the template before it is indexed", "$word $word2", "$skill:unparsable", NULL);
     expect_dispatch(t, "the template after it is indexed", "$word4 $word5", "$skill:unparsable", NULL);
     expect_dispatch(t, "one that yields nothing does no harm", "$word6 $word7", "$skill:barren", NULL);
+    expect_dispatch(t, "nor do the other malformed forms", "$word8 $word9", "$skill:assorted", NULL);
     expect_no_dispatch(t, "it is not taken literally", "$word3 (", "$skill:unparsable", TOP_TIER);
 }
 

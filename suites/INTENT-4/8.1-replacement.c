@@ -18,20 +18,38 @@ SUITE("INTENT-4/8.1/manifest-replaces", .needs = CORE)
         {"method": "template", "session_id": "$session",
          "definition": {"samples": ["$word_any $word_other"]}},
         {"method": "keyword", "definition": {"samples": "@absent"}}]}));
+
+    register_template(t, "$skill:go", J({"lang": "de-DE", "samples": ["$word2"], "blacklist": ["$word3"]}));
+    settle(t);
+    register_template(t, "$skill:go", J({"lang": "de-DE", "samples": ["$word4"]}));
+    settle(t);
+    const char *german =
+        J({"skill_id": "$skill", "intent_name": "go", "lang": "de-DE", "method": "template"});
+    expect_match(
+        t, "no field of the old definition is left", query_manifest(t, DESCRIBE, german),
+        J({"data": {"definitions": [{"definition": {"samples": ["$word4"], "blacklist": "@absent"}}]}}));
+    expect_match(t, "the other language keeps its definition",
+                 query_manifest(t, DESCRIBE, merged(t, german, J({"lang": "en-US"}))),
+                 J({"data": {"definitions": {"@has": {"definition": {"samples": ["$word"]}}}}}));
 }
 
-/* The new definition drops the old one's suppression too, which an engine may store apart. */
+/* The new definition drops the old one's suppression and gate too, which an engine may store apart. */
 SUITE("INTENT-4/8.1/matcher-replaces", .needs = CORE, CASES(all_matchers))
 {
     const char *suppression = matcher_takes_templates(t)
                                   ? J({"blacklist": ["$word3"]})
                                   : J({"excluded": [{"name": "x", "samples": ["$word3"]}]});
     register_phrase(t, "$skill:go", "$word $word2", suppression);
+    register_phrase(t, "$skill:gated", "$word5 $word6", J({"excludes_context": ["done"]}));
+    given_matchable(t, "$word5 $word6", "$skill:gated", TOP_TIER);
     given_matchable(t, "$word $word2", "$skill:go", TOP_TIER);
     register_phrase(t, "$skill:go", "$word3 $word4", NULL);
+    register_phrase(t, "$skill:gated", "$word5 $word6", NULL);
     let_matcher_catch_up(t);
     expect_dispatch(t, "the new words match, free of the old suppression", "$word3 $word4", "$skill:go",
                     NULL);
+    expect_dispatch(t, "the old gate is gone", "$word5 $word6", "$skill:gated",
+                    J({"intent_context": {"$skill:done": {"value": null}}}));
     expect_no_dispatch(t, "the old words do not", "$word $word2", "$skill:go", TOP_TIER);
 }
 

@@ -43,11 +43,17 @@ const Frame *launch_producer(Case *t)
 {
     Scope *sent = watch(t);
     skill_file(t, "$skill", "locale/en-US/go.intent", "$word_go $word_now\n");
-    skill_file(t, "$skill", "__init__.py",
-               "import ovos_workshop.skills.ovos\n\n\n"
-               "class Launched(ovos_workshop.skills.ovos.OVOSSkill):\n"
-               "    def initialize(self):\n"
-               "        self.register_intent_file('go.intent', print)\n");
+    skill_file(t, "$skill", "locale/en-US/light.voc", "$word_light\n");
+    skill_file(t, "$skill", "locale/en-US/genre.entity", "$word_jazz\n");
+    skill_file(
+        t, "$skill", "__init__.py",
+        "import ovos_workshop.intents\n"
+        "import ovos_workshop.skills.ovos\n\n\n"
+        "class Launched(ovos_workshop.skills.ovos.OVOSSkill):\n"
+        "    def initialize(self):\n"
+        "        self.register_intent_file('go.intent', print)\n"
+        "        self.register_intent(ovos_workshop.intents.IntentBuilder('dim').require('light'), print)\n"
+        "        self.register_entity_file('genre.entity')\n");
     invoke(t, host(t), "launcher", J({"@call": "ovos_workshop.skill_launcher:SkillContainer",
                                       "args": ["$skill", "$home/skills/$skill", {"@get": "_bus"}]}));
     defer(t, stop_launcher, NULL);
