@@ -17,6 +17,13 @@ SUITE("CONVERSE-1/2/fields-are-never-null", .needs = CORE)
     Turn *full = say(t, "$word", merged(t, fields, J({"pipeline": ["first"]})));
     expect_match(t, "given fields are carried", given_unmatched(t, full),
                  J({"context": {"session": "$fields"}}));
+
+    Turn *cleared;
+    complete_handler(t, dispatch_to(t, &cleared, "$skill_b:go", fields),
+                     J({"session": {"response_mode": "@absent"}}));
+    look(t, cleared, END_MARKER);
+    expect_each(t, "a mode that its holder removed does not come back as null", cleared, "* from core",
+                J({"context": {"session": {"response_mode": {"@not": null}}}}));
 }
 
 SUITE("CONVERSE-1/2.1/eligibility-list", .needs = CORE)
@@ -26,6 +33,15 @@ SUITE("CONVERSE-1/2.1/eligibility-list", .needs = CORE)
     expect_winner(t, "only converse_handlers makes a candidate",
                   run_poll(t, &converse_poll, session, "+$skill_active / +$skill_conversing"),
                   "$skill_conversing:converse");
+    expect_winner(t, "with no converse_handlers there is none",
+                  run_or_skip_poll(t, &converse_poll, handler_list(t, "active_handlers", "$skill_active"),
+                                   "+$skill_active"),
+                  NO_MATCH);
+
+    session = merged(t, handler_list(t, "active_handlers", "$skill_a $skill_b"),
+                     handler_list(t, "converse_handlers", "$skill_b=30 $skill_a"));
+    expect_winner(t, "its order ranks them", run_poll(t, &converse_poll, session, "+$skill_a / +$skill_b"),
+                  "$skill_b:converse");
 }
 
 SUITE("CONVERSE-1/2.1/dotted-ids", .needs = CORE)
@@ -91,6 +107,10 @@ SUITE("CONVERSE-1/2.1/cap-drops-the-tail", .needs = CORE)
     int cap = given_cap(t);
     expect_evicted(t, "the oldest entry makes room", dispatch_newcomer(t, numbered_list(t, cap)), cap,
                    cap - 1);
+
+    const char *full = text(t, "$skill_new=0.5 %s", numbered_skills(t, cap - 1));
+    expect_evicted(t, "nobody makes room for an owner that is listed",
+                   dispatch_newcomer(t, handler_list(t, "converse_handlers", full)), cap, cap - 1);
 }
 
 SUITE("CONVERSE-1/2.1/eviction-is-logged", .needs = CORE)

@@ -1,7 +1,8 @@
 #include "CONVERSE-1/converse.h"
 #include "support/carrier.h"
 
-#define WITH_STALE_TAIL "$skill $skill_stale" ANCIENT
+/* Two, since pruning a list while walking it skips the second. */
+#define WITH_STALE_TAIL "$skill $skill_old" ANCIENT " $skill_stale" ANCIENT
 
 /* The stale skill claims, and the fresh one declines. */
 static Turn *poll_with_stale_tail(Case *t)
@@ -20,6 +21,9 @@ SUITE("CONVERSE-1/3.2/entries-age-out", .needs = CORE)
 {
     given_young_tail_wins(t);
     expect_winner(t, "an entry a week old cannot", poll_with_stale_tail(t), NO_MATCH);
+    expect_winner(t, "nor can a lone one that is past the recommended ten minutes",
+                  run_or_skip_poll(t, &converse_poll, engaged(t, "$skill_stale=630"), "+$skill_stale"),
+                  NO_MATCH);
 }
 
 SUITE("CONVERSE-1/3.2/pruned-at-both-boundaries", .needs = CORE)

@@ -65,4 +65,8 @@ SUITE("CONVERSE-1/4.1/no-claim-no-match", .needs = CORE)
     cast_votes(t, await_poll(t, &converse_poll, turn), "-$skill_a -$skill_b");
     dismiss(t, expect_call(t, "the next stage is asked", "first.match"));
     expect_winner(t, "nothing is dispatched", turn, NO_MATCH);
+
+    turn = say_to(t, &converse_poll, before_a_puppet(t, NULL));
+    dismiss(t, expect_call(t, "so it is when there is nobody to poll", "first.match"));
+    look(t, turn, END_MARKER);
 }

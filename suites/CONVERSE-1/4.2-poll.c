@@ -55,6 +55,7 @@ SUITE("CONVERSE-1/4.2/decline-does-no-work", .needs = CORE | SKILLS)
     given_unmatched(t, turn);
     expect_none(t, "the handler does not run", turn, "call $skill.converse");
     expect_none(t, "nothing is spoken", turn, text(t, "%s from skills", in_any_dialect(t, SPEAK)));
+    expect_none(t, "it sets no context", turn, "add_context from skills");
 }
 
 SUITE("CONVERSE-1/4.2/silence-times-out", .needs = CORE)
@@ -85,6 +86,9 @@ SUITE("CONVERSE-1/4.2/foreign-pong", .needs = CORE)
     expect_winner(t, "nor does it stand in for an owner's answer",
                   run_poll(t, &converse_poll, session, "-$skill_a -$skill_b -$skill_stranger / +$skill_c"),
                   "$skill_c:converse");
+    expect_winner(t, "an id that only resembles an owner's is a stranger's",
+                  run_poll(t, &converse_poll, session, "+$skill_a.more / -$skill_a +$skill_b -$skill_c"),
+                  "$skill_b:converse");
 }
 
 SUITE("CONVERSE-1/4.2/late-pong", .needs = CORE)
@@ -96,12 +100,22 @@ static const BadPong malformed[] = {
     {CASE("no-result"), .flag = NULL},
     {CASE("text-result"), .flag = J("true")},
     {CASE("number-result"), .flag = "1"},
+    {CASE("null-result"), .flag = "null"},
+    {CASE("another-polls-flag"), .data = J({"can_handle": true})},
     {CASE("no-skill-id"), .flag = "true", .data = J({"skill_id": "@absent"})},
 };
 
 SUITE("CONVERSE-1/4.2/malformed-pong", .needs = CORE, CASES(malformed))
 {
-    expect_bad_pong_loses(t, &converse_poll, case_row(t));
+    BadPong pong = *(const BadPong *)case_row(t);
+    if (pong.data && !pong.flag) {
+        /* In the legacy dialect can_handle is this poll's own flag. */
+        Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill"));
+        finish_poll(t, cast_votes(t, poll, "-$skill"));
+        if (poll->dialect == &converse_poll.legacy)
+            pong.data = J({"can_answer": true});
+    }
+    expect_bad_pong_loses(t, &converse_poll, &pong);
 }
 
 SUITE("CONVERSE-1/4.2/first-pong-wins", .needs = CORE)

@@ -1,3 +1,4 @@
+#include "support/carrier.h"
 #include "support/polled_skill.h"
 
 #define AS_SKILL J({"skill_id": "$skill"})
@@ -59,6 +60,10 @@ SUITE("FALLBACK-1/3.1/re-registration-replaces", .needs = CORE)
     expect_winner(t, "the earlier, better priority is gone", both_claim(t, NULL), "$skill_spare:fallback");
     expect_winner(t, "the skill is still in the pool",
                   run_poll(t, &fallback_poll, NULL, "+$skill -$skill_spare"), "$skill:fallback");
+    register_fallback(t, "$skill", MEDIUM_PRIORITY + 5, NULL, NULL);
+    expect_winner(t, "a better priority replaces a worse one too", both_claim(t, NULL), "$skill:fallback");
+    deregister_fallback(t, "$skill", NULL, NULL);
+    expect_winner(t, "no earlier entry is left behind it", both_claim(t, NULL), "$skill_spare:fallback");
 }
 
 SUITE("FALLBACK-1/3.1/foreign-registration-refused", .needs = CORE)
@@ -88,9 +93,32 @@ SUITE("FALLBACK-1/3.2/deregistration-removes-one", .needs = CORE)
     expect_winner(t, "the skill is gone, and the other stays", both_claim(t, NULL), "$skill_spare:fallback");
 }
 
-SUITE("FALLBACK-1/3.2/deregistration-is-scoped", .needs = CORE)
+static void deregister_default_entry(Case *t)
 {
+    register_spare(t, NULL);
+    register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, IN_DEFAULT_SESSION);
+    given_winner(t, "the registered skill wins", both_claim(t, NULL), "$skill:fallback");
+    deregister_fallback(t, "$skill", J({"session_id": "default"}), IN_OTHER_SESSION);
+    expect_winner(t, "not from a named session", both_claim(t, NULL), "$skill:fallback");
+    deregister_fallback(t, "$skill", NULL, IN_DEFAULT_SESSION);
+    expect_winner(t, "from the default session", both_claim(t, NULL), "$skill_spare:fallback");
+}
+
+static const struct entry {
+    CaseInfo info;
+    bool is_default;
+} entries[] = {{CASE("main"), false}, {CASE("default-entry", .alone = true), true}};
+
+SUITE("FALLBACK-1/3.2/deregistration-is-scoped", .needs = CORE, CASES(entries))
+{
+    const struct entry *entry = case_row(t);
+    if (entry->is_default) {
+        deregister_default_entry(t);
+        return;
+    }
     given_skill_wins(t);
+    /* So that the other session has an entry of its own to lose. */
+    register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, IN_OTHER_SESSION);
     deregister_fallback(t, "$skill", J({"session_id": "$session"}), IN_OTHER_SESSION);
     expect_winner(t, "not from another session, though the payload names this one", both_claim(t, NULL),
                   "$skill:fallback");
@@ -131,4 +159,13 @@ SUITE("FALLBACK-1/3.4/registration-is-scoped", .needs = CORE, CASES(scopes))
     expect_winner(t, "in this session", both_claim(t, NULL), "$skill:fallback");
     expect_winner(t, "in another", both_claim(t, J({"session_id": "$session_other"})),
                   scope->winner_elsewhere);
+    if (!scope->info.alone)
+        return;
+
+    register_fallback(t, "$skill", MEDIUM_PRIORITY + 20, NULL, J({"session": {"session_id": "default"}}));
+    expect_winner(t, "default and named entries are ranked as one pool", both_claim(t, NULL),
+                  "$skill_spare:fallback");
+    use_fresh_default_session(t);
+    expect_winner(t, "the default session has only its own", both_claim(t, J({"session_id": "default"})),
+                  "$skill:fallback");
 }

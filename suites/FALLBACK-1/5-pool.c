@@ -11,6 +11,13 @@ SUITE("FALLBACK-1/5/priority-order", .needs = CORE, .smoke = true)
     register_fallback(t, "$skill_c", MEDIUM_PRIORITY + 10, NULL, NULL);
     expect_winner(t, "the lowest number wins",
                   run_poll(t, &fallback_poll, NULL, "+$skill_a / +$skill_b +$skill_c"), "$skill_b:fallback");
+
+    /* As text, 100 comes first. */
+    register_fallback(t, "$skill_d", 100, NULL, NULL);
+    register_fallback(t, "$skill_e", 95, NULL, NULL);
+    expect_winner(t, "priorities are compared as numbers",
+                  run_poll(t, &fallback_poll, fallback_stage(t, "low"), "+$skill_d / +$skill_e"),
+                  "$skill_e:fallback");
 }
 
 /* Registers two skills at one priority, in this order, and removes them once both have claimed. */
@@ -59,6 +66,14 @@ SUITE("FALLBACK-1/5/stage-range", .needs = CORE)
     expect_winner(t, "they do not win when nobody else claims",
                   run_poll(t, &fallback_poll, session, "+$skill_high +$skill_low / -$skill_medium"),
                   NO_MATCH);
+    expect_winner(
+        t, "the high stage takes no skill from below",
+        run_poll(t, &fallback_poll, fallback_stage(t, "high"), "+$skill_medium +$skill_low / -$skill_high"),
+        NO_MATCH);
+    expect_winner(
+        t, "the low stage takes none from above",
+        run_poll(t, &fallback_poll, fallback_stage(t, "low"), "+$skill_high +$skill_medium / +$skill_low"),
+        "$skill_low:fallback");
 }
 
 /* The bounds that the spec suggests, and those of the stock plugin. */
@@ -119,6 +134,10 @@ SUITE("FALLBACK-1/5/empty-pool", .needs = CORE, .alone = true)
     Turn *denied = say_to(t, &fallback_poll, J({"blacklisted_skills": ["$skill"]}));
     expect_winner(t, "a pool emptied by policy gives no match", denied, NO_MATCH);
     expect_none(t, "a pool emptied by policy is not pinged", denied, any_ping(t, &fallback_poll));
+
+    Turn *ranged = say_to(t, &fallback_poll, fallback_stage(t, "high"));
+    expect_winner(t, "a pool emptied by the range gives no match", ranged, NO_MATCH);
+    expect_none(t, "a pool emptied by the range is not pinged", ranged, any_ping(t, &fallback_poll));
 
     deregister_fallback(t, "$skill", NULL, NULL);
     Turn *empty = say_to(t, &fallback_poll, NULL);

@@ -53,11 +53,18 @@ static const BadPong foreign[] = {
     {CASE("another-utterance"), .flag = "true", .context = J({"utterance_id": "$id_other"})},
     {CASE("no-utterance-id"), .flag = "true", .context = J({"utterance_id": "@absent"})},
     {CASE("another-session"), .flag = "true", .context = J({"session": {"session_id": "$session_other"}})},
+    {CASE("no-session"), .flag = "true", .context = J({"session": "@absent"})},
 };
 
 SUITE("FALLBACK-1/6.1/round-correlation", .needs = CORE, CASES(foreign))
 {
-    expect_bad_pong_loses(t, &fallback_poll, case_row(t));
+    const BadPong *pong = case_row(t);
+    expect_bad_pong_loses(t, &fallback_poll, pong);
+
+    Poll *poll = open_poll(t, &fallback_poll, NULL);
+    send_pong(t, poll, "$skill_a", "false", NULL, pong->context);
+    expect_winner(t, "nor does a decline like it use up the skill's answer",
+                  cast_votes(t, poll, "+$skill_b -$skill_c / +$skill_a"), "$skill_a:fallback");
 }
 
 SUITE("FALLBACK-1/6.1/silence-is-a-decline", .needs = CORE)

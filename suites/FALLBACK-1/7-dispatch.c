@@ -26,7 +26,7 @@ SUITE("FALLBACK-1/7/skill-takes-the-dispatch", .needs = CORE | SKILLS, .alone = 
 static const struct ending {
     CaseInfo info;
     const char *value; /* NULL: it raises */
-} endings[] = {{CASE("returns"), "true"}, {CASE("raises"), NULL}};
+} endings[] = {{CASE("returns"), "true"}, {CASE("gives-up"), "false"}, {CASE("raises"), NULL}};
 
 SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, CASES(endings))
 {
