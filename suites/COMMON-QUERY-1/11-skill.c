@@ -117,15 +117,35 @@ SUITE("COMMON-QUERY-1/6.2/unknown-ping-fields", .needs = SKILLS)
 {
     make_answerer(t, "$skill");
     given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG);
-    expect_match(t, "it pongs just the same",
-                 look(t, ping_skills(t, J({"$word2": [{"deep": null}]})), OWN_PONG),
-                 J({"data": {"skill_id": "$skill", "$word2": "@absent"}}));
+    expect_match(
+        t, "it pongs just the same", look(t, ping_skills(t, J({"$word2": [{"deep": null}]})), OWN_PONG),
+        J({"data": {"utterance": "Who invented  the $word?", "can_answer": true, "$word2": "@absent"}}));
 }
 
-SUITE("COMMON-QUERY-1/7.1/no-lifecycle-signals", .needs = SKILLS)
+static const struct outcome {
+    CaseInfo info;
+    const char *result;
+} outcomes[] = {
+    {CASE("main"), J({"@tuple": ["$word2", 0.8]})},
+    {CASE("finds-nothing"), "null"},
+    {CASE("raises"), NULL},
+};
+
+/* Whether a skill with no answer responds is another clause's matter. */
+static Scope *consult_for_outcome(Case *t)
 {
-    Scope *asked = consult_skill(t, J({"@tuple": ["$word2", 0.8]}));
-    given(t, "the skill responds", asked, FINAL_RESPONSE);
+    const struct outcome *outcome = case_row(t);
+    Scope *asked = consult_skill(t, outcome->result);
+    if (outcome == outcomes)
+        given(t, "the skill responds", asked, FINAL_RESPONSE);
+    else
+        look(t, asked, FINAL_RESPONSE);
+    return asked;
+}
+
+SUITE("COMMON-QUERY-1/7.1/no-lifecycle-signals", .needs = SKILLS, CASES(outcomes))
+{
+    Scope *asked = consult_for_outcome(t);
     expect_none(t, "no lifecycle signal", asked, "ovos.intent.handler.*|mycroft.skill.handler.*|" END_MARKER);
 }
 
@@ -165,8 +185,14 @@ static const struct failure {
 SUITE("COMMON-QUERY-1/7.1/decline-responds", .needs = SKILLS, CASES(failures))
 {
     const struct failure *failure = case_row(t);
-    expect_match(t, "it responds with no answer", look(t, consult_skill(t, failure->result), FINAL_RESPONSE),
+    const Frame *response = look(t, consult_skill(t, failure->result), FINAL_RESPONSE);
+    expect_match(t, "it responds with no answer", response,
                  J({"data": {"skill_id": "$skill", "answer": "@absent"}}));
+    if (response->missing)
+        return;
+    expect_match(t, "it is a reply", response, reply_context);
+    let_text(t, "echo", g_str_equal(response->type, QUERY_RESPONSE) ? "utterance" : "phrase");
+    expect_match(t, "it echoes the utterance", response, J({"data": {"$echo": "Who invented  the $word?"}}));
 }
 
 SUITE("COMMON-QUERY-1/11/others-request-ignored", .needs = SKILLS, .seconds = 3)
@@ -179,9 +205,9 @@ SUITE("COMMON-QUERY-1/11/others-request-ignored", .needs = SKILLS, .seconds = 3)
     expect_none(t, "nor respond", asked, QUERY_RESPONSE J({"data": {"skill_id": "$skill2"}}));
 }
 
-SUITE("COMMON-QUERY-1/11/skill-does-not-speak", .needs = SKILLS)
+SUITE("COMMON-QUERY-1/11/skill-does-not-speak", .needs = SKILLS, CASES(outcomes))
 {
     Scope *all = watch(t);
-    given(t, "the skill responds", consult_skill(t, J({"@tuple": ["$word2", 0.8]})), FINAL_RESPONSE);
+    consult_for_outcome(t);
     expect_none(t, "it says nothing", all, in_any_dialect(t, SPEAK));
 }

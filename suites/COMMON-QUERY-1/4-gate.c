@@ -36,7 +36,8 @@ SUITE("COMMON-QUERY-1/4.1/gate-does-not-score", .profile = &with_short_contests)
 SUITE("COMMON-QUERY-1/4.2/gate-accepts-questions", .profile = &with_short_contests)
 {
     static const char *const questions[] = {"what is the longest river in Asia",
-                                            "when did the first ship sail", "how tall is a giraffe"};
+                                            "when did the first ship sail", "how tall is a giraffe",
+                                            "who painted the first portrait", "tell me about Portugal"};
     contests_are_legacy(t);
     for (size_t i = 0; i < G_N_ELEMENTS(questions); i++) {
         Turn *turn = ask_question(t, questions[i], NULL);

@@ -53,6 +53,7 @@ SUITE("COMMON-QUERY-1/6.3/poll-window", .profile = &with_short_contests, .second
                 contest_ends_by(t, &contest, contest.opening->at + CONTEST_CEILING + 0.75), "still open");
     expect_none(t, "nobody is asked for an answer", contest.turn, QUERY_REQUEST);
     expect_answer(t, "nothing wins", &contest, "none");
+    expect(t, "the next stage is asked", contest.turn, "call second.match");
 }
 
 SUITE("COMMON-QUERY-1/6.3/poll-closes-early", .profile = &with_short_contests, .seconds = 3)

@@ -19,7 +19,8 @@ static Contest contest_without_alpha(Case *t, const char *session)
     Contest contest = await_contest(t, turn);
     claim_contest(t, &contest, "alpha", NULL);
     enter_contest(t, &contest, "beta gamma");
-    offer_answer(t, &contest, "alpha", 1);
+    /* The denylist that counts is the turn's, whatever session the answer carries. */
+    respond_as(t, &contest, "alpha", "alpha", 1, J({"session": {"blacklisted_skills": "@absent"}}));
     let_stack_react(t);
     return contest;
 }

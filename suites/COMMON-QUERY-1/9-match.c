@@ -21,6 +21,11 @@ SUITE("COMMON-QUERY-1/9/no-winner", .profile = &with_short_contests)
     finish_turn(t, contest.turn);
     expect_none(t, "the plugin dispatches and says nothing", contest.turn,
                 text(t, QUERY_DISPATCH "|%s", in_any_dialect(t, SPEAK)));
+
+    Turn *command = ask_question(t, "turn off the $word lights", J({"session_id": "$session2"}));
+    allow_seconds(t, CONTEST_CEILING + 2);
+    dismiss(t, expect_call(t, "so it is after an utterance that is no question", "second.match"));
+    look(t, command, END_MARKER);
 }
 
 SUITE("COMMON-QUERY-1/9/match", .profile = &with_short_contests)
@@ -46,6 +51,14 @@ SUITE("COMMON-QUERY-1/9/session-untouched", .profile = &with_short_contests)
     expect_value(t, "on the dispatch", json_at(dispatch->context, "session"), session);
     expect_value(t, "at the turn's end", json_at(peek(t, contest.turn, END_MARKER)->context, "session"),
                  session);
+
+    const char *other = merged(t, session, J({"session_id": "$session2"}));
+    Contest lost = open_contest(t, other);
+    offer_answers(t, &lost, 0.1, 0.2, 0.3);
+    winning_answer(t, &lost);
+    expect_value(t, "after a contest with no winner",
+                 json_at(look(t, lost.turn, END_MARKER)->context, "session"),
+                 merged(t, other, J({"converse_handlers": "@empty"})));
 }
 
 static Turn *won_by_posed_skill(Case *t)

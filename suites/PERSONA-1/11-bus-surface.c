@@ -7,12 +7,15 @@
 SUITE("PERSONA-1/11/transition-signals", .profile = &with_personas)
 {
     Scope *all = watch(t);
-    talk_to_persona(t, RELEASE_PERSONA, given_summoned(t, NULL).session);
+    Exchange summon = given_summoned(t, NULL);
+    Exchange release = talk_to_persona(t, RELEASE_PERSONA, summon.session);
     let_stack_react(t);
     if (peek(t, all, SIGNALS)->missing)
         absent(t, "the persona plugin signals no transitions");
     expect_each(t, "each names the persona and the session", all, SIGNALS,
                 J({"data": {"persona_id": "marigold", "session_id": "$session"}}));
+    expect_none(t, "a summon is no dismissal", summon.turn, "ovos.persona.dismissed");
+    expect_none(t, "a release is no activation", release.turn, "ovos.persona.activated");
 
     Scope *later = watch(t);
     const char *other = J({"session_id": "$session2"});
@@ -20,6 +23,8 @@ SUITE("PERSONA-1/11/transition-signals", .profile = &with_personas)
                    talk_to_persona(t, SMALL_TALK, merged(t, other, WITH_MARIGOLD)), "marigold");
     talk_to_persona(t, SMALL_TALK, other);
     expect_none(t, "a client's summon and dismissal raise none", later, SIGNALS);
+    Exchange query = talk_to_persona(t, ASK_ABOUT_WORD("horatio"), J({"session_id": "$session3"}));
+    expect_none(t, "nor does a one-off query", query.turn, SIGNALS);
 }
 
 SUITE("PERSONA-1/11/lifecycle", .profile = &with_personas)
@@ -34,6 +39,21 @@ SUITE("PERSONA-1/11/lifecycle", .profile = &with_personas)
     Turn *chat = say_to_persona(t, SMALL_TALK, merged(t, WITH_MARIGOLD, J({"session_id": "$session2"})));
     given(t, "the persona answers", chat, "call " SENTENCE J({"data": {"persona": "marigold"}}));
     expect_sequence(t, "for an answer", chat, trio, order);
+
+    static const char *const others[][3] = {
+        {"for a release", RELEASE_PERSONA, WITH_MARIGOLD},
+        {"for the list", LIST_PERSONAS, NULL},
+        {"for a check", CHECK_PERSONA, NULL},
+        {"for a one-off query", ASK_ABOUT_WORD("horatio"), NULL},
+        {"at the fallback stage", SMALL_TALK, AT_FALLBACK_STAGE},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        const char *own_id = text(t, "{\"session_id\": \"$session-%zu\"}", i);
+        Turn *turn = say_to_persona(t, others[i][1], merged(t, others[i][2], own_id));
+        /* Which utterances the plugin claims is for section 7 to judge. */
+        if (!g_str_equal(look(t, turn, PERSONA_DISPATCH "|" END_MARKER)->type, END_MARKER))
+            expect_sequence(t, others[i][0], turn, trio, order);
+    }
 }
 
 SUITE("PERSONA-1/11/intents-list", .profile = &with_personas, .seconds = 3)

@@ -21,6 +21,17 @@ SUITE("PERSONA-1/7.1/commands-first", .profile = &with_personas, CASES(states))
     Exchange summon = talk_to_persona(t, SUMMON_MARIGOLD, state->session);
     expect_answerer(t, "summon is a command", summon, "the plugin");
     expect_persona_id(t, "summon sets the persona", &summon, J("marigold"));
+
+    /* Each has a session of its own, since the plugin may remember the summon. */
+    Exchange query = talk_to_persona(t, ASK_ABOUT_WORD("quentin"),
+                                     merged(t, state->session, J({"session_id": "$session2"})));
+    expect_answerer(t, "ask is a command", query, "quentin");
+    expect_persona_id(t, "ask changes nothing", &query, state->persona_id);
+    /* This wording shares no word with the other commands, so no guess can take it for one. */
+    Exchange release =
+        talk_to_persona(t, "go dormant", merged(t, state->session, J({"session_id": "$session3"})));
+    expect_answerer(t, "release is a command", release, "the plugin");
+    expect_persona_id(t, "release leaves no persona", &release, J("@empty"));
 }
 
 /* The spec does not name the files, so any name that tells the command will do. */
@@ -51,6 +62,8 @@ SUITE("PERSONA-1/7.1/unsupported-declined", .profile = &with_personas)
     expect_answerer(t, "an unknown id", talk_to_persona(t, SMALL_TALK, J({"persona_id": "xyzzy"})), "nobody");
     expect_answerer(t, "an id that resembles a known one",
                     talk_to_persona(t, SMALL_TALK, J({"persona_id": "marigold-two"})), "nobody");
+    expect_answerer(t, "an id that differs from one in case only",
+                    talk_to_persona(t, SMALL_TALK, J({"persona_id": "Marigold"})), "nobody");
 }
 
 /* Section 5 has an unknown id fall to this stage; 7.1, 9, 10 and 12 all have the stage decline it. */

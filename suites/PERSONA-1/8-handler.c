@@ -15,19 +15,27 @@ SUITE("PERSONA-1/8.1/speaks-in-order", .profile = &with_personas)
                 *spoken ? spoken : "missing");
 }
 
-SUITE("PERSONA-1/8.1/speech-derived", .profile = &with_personas)
+static void expect_speech_derived(Case *t, const char *label, const char *utterance)
 {
-    let_engine_reply(t);
+    let_text(t, "said", expand(t, utterance));
     Turn *turn = say_with(
-        t, J({"utterances": ["$word $word2 $word3"], "lang": "en-US"}),
+        t, J({"utterances": ["$said"], "lang": "en-US"}),
         J({"source": "$peer", "destination": "$peer2", "room": "attic",
            "session": {"persona_id": "marigold", "pipeline": ["ovos-persona-pipeline-plugin-high"]}}));
     const Frame *dispatch = given(t, "the plugin claims", turn, PERSONA_DISPATCH);
     let(t, "turn_id", json_at(dispatch->context, "utterance_id") ?: parse(t, J("@absent")));
-    expect_match(t, "it goes back to the asker, in the same turn", look(t, turn, as_spoken(t, turn, SPEAK)),
-                 J({"context": {"source": "$peer2", "destination": "$peer", "room": "attic",
-                                "utterance_id": "$turn_id", "session": {"session_id": "$session"}}}));
+    expect_each(t, label, turn, as_spoken(t, turn, SPEAK),
+                J({"context": {"source": "$peer2", "destination": "$peer", "room": "attic",
+                               "utterance_id": "$turn_id", "session": {"session_id": "$session"}}}));
     look(t, turn, END_MARKER);
+}
+
+SUITE("PERSONA-1/8.1/speech-derived", .profile = &with_personas)
+{
+    let_engine_reply(t);
+    always_answer(t, SENTENCE J({"data": {"index": 1}}), J("$word_more"));
+    expect_speech_derived(t, "it goes back to the asker, in the same turn", SMALL_TALK);
+    expect_speech_derived(t, "so does the answer to a command", LIST_PERSONAS);
 }
 
 SUITE("PERSONA-1/8.3/prompt-listens", .profile = &with_personas)

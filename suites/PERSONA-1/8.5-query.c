@@ -41,7 +41,7 @@ SUITE("PERSONA-1/8.5/answer", .profile = &with_personas)
         J({"context": {"source": "$peer2", "destination": "$peer", "session": {"session_id": "$session"}}}));
     expect_match(t, "the named persona generates it, for that session",
                  peek(t, query, "call " SENTENCE J({"data": {"session_id": "$session"}})),
-                 J({"data": {"persona": "horatio"}}));
+                 J({"data": {"persona": "horatio", "said": {"@has": {"@contains": "$word"}}}}));
     expect_none(t, "it is no turn", query,
                 text(t, "ovos.intent.*|" END_MARKER "|%s", in_any_dialect(t, SPEAK)));
 }
