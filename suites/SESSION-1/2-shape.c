@@ -12,15 +12,21 @@ SUITE("SESSION-1/2/present-field-honoured", .profile = &configured_device)
     Turn *turn = say_with(t, J({"utterances": ["$word"]}),
                           J({"session": {"lang": "de-DE", "pipeline": ["tiered", "second", "first"],
                                          "blacklisted_pipelines": ["tiered"],
-                                         "blacklisted_skills": ["$skill"]}}));
+                                         "blacklisted_skills": ["$skill"], "site_id": "attic"}}));
     Call *call = expect_call(t, "the session's pipeline is used", "second.match");
     expect_match(t, "the session's language is used", call->frame, J({"data": {"lang": "de-DE"}}));
     claim(t, call, "$skill:go");
     claim(t, await_call(t, "first.match"), "$skill2:go");
-    given(t, "a claim is dispatched", turn, "$skill2:go");
+    expect_carried(t, "the session's site is used", given(t, "a claim is dispatched", turn, "$skill2:go"),
+                   J({"site_id": "attic"}));
     finish_turn(t, turn);
     expect_none(t, "the session's denied skill is not dispatched", turn, "$skill:go");
     expect_none(t, "neither a denied nor a default plugin is asked", turn, "call tiered.*|third.match");
+
+    turn = say(t, "$word", J({"blacklisted_intents": ["$skill:go"]}));
+    claim(t, await_call(t, "third.match"), "$skill:go");
+    finish_turn(t, turn);
+    expect_none(t, "the session's denied intent is not dispatched", turn, "$skill:go");
 }
 
 /* What a turn does when the field is omitted: the default pipeline is asked in the deployment's language, and
@@ -58,14 +64,24 @@ static const Frame *dispatch_with_all_omitted(Case *t)
     return dispatch;
 }
 
-/* A session_id that is malformed is omitted, which means the default session. */
-static void expect_default_session_for(Case *t, const char *session)
+/* A session_id that is malformed is omitted, which means the default session. There, an omitted field keeps
+ * its stored value. */
+static void expect_default_session_for(Case *t, const char *value)
 {
     use_fresh_default_session(t);
-    unmatched_turn(t, on_default_session(t, J({"site_id": "$id_site"})));
-    Turn *turn = say(t, "$word", session);
-    expect_carried(t, "the turn is the default session's", look(t, turn, END_MARKER),
+    const char *stored = J({"site_id": "$id_site", "pipeline": ["first"], "blacklisted_skills": ["$skill"]});
+    unmatched_turn(t, on_default_session(t, stored));
+    Turn *turn = say(t, "$word", text(t, "{\"session_id\": %s}", value));
+    const Frame *end = look(t, turn, END_MARKER);
+    expect_carried(t, "the turn is the default session's", end,
                    J({"session_id": {"@either": ["default", "@absent"]}, "site_id": "$id_site"}));
+    let_store_settle(t, turn, end);
+
+    turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
+                    on_default_session(t, all_fields_as(t, value)));
+    end = look(t, turn, END_MARKER);
+    expect_carried(t, "such a value in any other field leaves the stored one", end, stored);
+    let_store_settle(t, turn, end);
 }
 
 static void expect_service_answers(Case *t, const char *value)
@@ -91,7 +107,7 @@ SUITE("SESSION-1/2/null-is-omitted", CASES(nulled))
     if (service_request(t))
         expect_service_answers(t, "null");
     else if (row->is_the_id)
-        expect_default_session_for(t, J({"session_id": null}));
+        expect_default_session_for(t, "null");
     else
         expect_as_if_omitted(t, "null", all_fields_as(t, "null"), dispatch_with_all_omitted(t));
 }
@@ -119,6 +135,7 @@ static const struct mistyped {
         "blacklisted_metadata_transformers": 5, "blacklisted_intent_transformers": "a",
         "blacklisted_dialog_transformers": "a", "blacklisted_tts_transformers": {"a": 1}})},
     {CASE("handler-lists", .needs = CORE), J({"active_handlers": 5, "converse_handlers": "$skill2"})},
+    {CASE("handler-items", .needs = CORE), J({"active_handlers": ["$skill2"], "converse_handlers": [5]})},
     {CASE("objects", .needs = CORE),
      J({"intent_context": ["topic"], "response_mode": "$skill2", "location": "Lisbon"})},
     {CASE("session-id", .needs = CORE, .alone = true), NULL},
@@ -133,7 +150,7 @@ SUITE("SESSION-1/2/wrong-type-is-omitted", CASES(mistyped))
         return;
     }
     if (!row->fields) {
-        expect_default_session_for(t, J({"session_id": 5}));
+        expect_default_session_for(t, "5");
         return;
     }
     const Frame *omitted = dispatch_with_all_omitted(t);

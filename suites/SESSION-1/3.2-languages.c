@@ -146,10 +146,27 @@ SUITE("SESSION-1/3.2.7/precedence", .profile = &configured_device, CASES(rungs))
         J({"data": {"lang": "$winner"}}));
 }
 
-/* Whichever signal won, later readers must be told the same. */
-SUITE("SESSION-1/3.2.7/resolved-lang-travels", .profile = &configured_device)
+/* With a language in the payload, no reader can get by on any one signal. */
+static const struct entry {
+    CaseInfo info;
+    const char *data, *beside_session;
+} entries[] = {
+    {CASE("main"), J({"utterances": ["$word"]}), NULL},
+    {CASE("payload-lang"), J({"utterances": ["$word"], "lang": "en-US"}), NULL},
+    {CASE("legacy-signal"), J({"utterances": ["$word"], "lang": "en-US"}), J({"stt_lang": "de-DE"})},
+};
+
+static Turn *say_with_signals(Case *t, const char *session)
 {
-    Turn *turn = say_with(t, J({"utterances": ["$word"]}), "{\"session\": " SIGNALS "}");
+    const struct entry *entry = case_row(t);
+    const char *context = text(t, "{\"session\": %s}", merged(t, SIGNALS, session));
+    return say_with(t, entry->data, merged(t, context, entry->beside_session));
+}
+
+/* Whichever signal won, later readers must be told the same. */
+SUITE("SESSION-1/3.2.7/resolved-lang-travels", .profile = &configured_device, CASES(entries))
+{
+    Turn *turn = say_with_signals(t, NULL);
     Call *call = await_call(t, "third.match");
     let(t, "resolved", json_at(call->args, "lang"));
     const char *told = J({"data": {"lang": "$resolved"}});
@@ -158,15 +175,14 @@ SUITE("SESSION-1/3.2.7/resolved-lang-travels", .profile = &configured_device)
     expect_match(t, "observers of a match are told", look(t, turn, MATCHED), told);
     finish_turn(t, turn);
 
-    turn = say_with(t, J({"utterances": ["$word"]}), "{\"session\": " SIGNALS "}");
+    turn = say_with_signals(t, NULL);
     expect_match(t, "observers of a miss are told", given_unmatched(t, turn), told);
 }
 
-SUITE("SESSION-1/3.2.7/one-language-per-round", .profile = &configured_device)
+SUITE("SESSION-1/3.2.7/one-language-per-round", .profile = &configured_device, CASES(entries))
 {
-    const char *session = merged(t, SIGNALS, J({"secondary_langs": ["en-US", "it-IT"],
-                                                "pipeline": ["first", "tiered-high", "second"]}));
-    Turn *turn = say_with(t, J({"utterances": ["$word"]}), text(t, "{\"session\": %s}", session));
+    Turn *turn = say_with_signals(
+        t, J({"secondary_langs": ["it-IT", "fr-FR"], "pipeline": ["first", "tiered-high", "second"]}));
     let(t, "resolved", json_at(given(t, "a plugin is asked", turn, "call first.match")->data, "lang"));
     given_unmatched(t, turn);
     expect_each(t, "every plugin is asked in the same language", turn, "call *.match*",
@@ -183,8 +199,26 @@ SUITE("SESSION-1/3.2.7/signals-not-mutated", .profile = &configured_device)
                    J({"stt_lang": "de-DE", "detected_lang": "fr-FR", "request_lang": "es-ES"}));
 }
 
-SUITE("SESSION-1/3.2.7/no-signal-assumed", .profile = &configured_device)
+/* A client that leaves lang out cannot know that the deployment would fill in it-IT. */
+static const struct lone {
+    CaseInfo info;
+    const char *secondary_langs;
+} lone_signals[] = {
+    {CASE("main"), NULL},
+    {CASE("secondary-langs"), J(["de-DE"])},
+    {CASE("secondary-langs-with-the-default"), J(["de-DE", "it-IT"])},
+};
+
+SUITE("SESSION-1/3.2.7/no-signal-assumed", .profile = &configured_device, CASES(lone_signals))
 {
+    const struct lone *lone = case_row(t);
+    if (lone->secondary_langs) {
+        given_match(t, "a bare session is served", match_call(t, NULL, NULL), "{}");
+        const char *context = text(t, "{\"session\": {\"secondary_langs\": %s}}", lone->secondary_langs);
+        expect_match(t, "secondary_langs alone gives a language", match_call(t, NULL, context),
+                     J({"data": {"lang": "@text"}}));
+        return;
+    }
     for (const char *const *signal =
              (const char *const[]){"stt_lang", "detected_lang", "request_lang", "output_lang", NULL};
          *signal; signal++) {

@@ -54,6 +54,10 @@ static const struct bad_key {
      J({"lat": {"@not": 90.5}, "lon": -180, "tz": "Asia/Kolkata"})},
     {CASE("lon-out-of-range"), J({"lat": -90, "lon": 180.5, "tz": "Asia/Kolkata"}),
      J({"lat": -90, "lon": {"@not": 180.5}, "tz": "Asia/Kolkata"})},
+    {CASE("below-range"), J({"lat": -90.5, "lon": -180.5, "tz": "Asia/Kolkata"}),
+     J({"lat": {"@not": -90.5}, "lon": {"@not": -180.5}, "tz": "Asia/Kolkata"})},
+    {CASE("boolean-and-null"), J({"lat": 90, "lon": true, "tz": null}),
+     J({"lat": 90, "lon": {"@not": {"@either": [true, 1]}}, "tz": {"@not": null}})},
     {CASE("wrong-types"), J({"lat": "38.5", "lon": 0, "tz": 5}),
      J({"lat": {"@not": {"@either": ["38.5", 38.5]}}, "lon": 0, "tz": {"@not": {"@either": [5, "5"]}}})},
 };

@@ -48,16 +48,21 @@ SUITE("SESSION-2/2.6/handler-writes-ride-on", .needs = CORE | SKILLS)
 {
     Scope *scope;
     make_go_skill(t);
-    Call *handler =
-        run_go_handler(t, &scope, J({"lang": "en-US"}), J({"intent_context": {"old": {"value": null}}}));
+    Call *handler = run_go_handler(
+        t, &scope, J({"lang": "en-US"}),
+        J({"intent_context": {"old": {"value": null}, "gone": {"value": null}}, "persona_id": "before"}));
     write_context_entry(t, handler, "new", J({"value": "a"}));
+    write_context_entry(t, handler, "gone", NULL);
+    invoke(t, handler, NULL,
+           J({"@call": "builtins:setattr", "args": [{"@get": "own_session"}, "persona_id", "after"]}));
     invoke(t, handler, "forward", J({"@call": "message.forward", "args": ["conform.forward"]}));
     invoke(t, handler, "reply", J({"@call": "message.reply", "args": ["conform.reply"]}));
     invoke(t, handler, "response", J({"@call": "message.response"}));
     for (const char *const *how = (const char *const[]){"forward", "reply", "response", NULL}; *how; how++)
         expect_value(t, text(t, "%s carries the write", *how),
                      invoke(t, handler, NULL, text(t, "{\"@get\": \"%s.context.session\"}", *how)),
-                     J({"intent_context": {"old": "@object", "new": {"value": "a"}}}));
+                     J({"intent_context": {"old": "@object", "new": {"value": "a"}, "gone": "@empty"},
+                        "persona_id": "after"}));
 }
 
 /* The handler does nothing itself, so any change is the skill framework's. */

@@ -15,6 +15,10 @@ SUITE("SESSION-2/3.2/every-message-has-session", .needs = CORE | SKILLS)
     turn = say(t, "$word", J({"persona_id": "$id"}));
     given(t, "the turn ends", turn, END_MARKER);
     expect_all_carry(t, "each message of an unmatched turn has it", turn, "*", valid);
+
+    answer_by_raising(t, turn_to_go_handler(t, &turn, J({"persona_id": "$id"})), "broken");
+    look(t, turn, END_MARKER);
+    expect_all_carry(t, "each message of a failed turn has it", turn, "*", valid);
 }
 
 static const struct ending {
@@ -45,6 +49,13 @@ SUITE("SESSION-2/3.3/end-marker-has-final-session", .profile = &with_transformer
     else
         dismiss(t, call);
 
+    if (ending->how != IS_CANCELLED) {
+        call = await_call(t, "metadata-a.transform");
+        invoke(t, call, NULL,
+               J({"@call": "context.session.__setitem__", "args": ["fallback_handlers", ["metadata"]]}));
+        dismiss(t, call);
+        final = merged(t, final, J({"fallback_handlers": ["metadata"]}));
+    }
     if (ending->how == COMPLETES || ending->how == FAILS) {
         call = await_call(t, "first.match");
         claim_with(t, call, "$skill:go", edited_session(t, call, J({"output_lang": "fr-FR"})));

@@ -5,9 +5,31 @@ static const char *full_default_session(Case *t)
     return merged(t, full_session(t), J({"session_id": "default", "lang": "en-US"}));
 }
 
-SUITE("SESSION-2/5.1/default-session-kept", .needs = CORE, .alone = true)
+/* An unmatched turn whose payload has this language, or none. Gives its end marker. */
+static const Frame *turn_with_lang(Case *t, const char *lang, const char *context)
 {
+    Turn *turn = say_with(t, merged(t, J({"utterances": ["$word"]}), lang), context);
+    const Frame *end = given(t, "the turn ends", turn, END_MARKER);
+    let_store_settle(t, turn, end);
+    return end;
+}
+
+/* In the main case every turn states the deployment's language, which hides what becomes of a stored one. */
+static const struct inbound {
+    CaseInfo info;
+    bool is_lang;
+} inbounds[] = {{CASE("main"), false}, {CASE("lang"), true}};
+
+SUITE("SESSION-2/5.1/default-session-kept", .needs = CORE, .alone = true, CASES(inbounds))
+{
+    const struct inbound *inbound = case_row(t);
     use_fresh_default_session(t);
+    if (inbound->is_lang) {
+        turn_with_lang(t, J({"lang": "en-GB"}), on_default_session(t, J({"lang": "en-GB"})));
+        expect_carried(t, "a language other than the deployment's lasts", turn_with_lang(t, NULL, NO_SESSION),
+                       J({"lang": "en-GB"}));
+        return;
+    }
     const char *stored = full_default_session(t);
     unmatched_turn(t, on_default_session(t, stored));
     expect_carried(t, "a turn with no session has every field", unmatched_turn(t, NO_SESSION), stored);
@@ -15,9 +37,16 @@ SUITE("SESSION-2/5.1/default-session-kept", .needs = CORE, .alone = true)
                    unmatched_turn(t, J({"session": {"session_id": "@absent"}})), stored);
 }
 
-SUITE("SESSION-2/5.1/inbound-fields-merged", .needs = CORE, .alone = true)
+SUITE("SESSION-2/5.1/inbound-fields-merged", .needs = CORE, .alone = true, CASES(inbounds))
 {
+    const struct inbound *inbound = case_row(t);
     use_fresh_default_session(t);
+    if (inbound->is_lang) {
+        const char *british = J({"lang": "en-GB"});
+        expect_carried(t, "a sent language replaces the stored one",
+                       turn_with_lang(t, NULL, on_default_session(t, british)), british);
+        return;
+    }
     const char *stored = full_default_session(t);
     unmatched_turn(t, on_default_session(t, stored));
     const char *changes =
@@ -26,6 +55,14 @@ SUITE("SESSION-2/5.1/inbound-fields-merged", .needs = CORE, .alone = true)
     expect_carried(t, "sent fields replace the stored ones, and the rest stay",
                    unmatched_turn(t, on_default_session(t, changes)), result);
     expect_carried(t, "the result is stored", unmatched_turn(t, NO_SESSION), result);
+
+    const Frame *end = unmatched_turn(
+        t,
+        J({"session": {"session_id": "@absent", "site_id": "cellar", "location": {"tz": "Asia/Kolkata"}}}));
+    expect_carried(t, "a session with no id is merged too", end,
+                   J({"site_id": "cellar", "persona_id": "other"}));
+    expect_carried(t, "an object is replaced whole", end,
+                   J({"location": {"tz": "Asia/Kolkata", "lat": {"@not": 38.5}}}));
 }
 
 SUITE("SESSION-2/5.1/outbound-derives-from-store", .needs = CORE, .alone = true)
@@ -41,11 +78,38 @@ SUITE("SESSION-2/5.1/outbound-derives-from-store", .needs = CORE, .alone = true)
     expect_all_carry(t, "each message of the turn has the store's fields", turn, "* from core", stored);
 }
 
-SUITE("SESSION-2/5.1/lifecycle-writes-stored", .profile = &with_transformers, .alone = true)
+/* PERSONA-1 section 8.2 names this as a write that a handler may make. */
+static void expect_handlers_persona_stored(Case *t)
 {
+    Turn *turn;
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", J({"session_id": "default"}));
+    let_store_settle(t, turn, dispatch);
+    const char *written = J({"session": {"persona_id": "$id"}});
+    forward_from(t, dispatch, SPEAK, J({"utterance": "$word", "lang": "en-US"}), written);
+    complete_handler(t, dispatch, written);
+    look(t, turn, END_MARKER);
+    expect_carried(t, "a handler's persona_id is stored", unmatched_turn(t, NO_SESSION),
+                   J({"persona_id": "$id"}));
+}
+
+static const struct writes {
+    CaseInfo info;
+    bool handler_sets_persona;
+} writes[] = {{CASE("main"), false}, {CASE("handler-sets-persona"), true}};
+
+SUITE("SESSION-2/5.1/lifecycle-writes-stored", .profile = &with_transformers, .alone = true, CASES(writes))
+{
+    const struct writes *row = case_row(t);
     use_fresh_default_session(t);
+    if (row->handler_sets_persona) {
+        expect_handlers_persona_stored(t);
+        return;
+    }
     Turn *turn = say(t, "$word", J({"session_id": "default", "pipeline": ["first"]}));
-    Call *call = await_call(t, "metadata-a.transform");
+    Call *call = await_call(t, "utterance-a.transform");
+    invoke(t, call, NULL, J({"@call": "context.session.__setitem__", "args": ["site_id", "$id"]}));
+    dismiss(t, call);
+    call = await_call(t, "metadata-a.transform");
     invoke(t, call, NULL, J({"@call": "context.session.__setitem__", "args": ["persona_id", "$id"]}));
     dismiss(t, call);
     call = await_call(t, "first.match");
@@ -59,6 +123,9 @@ SUITE("SESSION-2/5.1/lifecycle-writes-stored", .profile = &with_transformers, .a
     expect_carried(t, "a transformer's write is stored", next, J({"persona_id": "$id"}));
     expect_carried(t, "a plugin's write is stored", next, J({"output_lang": "fr-FR"}));
     expect_carried(t, "a handler's write is stored", next, J({"intent_context": {"$id": "@object"}}));
+    expect_carried(t, "an utterance transformer's write is stored", next, J({"site_id": "$id"}));
+    expect_carried(t, "the dispatch is stored", next,
+                   J({"active_handlers": {"@first": {"skill_id": "$skill"}}}));
 }
 
 static const struct round {
@@ -72,12 +139,17 @@ SUITE("SESSION-2/5.1/updated-session-replaces", .needs = CORE, CASES(rounds))
     if (round->info.alone)
         use_fresh_default_session(t);
     let_text(t, "its_id", expand(t, round->id));
-    Turn *turn = say(t, "$word", J({"session_id": "$its_id", "pipeline": ["first"], "persona_id": "$id",
-                                    "intent_context": {"$id": {"value": null}}}));
+    /* A change of language would make core broadcast the old store, and take that back at any moment. */
+    Turn *turn = say(t, "$word", merged(t, full_default_session(t), J({"session_id": "$its_id"})));
     claim_with(t, await_call(t, "first.match"), "$skill:go",
                J({"updated_session": {"@call": "ovos_bus_client.session:Session.deserialize",
                                       "args": [{"session_id": "$its_id", "output_lang": "fr-FR"}]}}));
-    const char *replaced = J({"output_lang": "fr-FR", "persona_id": "@absent", "intent_context": "@empty"});
+    /* The pipeline, the chains, the denylists and the site are left out: other specs protect them. */
+    const char *replaced =
+        J({"output_lang": "fr-FR", "persona_id": "@absent", "intent_context": "@empty", "response_mode": "@empty",
+           "fallback_handlers": "@empty", "detected_lang": "@absent", "location": {"@not": {"lat": 38.5}},
+           "active_handlers": {"@not": {"@has": {"skill_id": "$skill_active"}}},
+           "converse_handlers": {"@not": {"@has": {"skill_id": "$skill_talking"}}}});
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_carried(t, "what the plugin left out is gone from the dispatch", dispatch, replaced);
     let_store_settle(t, turn, dispatch);
@@ -98,5 +170,7 @@ SUITE("SESSION-2/5.2/restart-discards-default", .needs = CORE, .alone = true, .s
     expect_carried(
         t, "the default session starts afresh", unmatched_turn(t, NO_SESSION),
         J({"site_id": {"@not": "attic"}, "pipeline": {"@not": ["first"]}, "persona_id": "@absent",
-           "intent_context": "@empty", "active_handlers": "@empty", "response_mode": "@empty"}));
+           "intent_context": "@empty", "active_handlers": "@empty", "response_mode": "@empty",
+           "converse_handlers": "@empty", "output_lang": "@absent", "location": {"@not": {"lat": 38.5}},
+           "blacklisted_skills": {"@not": {"@has": "$skill_denied"}}}));
 }

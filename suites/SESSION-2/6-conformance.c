@@ -31,4 +31,12 @@ SUITE("SESSION-2/6.2/session-propagated", .needs = CORE)
     const char *unchanged = still_holding(t, session);
     expect_all_carry(t, "each plugin's message has it unchanged", turn, "call *.match", unchanged);
     expect_all_carry(t, "each message of the turn has it unchanged", turn, "* from core", unchanged);
+
+    fail_handler(t, dispatch_to(t, &turn, "$skill:go", session), "broken");
+    look(t, turn, END_MARKER);
+    expect_all_carry(t, "so has each of a failed turn", turn, "* from core", unchanged);
+
+    turn = say(t, "$word", session);
+    given(t, "the turn ends", turn, END_MARKER);
+    expect_all_carry(t, "and of an unmatched one, whose lists do not grow", turn, "* from core", session);
 }
