@@ -39,7 +39,7 @@ SUITE("MSG-1/2/unknown-keys-ignored", CASES(parties), .alone = true)
 {
     given_party_answers(t);
     Scope *asked = raw_request(t, J({
-        "type": "$request", "data": {}, "context": {"conform_tag": "$tag"}, "extra": {"marker": "$word"}}));
+        "type": "$request", "data": {}, "context": {"conform_tag": "$tag"}, "extra": {"marker": "$word"}, "source": "$word", "session": {"session_id": "$word"}, "msg_type": "$word"}));
     const Frame *answered = expect(t, "the request is answered", asked, its_answer(t));
     expect_that(t, "the key is not passed on", !strstr(answered->raw, expand(t, "$word")), "it is");
 }

@@ -34,6 +34,9 @@ SUITE("MSG-1/3.3/empty-identifier-is-absent", CASES(parties))
     Scope *asked = request(t, J({"source": "$peer", "destination": ""}));
     expect_match(t, "an empty destination is a broadcast", look(t, asked, its_answer(t)),
                  J({"context": {"source": "$peer", "destination": "$peer"}}));
+    asked = request(t, J({"source": "", "destination": ""}));
+    expect_match(t, "an empty pair is no pair", look(t, asked, its_answer(t)),
+                 J({"context": {"source": "@absent", "destination": "@absent"}}));
 }
 
 SUITE("MSG-1/3.4/identifiers-are-opaque", CASES(parties))

@@ -1,5 +1,6 @@
 #include "MSG-1/parties.h"
 
+#include "support/carrier.h"
 #include "support/skill.h"
 
 /* The default session is the orchestrator's to stamp anew, so all of these are named. */
@@ -54,6 +55,10 @@ SUITE("MSG-1/4.1/session-not-modified", CASES(parties))
     json_object_foreach ((json_t *)sent, field, value)
         json_object_del(added, field);
     expect_that(t, "no field is added", json_object_size(added) == 0, sorted_keys(t, added));
+
+    const char *full = full_session(t);
+    asked = request(t, text(t, "{\"session\": %s}", full));
+    expect_value(t, "no field of a full session changes", carried(look(t, asked, its_answer(t))), full);
 }
 
 SUITE("MSG-1/4.1/unowned-fields-carried", CASES(parties))

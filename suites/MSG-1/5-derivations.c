@@ -22,6 +22,11 @@ SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
         expect_match(
             t, "it has the new topic and data, and the old context", made,
             J({"data": {"value": {"type": "c.d", "data": {"@exact": {"new": 2}}, "context": "$context"}}}));
+        made =
+            derive(t, "a.b", J({"source": "$peer"}), J({"@call": "original.forward", "args": ["c.d", {}]}));
+        expect_match(
+            t, "a broadcast stays one", made,
+            J({"data": {"value": {"data": "@empty", "context": {"source": "$peer", "destination": "@absent"}}}}));
         return;
     }
     /* PIPELINE-1 makes the handler's start a forward of the dispatch. */
@@ -50,15 +55,24 @@ SUITE("MSG-1/5.2/reply-swaps-the-pair", CASES(parties))
         const Frame *answered = given(t, "the request is answered", request(t, pairs[i].sent), its_answer(t));
         expect_value(t, pairs[i].label, answered->context, pairs[i].answered);
     }
+    if (!(party(t)->info.needs & SKILLS))
+        return;
+    derive(t, "a.b", pairs[0].sent, J({"@call": "original.reply", "args": ["c.d", {}]}));
+    expect_value(t, "the swap is made on a copy", invoke(t, host(t), NULL, J({"@get": "original.context"})),
+                 pairs[0].sent);
 }
 
 SUITE("MSG-1/5.3/response-shorthand", .needs = CORE | SKILLS)
 {
-    const Frame *made = derive(t, "a.b", J({"source": "$peer", "destination": "$peer2"}),
-                               J({"@call": "original.response", "args": [{"new": 2}]}));
+    const Frame *made = derive(
+        t, "a.b",
+        J({"source": "$peer", "destination": "$peer2", "x": [1], "session": {"session_id": "$session"}}),
+        J({"@call": "original.response", "args": [{"new": 2}]}));
     expect_match(t, "it is a reply on TOPIC.response", made, J({
         "data": {"value": {"type": "a.b.response", "data": {"@exact": {"new": 2}},
                            "context": {"source": "$peer2", "destination": "$peer"}}}}));
+    expect_match(t, "it keeps the rest of the context", made,
+                 J({"data": {"value": {"context": {"x": [1], "session": {"session_id": "$session"}}}}}));
     expect_one(t, "core answers a query that way",
                emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), NULL), "ovos.intent.list.response");
 }

@@ -26,6 +26,11 @@ SUITE("MSG-1/6/numbers-are-finite", .needs = CORE | SKILLS, CASES(numbers))
         J({"@call": "message.data.__setitem__", "args": ["n", {"@call": "builtins:float", "args": ["$number"]}]}));
     expect_match(t, "this one is refused or replaced", evaluate(t, host(t), NULL, serialize),
                  J({"data": {"value": {"@not": {"@regex": "NaN|Infinity"}}}}));
+    invoke(t, host(t), "message",
+           J({"@call": "ovos_bus_client.message:Message",
+              "args": ["a.b", {}, {"deep": [{"n": {"@call": "builtins:float", "args": ["$number"]}}]}]}));
+    expect_match(t, "so is one deep in the context", evaluate(t, host(t), NULL, serialize),
+                 J({"data": {"value": {"@not": {"@regex": "NaN|Infinity"}}}}));
 
     Turn *control;
     dispatch_to(t, &control, "$skill:go", NULL);
@@ -67,6 +72,8 @@ static const struct {
     {"data that is a list", J({"type": "$request", "data": [], "context": {"conform_tag": "$tag"}}), false},
     {"data that is null", J({"type": "$request", "data": null, "context": {"conform_tag": "$tag"}}), false},
     {"a context that is text", J({"type": "$request", "data": {}, "context": "$tag"}), false},
+    {"a context that is a list", J({"type": "$request", "data": {}, "context": []}), false},
+    {"a type that ends in a space", J({"type": "$request ", "context": {"conform_tag": "$tag"}}), false},
     {"NaN", J({"type": "$request", "data": {"n": NaN}, "context": {"conform_tag": "$tag"}}), false},
 };
 

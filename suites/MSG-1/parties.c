@@ -1,6 +1,7 @@
 #include "MSG-1/parties.h"
 
 #include "support/microphone.h"
+#include "support/poll.h"
 #include "support/skill.h"
 
 #include <string.h>
@@ -14,6 +15,8 @@ static void run_rounds(Case *t)
     given_unmatched(t, say(t, "$word é", J({
         "pipeline": ["ovos-converse-pipeline-plugin", "ovos-fallback-pipeline-plugin-low", "first"],
         "converse_handlers": [{"skill_id": "$skill", "activated_at": "$then"}]})));
+    turn = say_to(t, &stop_poll, engaged(t, "$skill"));
+    finish_poll(t, turn);
 }
 
 static void run_skill(Case *t)

@@ -1,5 +1,6 @@
 /* What the real plugins owe under §4 and §5. */
 #include "PIPELINE-1/plugins.h"
+#include "support/poll.h"
 
 /* The Match itself, which the intent transformer is shown before core has touched it. */
 static const json_t *match_for(Case *t, const char *candidates)
@@ -9,7 +10,17 @@ static const json_t *match_for(Case *t, const char *candidates)
     let(t, "candidates", parse(t, candidates));
     say_with(t, J({"utterances": "$candidates", "lang": "et-EE"}),
              text(t, "{\"session\": %s}", plugin_tiers(t)));
-    return json_at(await_call(t, "intent-a.transform")->args, "intent");
+    Call *shown = await_call(t, "intent-a.transform");
+    dismiss(t, shown);
+    return json_at(shown->args, "intent");
+}
+
+/* Asks what the plugin alone would match, with none of core's filters behind it. */
+static const json_t *skill_claimed(Case *t, const char *session)
+{
+    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "et-EE"}),
+                        text(t, "{\"session\": %s}", merged(t, plugin_tiers(t), session)));
+    return json_at(given(t, "core answers", asked, "intent.service.intent.reply")->data, "intent.skill_id");
 }
 
 SUITE("PIPELINE-1/4/plugin-takes-a-list", STOCK_MATCHERS)
@@ -31,6 +42,10 @@ SUITE("PIPELINE-1/4/plugin-keeps-the-language", STOCK_MATCHERS)
     Turn *turn = say_with(t, J({"utterances": ["$word $word2"], "lang": "et-EE"}),
                           text(t, "{\"session\": %s}", merged(t, plugin_tiers(t), misleading)));
     expect_one(t, "it matches in the stated language, whatever the session says", turn, "$skill:go");
+
+    /* In a turn core may set the session's lang to the round's; a query leaves the two apart. */
+    expect_value(t, "also where the session's own language is left as it came", skill_claimed(t, misleading),
+                 J("$skill"));
 }
 
 SUITE("PIPELINE-1/4.1/plugin-declares-language", STOCK_MATCHERS)
@@ -43,6 +58,16 @@ SUITE("PIPELINE-1/4.1/plugin-names-the-candidate", STOCK_MATCHERS)
 {
     expect_value(t, "the Match has the winning candidate",
                  json_at(match_for(t, J(["$word $word2", "$word3"])), "utterance"), J("$word $word2"));
+
+    /* A plugin need not match this one, but may not hand back its own tidied form of it. */
+    const char *phrase = expand(t, "$word $word2");
+    let_text(t, "capitalised", text(t, "%c%s", g_ascii_toupper(*phrase), phrase + 1));
+    Turn *turn = say_with(t, J({"utterances": ["$capitalised"], "lang": "et-EE"}),
+                          text(t, "{\"session\": %s}", plugin_tiers(t)));
+    const Frame *shown = look(t, turn, "call intent-a.transform");
+    if (!shown->missing)
+        expect_that(t, "it is the candidate to the letter",
+                    matches(t, json_at(shown->data, "intent.utterance"), J("$capitalised")), "other text");
 }
 
 SUITE("PIPELINE-1/4.1/plugin-match-well-formed", STOCK_MATCHERS)
@@ -65,15 +90,33 @@ static const json_t *session_seen_by(Case *t, const char *puppet)
     return session;
 }
 
+/* A stop drains the session. Its claim is denied here, so the next plugin is handed what it left behind. */
+static void expect_dropped_stop_leaves_no_trace(Case *t)
+{
+    const char *denied = J({"pipeline": ["first", "$plugin-high", "second"],
+                            "blacklisted_intents": ["$plugin:global_stop", "$skill:stop"]});
+    const char *session = with_response_mode(t, merged(t, engaged(t, "$skill"), denied), "$skill", 60);
+    for (const char *const *words = (const char *const[]){"stop everything", "stop", NULL}; *words; words++) {
+        Turn *turn = say(t, *words, session);
+        let(t, "before", session_seen_by(t, "first.match"));
+        expect_value(t, text(t, "so it is after a claim of \"%s\"", *words),
+                     session_seen_by(t, "second.match"), J({"@exact": "$before"}));
+        look(t, turn, END_MARKER);
+    }
+}
+
 SUITE("PIPELINE-1/4.2/plugin-leaves-the-session-alone", CASES(every_plugin))
 {
     let_text(t, "plugin", matcher(t)->pipeline_id);
     let(t, "then", parse(t, text(t, "%.0f", unix_time() - 5)));
-    say_with(t, J({"utterances": ["$word $word2"], "lang": "et-EE"}), J({
+    Turn *turn = say_with(t, J({"utterances": ["$word $word2"], "lang": "et-EE"}), J({
         "session": {"pipeline": ["first", "$plugin", "second"], "intent_context": {"topic": {"value": "$word3"}},
                     "active_handlers": [{"skill_id": "$skill", "activated_at": "$then"}]}}));
     let(t, "before", session_seen_by(t, "first.match"));
     expect_value(t, "the session is as it was", session_seen_by(t, "second.match"), J({"@exact": "$before"}));
+    look(t, turn, END_MARKER);
+    if (g_str_equal(matcher(t)->pipeline_id, STOP_PLUGIN))
+        expect_dropped_stop_leaves_no_trace(t);
 }
 
 SUITE("PIPELINE-1/4.4/plugin-tolerates-a-discard", STOCK_MATCHERS)
@@ -86,14 +129,6 @@ SUITE("PIPELINE-1/4.4/plugin-tolerates-a-discard", STOCK_MATCHERS)
     given(t, "the plugin matches", asked, "intent.service.intent.reply" J({"data": {"intent": "@object"}}));
     expect_none(t, "it does not act on the match itself", asked, "*:*|$skill*|" SPEAK);
     expect_dispatch(t, "it still matches afterwards", "$word $word2", "$skill:go", IN_STOCK_LANG);
-}
-
-/* Core's own filter would hide the plugin's, so this asks what the plugin alone would match. */
-static const json_t *skill_claimed(Case *t, const char *denial)
-{
-    Scope *asked = emit(t, "intent.service.intent.get", J({"utterance": "$word $word2", "lang": "et-EE"}),
-                        text(t, "{\"session\": %s}", merged(t, plugin_tiers(t), denial)));
-    return json_at(given(t, "core answers", asked, "intent.service.intent.reply")->data, "intent.skill_id");
 }
 
 static void expect_plugin_filters(Case *t, const char *denial)

@@ -9,6 +9,12 @@ SUITE("PIPELINE-1/4.1/utterance-verbatim", .needs = CORE)
     expect_match(t, "the dispatch has the Match's utterance",
                  given(t, "the claim is dispatched", turn, "$skill:go"),
                  J({"data": {"utterance": "  The $word2, PLEASE! "}}));
+
+    turn = say(t, "$word", J({"pipeline": ["first"]}));
+    claim_with(t, await_call(t, "first.match"), "$skill:other", J({"utterance": "$word3"}));
+    expect_match(t, "even one that was no candidate",
+                 given(t, "that claim is dispatched", turn, "$skill:other"),
+                 J({"data": {"utterance": "$word3"}}));
 }
 
 /* Answers with a Match that has an updated session and these fields, whatever its class would allow. */

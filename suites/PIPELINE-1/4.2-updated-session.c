@@ -30,6 +30,9 @@ SUITE("PIPELINE-1/4.2/inbound-session-without-update", .needs = CORE)
     expect_match(t, "the dispatch has the inbound session", dispatch, J({
         "context": {"session": {"session_id": "$session", "site_id": "$id_site", "pipeline": ["first"],
                                 "intent_context": {"topic": {"value": "$word2"}}}}}));
+    expect_match(t, "so has the end marker", finish_turn(t, turn), J({
+        "context": {"session": {"session_id": "$session", "site_id": "$id_site", "pipeline": ["first"],
+                                "intent_context": {"topic": {"value": "$word2"}}}}}));
 }
 
 SUITE("PIPELINE-1/4.2/foreign-session-ignored", .needs = CORE)
@@ -44,6 +47,9 @@ SUITE("PIPELINE-1/4.2/foreign-session-ignored", .needs = CORE)
                  J({"context": {"session": {"session_id": "$session"}}}));
     expect_match(t, "nothing of the other is taken", dispatch, SESSION_LACKS_WRITE);
     finish_turn(t, turn);
+    expect_none(
+        t, "no later frame takes it up", turn,
+        "*" J({"context": {"session": {"@either": [{"session_id": "$session2"}, {"intent_context": {"topic": "@any"}}]}}}));
     expect(t, "the fault is logged", all, core_warns(t, "$session2"));
 }
 

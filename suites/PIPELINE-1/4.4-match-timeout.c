@@ -72,19 +72,24 @@ SUITE("PIPELINE-1/4.4/timed-out-mutation-discarded", .profile = &unusual_deploym
 
 static const struct lateness {
     CaseInfo info;
-    bool before_the_next_answer;
+    bool before_the_next_answer, next_declines;
 } latenesses[] = {
-    {CASE("while-the-next-plugin-thinks"), true},
-    {CASE("after-the-next-dispatch"), false},
+    {CASE("while-the-next-plugin-thinks"), true, false},
+    {CASE("after-the-next-dispatch"), false, false},
+    {CASE("after-the-turn-went-unmatched"), false, true},
 };
 
 SUITE("PIPELINE-1/4.4/late-match-ignored", .profile = &unusual_deployment, CASES(latenesses))
 {
-    bool early = ((const struct lateness *)case_row(t))->before_the_next_answer;
+    const struct lateness *row = case_row(t);
+    bool early = row->before_the_next_answer;
     Call *late;
     Turn *turn = outstay_the_bound(t, &late);
     Call *next = await_call(t, "second.match");
-    if (!early) {
+    if (row->next_declines) {
+        dismiss(t, next);
+        given_unmatched(t, turn);
+    } else if (!early) {
         claim(t, next, "$skill2:next");
         given(t, "the next claim is dispatched", turn, "$skill2:next");
     }
@@ -94,7 +99,10 @@ SUITE("PIPELINE-1/4.4/late-match-ignored", .profile = &unusual_deployment, CASES
         claim(t, next, "$skill2:next");
     finish_turn(t, turn);
 
-    expect_sequence(t, "only the next plugin's claim is dispatched", turn, "*:*", "$skill2:next");
+    if (row->next_declines)
+        expect_none(t, "nothing is dispatched", turn, "*:*|" MATCHED);
+    else
+        expect_sequence(t, "only the next plugin's claim is dispatched", turn, "*:*", "$skill2:next");
     expect_none(t, "its session is not committed", turn,
                 "*" J({"context": {"session": {"persona_id": "$id"}}}));
     expect_count(t, "the round is not entered again", turn, "call *.match", 2);

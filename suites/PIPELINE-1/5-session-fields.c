@@ -88,6 +88,9 @@ static const Composition denials[] = {
     {CASE("requested"), J({"pipeline": ["first", "second"], "blacklisted_pipelines": ["first"]}),
      "second.match"},
     {CASE("in-the-default"), J({"blacklisted_pipelines": ["third"]}), "second.match"},
+    {CASE("several"),
+     J({"pipeline": ["first", "second", "third"], "blacklisted_pipelines": ["$id", "third", "first"]}),
+     "second.match"},
     {CASE("every-tier"),
      J({"pipeline": ["tiered-high", "tiered", "second", "tiered-low"], "blacklisted_pipelines": ["tiered"]}),
      "second.match"},
@@ -146,8 +149,13 @@ SUITE("PIPELINE-1/5.4/empty-list-omitted", .profile = &stock_plugins)
 static void expect_claim_denied(Case *t, const char *session, const char *near_miss)
 {
     Turn *turn = say_to_two(t, session);
-    claim(t, await_call(t, "first.match"), "$skill:go");
+    Call *denied = await_call(t, "first.match");
+    claim_with(t, denied, "$skill:go",
+               edited_session(t, denied,
+                              J({"persona_id": "$id", "blacklisted_skills": [], "blacklisted_intents": []})));
     expect_next_plugin_wins(t, turn);
+    expect_none(t, "its updated session is not used", turn,
+                "*" J({"context": {"session": {"persona_id": "$id"}}}));
 
     Turn *allowed = say_to_two(t, session);
     claim(t, await_call(t, "first.match"), near_miss);
@@ -158,14 +166,35 @@ static void expect_claim_denied(Case *t, const char *session, const char *near_m
     expect_none(t, "a later plugin's claim is checked too", later, "$skill:go");
 }
 
+/* Names that a role has reserved, and a plugin's claim for itself, get no way round the check. */
+static void expect_no_claim_is_exempt(Case *t, const char *denial)
+{
+    const char *topics[] = {"$skill:converse", "$skill:response", "$skill:stop", "$skill:fallback",
+                            "first:common_query"};
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
+        Turn *turn = say(t, "$word", merged(t, denial, J({"pipeline": ["first"]})));
+        claim(t, await_call(t, "first.match"), topics[i]);
+        expect_none(t, text(t, "a claim for %s is checked too", topics[i]), turn, topics[i]);
+        look(t, turn, text(t, "%s|" END_MARKER, topics[i]));
+    }
+}
+
 SUITE("PIPELINE-1/5.3/denied-skill-is-a-decline", .needs = CORE)
 {
     expect_claim_denied(t, J({"blacklisted_skills": ["$skill3", "$skill"]}), "$skill-extra:go");
+    expect_no_claim_is_exempt(t, J({"blacklisted_skills": ["$skill", "first"]}));
 }
 
 SUITE("PIPELINE-1/5.4/denied-intent-is-a-decline", .needs = CORE)
 {
     expect_claim_denied(t, J({"blacklisted_intents": ["$skill3:go", "$skill:go"]}), "$skill:go_on");
+    expect_no_claim_is_exempt(
+        t,
+        J({"blacklisted_intents": ["$skill:converse", "$skill:response", "$skill:stop", "$skill:fallback", "first:common_query"]}));
+
+    Turn *turn = say_to_two(t, J({"blacklisted_intents": ["$skill:go"]}));
+    claim(t, await_call(t, "first.match"), "$skill4:go");
+    expect_one(t, "another skill's intent of that name is dispatched", turn, "$skill4:go");
 }
 
 SUITE("PIPELINE-1/5.4/bare-name-not-broadened", .needs = CORE)

@@ -15,9 +15,11 @@ SUITE("PIPELINE-1/6.1/composed-after-metadata", .profile = &unusual_deployment)
 static const struct rerouting {
     CaseInfo info;
     const char *changes;
+    bool in_place;
 } reroutings[] = {
-    {CASE("another-intent"), J({"match_type": "$skill:other"})},
-    {CASE("another-skill"), J({"match_type": "$skill2:go", "skill_id": "$skill2"})},
+    {CASE("another-intent"), J({"match_type": "$skill:other"}), false},
+    {CASE("another-skill"), J({"match_type": "$skill2:go", "skill_id": "$skill2"}), false},
+    {CASE("edited-in-place"), J({"match_type": "$skill2:go", "skill_id": "$skill2"}), true},
 };
 
 SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deployment, CASES(reroutings))
@@ -25,9 +27,14 @@ SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deploym
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
     claim(t, await_call(t, "first.match"), "$skill:go");
     Call *transform = await_call(t, "intent-a.transform");
-    const char *fields =
-        merged(t, J({"utterance": "$word"}), ((const struct rerouting *)case_row(t))->changes);
-    answer(t, transform, match_of(t, "$skill:go", fields));
+    const struct rerouting *row = case_row(t);
+    if (row->in_place) {
+        let(t, "changes", parse(t, row->changes));
+        invoke(t, transform, NULL, J({"@call": "intent.__dict__.update", "args": ["$changes"]}));
+        answer(t, transform, J({"@get": "intent"}));
+    } else {
+        answer(t, transform, match_of(t, "$skill:go", merged(t, J({"utterance": "$word"}), row->changes)));
+    }
     expect_sequence(t, "the plugin's choice is dispatched", turn, "*:*", "$skill:go");
 }
 
@@ -78,23 +85,42 @@ SUITE("PIPELINE-1/6.2/first-match-wins", .needs = CORE, .smoke = true)
     expect_none(t, "no later plugin is asked", turn, "call third.match");
 }
 
+/* Core may make the second turn wait for the plugin, but not take the plugin's first refusal from it. */
+static void expect_busy_plugin_is_asked(Case *t)
+{
+    say_to_two(t, NULL);
+    Call *busy = await_call(t, "first.match");
+    Turn *turn = say(t, "$word2", J({"pipeline": ["first", "second"]}));
+    look(t, turn, "call *.match");
+    dismiss(t, busy);
+    given_unmatched(t, turn);
+    expect_sequence(t, "a plugin that is matching another turn of the session is still asked", turn,
+                    "call *.match", "first.match second.match");
+}
+
 static const struct fruitless {
     CaseInfo info;
     const char *answer;
+    bool overlaps;
 } fruitless[] = {
-    {CASE("all-decline"), NULL},
-    {CASE("all-filtered"), "$skill:go"},
+    {CASE("all-decline"), NULL, false},
+    {CASE("all-filtered"), "$skill:go", false},
+    {CASE("overlapping-turns", .turns = 2), NULL, true},
 };
 
 SUITE("PIPELINE-1/6.2/unmatched-when-none-survives", .needs = CORE, CASES(fruitless))
 {
+    const struct fruitless *row = case_row(t);
+    if (row->overlaps) {
+        expect_busy_plugin_is_asked(t);
+        return;
+    }
     Turn *control;
     dispatch_to(t, &control, "$skill2:go", NULL);
     finish_turn(t, control);
     expect_none(t, "a claimed turn is not unmatched", control, in_any_dialect(t, UNMATCHED));
 
-    const char *claimed = ((const struct fruitless *)case_row(t))->answer;
-    always_answer(t, "*.match", claimed ? match_of(t, claimed, NULL) : NULL);
+    always_answer(t, "*.match", row->answer ? match_of(t, row->answer, NULL) : NULL);
     Turn *turn = say_to_two(t, J({"blacklisted_skills": ["$skill"]}));
     const Frame *unmatched = expect_one(t, "the turn is unmatched", turn, UNMATCHED);
     expect_order(t, "only after the last plugin", peek(t, turn, "call second.match"), unmatched);
@@ -106,6 +132,11 @@ SUITE("PIPELINE-1/6.2/exception-is-a-decline", .needs = CORE)
     Turn *turn = say_to_two(t, NULL);
     answer_by_raising(t, await_call(t, "first.match"), "$id");
     expect_next_plugin_wins(t, turn);
+
+    turn = say(t, "$word", J({"pipeline": ["tiered-high", "tiered-low"]}));
+    answer_by_raising(t, await_call(t, "tiered.match_high"), "$id");
+    answer_by_raising(t, expect_call(t, "so is the plugin's own next tier", "tiered.match_low"), "$id");
+    expect_one(t, "when the last one raises, the turn is unmatched", turn, as_spoken(t, turn, UNMATCHED));
 }
 
 SUITE("PIPELINE-1/6.2/exception-logged", .needs = CORE)
@@ -134,18 +165,20 @@ SUITE("PIPELINE-1/6.2/circuit-breaker", .profile = &unusual_deployment, .seconds
 
 static const struct shortfall {
     CaseInfo info;
-    const char *slots;
+    const char *slots, *scope; /* the session of the registration; NULL is all of them */
 } shortfalls[] = {
-    {CASE("none"), "{}"},
-    {CASE("only-the-first"), J({"what": "a"})},
-    {CASE("only-the-last"), J({"where": "b", "when": "c"})},
+    {CASE("none"), "{}", "$session"},
+    {CASE("only-the-first"), J({"what": "a"}), "$session"},
+    {CASE("only-the-last"), J({"where": "b", "when": "c"}), "$session"},
+    {CASE("registered-for-all-sessions"), J({"what": "a", "when": "c"}), NULL},
 };
 
 SUITE("PIPELINE-1/6.2/required-slots-backstop", .needs = CORE, CASES(shortfalls))
 {
+    const struct shortfall *row = case_row(t);
     const char *definition = J({
         "samples": ["$word2 {what} $word3 {where} $word4 {when}"], "required_slots": ["what", "where"]});
-    announce(t, REGISTER_TEMPLATE, "$skill:go", definition, "$session");
+    announce(t, REGISTER_TEMPLATE, "$skill:go", definition, row->scope);
     given_value(t, "the registration is listed", await_manifest(t, "go"), J({"@has": {"intent_name": "go"}}));
 
     Turn *whole = say_to_two(t, NULL);
@@ -153,7 +186,7 @@ SUITE("PIPELINE-1/6.2/required-slots-backstop", .needs = CORE, CASES(shortfalls)
     expect_one(t, "a match with every required slot is dispatched", whole, "$skill:go");
 
     Turn *turn = say_to_two(t, NULL);
-    let(t, "slots", parse(t, ((const struct shortfall *)case_row(t))->slots));
+    let(t, "slots", parse(t, row->slots));
     claim_with(t, await_call(t, "first.match"), "$skill:go", J({"match_data": "$slots"}));
     expect_next_plugin_wins(t, turn);
 }
@@ -189,6 +222,11 @@ SUITE("PIPELINE-1/6.4/terminal-sequences", .needs = CORE, CASES(endings))
                     MATCHED "|*:*|" HANDLER_COMPLETE "|" HANDLER_ERROR "|" UNMATCHED "|" CANCELLED
                             "|" END_MARKER,
                     text(t, "%s%s " END_MARKER, opening, ending->terminal));
+    if (ending->kind <= HANDLER_TIMES_OUT)
+        expect_sequence(t, "start lies between the notification and the handler's end", turn,
+                        MATCHED "|" HANDLER_TRIO, text(t, MATCHED " " HANDLER_START " %s", ending->terminal));
+    else
+        expect_none(t, "no handler starts", turn, HANDLER_START);
 }
 
 SUITE("PIPELINE-1/6.5/blocked-handler-not-timed-out", .needs = CORE, .seconds = 2)

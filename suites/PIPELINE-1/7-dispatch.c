@@ -61,6 +61,13 @@ SUITE("PIPELINE-1/7.1/dispatch-routing", .needs = CORE)
                  J({"context": {"source": "$peer2", "destination": "$peer"}}));
     expect_match(t, "it has the entry's session", dispatch,
                  J({"context": {"session": {"session_id": "$session", "site_id": "$id"}}}));
+
+    turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
+                    J({"source": "$peer", "session": {"pipeline": ["first"]}}));
+    claim(t, await_call(t, "first.match"), "$skill:other");
+    expect_match(t, "an entry that was broadcast is answered to its emitter too",
+                 given(t, "that claim is dispatched", turn, "$skill:other"),
+                 J({"context": {"destination": "$peer"}}));
 }
 
 SUITE("PIPELINE-1/7.1/dispatch-payload", .profile = &unusual_deployment)
@@ -149,6 +156,10 @@ SUITE("PIPELINE-1/7.1/push-suppressed-by-name", .needs = CORE, CASES(names))
                            name->pushes ? pushes[1].handlers
                                         : J([{"skill_id": "$skill2", "activated_at": "$then"},
                                              {"skill_id": "$skill", "activated_at": "$earlier"}]));
+
+    dispatch = dispatch_to(t, &turn, text(t, "$skill3:%s", name->info.name), two_active_handlers(t));
+    expect_listed(t, "the same goes for a skill that was not active", dispatch, "active_handlers",
+                  name->pushes ? "$skill3 $skill2 $skill" : "$skill2 $skill");
 }
 
 static const struct recency {
@@ -158,6 +169,8 @@ static const struct recency {
     {CASE("newest-at-the-tail"), "$skill=9 $skill2=3", "$skill2", "$skill"},
     {CASE("newest-at-the-head"), "$skill=3 $skill2=9", "$skill", "$skill2"},
     {CASE("tie"), "$skill=5 $skill2=5", "$skill", "$skill2"},
+    {CASE("tie-the-other-way"), "$skill2=5 $skill=5", "$skill2", "$skill"},
+    {CASE("a-millisecond-apart"), "$skill=5.001 $skill2=5", "$skill2", "$skill"},
 };
 
 /* The stop plugin is the consumer that the spec names. Both skills are willing, and the loser says so first.
@@ -214,7 +227,9 @@ SUITE("PIPELINE-1/7.3/reserved-name-not-indexed", .needs = CORE, CASES(reserved_
 SUITE("PIPELINE-1/7.3/reserved-name-dispatched-as-usual", .needs = CORE, CASES(reserved_names))
 {
     let_text(t, "reserved", ((const CaseInfo *)case_row(t))->name);
-    Turn *turn = say_to_two(t, NULL);
+    Turn *turn =
+        say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
+                 J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
     claim(t, await_call(t, "first.match"), "$skill:$reserved");
     const Frame *dispatch = expect_one(t, "the claim is dispatched", turn, "$skill:$reserved");
     expect_match(t, "it is stamped", dispatch,
@@ -223,4 +238,8 @@ SUITE("PIPELINE-1/7.3/reserved-name-dispatched-as-usual", .needs = CORE, CASES(r
     expect_sequence(t, "it has its trio", turn, HANDLER_TRIO, HANDLER_START " " HANDLER_COMPLETE);
     expect_each(t, "the trio names it", turn, HANDLER_TRIO,
                 J({"data": {"skill_id": "$skill", "intent_name": "$reserved"}}));
+    expect_match(t, "it is routed as a reply", dispatch,
+                 J({"context": {"source": "$peer2", "destination": "$peer"}}));
+    expect_one(t, "it is announced", turn, MATCHED);
+    expect_one(t, "its turn ends", turn, END_MARKER);
 }

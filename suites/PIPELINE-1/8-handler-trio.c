@@ -4,6 +4,21 @@
 #define SIGNAL_COMPLETE "mycroft.skill.handler.complete"
 #define SIGNAL_ERROR "mycroft.skill.handler.error"
 
+/* The handler's own signal has other routing, so an event that is derived from it shows. */
+static void expect_signal_is_not_forwarded(Case *t)
+{
+    const Ending *ending = case_row(t);
+    Turn *turn =
+        say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
+                 J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
+    claim(t, await_call(t, "first.match"), "$skill2:go");
+    forward_from(t, given(t, "another claim is dispatched", turn, "$skill2:go"),
+                 ending->kind == HANDLER_RAISES ? SIGNAL_ERROR : SIGNAL_COMPLETE, NULL,
+                 J({"source": "$peer3", "destination": "$peer4"}));
+    expect_match(t, "the routing is the dispatch's, not the handler's", look(t, turn, ending->terminal),
+                 J({"context": {"source": "$source", "destination": "$destination"}}));
+}
+
 SUITE("PIPELINE-1/8/trio-forwards-the-dispatch", .needs = CORE, HANDLER_ENDINGS)
 {
     Turn *turn = turn_with_ending(t);
@@ -16,6 +31,12 @@ SUITE("PIPELINE-1/8/trio-forwards-the-dispatch", .needs = CORE, HANDLER_ENDINGS)
     let(t, "destination", json_at(dispatch->context, "destination"));
     expect_each(t, "each keeps its routing and its session", turn, HANDLER_TRIO, J({
         "context": {"source": "$source", "destination": "$destination", "session": {"session_id": "$session"}}}));
+    json_t *rest = copy(t, dispatch->context);
+    json_object_del(rest, "session");
+    let(t, "rest", rest);
+    expect_each(t, "each keeps the rest of the context", turn, HANDLER_TRIO, J({"context": "$rest"}));
+    if (((const Ending *)case_row(t))->kind != HANDLER_TIMES_OUT)
+        expect_signal_is_not_forwarded(t);
 }
 
 static const struct outcome {
@@ -36,6 +57,18 @@ SUITE("PIPELINE-1/8/terminal-has-the-synced-session", .needs = CORE, CASES(outco
     expect_match(t, "it carries the handler's write",
                  given(t, "the handler's end is told", turn, outcome->terminal),
                  J({"context": {"session": {"intent_context": {"$skill:topic": {"value": "$word2"}}}}}));
+
+    dispatch = dispatch_to(
+        t, &turn, "$skill:other",
+        J({"intent_context": {"$skill:changed": {"value": "$word"}, "$skill:removed": {"value": "$word"}}}));
+    json_t *context = parse(t, dump(t, dispatch->context));
+    json_object_set(json_object_get(context, "session"), "intent_context",
+                    parse(t, J({"$skill:changed": {"value": "$word3"}})));
+    json_object_del(json_object_get(context, "session"), "context"); /* the legacy view of the old entries */
+    emit(t, outcome->signal, NULL, dump(t, context));
+    expect_match(
+        t, "it carries a change and a removal too", look(t, turn, outcome->terminal),
+        J({"context": {"session": {"intent_context": {"$skill:changed": {"value": "$word3"}, "$skill:removed": "@empty"}}}}));
 }
 
 SUITE("PIPELINE-1/8.1/start-before-the-handler", .needs = CORE)
@@ -127,6 +160,14 @@ SUITE("PIPELINE-1/8.2/trio-payload", .needs = CORE, HANDLER_ENDINGS)
     if (ending->kind == HANDLER_RAISES)
         expect_match(t, "the error describes the exception", terminal,
                      J({"data": {"exception": {"@contains": "$word2"}}}));
+    if (ending->kind == HANDLER_TIMES_OUT)
+        expect_match(t, "a timeout has an exception too", terminal, J({"data": {"exception": "@text"}}));
+    if (ending->kind != HANDLER_COMPLETES)
+        return;
+    complete_handler(t, dispatch_to(t, &turn, "$skill.Example:Go.On_2", NULL), NULL);
+    look(t, turn, HANDLER_COMPLETE);
+    expect_each(t, "names with dots and capitals are kept whole", turn, HANDLER_TRIO,
+                J({"data": {"skill_id": "$skill.Example", "intent_name": "Go.On_2"}}));
 }
 
 SUITE("PIPELINE-1/8.3/timeout-is-an-error", .profile = &unusual_deployment)

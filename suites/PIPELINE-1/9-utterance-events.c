@@ -1,5 +1,6 @@
 #include "PIPELINE-1/rounds.h"
 
+#include "support/poll.h"
 #include "support/skill.h"
 #include "support/speaker.h"
 
@@ -20,6 +21,12 @@ SUITE("PIPELINE-1/9.1.1/one-id-per-lifecycle", .needs = CORE, CASES(endings))
     expect_each(t, "every frame has it", turn, "* from core", J({"context": {"utterance_id": "$stamp"}}));
     expect_each(t, "transformers and plugins see it", turn, "call *.match|utterance-a.*|metadata-a.*",
                 J({"context": {"utterance_id": "$stamp"}}));
+    if (((const Ending *)case_row(t))->kind != HANDLER_COMPLETES)
+        return;
+    Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill2"));
+    let(t, "stamp", json_at(finish_poll(t, cast_votes(t, poll, "-$skill2"))->context, "utterance_id"));
+    expect_match(t, "a poll has its turn's", poll->ping,
+                 J({"context": {"utterance_id": {"@all": ["@text", "$stamp"]}}}));
 }
 
 static const CaseInfo stampers[] = {CASE("orchestrator"), CASE("real-skill", .needs = SKILLS)};
@@ -71,6 +78,8 @@ SUITE("PIPELINE-1/9.2/matched-before-dispatch", .needs = CORE)
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_order(t, "the notification comes first", expect_one(t, "there is one notification", turn, MATCHED),
                  dispatch);
+    expect_none(t, "the claim that was passed over is not announced", turn,
+                MATCHED J({"data": {"skill_id": "$skill2"}}));
 }
 
 SUITE("PIPELINE-1/9.2/matched-payload", .profile = &unusual_deployment)
@@ -111,6 +120,12 @@ SUITE("PIPELINE-1/9.3/unmatched-payload", .profile = &unusual_deployment)
                  J({"data": {"utterances": {"@either": ["@absent", ["$word2", "$word3"]]}}}));
     expect_match(t, "any language is the round's", unmatched,
                  J({"data": {"lang": {"@either": ["@absent", "$asked_in"]}}}));
+
+    turn = say_with(t, J({"utterances": ["$word"], "lang": "de-DE"}),
+                    J({"session": {"pipeline": ["first"], "lang": "it-IT"}}));
+    let(t, "asked_in", json_at(given(t, "it is asked again", turn, "call first.match")->data, "lang"));
+    expect_match(t, "also where the entry states one", given_unmatched(t, turn),
+                 J({"data": {"lang": {"@either": ["@absent", "$asked_in"]}}}));
 }
 
 SUITE("PIPELINE-1/9.3/not-resubmitted", .needs = CORE | SKILLS)
@@ -130,6 +145,11 @@ SUITE("PIPELINE-1/9.3/end-marker-follows", .needs = CORE)
     const Frame *unmatched = given_unmatched(t, turn);
     expect_match(t, "the next frame of the turn is the end marker", look(t, after(t, turn, unmatched), "*"),
                  J({"type": "ovos.utterance.handled"}));
+
+    turn = say(t, "$word", J({"pipeline": ["$id"]}));
+    expect_match(t, "also when there was no plugin to ask",
+                 look(t, after(t, turn, given_unmatched(t, turn)), "*"),
+                 J({"type": "ovos.utterance.handled"}));
 }
 
 SUITE("PIPELINE-1/9.6/speak-derived-from-dispatch", .needs = CORE | SKILLS)
@@ -139,6 +159,10 @@ SUITE("PIPELINE-1/9.6/speak-derived-from-dispatch", .needs = CORE | SKILLS)
     expect_match(t, "it carries the dispatch's context", speak, J({
         "context": {"skill_id": "$skill", "conform_tag": "@text",
                     "session": {"session_id": "$session", "site_id": "$id_site"}}}));
+    /* A forward keeps the pair and a reply swaps it; §9.6 also lets the destination go. */
+    expect_match(
+        t, "it keeps the peers", speak,
+        J({"context": {"source": {"@either": ["$peer", "$peer2"]}, "destination": {"@either": ["@absent", "$peer", "$peer2"]}}}));
 }
 
 static const struct response {

@@ -5,6 +5,10 @@ SUITE("STOP-1/3.1/one-broadcast", .needs = CORE)
     Turn *turn = say_stop_everything(t, through_all_tiers(t, engaged(t, "$skill")));
     given_winner(t, "the stop is global", turn, GLOBAL_STOP);
     expect_one(t, "one broadcast", turn, as_spoken(t, turn, BROADCAST));
+
+    turn = say_to(t, &stop_poll, through_all_tiers(t, NULL));
+    given_winner(t, "a plain stop with nothing active is global", turn, GLOBAL_STOP);
+    expect_one(t, "the session's next global stop has its own", turn, as_spoken(t, turn, BROADCAST));
 }
 
 SUITE("STOP-1/3.1/match-identity", .needs = CORE)
@@ -27,6 +31,7 @@ static const struct other_input {
     {CASE("other-words"), J({"utterances": ["zzz qqq"], "lang": "en-US"})},
     /* A code reserved for private use, so that no release will ever have words for it. */
     {CASE("unknown-language"), J({"utterances": ["stop"], "lang": "qaa"})},
+    {CASE("global-words-in-an-unknown-language"), J({"utterances": ["stop everything"], "lang": "qaa"})},
 };
 
 SUITE("STOP-1/3.1/no-vocabulary-no-match", .needs = CORE, CASES(other_inputs))
@@ -37,6 +42,10 @@ SUITE("STOP-1/3.1/no-vocabulary-no-match", .needs = CORE, CASES(other_inputs))
 
     Turn *turn = say_with(t, input->payload, text(t, "{\"session\": %s}", session));
     expect_winner(t, "no tier matches", turn, NO_MATCH);
+
+    session = through_all_tiers(t, engaged(t, "$skill"));
+    turn = say_with(t, input->payload, text(t, "{\"session\": %s}", session));
+    expect_winner(t, "nor with a skill to stop", turn, NO_MATCH);
 }
 
 SUITE("STOP-1/3.1/reads-active-handlers", .needs = CORE)

@@ -22,11 +22,15 @@ SUITE("STOP-1/4.1/inactive-responder-ignored", .needs = CORE)
 {
     const char *session = engaged(t, "$skill_a $skill_b");
     expect_winner(t, "it loses to an active responder",
-                  run_poll(t, &stop_poll, session, "+$skill_stranger / -$skill_a +$skill_b"),
+                  run_poll(t, &stop_poll, session, "+$skill_stranger -$skill_a / +$skill_b"),
                   "$skill_b:stop");
     expect_winner(t, "it loses to recency",
                   run_poll(t, &stop_poll, session, "+$skill_stranger / -$skill_a -$skill_b"),
                   "$skill_a:stop");
+    expect_winner(t, "awaiting a response does not make it active",
+                  run_poll(t, &stop_poll, with_response_mode(t, session, "$skill_stranger", 60),
+                           "+$skill_stranger -$skill_a +$skill_b"),
+                  "$skill_b:stop");
 }
 
 SUITE("STOP-1/4.1/positive-responders-only", .needs = CORE, .smoke = true)
@@ -61,6 +65,10 @@ SUITE("STOP-1/4.1/no-escalation", .needs = CORE, CASES(tiers))
     Poll *poll = open_poll(t, &stop_poll, merged(t, engaged(t, "$skill"), pipeline));
     expect_winner(t, "silence gives a targeted stop", poll->turn, "$skill:stop");
     expect_none(t, "nothing is broadcast", poll->turn, ANY_BROADCAST);
+
+    Turn *declined = run_poll(t, &stop_poll, merged(t, engaged(t, "$skill"), pipeline), "-$skill");
+    expect_winner(t, "so does a decline", declined, "$skill:stop");
+    expect_none(t, "nothing is broadcast then either", declined, ANY_BROADCAST);
 }
 
 SUITE("STOP-1/4.1/own-entry-skipped", .needs = CORE)

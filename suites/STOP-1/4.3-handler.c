@@ -15,6 +15,10 @@ SUITE("STOP-1/4.3/skill-ceases", .needs = CORE | SKILLS)
     make_stoppable_skill(t);
     emit(t, "$skill:stop", NULL, J({"skill_id": "$skill"}));
     expect_call(t, "the skill stops the inbound session", STOP_OF_SKILL);
+    expect_none(
+        t, "another skill's stop does not stop it",
+        emit(t, "$skill2:stop", NULL, J({"skill_id": "$skill2", "session": {"session_id": "$session2"}})),
+        "call $skill.stop_session");
 }
 
 /* Waiting for an answer is activity that ovos-workshop itself keeps, for each session. */

@@ -4,17 +4,33 @@
 static const struct idle {
     CaseInfo info;
     const char *active; /* NULL: the field is omitted */
+    const char *tier;
+    enum {
+        NOBODY,
+        CONVERSES,
+        AWAITS_A_RESPONSE
+    } bystander; /* what a skill that is not active does */
 } idle_sessions[] = {
-    {CASE("omitted-list"), NULL},
-    {CASE("empty-list"), ""},
-    {CASE("own-entry-only"), STOP_PLUGIN},
+    {CASE("omitted-list"), NULL, "high", NOBODY},
+    {CASE("empty-list"), "", "high", NOBODY},
+    {CASE("own-entry-only"), STOP_PLUGIN, "high", NOBODY},
+    {CASE("medium-tier"), NULL, "medium", NOBODY},
+    {CASE("low-tier"), STOP_PLUGIN, "low", NOBODY},
+    {CASE("only-a-converse-handler"), NULL, "high", CONVERSES},
+    {CASE("only-a-response-holder"), NULL, "high", AWAITS_A_RESPONSE},
 };
 
 SUITE("STOP-1/5.1/global-when-nothing-is-active", .needs = CORE, CASES(idle_sessions))
 {
     const struct idle *idle = case_row(t);
-    Turn *turn =
-        say_to(t, &stop_poll, idle->active ? handler_list(t, "active_handlers", idle->active) : NULL);
+    const char *session = text(t, "{\"pipeline\": [\"" STOP_PLUGIN "-%s\"]}", idle->tier);
+    if (idle->active)
+        session = merged(t, session, handler_list(t, "active_handlers", idle->active));
+    if (idle->bystander != NOBODY)
+        session = merged(t, session, handler_list(t, "converse_handlers", "$skill_other"));
+    if (idle->bystander == AWAITS_A_RESPONSE)
+        session = with_response_mode(t, session, "$skill_other", 60);
+    Turn *turn = say_to(t, &stop_poll, session);
     expect_winner(t, "the stop is global", turn, GLOBAL_STOP);
     expect_none(t, "nobody is pinged", turn, any_ping(t, &stop_poll));
     expect_winner(t, "with an active handler it is not",
@@ -33,6 +49,13 @@ SUITE("STOP-1/5.2/session-is-cleaned", .needs = CORE, .smoke = true)
         say_stop_everything(t, with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_b", 60));
     expect_match(t, "on the dispatch", given_winner(t, "the stop is global", turn, GLOBAL_STOP), CLEANED);
     expect_match(t, "on the end marker", look(t, turn, END_MARKER), CLEANED);
+
+    const char *others = J({"persona_id": "$id", "intent_context": {"topic": {"value": "$word"}}});
+    turn = say_to(t, &stop_poll, merged(t, handler_list(t, "converse_handlers", "$skill_a"), others));
+    const Frame *dispatch =
+        expect_winner(t, "a plain stop with nothing active is global too", turn, GLOBAL_STOP);
+    expect_match(t, "it cleans as well", dispatch, CLEANED);
+    expect_value(t, "the rest of the session is kept", json_at(dispatch->context, "session"), others);
 }
 
 SUITE("STOP-1/5.2/own-entry-is-stamped", .needs = CORE)

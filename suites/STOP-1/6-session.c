@@ -7,21 +7,31 @@ SUITE("STOP-1/6.1/response-mode-cleared", .needs = CORE)
     expect_match(t, "the target's entry is removed",
                  given_winner(t, "the holder is stopped", turn, "$skill_holder:stop"),
                  J({"context": {"session": {"response_mode": "@absent"}}}));
+    expect_match(t, "it is still gone at the end", look(t, turn, END_MARKER),
+                 J({"context": {"session": {"response_mode": "@absent"}}}));
 
     let(t, "mode", json_at(parse(t, session), "response_mode"));
     turn = run_poll(t, &stop_poll, session, "+$skill_a -$skill_holder");
     expect_match(t, "another skill's entry is kept",
                  given_winner(t, "the other is stopped", turn, "$skill_a:stop"),
                  J({"context": {"session": {"response_mode": "$mode"}}}));
+    expect_match(t, "it is still there at the end", look(t, turn, END_MARKER),
+                 J({"context": {"session": {"response_mode": "$mode"}}}));
 }
 
 SUITE("STOP-1/6.2/only-the-target-is-drained", .needs = CORE)
 {
-    Turn *turn =
-        run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b $skill_c"), "-$skill_a +$skill_b +$skill_c");
+    const char *session = engaged(t, "$skill_a $skill_b $skill_c");
+    Turn *turn = run_poll(t, &stop_poll, session, "-$skill_a +$skill_b +$skill_c");
     const Frame *dispatch = given_winner(t, "the middle entry is stopped", turn, "$skill_b:stop");
     expect_listed(t, "on the dispatch", dispatch, "active_handlers", "$skill_a $skill_c");
     expect_listed(t, "on the end marker", look(t, turn, END_MARKER), "active_handlers", "$skill_a $skill_c");
+
+    json_t *others = json_at(parse(t, session), "active_handlers");
+    json_array_remove(others, 1);
+    expect_that(t, "the others keep their times",
+                matches(t, json_at(dispatch->context, "session.active_handlers"), dump(t, others)),
+                "changed");
 }
 
 static const struct round {

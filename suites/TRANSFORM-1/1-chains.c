@@ -105,8 +105,10 @@ static const ChainCase one_turn[] = {{CASE("main", IN_CORE), UTTERANCE_CHAIN}};
 SUITE("TRANSFORM-1/2/lifecycle-order", CASES(one_turn), .smoke = true)
 {
     take_chain(t);
+    const Scope *turn = run_pass(t, NULL)->scope;
     expect_sequence(
-        t, "utterance, metadata, matching, intent", run_pass(t, NULL)->scope,
-        "call *-middle.transform|first.match",
+        t, "utterance, metadata, matching, intent", turn, "call *-middle.transform|first.match",
         "utterance-middle.transform metadata-middle.transform first.match intent-middle.transform");
+    expect_none(t, "the first two chains do not overlap", after(t, turn, peek(t, turn, "call metadata-*")),
+                "call utterance-*");
 }

@@ -15,6 +15,12 @@ SUITE("TRANSFORM-1/3/context-in-and-out", CASES(chains_with_context))
         expect_match(t, "a transformer gets the message's whole context", call_of(t, pass, "middle"),
                      J({"context": {"note": "$id", "session": {"site_id": "$id3"}}}));
     expect_match(t, "what it adds rides on", pass->downstream, J({"context": {"added": "$id2"}}));
+    if (chain == AUDIO_CHAIN)
+        return;
+    expect_match(t, "what was there stays", pass->downstream, J({"context": {"note": "$id"}}));
+    expect_match(t, "the next transformer sees both",
+                 peek(t, after(t, pass->scope, call_of(t, pass, "middle")), "call ${chain}-*.transform"),
+                 J({"context": {"note": "$id", "added": "$id2"}}));
 }
 
 SUITE("TRANSFORM-1/3.2/candidates", CASES(utterance_chain))

@@ -24,6 +24,10 @@ SUITE("TRANSFORM-1/5/fields-propagate", IN_CORE)
     expect_value(t, "the dispatch has all twelve", json_at(dispatch->context, "session"), twelve_fields);
     expect_value(t, "so has the end marker", json_at(finish_turn(t, turn)->context, "session"),
                  twelve_fields);
+
+    turn = say(t, "$word", merged(t, twelve_fields, J({"pipeline": ["first"]})));
+    expect_value(t, "so has a turn that nothing matches",
+                 json_at(given_unmatched(t, turn)->context, "session"), twelve_fields);
 }
 
 SUITE("TRANSFORM-1/5.1/defaults-are-omitted", IN_CORE)
@@ -36,7 +40,8 @@ SUITE("TRANSFORM-1/5.1/defaults-are-omitted", IN_CORE)
         json_object_set_new(none_of_them, field, json_string("@absent"));
     expect_value(t, "a session that came with none has none", json_at(dispatch->context, "session"),
                  dump(t, none_of_them));
-    finish_turn(t, turn);
+    expect_value(t, "nor has it at the end", json_at(finish_turn(t, turn)->context, "session"),
+                 dump(t, none_of_them));
 }
 
 SUITE("TRANSFORM-1/5.1/session-picks-the-chain", CASES(every_chain))
@@ -66,8 +71,9 @@ SUITE("TRANSFORM-1/5.2/unknown-denial-is-harmless", CASES(every_chain))
 {
     take_chain(t);
     given_default_chain(t);
-    const Pass *pass =
-        finish_pass(t, start_pass(t, NULL, J({"session": {"blacklisted_${chain}_transformers": ["$id"]}})));
+    const char *near_misses =
+        J({"session": {"blacklisted_${chain}_transformers": ["$id", "${chain}-mid", "${chain}-later"]}});
+    const Pass *pass = finish_pass(t, start_pass(t, NULL, near_misses));
     expect_that(t, "the whole chain runs", count_frames(t, pass->scope, "call ${chain}-*.transform") == 3,
                 transformers_run(t, pass));
     expect_artifact(t, "the lifecycle goes on", pass->next_stage, "$word");

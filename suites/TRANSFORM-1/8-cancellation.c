@@ -40,8 +40,12 @@ SUITE("TRANSFORM-1/8/no-cancelling-from-the-bus", IN_CORE)
     let_stack_react(t);
     dismiss(t, call);
     claim(t, expect_call(t, "the utterance is still matched", "first.match"), "$skill:go");
-    expect(t, "and dispatched", turn, "$skill:go");
+    const Frame *dispatch = expect(t, "and dispatched", turn, "$skill:go");
+    forward_from(t, dispatch, CANCELLED, J({"cancel_reason": "other", "cancel_by": "$id"}),
+                 J({"canceled": true, "cancel_reason": "other"}));
+    let_stack_react(t);
     finish_turn(t, turn);
+    expect_none(t, "core announces no cancellation, before the match or after it", turn, CANCELLED);
 }
 
 static const struct {
@@ -92,9 +96,24 @@ SUITE("TRANSFORM-1/8.1/reason-is-untouched", CASES(cancellers_before_a_match))
                  "\"" REASON "\"");
 }
 
-SUITE("TRANSFORM-1/8.1/canceller-is-stamped", CASES(cancellers_before_a_match))
+static const ChainCase stamped_cancellers[] = {
+    {CASE("audio", ON_A_WHOLE_DEVICE), AUDIO_CHAIN},
+    UTTERANCE_CASE,
+    METADATA_CASE,
+    {CASE("ahead-of-a-bystander", IN_CORE), UTTERANCE_CHAIN},
+};
+
+/* Where a host still runs the metadata chain, the last case has that hand back the context as it came. */
+static const Scope *cancel_among_others(Case *t)
 {
-    expect_match(t, "cancel_by is who really cancelled", given_cancelled(t, cancel(t)),
+    if (case_row(t) == &stamped_cancellers[3])
+        always_answer(t, "metadata-*.transform", J({"@get": "context"}));
+    return cancel(t);
+}
+
+SUITE("TRANSFORM-1/8.1/canceller-is-stamped", CASES(stamped_cancellers))
+{
+    expect_match(t, "cancel_by is who really cancelled", given_cancelled(t, cancel_among_others(t)),
                  J({"context": {"cancel_by": "${chain}-middle"}}));
 }
 
@@ -141,16 +160,36 @@ SUITE("TRANSFORM-1/8.1/ends-the-lifecycle", CASES(endings))
     expect_match(t, "the cancellation is announced", peek(t, rest, CANCELLED), "{}");
 }
 
-SUITE("TRANSFORM-1/8.1/keys-survive", CASES(cancellers_before_a_match))
+SUITE("TRANSFORM-1/8.1/keys-survive", CASES(stamped_cancellers))
 {
     const char *keys = J({"context": {"canceled": true, "cancel_reason": "@text", "cancel_by": "@text"}});
-    const Scope *rest = cancel(t);
+    const Scope *rest = cancel_among_others(t);
     expect_match(t, "the cancellation has all three", given_cancelled(t, rest), keys);
     expect_match(t, "so has the end marker", look(t, rest, END_MARKER), keys);
+    expect_match(t, "their values are unchanged there", peek(t, rest, END_MARKER),
+                 "{\"context\": {\"cancel_reason\": \"" REASON "\", \"cancel_by\": \"${chain}-middle\"}}");
+}
+
+/* The other way to signal: in the context that the transformer was given. */
+static void expect_signal_in_place_counts(Case *t)
+{
+    Chain chain = take_chain(t);
+    Pass *pass = start_pass(t, NULL, NULL);
+    Call *call = reach(t, pass, "late");
+    invoke(t, call, NULL,
+           J({"@call": "context.update", "args": [{"canceled": true, "cancel_reason": "other"}]}));
+    answer(t, call,
+           chain == METADATA_CHAIN ? J({"@get": "context"})
+                                   : J({"@tuple": [["$word"], {"@get": "context"}]}));
+    expect_match(t, "a signal that the last one sets in place is announced",
+                 peek(t, finish_pass(t, pass)->scope, CANCELLED),
+                 J({"data": {"cancel_reason": "other", "cancel_by": "${chain}-late"}}));
 }
 
 SUITE("TRANSFORM-1/8.2/terminal-events", CASES(cancellers_before_a_match))
 {
+    if (((const ChainCase *)case_row(t))->chain != AUDIO_CHAIN)
+        expect_signal_in_place_counts(t);
     const Scope *rest = cancel(t);
     expect_sequence(t, "the cancellation, then one end marker", rest, CANCELLED "|" END_MARKER,
                     CANCELLED " " END_MARKER);
