@@ -89,6 +89,7 @@ static const struct forced {
     const char *votes, *winner;
 } forced_rounds[] = {
     {CASE("all-answered"), "-$skill_a -$skill_b +$skill_c", "$skill_c:fallback"},
+    {CASE("all-declined"), "-$skill_a -$skill_b -$skill_c", NO_MATCH},
     {CASE("nobody-left-could-win"), "-$skill_a +$skill_b", "$skill_b:fallback"},
 };
 

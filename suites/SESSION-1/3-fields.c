@@ -6,7 +6,12 @@ SUITE("SESSION-1/3/wire-types", CASES(producers))
     const char *session =
         merged(t, full_session(t), J({"lang": "@absent", "pipeline": "@absent", "site_id": "@absent",
                                       "blacklisted_skills": "@absent", "location": "@absent"}));
-    expect_derived(t, "each field has its wire type", provoke(t, session), well_typed_session(t));
+    Scope *scope = provoke(t, session);
+    expect_derived(t, "each field has its wire type", scope, well_typed_session(t));
+    expect_derived(t, "so has each key of location", scope,
+                   J({"location": {"@either": ["@absent", {"lat": {"@either": ["@absent", "@number"]},
+                                                           "lon": {"@either": ["@absent", "@number"]},
+                                                           "tz": {"@either": ["@absent", "@text"]}}]}}));
 }
 
 SUITE("SESSION-1/3/observations-are-current", .profile = &configured_device)
