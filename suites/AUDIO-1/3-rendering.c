@@ -6,8 +6,16 @@ SUITE("AUDIO-1/3/speech-is-played", .needs = AUDIO, .alone = true, .smoke = true
     emit(t, SPEAK, J({"utterance": "$word $word2"}), J({"session": {"session_id": "default"}}));
     expect_match(t, "the text is synthesised", look(t, all, "call voice.get_tts"),
                  J({"data": {"sentence": "$word $word2"}}));
-    expect_match(t, "the result is played", look_for_call(t, "player.play")->frame,
-                 J({"data": {"sound": "$word $word2"}}));
+    Call *player = look_for_call(t, "player.play");
+    expect_match(t, "the result is played", player->frame, J({"data": {"sound": "$word $word2"}}));
+    if (player->frame->missing)
+        return;
+
+    finish_playing(t, player);
+    emit(t, SPEAK, J({"utterance": "$word $word2"}), J({"session": "@absent"}));
+    dismiss(t, look_for_call(t, "player.play"));
+    expect_count(t, "the same text is played again, once, with no session too", all,
+                 text(t, "call %s", playing(t, "$word $word2")), 2);
 }
 
 static const struct speaker {
@@ -52,13 +60,26 @@ SUITE("AUDIO-1/3.2/language", .needs = AUDIO, .alone = true, CASES(languages))
                  J({"data": {"lang": "$winner"}}));
 }
 
-SUITE("AUDIO-1/3.2/fallback-voice", .needs = AUDIO, .alone = true)
+static const struct rendering {
+    CaseInfo info;
+    bool remote;
+} renderings[] = {{CASE("main"), false}, {CASE("for-a-remote-client"), true}};
+
+SUITE("AUDIO-1/3.2/fallback-voice", .needs = AUDIO, .alone = true, CASES(renderings))
 {
+    const struct rendering *rendering = case_row(t);
     take_speakers(t);
-    speak_aloud(t, "$word", NULL, NULL);
+    const Scope *request =
+        tell_audio(t, rendering->remote ? SPEAK_B64 : SPEAK, J({"utterance": "$word"}), NULL);
     answer_by_raising(t, await_call(t, "voice.get_tts"), "no voice");
-    dismiss(t, expect_call(t, "the spare voice is tried", "spare-voice.get_tts"));
-    expect_call(t, "the sentence is played", playing(t, "$word"));
+    Call *spare = expect_call(t, "the spare voice is tried", "spare-voice.get_tts");
+    dismiss(t, spare);
+    let_text(t, "audio", clip_in_base64(t, "$word"));
+    if (!rendering->remote)
+        expect_call(t, "the sentence is played", playing(t, "$word"));
+    else if (!spare->frame->missing)
+        expect_match(t, "the sentence comes back", look(t, request, in_any_dialect(t, "ovos.audio.speech")),
+                     J({"data": {"audio": "$audio"}}));
 }
 
 SUITE("AUDIO-1/3.2/ends-after-failure", .needs = AUDIO, .alone = true)

@@ -28,6 +28,7 @@ SUITE("AUDIO-1/3.4/speech-is-returned", .needs = AUDIO, .alone = true, CASES(cli
     const Frame *speech = look(t, request, SPEECH);
     expect_match(t, "the audio comes back in base64", speech, J({"data": {"audio": "$audio"}}));
     expect_value(t, "it is in the request's session", speech->context, client->context);
+    expect_one(t, "it comes once", request, SPEECH);
 
     speak_aloud(t, "$word2", NULL, NULL);
     expect_match(t, "it was not queued ahead of local speech", await_call(t, "player.play")->frame,
@@ -55,12 +56,15 @@ SUITE("AUDIO-1/3.4/listen-after-speech", .needs = AUDIO, .alone = true)
     take_speakers(t);
     const Scope *statement = tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE);
     given_speech(t, statement);
+    const Scope *declined = tell_audio(t, SPEAK_B64, J({"utterance": "$word3", "listen": false}), REMOTE);
+    given_speech(t, declined);
     const Scope *question = tell_audio(t, SPEAK_B64, J({"utterance": "$word2", "listen": true}), REMOTE);
     const Frame *speech = given_speech(t, question);
     const Frame *listen = look(t, question, MIC_LISTEN);
     expect_order(t, "the request to listen follows the speech", speech, listen);
     expect_match(t, "it is in the client's session", listen, text(t, "{\"context\": %s}", REMOTE));
     expect_none(t, "there is none without the flag", statement, in_any_dialect(t, MIC_LISTEN));
+    expect_none(t, "nor with the flag off", declined, in_any_dialect(t, MIC_LISTEN));
 }
 
 SUITE("AUDIO-1/4.0/self-describing", .needs = AUDIO, .alone = true)

@@ -1,15 +1,33 @@
 #include "support/skill.h"
 #include "support/speaker.h"
 
-SUITE("AUDIO-1/4.0/container-wins", .needs = AUDIO, .alone = true)
+#include <stdio.h>
+
+static const struct lie {
+    CaseInfo info;
+    const char *suffix, *fields;
+} lies[] = {
+    {CASE("main"), "wav", J({"uri": "$clip", "mime": "audio/mpeg"})},
+    {CASE("file-name"), "mp3", J({"uri": "$clip"})},
+};
+
+static void send_mislabelled(Case *t, const char *topic, const char *sound)
+{
+    const struct lie *lie = case_row(t);
+    let_text(t, "clip", expand(t, text(t, "$tmp/%s.%s", sound, lie->suffix)));
+    if (rename(make_clip(t, sound), expand(t, "$clip")) != 0)
+        cannot_judge(t, "cannot rename a clip");
+    tell_audio(t, topic, lie->fields, NULL);
+}
+
+SUITE("AUDIO-1/4.0/container-wins", .needs = AUDIO, .alone = true, CASES(lies))
 {
     take_speakers(t);
-    queue_clip(t, "$word", J({"mime": "audio/mpeg"}));
+    send_mislabelled(t, QUEUE_SOUND, "$word");
     expect_match(t, "a WAV that is called an MP3 is played as a WAV", look_for_call(t, "player.play")->frame,
                  J({"data": {"sound": "$word", "played_as": "wav"}}));
 
-    let_text(t, "chime", make_clip(t, "$word2"));
-    tell_audio(t, PLAY_SOUND, J({"uri": "$chime", "mime": "audio/mpeg"}), NULL);
+    send_mislabelled(t, PLAY_SOUND, "$word2");
     expect_match(t, "so is an instant sound", look_for_call(t, playing(t, "$word2"))->frame,
                  J({"data": {"played_as": "wav"}}));
 }
@@ -20,6 +38,8 @@ SUITE("AUDIO-1/4.1/local-sessions-only", .needs = AUDIO, .alone = true)
     let_text(t, "remote_clip", make_clip(t, "$word2"));
     speak_aloud(t, "$word", NULL, J({"session": {"session_id": "$session"}}));
     tell_audio(t, QUEUE_SOUND, J({"uri": "$remote_clip"}), J({"session": {"session_id": "$session"}}));
+    speak_aloud(t, "$word5", NULL,
+                J({"destination": ["audio"], "session": {"session_id": "default-$session"}}));
     let_stack_react(t);
 
     always_answer(t, "player.play", NULL);
@@ -29,6 +49,7 @@ SUITE("AUDIO-1/4.1/local-sessions-only", .needs = AUDIO, .alone = true)
     given(t, "the default session's sound plays", all, text(t, "call %s", playing(t, "$word4")));
     expect_none(t, "a named session's speech does not", all, text(t, "call %s", playing(t, "$word")));
     expect_none(t, "a named session's sound does not", all, text(t, "call %s", playing(t, "$word2")));
+    expect_none(t, "nor does speech that only looks local", all, text(t, "call %s", playing(t, "$word5")));
 }
 
 SUITE("AUDIO-1/4.1/in-order-one-at-a-time", .needs = AUDIO, .alone = true)

@@ -31,6 +31,18 @@ SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
     const Scope *later = queue_clip(t, "$word3", NULL);
     await_playing(t, "$word3");
     expect(t, "another after a silence", later, OUTPUT_STARTED);
+
+    const Scope *stopped = watch(t);
+    tell_audio(t, STOP_AUDIO, NULL, NULL);
+    given(t, "a stop ends the clip", stopped, PLAYER_ENDED);
+    look(t, stopped, in_any_dialect(t, OUTPUT_ENDED));
+    let_stack_react(t);
+    speak_aloud(t, "$word4", NULL, NULL);
+    Call *voice = await_call(t, "voice.get_tts");
+    expect_so_far(t, "none while speech is still being synthesised", stopped, OUTPUT_STARTED, 0);
+    dismiss(t, voice);
+    await_playing(t, "$word4");
+    expect(t, "another after a stop", stopped, OUTPUT_STARTED);
 }
 
 SUITE("AUDIO-1/5.2/output-ended", .needs = AUDIO, .alone = true)
@@ -42,6 +54,17 @@ SUITE("AUDIO-1/5.2/output-ended", .needs = AUDIO, .alone = true)
     dismiss(t, last);
     expect_match(t, "it comes when the queue is empty", look(t, all, OUTPUT_ENDED), BARE_AND_LOCAL);
     expect_so_far(t, "one for the two clips", all, OUTPUT_ENDED, 1);
+
+    const Scope *later = watch(t);
+    queue_clip(t, "$word3", NULL);
+    last = await_playing(t, "$word3");
+    let_text(t, "chime", make_clip(t, "$word4"));
+    tell_audio(t, PLAY_SOUND, J({"uri": "$chime"}), NULL);
+    dismiss(t, await_playing(t, "$word4"));
+    expect_so_far(t, "none when an instant sound ends over a clip", later, in_any_dialect(t, OUTPUT_ENDED),
+                  0);
+    dismiss(t, last);
+    expect_match(t, "another after a queued sound", look(t, later, OUTPUT_ENDED), BARE_AND_LOCAL);
 }
 
 SUITE("AUDIO-1/5.3/status-response", .needs = AUDIO, .alone = true)

@@ -26,10 +26,19 @@ SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(si
     emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
     let_stack_react(t);
     speak_aloud(t, "$word4", NULL, NULL);
-    expect_match(t, "what plays next is new", look_for_call(t, "player.play")->frame,
-                 J({"data": {"sound": "$word4"}}));
+    Call *player = look_for_call(t, "player.play");
+    expect_match(t, "what plays next is new", player->frame, J({"data": {"sound": "$word4"}}));
     size_t ends = count_frames(t, rest, as_spoken(t, rest, OUTPUT_ENDED));
     expect_that(t, "a stop while idle announces nothing", ends <= 1, text(t, "%zu ends", ends));
+
+    queue_clip(t, "$word5", NULL);
+    dismiss(t, player);
+    if (look_for_call(t, playing(t, "$word5"))->frame->missing)
+        return;
+    const Scope *last = watch(t);
+    emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
+    expect(t, "a queued sound is ended too", last, PLAYER_ENDED);
+    let_stack_react(t);
 }
 
 SUITE("AUDIO-1/6/instant-sounds-play-on", .needs = AUDIO, .alone = true, CASES(signals))

@@ -6,7 +6,7 @@ SUITE("AUDIO-IN-1/5/emits-utterance", .needs = LISTENER, .alone = true, .smoke =
 {
     const Scope *all = take_microphone(t);
     feed_chunk(t, WAKE_WORD);
-    answer(t, dictate_until(t, "$word", "stt.transcribe"), J([["$word2", 0.9], ["$word3", 0.8]]));
+    answer(t, dictate_until(t, "$word", "stt.transcribe"), J([["$word2", 0.9], ["", 0.85], ["$word3", 0.8]]));
     expect_match(t, "the best candidate comes first, with a language",
                  expect_one(t, "one utterance", all, ENTRY),
                  J({"data": {"utterances": {"@all": [{"@first": "$word2"}, {"@each": "@text"}]},
@@ -17,10 +17,9 @@ static const struct failure {
     CaseInfo info;
     const char *result; /* NULL: it raises */
 } failures[] = {
-    {CASE("no-candidate"), J([])},
-    {CASE("empty-text"), J([["", 1.0]])},
-    {CASE("blank-text"), J([["  ", 1.0]])},
-    {CASE("stt-raises"), NULL},
+    {CASE("no-candidate"), J([])},          {CASE("empty-text"), J([["", 1.0]])},
+    {CASE("blank-text"), J([["  ", 1.0]])}, {CASE("line-break"), J([["\n", 1.0]])},
+    {CASE("null-text"), J([[null, 1.0]])},  {CASE("stt-raises"), NULL},
 };
 
 static Scope *fail_a_capture(Case *t)

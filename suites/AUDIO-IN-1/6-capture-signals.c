@@ -36,6 +36,8 @@ SUITE("AUDIO-IN-1/6.1/record-started", .needs = LISTENER, .alone = true, CASES(o
     expect_one_bare(t, capture, RECORD_STARTED);
 }
 
+#define RAISES "raises"
+
 static const struct ending {
     CaseInfo info;
     const char *wake_word, *result; /* with no result, nothing is said */
@@ -43,6 +45,8 @@ static const struct ending {
     {CASE("transcribed"), WAKE_WORD, J([["$word", 1.0]])},
     {CASE("not-understood"), WAKE_WORD, J([])},
     {CASE("nothing-said"), NULL, NULL},
+    {CASE("nothing-after-wake-word"), WAKE_WORD, NULL},
+    {CASE("stt-raises"), WAKE_WORD, RAISES},
 };
 
 SUITE("AUDIO-IN-1/6.2/record-ended", .needs = LISTENER, .alone = true, CASES(endings))
@@ -55,7 +59,9 @@ SUITE("AUDIO-IN-1/6.2/record-ended", .needs = LISTENER, .alone = true, CASES(end
     expect_that(t, "none comes while the capture is open",
                 peek(t, capture, in_any_dialect(t, RECORD_ENDED))->missing, "one came");
 
-    if (ending->result)
+    if (g_strcmp0(ending->result, RAISES) == 0)
+        answer_by_raising(t, dictate_until(t, "$word", "stt.transcribe"), "cannot decode");
+    else if (ending->result)
         answer(t, dictate_until(t, "$word", "stt.transcribe"), ending->result);
     else
         for (int i = 0; i < CHUNKS_TO_TIME_OUT; i++)

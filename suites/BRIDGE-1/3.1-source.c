@@ -23,6 +23,8 @@ SUITE("BRIDGE-1/3.1/source-stamped", .profile = &bridged)
 SUITE("BRIDGE-1/3.1/source-generated", .profile = &bridged)
 {
     expect_usable_source(t, NULL);
+    expect_value(t, "an empty identifier is none", source_for(t, "kitchen", J({"source": ""})), J("@text"));
+    expect_value(t, "a null identifier is none", source_for(t, "kitchen", J({"source": null})), J("@text"));
 }
 
 static const struct claim {

@@ -50,6 +50,11 @@ SUITE("BRIDGE-1/4.2.3/same-id-kept-apart", .profile = &bridged)
     let(t, "first_id", json_at(carried(note_from(t, "kitchen", NULL)), "session_id"));
     expect_carried(t, "two participants with one id have two on the hub", note_from(t, "porch", NULL),
                    J({"session_id": {"@all": ["@text", {"@not": "$first_id"}]}}));
+
+    const char *local = J({"session": {"session_id": "default"}});
+    let(t, "first_id", json_at(carried(note_from(t, "kitchen", local)), "session_id"));
+    expect_carried(t, "so have two that both call theirs default", note_from(t, "porch", local),
+                   J({"session_id": {"@all": ["@text", {"@not": "$first_id"}]}}));
 }
 
 static void deregister_satellite_skill(Case *t, G_GNUC_UNUSED void *data)

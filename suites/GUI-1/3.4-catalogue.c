@@ -21,6 +21,8 @@ SUITE("GUI-1/3.4/table-rows-fit-columns", .needs = SKILLS, CASES(gui_api_client)
                 try_producer(t, handler, "show_table", J([["a", "b"], [[1, 2], [3]]])), ragged);
     expect_none(t, "no long row is sent",
                 try_producer(t, handler, "show_table", J([["a", "b"], [[1, 2], [3, 4, 5]]])), ragged);
+    expect_none(t, "nor rows that agree only with each other",
+                try_producer(t, handler, "show_table", J([["a", "b"], [[1], [2]]])), ragged);
 }
 
 SUITE("GUI-1/3.4/condition-code-listed", .needs = SKILLS, CASES(gui_api_client))

@@ -4,12 +4,15 @@
 SUITE("GUI-1/4.2/values-accumulate", ON_A_DISPLAY)
 {
     Display display = open_display(t);
+    request_values(t, "$skill", J({"early": "$word2"}), NULL); /* producers send values before their page */
+    let_stack_react(t);
     given_shown(t, display, "$skill", NULL, NULL);
-    given_values_set(t, display, "$skill", J({"kept": "$word", "mark": 1}));
+    given_values_set(t, display, "$skill", J({"kept": "$word", "whole": {"old": 1}, "mark": 1}));
     request_values(t, "$skill2", J({"foreign": 1}), NULL);
-    given_values_set(t, display, "$skill", J({"added": [false], "mark": 2}));
-    expect_value(t, "values are merged", displayed_values(t, display, "$skill"),
-                 J({"@exact": {"kept": "$word", "added": [false], "mark": 2}}));
+    given_values_set(t, display, "$skill", J({"added": [false], "whole": {"new": 2}, "mark": 2}));
+    expect_value(
+        t, "values are merged", displayed_values(t, display, "$skill"),
+        J({"@exact": {"early": "$word2", "kept": "$word", "added": [false], "whole": {"new": 2}, "mark": 2}}));
 
     given(t, "the namespace is cleared", request_clear(t, "$skill", NULL),
           namespace_removed(t, display, "$skill"));
@@ -54,7 +57,12 @@ SUITE("GUI-1/4.2/index-selects-the-page", ON_A_DISPLAY)
     expect_page_at(t, display, "the entry at index is active", 1, J("SYSTEM_clock"));
     expect_page_at(t, display, "a new index switches it", 0, J("SYSTEM_text"));
     expect_page_at(t, display, "an index past the end means the last", 3, J("SYSTEM_face"));
-    expect_count(t, "the other entries are held back", display.seen, page_shown(t, display, "$skill"), 3);
+    expect_value(
+        t, "the index counts in an updated list",
+        activated_page(t, display, "$skill",
+                       J({"page_names": ["SYSTEM_loading", "SYSTEM_clock", "SYSTEM_status"], "index": 2})),
+        J("SYSTEM_status"));
+    expect_count(t, "the other entries are held back", display.seen, page_shown(t, display, "$skill"), 4);
 }
 
 SUITE("GUI-1/4.2/clear-removes-namespace", ON_A_DISPLAY)

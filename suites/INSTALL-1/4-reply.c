@@ -59,4 +59,7 @@ SUITE("INSTALL-1/4.2/error-vocabulary", AT_EACH_INSTALLER)
                 J({"type": "ovos.pip.install.complete"}));
     expect_pip_error(t, "install", text(t, "[\"%s\", \"$word\"]", good));
     expect_pip_error(t, "uninstall", J(["$word is no name"]));
+    expect_match(t, "a later success does not hide a failure",
+                 look(t, request_pip(t, "install", text(t, "[\"$word\", \"%s\"]", good)), pip_replies(t)),
+                 J({"type": "ovos.pip.install.failed", "data": {"error": "error in pip subprocess"}}));
 }

@@ -29,6 +29,12 @@ SUITE("INSTALL-1/5/closed-gate-refuses-aloud", .profile = &with_gate_closed, CAS
     const char *offered = offer_package(t, "a"), *planted = plant_package(t, "b");
     expect_refusal(t, "install", offered);
     expect_refusal(t, "uninstall", planted);
+    EACH_VERB(verb)
+    {
+        const char *package = just_package(t, verb == pip_verbs ? offered : planted);
+        expect_match(t, text(t, "a broadcast %s is refused too", *verb),
+                     look(t, request_pip_of(t, *verb, package, NULL), pip_replies(t)), DISABLED_ERROR);
+    }
     expect_none(t, "a request for another service is not refused",
                 request_pip_of(t, "install", just_package(t, offered), "$word"), pip_replies(t));
     settle(t);

@@ -5,6 +5,8 @@ SUITE("OCP-1/4/messages-carry-a-session", AT_THE_PLAYER)
 {
     take_player(t);
     Scope *scope = given_playing(t, J({"media": "$a"}));
+    look(t, backend_reports(t, "ocp_stop"), state_report(t, "player", "$stopped"));
+    let_stack_react(t);
     given_rendering(t, false);
     given_player_state(t, "pause", "$paused");
     given_player_state(t, "stop", "$stopped");

@@ -6,9 +6,17 @@ SUITE("OCP-1/4.2/play-begins-playback", AT_THE_PLAYER, .smoke = true)
     Scope *scope = ask_player(t, "play", J({"media": "$a"}));
     expect(t, "the backend loads the track", scope, track_loaded(t, "$uri_a"));
     expect(t, "the backend plays it", scope, "call backend.play");
+    expect_order(t, "in that order", peek(t, scope, track_loaded(t, "$uri_a")),
+                 peek(t, scope, "call backend.play"));
     expect_status(
         t, "the queue is that track",
         J({"player_state": "$playing", "title": "a", "playlist_size": 1, "loop_state": "$no_loop"}));
+    let_stack_react(t);
+
+    given_player_state(t, "pause", "$paused");
+    ask_player(t, "play", J({"media": "$c", "repeat": false}));
+    expect_status(t, "a paused player plays too, and repeat false loops nothing",
+                  J({"player_state": "$playing", "title": "c", "loop_state": "$no_loop"}));
     let_stack_react(t);
 
     ask_player(t, "play", J({"media": "$b", "repeat": true}));
@@ -86,6 +94,8 @@ SUITE("OCP-1/4.2.2/seek", AT_THE_PLAYER)
     expect_seek(t, "seekValue wins, even as 0", J({"seekValue": 0, "seconds": 5}), "0");
     always_answer(t, "backend.get_track_position", "90000");
     expect_seek(t, "negative seconds go back from the live position", J({"seconds": -10}), "80000");
+    given_player_state(t, "pause", "$paused");
+    expect_seek(t, "a paused track is moved too", J({"seconds": 1}), "91000");
 }
 
 /* The shipped requester is ovos-bus-client's OCPInterface. */

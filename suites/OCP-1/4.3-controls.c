@@ -6,28 +6,68 @@ SUITE("OCP-1/4.3/transport", AT_THE_PLAYER, .seconds = 1.5)
     given_playing(t, J({"media": "$a", "playlist": ["$a", "$b"]}));
     expect(t, "pause reaches the backend", ask_player(t, "pause", NULL), "call backend.pause");
     expect_status(t, "the player is paused", J({"player_state": "$paused"}));
+    ask_player(t, "pause", NULL);
     let_stack_react(t);
+    expect_status(t, "pause is no toggle", J({"player_state": "$paused"}));
     expect(t, "resume reaches the backend", ask_player(t, "resume", NULL), "call backend.resume");
     expect_status(t, "the player plays again", J({"player_state": "$playing"}));
+    ask_player(t, "resume", NULL);
     let_stack_react(t);
+    expect_status(t, "nor is resume", J({"player_state": "$playing"}));
     expect(t, "stop reaches the backend", ask_player(t, "stop", NULL), "call backend.stop");
     expect_value(t, "the player is stopped, and does not move on", settled_status(t),
                  J({"player_state": "$stopped"}));
 }
 
-SUITE("OCP-1/4.3/duck", AT_THE_PLAYER)
+static void duck_while_playing(Case *t)
 {
-    take_player(t);
-    given_playing(t, J({"media": "$a"}));
     Scope *scope = ask_player(t, "unduck", NULL);
     let_stack_react(t);
     expect(t, "duck lowers the volume", ask_player(t, "duck", NULL), "call backend.lower_volume");
     let_stack_react(t);
     expect(t, "unduck restores it", ask_player(t, "unduck", NULL), "call backend.restore_volume");
+    let_stack_react(t);
+    ask_player(t, "unduck", NULL);
     expect_sequence(t, "an unduck with no duck does nothing", scope, "call backend.*_volume",
                     "backend.lower_volume backend.restore_volume");
     expect_none(t, "the player goes on playing", scope,
                 OCP "player.state" J({"data": {"state": {"@not": "$playing"}}}));
+}
+
+/* A volume that is left low would outlast the track, and keep the next case from ducking. */
+static void restore_volume(Case *t, G_GNUC_UNUSED void *data)
+{
+    ask_player(t, "duck", NULL);
+    let_stack_react(t);
+    look(t, ask_player(t, "unduck", NULL), "call backend.restore_volume");
+}
+
+/* A player may restore the volume as early as the pause. */
+static void duck_across_a_pause(Case *t)
+{
+    defer(t, restore_volume, NULL);
+    Scope *scope = ask_player(t, "duck", NULL);
+    given(t, "duck lowers the volume", scope, "call backend.lower_volume");
+    given_player_state(t, "pause", "$paused");
+    given_player_state(t, "resume", "$playing");
+    ask_player(t, "unduck", NULL);
+    expect(t, "the volume comes back", scope, "call backend.restore_volume");
+}
+
+static const struct ducking {
+    CaseInfo info;
+    void (*judge)(Case *t);
+} duckings[] = {
+    {CASE("main"), duck_while_playing},
+    {CASE("across-a-pause"), duck_across_a_pause},
+};
+
+SUITE("OCP-1/4.3/duck", AT_THE_PLAYER, CASES(duckings))
+{
+    const struct ducking *ducking = case_row(t);
+    take_player(t);
+    given_playing(t, J({"media": "$a"}));
+    ducking->judge(t);
 }
 
 static void expect_uncorked(Case *t, const char *label)
@@ -59,6 +99,7 @@ static const struct pause {
 } pauses[] = {
     {CASE("corked-while-paused"), "pause", "cork"},
     {CASE("paused-while-corked"), "cork", "pause"},
+    {CASE("ducked-while-paused"), "pause", "duck"},
 };
 
 SUITE("OCP-1/4.3/uncork-spares-user-pause", AT_THE_PLAYER, CASES(pauses))

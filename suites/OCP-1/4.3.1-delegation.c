@@ -30,6 +30,10 @@ SUITE("OCP-1/4.3.1/seek-needs-declaration", AT_THE_PLAYER)
     Scope *scope = given_rendering(t, false);
     ask_player(t, "seek", J({"seekValue": 7000}));
     ask_player(t, "seek", J({"seconds": 3}));
+    let_stack_react(t);
+    ask_player(t, "announce", J({"skill_id": "$skill", "skill_name": "$word", "can_seek": false}));
+    let_stack_react(t);
+    ask_player(t, "seek", J({"seekValue": 7000}));
     given(t, "another verb is delegated", ask_player(t, "pause", NULL), OCP "$skill.pause");
     expect_none(t, "seek is not", scope, OCP "$skill.seek|" OCP "$skill2.seek");
 }

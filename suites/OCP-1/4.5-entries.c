@@ -18,6 +18,13 @@ SUITE("OCP-1/4.5/uri-suffices", AT_THE_PLAYER, .seconds = 2)
     expect_plays(t, J({"uri": "$uri_a"}));
 }
 
+static void expect_plays_from_queue(Case *t, const char *fields)
+{
+    let(t, "queued", parse(t, merged(t, J("$c"), fields)));
+    given_playing(t, J({"media": "$b", "playlist": ["$b", "$queued", "$d"]}));
+    expect_loads(t, "it plays from a queue too", ask_player(t, "next", NULL), "$uri_c");
+}
+
 /* A player that believed the first would leave the track to a skill; one that read the second would choke. */
 static const struct claim {
     CaseInfo info;
@@ -32,12 +39,15 @@ SUITE("OCP-1/4.5/status-field-ignored", AT_THE_PLAYER, CASES(claims))
     const struct claim *claim = case_row(t);
     take_player(t);
     expect_plays(t, merged(t, J("$a"), claim->status));
+    expect_plays_from_queue(t, claim->status);
 }
 
 SUITE("OCP-1/4.5/unknown-fields-ignored", AT_THE_PLAYER)
 {
     take_player(t);
-    expect_plays(t, merged(t, J("$a"), J({"$word": {"deep": [1]}, "album": null})));
+    const char *unknown = J({"$word": {"deep": [1]}, "album": null});
+    expect_plays(t, merged(t, J("$a"), unknown));
+    expect_plays_from_queue(t, unknown);
 }
 
 #define NESTED_QUEUE                                                                  \

@@ -23,6 +23,20 @@ SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
             ->json,
         J("@absent"));
 
+    emit(t, OCP "shuffle.toggle", NULL, NULL);
+    emit(t, OCP "repeat.toggle", NULL, NULL);
+    let_stack_react(t);
+    expect_value(t, "its modes are not toggled", player_status(t),
+                 J({"shuffle": false, "loop_state": "$no_loop"}));
+    ask_player(t, "shuffle.set", NULL);
+    ask_player(t, "repeat.set", NULL);
+    const char *both_on = J({"shuffle": true, "loop_state": "$loop_queue"});
+    given_status(t, "both modes are on", both_on);
+    emit(t, OCP "shuffle.unset", NULL, NULL);
+    emit(t, OCP "repeat.unset", NULL, NULL);
+    let_stack_react(t);
+    expect_value(t, "nor are they cleared", player_status(t), both_on);
+
     Scope *paused = given_player_state(t, "cork", "$paused");
     emit(t, OCP "resume", NULL, NULL);
     emit(t, OCP "uncork", NULL, NULL);

@@ -35,6 +35,7 @@ SUITE("SCHEDULER-1/3.1/one-timing", .needs = CORE)
             expect_refused(t, text(t, "%s with %s", timings[j].name, timings[i].name),
                            merged(t, timings[i].field, timings[j].field), "invalid_record");
     }
+    expect_refused_not_kept(t);
 }
 
 SUITE("SCHEDULER-1/3.1/bounds-need-recurrence", .needs = CORE)
@@ -46,6 +47,7 @@ SUITE("SCHEDULER-1/3.1/bounds-need-recurrence", .needs = CORE)
     expect_refused(t, "at with until", J({"at": "$later", "until": "$end"}), "invalid_record");
     expect_refused(t, "in with count", J({"in": {"seconds": 900}, "count": 1}), "invalid_record");
     expect_refused(t, "in with until", J({"in": {"seconds": 900}, "until": "$end"}), "invalid_record");
+    expect_refused_not_kept(t);
 }
 
 /* The table of codes does not say which one a field of the wrong type gets, so any refusal will do. */
@@ -149,6 +151,7 @@ SUITE("SCHEDULER-1/3.2/offset-required", .needs = CORE)
     expect_refused(t, "a date alone", J({"at": "2091-03-29"}), "bad_instant");
     expect_refused(t, "a day that does not exist", J({"at": "2091-02-30T07:30:00+01:00"}), "bad_instant");
     expect_refused(t, "seconds since the epoch", J({"at": 3826000000}), "bad_instant");
+    expect_refused_not_kept(t);
 }
 
 SUITE("SCHEDULER-1/3.2/offset-fixes-instant", .needs = CORE)
@@ -174,6 +177,10 @@ SUITE("SCHEDULER-1/3.3/identity", .needs = CORE)
         schedule_from(t, "ring", J({"every": {"seconds": 900}, "event": "$skill.other"}), REMOTE_CONTEXT),
         J({"data": {"replaced": true}}));
     expect_match(t, "the other owner's is untouched",
+                 ask_scheduler(t, "get", J({"id": "$skill-ring"}), J({"skill_id": "$skill2"})),
+                 J({"data": {"record": {"event": "$skill2.ring"}}}));
+    cancel_schedule(t, "ring");
+    expect_match(t, "it outlives the cancelling of its namesake",
                  ask_scheduler(t, "get", J({"id": "$skill-ring"}), J({"skill_id": "$skill2"})),
                  J({"data": {"record": {"event": "$skill2.ring"}}}));
 }

@@ -6,6 +6,10 @@ SUITE("SCHEDULER-1/3.4.1/period", .needs = CORE, .seconds = 2)
     const Frame *hourly = schedule(t, "hourly", J({"every": {"seconds": 3600}}));
     expect_time_between(t, "start defaults to a period after acceptance", time_at(hourly, "data.next"),
                         asked + HOUR, unix_time() + HOUR);
+    double begun = let_instant(t, "begun", asked - 2.5 * HOUR);
+    const Frame *old =
+        schedule(t, "old", J({"every": {"seconds": 3600, "start": "$begun"}, "misfire": "skip"}));
+    expect_time(t, "a start in the past sets the phase too", time_at(old, "data.next"), begun + 3 * HOUR);
 
     Scope *all = watch(t);
     double since = now(), start = let_instant(t, "start", unix_time() + 0.75);
@@ -43,6 +47,10 @@ SUITE("SCHEDULER-1/3.4.1/replacement-keeps-phase", .needs = CORE)
     const Frame *other = schedule(t, "ring", J({"every": {"seconds": 7200}}));
     expect_time_between(t, "another period starts afresh", time_at(other, "data.next"), asked + 2 * HOUR,
                         unix_time() + 2 * HOUR);
+    let_stack_react(t); /* so that a fresh start would be a later one */
+    expect_time(t, "a start that the scheduler chose is kept too",
+                time_at(schedule(t, "ring", J({"every": {"seconds": 7200}})), "data.next"),
+                time_at(other, "data.next"));
 }
 
 /* Midnight UTC on the last Sunday of a month of 31 days, in core's next year. */
@@ -71,6 +79,17 @@ SUITE("SCHEDULER-1/3.4.2/local-time", ON_SETTABLE_CLOCK)
         t, "days are those of the zone",
         first_occurrence(t, "ring", J({"time": "07:30", "days": ["thu", "mon"], "zone": "Asia/Tokyo"})),
         monday);
+    static const char *const days[] = {"mon", "tue", "wed", "thu", "fri", "sat", "sun"};
+    for (size_t i = 0; i < G_N_ELEMENTS(days); i++) {
+        let_text(t, "day", days[i]);
+        expect_time(
+            t, text(t, "%s names its day", days[i]),
+            first_occurrence(t, days[i], J({"time": "23:30", "days": ["$day"], "zone": "Asia/Tokyo"})),
+            monday + 16 * HOUR + (double)i * DAY);
+    }
+    expect_time(t, "by default a Sunday counts too, west of Greenwich",
+                first_occurrence(t, "west", J({"time": "23:00", "zone": "Pacific/Honolulu"})),
+                evening + 13 * HOUR);
 
     Scope *all = watch(t);
     set_core_time(t, monday);
@@ -89,6 +108,10 @@ SUITE("SCHEDULER-1/3.4.2/spring-gap", ON_SETTABLE_CLOCK)
     expect_time(t, "a gap that ends on an unlisted day is skipped",
                 first_occurrence(t, "nuuk", J({"time": "23:30", "days": ["sat"], "zone": "America/Nuuk"})),
                 change + 7 * DAY - 0.5 * HOUR);
+    expect_time_between(
+        t, "a gap that ends on a listed day is not",
+        first_occurrence(t, "weekend", J({"time": "23:30", "days": ["sat", "sun"], "zone": "America/Nuuk"})),
+        change, change + 1);
 
     set_core_time(t, change + 1);
     /* The spec promises nothing finer than a second. */
@@ -110,6 +133,9 @@ SUITE("SCHEDULER-1/3.4.2/autumn-overlap", ON_SETTABLE_CLOCK)
 
     set_core_time(t, first);
     expect_time(t, "it is due at the first reading", due_of(look(t, all, "$skill.ring")), first);
+    expect_time(t, "a rule made between the two readings waits for the next night",
+                first_occurrence(t, "between", J({"time": "02:15", "zone": "Europe/Berlin"})),
+                first + 0.75 * HOUR + DAY);
     set_core_time(t, first + HOUR);
     given(t, "the second reading is reached", all, "$skill.witness");
     let_stack_react(t);

@@ -11,6 +11,10 @@ SUITE("SCHEDULER-1/3.5/context-stored-verbatim", .needs = CORE)
     schedule_from(t, "bare", decoy, bare);
     expect_request_context(t, "a context with no session gains none",
                            json_at(get_schedule(t, "bare")->data, "record.context"), bare);
+
+    schedule_from(t, "remote", decoy, bare);
+    expect_request_context(t, "a replacement keeps nothing of the old context",
+                           json_at(get_schedule(t, "remote")->data, "record.context"), bare);
 }
 
 SUITE("SCHEDULER-1/3.5/context-survives-restart", ON_SETTABLE_CLOCK)

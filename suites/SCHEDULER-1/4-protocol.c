@@ -114,14 +114,20 @@ SUITE("SCHEDULER-1/4.1/cancel", .needs = CORE, .seconds = 2)
     Scope *all = watch(t);
     double asked = now();
     schedule(t, "ring", J({"in": {"seconds": 1}}));
-    const Frame *cancelled = cancel_schedule(t, "ring");
+    schedule(t, "series", J({"every": {"seconds": 1}, "ephemeral": true}));
+    schedule(t, "sibling", J({"in": {"seconds": 900}, "event": "$skill.ring"}));
+    const Frame *cancelled = cancel_schedule(t, "ring"), *series = cancel_schedule(t, "series");
     guard_timing(t, asked, 1);
+    expect_match(t, "an ephemeral series existed too", series, J({"data": {"ok": true, "existed": true}}));
+    expect_match(t, "only another id with the same event is left", list_schedules(t),
+                 J({"data": {"schedules": [{"record": {"id": "$skill-sibling"}}]}}));
     schedule(t, "witness", J({"in": {"seconds": 1}}));
     expect_match(t, "it existed", cancelled, J({"data": {"ok": true, "existed": true}}));
     expect_match(t, "a second cancel is no error", cancel_schedule(t, "ring"),
                  J({"data": {"ok": true, "existed": false}}));
     given(t, "a later schedule fires", all, "$skill.witness");
     expect_none(t, "the cancelled one does not", all, "$skill.ring");
+    expect_none(t, "nor does the series", all, "$skill.series");
 }
 
 SUITE("SCHEDULER-1/4.1/get", ON_SETTABLE_CLOCK)
@@ -188,4 +194,11 @@ SUITE("SCHEDULER-1/4.1/replacement-discards-timing", .needs = CORE, .seconds = 2
                  expect_one(t, "the new timing fires", all, "$skill.ring"),
                  J({"data": {"@exact": {"new": true}}}));
     expect_none(t, "the old timing does not", all, "$skill.old");
+
+    schedule(t, "plain", J({"every": {"seconds": 900}, "count": 4, "misfire": "skip", "grace_s": 7}));
+    schedule(t, "plain", J({"every": {"seconds": 1800}}));
+    expect_match(t, "bounds and policies that are left out are not inherited", get_schedule(t, "plain"),
+                 J({"data": {"record": {"count": "@empty", "misfire": {"@either": ["@empty", "late"]},
+                                        "grace_s": {"@either": ["@empty", 60]}},
+                             "state": {"remaining": null}}}));
 }

@@ -43,6 +43,8 @@ SUITE("SCHEDULER-1/4.3/series-policy", ON_SETTABLE_CLOCK)
                     dues_of(t, restart.restarted, "$skill.late"), restart.base + 1900, 600, 2);
     expect_instants(t, "skip fires none of them, and goes on", dues_of(t, restart.restarted, "$skill.skip"),
                     restart.base + 2500, 600, 1);
+    expect_instants(t, "skip still fires one that is within its grace",
+                    dues_of(t, restart.restarted, "$skill.graced"), restart.base + 1900, 600, 2);
 }
 
 SUITE("SCHEDULER-1/4.3/dropped-are-consumed", ON_SETTABLE_CLOCK)
@@ -95,18 +97,33 @@ SUITE("SCHEDULER-1/4.3/missed-report", ON_SETTABLE_CLOCK)
                          missed_report(t, "future"), 0);
 }
 
-SUITE("SCHEDULER-1/4.3/report-before-late-fire", .needs = CORE)
+static const struct lateness {
+    CaseInfo info;
+    bool restarts;
+} latenesses[] = {
+    {CASE("main", .needs = CORE), false},
+    {CASE("after-downtime", ON_SETTABLE_CLOCK), true},
+};
+
+static Scope *miss_while_running(Case *t)
 {
     Scope *all = watch(t);
     double asked = now();
     let_instant(t, "due", unix_time() + 0.75);
     schedule(t, "once", J({"at": "$due", "grace_s": 0}));
     guard_timing(t, asked, 0.75);
-    schedule(t, "series", J({"every": {"seconds": 0.3}, "count": 1, "grace_s": 0}));
+    schedule(t, "late", J({"every": {"seconds": 0.3}, "count": 1, "grace_s": 0}));
+    return all;
+}
+
+SUITE("SCHEDULER-1/4.3/report-before-late-fire", CASES(latenesses))
+{
+    const struct lateness *lateness = case_row(t);
+    Scope *all = lateness->restarts ? after_downtime(t).restarted : miss_while_running(t);
     const Frame *once = given(t, "the one-shot fires", all, "$skill.once");
-    const Frame *series = given(t, "the series fires", all, "$skill.series");
+    const Frame *series = given(t, "the series fires", all, "$skill.late");
     expect_order(t, "for a one-shot", look(t, all, missed_report(t, "once")), once);
-    expect_order(t, "for a series", look(t, all, missed_report(t, "series")), series);
+    expect_order(t, "for a series", look(t, all, missed_report(t, "late")), series);
 }
 
 SUITE("SCHEDULER-1/4.3/one-shot-deleted", .needs = CORE)
@@ -115,10 +132,14 @@ SUITE("SCHEDULER-1/4.3/one-shot-deleted", .needs = CORE)
     double asked = now();
     let_instant(t, "due", unix_time() + 0.75);
     schedule(t, "fired", J({"at": "$due"}));
+    schedule(t, "late", J({"at": "$due", "grace_s": 0}));
+    schedule(t, "delay", J({"in": {"seconds": 0.01}}));
     schedule(t, "skipped", J({"at": "$due", "grace_s": 0, "misfire": "skip"}));
     guard_timing(t, asked, 0.75);
     schedule(t, "pending", J({"in": {"seconds": 900}}));
     given(t, "one fires", all, "$skill.fired");
+    given(t, "one fires late", all, "$skill.late");
+    given(t, "a delay ends", all, "$skill.delay");
     given(t, "one is reported", all, missed_report(t, "skipped"));
     /* A later evaluation shows that the one which dealt with them is over. */
     schedule(t, "witness", J({"in": {"seconds": 0.01}}));
@@ -127,4 +148,6 @@ SUITE("SCHEDULER-1/4.3/one-shot-deleted", .needs = CORE)
     given_that(t, "a pending one is listed", listed_schedule(t, list, "pending"), "missing");
     expect_that(t, "the fired one is gone", !listed_schedule(t, list, "fired"), "listed");
     expect_that(t, "the reported one is gone", !listed_schedule(t, list, "skipped"), "listed");
+    expect_that(t, "the late one is gone", !listed_schedule(t, list, "late"), "listed");
+    expect_that(t, "the delay is gone", !listed_schedule(t, list, "delay"), "listed");
 }

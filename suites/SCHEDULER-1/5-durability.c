@@ -14,6 +14,9 @@ SUITE("SCHEDULER-1/5.1/write-ahead", ON_SETTABLE_CLOCK)
     expect_that(t, "the store holds a schedule when its answer comes", store, "missing");
     if (!store)
         return;
+    schedule(t, "fresh", J({"in": {"seconds": 900}, "data": {"version": "$id"}}));
+    expect_that(t, "it holds a replacement when its answer comes", file_holding(t, "$state", "$id"),
+                "missing");
 
     /* The cancel above was followed by a schedule, whose write may have carried both. A journal would keep
      * the id, so any change will do. */
@@ -33,6 +36,8 @@ SUITE("SCHEDULER-1/5.1/fire-persisted", ON_SETTABLE_CLOCK)
     expect_time(t, "last_fired survives", time_of(json_at(restored, "state.last_fired")), due_of(fire));
     expect_settled_count(t, "it does not fire again", restart.restarted, "$skill.rung", 0);
     expect_settled_count(t, "it is not reported as missed", restart.restarted, missed_report(t, "rung"), 0);
+    given(t, "a one-shot fires before the crash", restart.whole, "$skill.done");
+    expect_settled_count(t, "the one-shot does not fire again", restart.restarted, "$skill.done", 0);
 }
 
 /* The store's path, once it holds the schedule "stored". Only a store in JSON can be read here. */
@@ -90,6 +95,19 @@ SUITE("SCHEDULER-1/5.1/store-holds-records", ON_SETTABLE_CLOCK)
     json_store(t, &store);
     const char *record = merged(t, schedule_record(t, "stored", fields), "{\"context\": " REMOTE_CONTEXT "}");
     expect_that(t, "every field is there as it was sent", holds_match(t, store, record), "no such record");
+
+    static const char *const timings[][2] = {
+        {"at", J({"at": "2991-03-29T07:30:00+01:00"})},
+        {"in", J({"in": {"seconds": 900.5}})},
+        {"every", J({"every": {"seconds": 900, "start": "2991-03-29T07:30:00-09:30"}})},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(timings); i++)
+        schedule(t, timings[i][0], timings[i][1]);
+    json_store(t, &store);
+    for (size_t i = 0; i < G_N_ELEMENTS(timings); i++)
+        expect_that(t, text(t, "so is a record with %s", timings[i][0]),
+                    holds_match(t, store, schedule_record(t, timings[i][0], timings[i][1])),
+                    "no such record");
 }
 
 SUITE("SCHEDULER-1/5.2/no-duplicates", .needs = CORE, .seconds = 2)
@@ -120,6 +138,11 @@ SUITE("SCHEDULER-1/5.3/ephemeral", ON_SETTABLE_CLOCK)
                          "$skill.fleeting|$skill.passing", 0);
     expect_settled_count(t, "it is not reported as missed", restart.restarted, missed_report(t, "fleeting"),
                          0);
+
+    schedule(t, "changing", J({"in": {"seconds": 900}}));
+    schedule(t, "changing", J({"in": {"seconds": 900}, "ephemeral": true, "data": {"version": "$id"}}));
+    expect_that(t, "it is not stored when it replaces a lasting one", !file_holding(t, "$state", "$id"),
+                "found");
 }
 
 SUITE("SCHEDULER-1/5.4/ready-before-replay", ON_SETTABLE_CLOCK)
@@ -136,7 +159,7 @@ SUITE("SCHEDULER-1/5.4/ready-payload", ON_SETTABLE_CLOCK)
 {
     Restart restart = after_downtime(t);
     expect_match(t, "after downtime", restart.ready,
-                 J({"data": {"schedules": 8, "missed": 5, "clock": "synchronized"}}));
+                 J({"data": {"schedules": 9, "missed": 6, "clock": "synchronized"}}));
     expect_match(t, "on a first boot", peek(t, since_boot(t), SCHEDULER_READY),
                  J({"data": {"schedules": 0, "missed": 0, "clock": "synchronized"}}));
 }
@@ -149,4 +172,6 @@ SUITE("SCHEDULER-1/5.4/schedules-restored", ON_SETTABLE_CLOCK)
     const Frame *fire = peek(t, restart.restarted, "$skill.future");
     expect_match(t, "a one-shot fires with its data", fire, J({"data": {"@exact": {"tea": "ready"}}}));
     expect_time(t, "at its instant", due_of(fire), restart.base + 2500);
+    expect_value(t, "a series has no more occurrences left than before",
+                 listed_schedule(t, restart.list, "rung"), J({"state": {"remaining": 4}}));
 }

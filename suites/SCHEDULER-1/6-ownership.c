@@ -15,11 +15,16 @@ SUITE("SCHEDULER-1/6.1/event-namespace", .needs = CORE)
         let_text(t, "event", expand(t, events[i][1]));
         expect_refused(t, events[i][0], J({"event": "$event", "in": {"seconds": 900}}), "bad_event");
     }
+    expect_refused_not_kept(t);
     const char *dotted =
         schedule_record(t, "ring", J({"event": "$skill.vendor.ring.loud", "in": {"seconds": 900}}));
     expect_match(t, "owner and name may hold dots",
                  ask_scheduler(t, "schedule", dotted, J({"skill_id": "$skill.vendor"})),
                  J({"data": {"ok": true}}));
+    expect_match(t, "an owner with a dot is compared whole",
+                 ask_scheduler(t, "schedule", schedule_record(t, "ring", J({"in": {"seconds": 900}})),
+                               J({"skill_id": "$skill.vendor"})),
+                 J({"data": {"ok": false, "error": "bad_event"}}));
 }
 
 /* By 3.3 and 4.1 another owner's id is simply unknown, and by 6.2 it is refused. Either answer will do. */
@@ -38,6 +43,15 @@ SUITE("SCHEDULER-1/6.2/own-schedules-only", .needs = CORE)
     const char *replacement = schedule_record(t, "ring", J({"in": {"seconds": 60}, "skill_id": "$skill"}));
     expect_match(t, "another's replacement is refused", ask_scheduler(t, "schedule", replacement, other),
                  J({"data": {"ok": false, "error": {"@either": ["skill_id_mismatch", "bad_event"]}}}));
+
+    schedule_from(t, "bell", J({"in": {"seconds": 900}, "event": "$skill.vendor.bell"}),
+                  J({"skill_id": "$skill.vendor"}));
+    cancel_schedule(t, "bell");
+    expect_match(t, "an owner whose id begins with the caller's is not listed", list_schedules(t),
+                 J({"data": {"schedules": [{"record": {"id": "$skill-ring"}}]}}));
+    expect_match(t, "that owner still has its own, and no more",
+                 ask_scheduler(t, "list", NULL, J({"skill_id": "$skill.vendor"})),
+                 J({"data": {"schedules": [{"record": {"id": "$skill-bell"}}]}}));
 
     const char *wildcard = J({"skill_id": "*"});
     const Frame *everything = ask_scheduler(t, "list", NULL, wildcard);

@@ -1,11 +1,21 @@
 #include "SCHEDULER-1/restarts.h"
 
+/* A wall-clock series that occurs in the same second as `time`. */
+static void schedule_daily(Case *t, double time)
+{
+    g_autoptr(GDateTime) moment = g_date_time_new_from_unix_utc((gint64)time);
+    g_autofree char *reading = g_date_time_format(moment, "%H:%M:%S");
+    let_text(t, "reading", reading);
+    schedule(t, "daily", J({"local": {"time": "$reading", "zone": "Etc/UTC"}}));
+}
+
 SUITE("SCHEDULER-1/7.1/step-forward", ON_SETTABLE_CLOCK)
 {
     Scope *all = watch(t);
     double start = let_instant(t, "start", core_time(t) + HOUR);
     schedule(t, "late", J({"every": {"seconds": 600, "start": "$start"}}));
     schedule(t, "skip", J({"at": "$start", "misfire": "skip"}));
+    schedule_daily(t, start);
     set_core_time(t, start + 1500);
     expect_instants(t, "what was jumped over is reported",
                     json_at(look(t, all, missed_report(t, "late"))->data, "missed"), start, 600, 3);
@@ -13,6 +23,10 @@ SUITE("SCHEDULER-1/7.1/step-forward", ON_SETTABLE_CLOCK)
                 start + 1200);
     expect(t, "a one-shot is reported too", all, missed_report(t, "skip"));
     expect_none(t, "and skipped", all, "$skill.skip");
+    expect(t, "a wall-clock series is reported too", all, missed_report(t, "daily"));
+    expect_time_between(t, "its late fire says when it was emitted",
+                        time_at(look(t, all, "$skill.daily"), "context.scheduler.fired"), start + 1499,
+                        core_time(t) + 1);
 }
 
 SUITE("SCHEDULER-1/7.1/step-back", ON_SETTABLE_CLOCK, .seconds = 3)
@@ -20,8 +34,10 @@ SUITE("SCHEDULER-1/7.1/step-back", ON_SETTABLE_CLOCK, .seconds = 3)
     Scope *all = watch(t);
     double start = let_instant(t, "start", core_time(t) + HOUR);
     schedule(t, "series", J({"every": {"seconds": 600, "start": "$start"}}));
+    schedule_daily(t, start);
     set_core_time(t, start);
     given(t, "the first occurrence fires", all, "$skill.series");
+    given(t, "a wall-clock series fires", all, "$skill.daily");
 
     double asked = now(), soon = let_instant(t, "soon", core_time(t) + 0.4);
     schedule(t, "soon", J({"at": "$soon", "grace_s": 3600}));
@@ -33,6 +49,7 @@ SUITE("SCHEDULER-1/7.1/step-back", ON_SETTABLE_CLOCK, .seconds = 3)
     set_core_time(t, start + 10);
     expect_time(t, "it fires when its instant comes", due_of(look(t, all, "$skill.soon")), soon);
     expect_one(t, "the occurrence that is passed again does not fire again", all, "$skill.series");
+    expect_one(t, "nor does that of a wall-clock series", all, "$skill.daily");
 }
 
 SUITE("SCHEDULER-1/7.2/write-time-recorded", ON_SETTABLE_CLOCK)

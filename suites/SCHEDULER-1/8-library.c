@@ -199,6 +199,7 @@ SUITE("SCHEDULER-1/8/cancel-removes-handler", .needs = CORE | SKILLS, .alone = t
 {
     const struct library *library = case_row(t);
     make_owner(t);
+    schedule_with_library(t, "$id", "cancelled", "900"); /* so that the one to cancel is a replacement */
     const Frame *cancelled = schedule_with_library(t, "$id", "cancelled", "900");
     const Frame *kept = schedule_with_library(t, "$id2", "kept", "900");
     Scope *since = watch(t);
@@ -216,6 +217,7 @@ SUITE("SCHEDULER-1/8/replacing-leaves-one-handler", .needs = CORE | SKILLS, .alo
 {
     make_owner(t);
     schedule_with_library(t, "$id", "old", "900");
+    schedule_with_library(t, "$id", "new", "900");
     const Frame *replacement = schedule_with_library(t, "$id", "new", "900");
     let_stack_react(t);
     Scope *fired = pose_fire(t, replacement);

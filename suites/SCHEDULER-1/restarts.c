@@ -48,6 +48,7 @@ static void lay_out_schedules(Case *t, json_t *notes, double base)
     const char *series = J({"every": {"seconds": 600, "start": "$start"}, "count": 10});
     schedule(t, "late", series);
     schedule(t, "skip", merged(t, series, J({"misfire": "skip"})));
+    schedule(t, "graced", merged(t, series, J({"misfire": "skip", "grace_s": 400})));
     schedule(t, "spent", merged(t, series, J({"misfire": "skip", "count": 3})));
     schedule_from(t, "once", J({"at": "$missed"}), REMOTE_CONTEXT);
     schedule_from(t, "future", J({"at": "$later", "data": {"tea": "ready"}}), REMOTE_CONTEXT);
@@ -69,7 +70,9 @@ static void play_downtime(Case *t, json_t *notes)
     lay_out_schedules(t, notes, base);
     let_instant(t, "soon", core_time(t) + 0.2);
     schedule(t, "passing", J({"every": {"seconds": 2400, "start": "$soon"}, "ephemeral": true}));
-    schedule(t, "rung", J({"every": {"seconds": 86400, "start": "$soon"}}));
+    schedule(t, "done", J({"at": "$soon"}));
+    schedule(t, "rung", J({"every": {"seconds": 86400, "start": "$soon"}, "count": 5}));
+    look(t, all, "$skill.done");
     look(t, all, "$skill.passing");
     look(t, all, "$skill.rung");
     let_stack_react(t);

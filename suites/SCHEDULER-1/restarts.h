@@ -17,11 +17,13 @@ typedef struct {
 /* Core is killed just after "rung" has fired, starts again at base + 2000, and is then stepped to base +
  * 2500.
  *
- *   rung       daily, from now                    future     at 2500, from REMOTE_CONTEXT
- *   once       at 400, from REMOTE_CONTEXT        delay      in 400 s; notes.accepted is [earliest, latest]
- *   late       every 600 from 100, count 10       skip       the same, under the policy skip
- *   spent      the same as skip, count 3          zoned      at noon in a zone that goes from +09:00 to
- * +05:30 fleeting   ephemeral, at 400                  passing    ephemeral, every 2400 from now
+ *   rung       daily from now, count 5        done       at once
+ *   once       at 400, from REMOTE_CONTEXT    future     at 2500, from REMOTE_CONTEXT
+ *   late       every 600 from 100, count 10   skip       the same, under the policy skip
+ *   fleeting   ephemeral, at 400              passing    ephemeral, every 2400 from now
+ *   spent      the same as skip, count 3      delay      in 400 s; notes.accepted is [earliest, latest]
+ *   graced     the same as skip, with a grace of 400
+ *   zoned      at noon in a zone that goes from +09:00 to +05:30
  *
  * notes.stored says which of future, fleeting and passing were in the state folder. */
 #define after_downtime(t) restart_after_downtime(t, G_STRLOC)

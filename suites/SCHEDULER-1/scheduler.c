@@ -81,6 +81,12 @@ void expect_refused(Case *t, const char *label, const char *fields, const char *
     expect_match(t, label, answer, J({"data": {"ok": false, "error": "$code", "reason": "@text"}}));
 }
 
+void expect_refused_not_kept(Case *t)
+{
+    expect_match(t, "what was refused is not kept", list_schedules(t),
+                 J({"data": {"schedules": {"@not": {"@has": {"record": {"id": "$skill-refused"}}}}}}));
+}
+
 const char *missed_report(Case *t, const char *name)
 {
     return text(t, SCHEDULER_MISSED " {\"data\": {\"id\": \"$skill-%s\"}}", name);

@@ -33,6 +33,7 @@ void cancel_when_done(Case *t, const char *owner, const char *id);
 
 /* A record with these fields is refused with this code. */
 void expect_refused(Case *t, const char *label, const char *fields, const char *code);
+void expect_refused_not_kept(Case *t); /* none of those so far is listed */
 
 /* A selector for the report that NAME missed something. */
 const char *missed_report(Case *t, const char *name);

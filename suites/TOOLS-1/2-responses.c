@@ -16,4 +16,5 @@ SUITE("TOOLS-1/2/answers-are-responses", WITH_TOOLBOXES)
     expect_response(t, "get", ask_tools(t, "ovos.tools.get", J({"name": "only_a"})));
     expect_response(t, "invoke", ask_tools(t, "ovos.tools.invoke", J({"name": "only_a"})));
     expect_response(t, "a failed invoke", ask_tools(t, "ovos.tools.invoke", J({"name": "$word"})));
+    expect_response(t, "a failed get", ask_tools(t, "ovos.tools.get", J({"name": "$word"})));
 }

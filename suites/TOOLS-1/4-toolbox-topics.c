@@ -38,21 +38,29 @@ SUITE("TOOLS-1/4.1/one-answer-per-toolbox", WITH_TOOLBOXES, CASES(histories))
                  J({"data": {"tools": {"@unordered": [{"name": "only_b"}, {"name": "shared"}]}}}));
 }
 
-static void restore_box_a(Case *t, G_GNUC_UNUSED void *data)
+static void restore_boxes(Case *t, G_GNUC_UNUSED void *data)
 {
-    look(t, ask_tools(t, DISCOVER, NULL).scope, discovery_of(t, "box-a"));
+    const Scope *discovery = ask_tools(t, DISCOVER, NULL).scope;
+    look(t, discovery, discovery_of(t, "box-a"));
+    look(t, discovery, discovery_of(t, "box-b"));
 }
 
 SUITE("TOOLS-1/4.1/discovery-refreshes", WITH_TOOLBOXES, .alone = true)
 {
-    defer(t, restore_box_a, NULL);
-    given(t, "a first discovery is answered", ask_tools(t, DISCOVER, NULL).scope, discovery_of(t, "box-a"));
+    defer(t, restore_boxes, NULL);
+    const Scope *first = ask_tools(t, DISCOVER, NULL).scope;
+    given(t, "a first discovery is answered", first, discovery_of(t, "box-a"));
+    look(t, first, discovery_of(t, "box-b"));
     always_answer(t, "box-a.discover_tools", J(["shared", "$word"]));
-    const Frame *answer = look(t, ask_tools(t, DISCOVER, NULL).scope, discovery_of(t, "box-a"));
+    always_answer(t, "box-b.discover_tools", J(["$word2"]));
+    const Scope *discovery = ask_tools(t, DISCOVER, NULL).scope;
+    const Frame *answer = look(t, discovery, discovery_of(t, "box-a"));
     expect_that(t, "the new tool is listed",
                 matches(t, answer->data, J({"tools": {"@has": {"name": "$word"}}})), "it is not");
     expect_that(t, "the old one is gone",
                 !matches(t, answer->data, J({"tools": {"@has": {"name": "only_a"}}})), "it is listed");
+    expect_match(t, "the other toolbox is refreshed too", look(t, discovery, discovery_of(t, "box-b")),
+                 J({"data": {"tools": [{"name": "$word2"}]}}));
 }
 
 /* Alone, since a call with no arguments holds nothing by which to tell whose it is. */
@@ -89,6 +97,8 @@ SUITE("TOOLS-1/4.2/other-toolboxes-ignored", WITH_TOOLBOXES, .seconds = 2)
     expect_none(t, "nobody answers", scope, "ovos.persona.tools.*|ovos.tools.* from phal");
 }
 
+#define RAISES "raises"
+
 static const struct outcome {
     CaseInfo info;
     const char *request, *output; /* with no output, no tool may run */
@@ -100,6 +110,7 @@ static const struct outcome {
     {CASE("bad-arguments"), J({"kwargs": {"count": "many"}}), NULL, false},
     {CASE("bad-output"), NULL, J({"reply": 1}), false},
     {CASE("no-output"), NULL, "null", false},
+    {CASE("tool-raises"), NULL, RAISES, false},
 };
 
 SUITE("TOOLS-1/4.2/result-or-error", WITH_TOOLBOXES, CASES(outcomes))
@@ -107,7 +118,9 @@ SUITE("TOOLS-1/4.2/result-or-error", WITH_TOOLBOXES, CASES(outcomes))
     const struct outcome *outcome = case_row(t);
     ToolRequest request = call_tool(
         t, "box-a", merged(t, J({"name": "only_a", "kwargs": {"word": "$nonce"}}), outcome->request));
-    if (outcome->output)
+    if (g_strcmp0(outcome->output, RAISES) == 0)
+        answer_by_raising(t, await_call(t, "box-a.only_a"), "$word");
+    else if (outcome->output)
         answer(t, await_call(t, "box-a.only_a"), outcome->output);
     else
         expect_none(t, "no tool runs", request.scope, "call box-*.only_*");

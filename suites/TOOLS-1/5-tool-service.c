@@ -12,6 +12,9 @@ SUITE("TOOLS-1/5/service-subscribes", WITH_TOOLBOXES, .alone = true)
     for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
         ToolRequest request = ask_tools(t, text(t, "ovos.tools.%s", verbs[i]), J({"name": "only_a"}));
         expect_one(t, text(t, "%s is answered once", verbs[i]), request.scope, request.answers);
+        expect_match(t, text(t, "the answer to %s goes back to the caller", verbs[i]),
+                     peek(t, request.scope, request.answers),
+                     J({"context": {"destination": "$peer", "session": {"session_id": "$session"}}}));
     }
 }
 
@@ -55,6 +58,9 @@ SUITE("TOOLS-1/5/invoke", WITH_TOOLBOXES, .alone = true)
                  J({"data": {"word": "unset", "count": 1}}));
     expect_value(t, "bad arguments give its name and an error",
                  answer_to(t, "invoke", J({"name": "only_b", "args": {"count": "many"}})),
+                 J({"name": "only_b", "error": "@text", "result": "@absent"}));
+    always_answer(t, "box-b.only_b", J({"reply": 1}));
+    expect_value(t, "so does bad output", answer_to(t, "invoke", J({"name": "only_b"})),
                  J({"name": "only_b", "error": "@text", "result": "@absent"}));
 }
 
