@@ -1,5 +1,4 @@
-/* Websocket messages as bytes (RFC 6455, section 5). A tap passes these on unchanged, which is more faithful
- * than to end each connection in a library, and a fraction of the cost. */
+/* Websocket messages as bytes (RFC 6455, section 5). */
 #pragma once
 
 #include <glib.h>
@@ -9,6 +8,8 @@ typedef enum {
     MESSAGE_TEXT = 1,
     MESSAGE_BINARY = 2,
     MESSAGE_CLOSE = 8, /* this and those above control the connection */
+    MESSAGE_PING = 9,
+    MESSAGE_PONG = 10,
 } MessageKind;
 
 /* How many of these bytes make the first message, with all its fragments; 0 if some have yet to come. */

@@ -1,19 +1,11 @@
-/* What the wire, its links and its taps share. */
+/* What the wire, its channels, links and taps share. */
 #pragma once
 
+#include "bus/channel.h"
 #include "bus/senders.h"
-#include "bus/wire.h"
 
-#include <libwebsockets.h>
-#include <pthread.h>
-
-#define LOOPBACK "127.0.0.1"
 #define BUS_ROUTE "/core"
-#define LINK_PROTOCOL "bus"
-#define TAP_PROTOCOL "tap"
-#define RETRY_MICROSECONDS 20000
-
-typedef struct Tap Tap;
+#define PROTOCOL "channel"
 
 typedef enum {
     LINK_MAIN,
@@ -21,55 +13,38 @@ typedef enum {
     LINK_FOREIGN,
 } LinkRole;
 
-struct Link {
-    Wire *wire;
-    LinkRole role;
-    const char *name, *route;
-    int port;
-    /* The wire's thread alone: */
-    struct lws *socket;
-    lws_sorted_usec_list_t retry;
-    bool dialled, open, broken;
-    GString *incoming;
-    /* Under the wire's lock: */
-    GQueue outgoing;
-    bool closing, closed;
-};
-
 struct Wire {
     Transcript *transcript;
     Senders *senders;
     WireListener *listener;
     void *listener_data;
     int bus_port;
+    bool quick_route, started;
     const Fault *fault;
-    GQueue delayed; /* frames that a fault holds back, on the wire's thread */
     struct lws_context *context;
     struct lws_vhost *client_host;
     Link *main;
+    pthread_t thread;
     _Atomic unsigned losses;
     _Atomic bool wants_attention, stopping;
-    pthread_t thread;
-    bool started, quick_route;
+    /* The wire's thread alone: */
+    GQueue delayed;   /* frames that a fault holds back */
+    GString *payload; /* of the message in hand */
+    /* Under the lock. Both only grow. */
     pthread_mutex_t lock;
     GPtrArray *links, *taps;
-    GQueue past_bus;
 };
 
-/* wire.c. Any thread may call for the attention of the wire's, which alone may call the other two. */
+/* wire.c: has the wire's thread attend to every link and tap. */
 void wire_call_attention(Wire *wire);
-void wire_note(Wire *wire, const char *name, const char *event);
-void wire_acknowledge(struct lws *socket);
 
 /* link.c. The wire owns a new link. */
 Link *link_new(Wire *wire, LinkRole role, const char *name, int port, const char *route);
-void link_free(void *data);
-lws_callback_function link_event;
+void link_free(void *link);
+bool link_is_open(Link *link);
+void link_attend(void *link);
 
 /* tap.c */
-void tap_free(void *data);
-lws_callback_function tap_event;
-
-/* Both do, on the wire's thread, what other threads have asked for. */
-void links_attend(Wire *wire);
-void taps_attend(Wire *wire);
+void tap_accept(Wire *wire, struct lws *socket);
+void tap_free(void *tap);
+void tap_attend(void *tap);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/json.h"
 
+#include <pthread.h>
 #include <string.h>
 
 /* What the bus has not delivered by then, it has dropped. */
@@ -16,12 +17,13 @@ typedef struct {
 } Sent;
 
 struct Senders {
+    pthread_mutex_t lock;
     GQueue in_flight;
 };
 
 Senders *senders_new(void)
 {
-    return g_new0(Senders, 1);
+    return g_memdup2(&(Senders){.lock = PTHREAD_MUTEX_INITIALIZER}, sizeof(Senders));
 }
 
 void senders_free(Senders *senders)
@@ -35,9 +37,11 @@ void senders_note(Senders *senders, const char *sender, const char *raw, size_t 
     Sent *sent = g_malloc(sizeof(Sent) + size), *oldest;
     *sent = (Sent){sender, clock_now(), size};
     memcpy(sent->raw, raw, size);
+    pthread_mutex_lock(&senders->lock);
     while ((oldest = g_queue_peek_head(&senders->in_flight)) && oldest->at < sent->at - FORGET_AFTER)
         g_free(g_queue_pop_head(&senders->in_flight));
     g_queue_push_tail(&senders->in_flight, sent);
+    pthread_mutex_unlock(&senders->lock);
 }
 
 static GList *find_sent(Senders *senders, const char *raw, size_t size)
@@ -60,10 +64,11 @@ static GList *find_sent(Senders *senders, const char *raw, size_t size)
 
 const char *senders_take(Senders *senders, const char *raw, size_t size)
 {
+    pthread_mutex_lock(&senders->lock);
     GList *link = find_sent(senders, raw, size);
-    if (!link)
-        return "bus";
-    g_autofree Sent *sent = link->data;
-    g_queue_delete_link(&senders->in_flight, link);
-    return sent->sender;
+    g_autofree Sent *sent = link ? link->data : NULL;
+    if (link)
+        g_queue_delete_link(&senders->in_flight, link);
+    pthread_mutex_unlock(&senders->lock);
+    return sent ? sent->sender : "bus";
 }

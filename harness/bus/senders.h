@@ -1,5 +1,5 @@
 /* Who sent the frame that the bus has just delivered. A frame does not say, so each is noted on its way to
- * the bus and looked up when it comes back. One thread uses this. */
+ * the bus and looked up when it comes back. Any thread may use this. */
 #pragma once
 
 #include <stddef.h>

@@ -2,16 +2,20 @@
 
 #include "base/intern.h"
 
-#include <netinet/tcp.h>
 #include <stdatomic.h>
 
 #define READ_SIZE 65536
 
-static const struct lws_protocols protocols[] = {
-    {.name = LINK_PROTOCOL, .callback = link_event, .rx_buffer_size = READ_SIZE},
-    {.name = TAP_PROTOCOL, .callback = tap_event},
-    {0},
-};
+static int on_event(struct lws *socket, enum lws_callback_reasons reason, G_GNUC_UNUSED void *user,
+                    void *bytes, size_t size)
+{
+    /* The library says this of a dialled socket too, which has its channel already. */
+    if (reason == LWS_CALLBACK_RAW_ADOPT && !lws_get_opaque_user_data(socket))
+        tap_accept(lws_context_user(lws_get_context(socket)), socket);
+    return socket ? channel_event(socket, reason, bytes, size) : 0;
+}
+
+static const struct lws_protocols protocols[] = {{.name = PROTOCOL, .callback = on_event}, {0}};
 
 /* Without DISABLE_IPV6 the library listens on every interface; without the empty proxy it obeys http_proxy.
  */
@@ -23,7 +27,7 @@ static struct lws_vhost *add_host(Wire *wire, const char *name, int port, GError
                                              .options = LWS_SERVER_OPTION_DISABLE_IPV6 |
                                                         LWS_SERVER_OPTION_ADOPT_APPLY_LISTEN_ACCEPT_CONFIG,
                                              .listen_accept_role = "raw-skt",
-                                             .listen_accept_protocol = TAP_PROTOCOL,
+                                             .listen_accept_protocol = PROTOCOL,
                                              .http_proxy_address = "",
                                              .protocols = protocols};
     struct lws_vhost *host = lws_create_vhost(wire->context, &info);
@@ -43,6 +47,7 @@ Wire *wire_new(Transcript *transcript, int bus_port, bool quick_route, WireListe
                    .bus_port = bus_port,
                    .quick_route = quick_route,
                    .wants_attention = true,
+                   .payload = g_string_new(NULL),
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .taps = g_ptr_array_new_with_free_func(tap_free),
                    .links = g_ptr_array_new_with_free_func(link_free)};
@@ -70,14 +75,27 @@ int wire_add_tap(Wire *wire, const char *service, GError **error)
     return host ? lws_get_vhost_listen_port(host) : 0;
 }
 
+/* The array only grows, so an index stays good while the lock is let go. */
+static void attend_to_each(Wire *wire, const GPtrArray *array, void (*attend)(void *item))
+{
+    for (guint i = 0;; i++) {
+        pthread_mutex_lock(&wire->lock);
+        void *item = i < array->len ? array->pdata[i] : NULL;
+        pthread_mutex_unlock(&wire->lock);
+        if (!item)
+            return;
+        attend(item);
+    }
+}
+
 static void *serve(void *data)
 {
     Wire *wire = data;
     pthread_setname_np(pthread_self(), "wire");
     do {
         if (atomic_exchange(&wire->wants_attention, false)) {
-            links_attend(wire);
-            taps_attend(wire);
+            attend_to_each(wire, wire->links, link_attend);
+            attend_to_each(wire, wire->taps, tap_attend);
         }
     } while (!wire->stopping && lws_service(wire->context, 0) >= 0);
     return NULL;
@@ -99,7 +117,7 @@ void wire_free(Wire *wire)
     if (wire->context)
         lws_context_destroy(wire->context);
     g_queue_clear_full(&wire->delayed, g_free);
-    g_queue_clear_full(&wire->past_bus, g_free);
+    g_string_free(wire->payload, true);
     g_ptr_array_unref(wire->taps);
     g_ptr_array_unref(wire->links);
     senders_free(wire->senders);
@@ -110,19 +128,6 @@ void wire_call_attention(Wire *wire)
 {
     if (!atomic_exchange(&wire->wants_attention, true))
         lws_cancel_service(wire->context);
-}
-
-void wire_note(Wire *wire, const char *name, const char *event)
-{
-    transcript_note(wire->transcript, ENTRY_LINK, name, event, json_pack("{s:s}", "link", name), NULL);
-}
-
-/* The bus leaves Nagle's algorithm on, so a delayed ACK stalls it for 40 ms. The option wears off. */
-void wire_acknowledge(struct lws *socket)
-{
-    const Wire *wire = lws_context_user(lws_get_context(socket));
-    if (!wire->quick_route)
-        setsockopt(lws_get_socket_fd(socket), IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
 }
 
 Link *wire_main(Wire *wire)

@@ -50,7 +50,8 @@ typedef enum {
 TapState wire_tap_state(Wire *wire, const char *service);
 bool wire_send_past_bus(Wire *wire, const char *service, const char *text);
 
-/* Both may be called from any thread. Frames wait until the link is open; closing sends them first. */
+/* Both may be called from any thread. Frames wait until the link is open; closing an open one sends them
+ * first. */
 void link_send(Link *link, const char *bytes, size_t size, bool binary);
 void link_close(Link *link);
 
