@@ -14,33 +14,28 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SAMPLE_SECONDS = 0.2
-PARENT_SAMPLES = 10  # in each of those: the parent is largest for a moment, as it writes the reports
+CLOSE_SAMPLES = 20  # in each of those: the parent is largest for a moment, and a worker busiest just before its end
 WARM_UP = "PIPELINE-1/6.2/first-match-wins"
 
 
-@dataclass
-class Sample:
-    parent: int
-    cpu: float
-
-
-def processes() -> dict[int, Sample]:
+def parents() -> dict[int, int]:
     found = {}
     for folder in Path("/proc").glob("[0-9]*"):
-        try:
-            fields = (folder / "stat").read_text().rpartition(")")[2].split()
-        except OSError:
-            continue
-        found[int(folder.name)] = Sample(int(fields[1]), (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"))
+        with suppress(OSError):
+            found[int(folder.name)] = int((folder / "stat").read_text().rpartition(")")[2].split()[1])
     return found
 
 
-def family(root: int) -> dict[int, Sample]:
-    everyone = processes()
-    members = {root: everyone[root]} if root in everyone else {}
-    while children := {pid: s for pid, s in everyone.items() if s.parent in members and pid not in members}:
+def family(root: int) -> set[int]:
+    everyone, members = parents(), {root}
+    while children := {pid for pid, parent in everyone.items() if parent in members} - members:
         members |= children
     return members
+
+
+def cpu_seconds(pid: int) -> float:
+    """By the clock that clock_getcpuclockid(3) gives; /proc counts only hundredths."""
+    return time.clock_gettime(~pid << 3 | 2)
 
 
 def megabytes(pid: int, file: str, field: str) -> float:
@@ -65,18 +60,22 @@ def watch(run: subprocess.Popen[bytes], program: str) -> Usage:
     harness_cpu: dict[int, float] = {}
     for tick in range(sys.maxsize):
         together = 0.0
-        for pid, sample in family(run.pid).items():
+        own = []
+        for pid in family(run.pid):
             with suppress(OSError):
                 together += megabytes(pid, "smaps_rollup", "Pss:") if tick % 5 == 0 else 0
-                if not Path(f"/proc/{pid}/exe").samefile(program):
-                    continue
-                harness_cpu[pid] = sample.cpu
-                if run.pid not in (pid, sample.parent):
+                name = Path(f"/proc/{pid}/comm").read_text().strip()
+                if name == "conform-worker":
                     usage.worker_peak = max(usage.worker_peak, megabytes(pid, "status", "VmHWM:"))
+                if name == "conform-reaper" or Path(f"/proc/{pid}/exe").samefile(program):
+                    own.append(pid)
         usage.peak = max(usage.peak, together)
-        for _ in range(PARENT_SAMPLES):
+        for _ in range(CLOSE_SAMPLES):
             usage.parent_peak = max(usage.parent_peak, megabytes(run.pid, "status", "VmHWM:"))
-            time.sleep(SAMPLE_SECONDS / PARENT_SAMPLES)
+            for pid in own:
+                with suppress(OSError):
+                    harness_cpu[pid] = cpu_seconds(pid)
+            time.sleep(SAMPLE_SECONDS / CLOSE_SAMPLES)
         if run.poll() is not None:
             break
     usage.wall, usage.harness_cpu, usage.code = time.monotonic() - started, sum(harness_cpu.values()), run.returncode
@@ -91,10 +90,13 @@ def children_cpu() -> float:
 def measure(program: str, arguments: list[str]) -> Usage:
     with tempfile.TemporaryDirectory() as out:
         subprocess.run([program, "run", WARM_UP, f"--out={out}"], capture_output=True, check=True)
-        before, quiet = children_cpu(), subprocess.DEVNULL
-        run = subprocess.Popen([program, "run", *arguments, f"--out={out}"], stdout=quiet, stderr=quiet)
+        before, output = children_cpu(), Path(out, "output.txt")
+        with output.open("w") as file:
+            run = subprocess.Popen([program, "run", *arguments, f"--out={out}"], stdout=file, stderr=file)
         usage = watch(run, program)
         total = children_cpu() - before
+        if usage.code:
+            print(output.read_text(errors="replace"), file=sys.stderr)
         results = json.loads(Path(out, "results.json").read_text())
 
     own, cores = usage.harness_cpu, len(os.sched_getaffinity(0))
@@ -104,7 +106,7 @@ def measure(program: str, arguments: list[str]) -> Usage:
         f"wall time    {usage.wall:.1f} s, {usage.wall * cores / total:.2f} times the CPU time divided by {cores} cores"
     )
     print(f"stack CPU    {total - own:.1f} s")
-    print(f"harness CPU  {own:.1f} s, {own / total:.0%} of all")
+    print(f"harness CPU  {own:.1f} s, {own / total:.1%} of all")
     print(
         f"peak memory  {usage.peak:.0f} MB in all; the parent {usage.parent_peak:.0f} MB, "
         f"the largest worker {usage.worker_peak:.0f} MB"

@@ -8,6 +8,7 @@ from pathlib import Path
 # A folder may include itself, these, and whatever these may.
 GRAPH = {
     "base": [],
+    "reaper": ["base"],
     "pins": ["base"],
     "bus": ["base"],
     "puppets": ["base"],

@@ -82,8 +82,14 @@ char *json_compact(const json_t *value)
 
 void json_append_text(GString *out, const char *bytes)
 {
-    json_auto_t *text = json_text(bytes);
-    put_whole(out, text);
+    const char *end = bytes;
+    while (g_ascii_isprint(*end) && *end != '"' && *end != '\\')
+        end++;
+    json_auto_t *text = *end ? json_text(bytes) : NULL;
+    if (text)
+        put_whole(out, text);
+    else
+        g_string_append_c(g_string_append_len(g_string_append_c(out, '"'), bytes, end - bytes), '"');
 }
 
 char *json_line(const json_t *value)

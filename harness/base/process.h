@@ -18,9 +18,8 @@ typedef struct {
 
 Process *process_start(const ProcessSpec *spec, GError **error);
 
-/* Takes over a child that another program has forked. That program's process has become its reaper by
- * starting harness/reaper/main.c, and holds the other end of `lifeline`, which this
- * takes. NULL if no reaper reports in time. */
+/* Takes over a child that another process has forked. That one has become its reaper (base/reaper.h), and
+ * holds the other end of `lifeline`, which this takes. NULL if no reaper reports in time. */
 Process *process_adopt(int lifeline, double timeout);
 
 pid_t process_pid(const Process *process);

@@ -30,7 +30,7 @@ static void keep_only_descriptors(const ProcessSpec *spec, int lifeline)
     fcntl(LIFELINE, F_SETFD, FD_CLOEXEC);
 }
 
-G_GNUC_NORETURN static void become_child(const char *program, const ProcessSpec *spec, int failure_pipe)
+static void become_child(void)
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -39,6 +39,11 @@ G_GNUC_NORETURN static void become_child(const char *program, const ProcessSpec 
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+G_GNUC_NORETURN static void become_program(const char *program, const ProcessSpec *spec, int failure_pipe)
+{
+    become_child();
     if (!spec->folder || chdir(spec->folder) == 0)
         execve(program, (char *const *)spec->argv, spec->env ? (char *const *)spec->env : environ);
     int failure = errno;
@@ -52,7 +57,7 @@ static ReaperGreeting start_child(const char *program, const ProcessSpec *spec)
     if (pipe2(failure_pipe, O_CLOEXEC) != 0 || (greeting.pid = fork()) < 0)
         return (ReaperGreeting){.failure = errno};
     if (greeting.pid == 0)
-        become_child(program, spec, failure_pipe[1]);
+        become_program(program, spec, failure_pipe[1]);
     close(failure_pipe[1]);
     if (read(failure_pipe[0], &greeting.failure, sizeof greeting.failure) < 0)
         greeting.failure = errno;
@@ -142,13 +147,29 @@ G_GNUC_NORETURN static void reap(ReaperGreeting greeting, const sigset_t *signal
     _exit(0);
 }
 
-void reaper_main(const char *program, const ProcessSpec *spec, int lifeline)
+static sigset_t become_reaper(const ProcessSpec *spec, int lifeline)
 {
     sigset_t signals = block_signals();
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     keep_only_descriptors(spec, lifeline);
+    return signals;
+}
+
+void reaper_main(const char *program, const ProcessSpec *spec, int lifeline)
+{
+    sigset_t signals = become_reaper(spec, lifeline);
     reap(start_child(program, spec), &signals);
+}
+
+void reaper_fork(const ProcessSpec *spec, int lifeline)
+{
+    sigset_t signals = become_reaper(spec, lifeline);
+    pid_t child = fork();
+    if (child != 0)
+        reap((ReaperGreeting){.pid = MAX(child, 0)}, &signals);
+    close(LIFELINE);
+    become_child();
 }
 
 int reaper_take_over(pid_t child, int lifeline)

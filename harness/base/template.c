@@ -32,8 +32,14 @@ static const json_t *value_of(const char *name, const Names *names)
 
 static GString *expand_text(const char *text, size_t length, const Names *names)
 {
-    g_autoptr(GString) result = g_string_new(NULL);
+    g_autoptr(GString) result = g_string_sized_new(length);
     for (const char *at = text; at < text + length;) {
+        const char *sign = memchr(at, '$', (size_t)(text + length - at)) ?: text + length;
+        if (sign > at) {
+            g_string_append_len(result, at, sign - at);
+            at = sign;
+            continue;
+        }
         g_autofree char *name = take_name(&at);
         if (!name) {
             g_string_append_c(result, *at);
@@ -59,12 +65,26 @@ static json_t *expand_string(const json_t *string, const Names *names)
     return text ? json_stringn(text->str, text->len) : NULL;
 }
 
+static bool holds_sign(json_t *value)
+{
+    size_t index;
+    const char *key;
+    json_t *member;
+    json_array_foreach (value, index, member)
+        if (holds_sign(member))
+            return true;
+    json_object_foreach (value, key, member)
+        if (strchr(key, '$') || holds_sign(member))
+            return true;
+    return json_is_string(value) && memchr(json_string_value(value), '$', json_string_length(value));
+}
+
 static json_t *expand(json_t *value, const Names *names)
 {
+    if (!holds_sign(value))
+        return json_incref(value);
     if (json_is_string(value))
         return expand_string(value, names);
-    if (!json_is_array(value) && !json_is_object(value))
-        return json_incref(value);
 
     json_auto_t *result = json_is_array(value) ? json_array() : json_object();
     size_t index;

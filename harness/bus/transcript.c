@@ -29,15 +29,8 @@ struct Transcript {
     pthread_mutex_t lock;
     GPtrArray *waiters;
     size_t bytes;
+    GStringChunk *names; /* each topic and tag once */
 };
-
-static void entry_free(Entry *entry)
-{
-    g_free(entry->raw);
-    g_free(entry->type);
-    g_free(entry->tag);
-    g_free(entry);
-}
 
 Transcript *transcript_new(void)
 {
@@ -45,14 +38,16 @@ Transcript *transcript_new(void)
     pthread_mutex_init(&transcript->lock, NULL);
     transcript->entries = g_new(Entry *, TRANSCRIPT_MAX_ENTRIES);
     transcript->waiters = g_ptr_array_new();
+    transcript->names = g_string_chunk_new(4096);
     return transcript;
 }
 
 void transcript_free(Transcript *transcript)
 {
     for (size_t seq = 0; seq < transcript->length; seq++)
-        entry_free(transcript->entries[seq]);
+        g_free(transcript->entries[seq]);
     g_free(transcript->entries);
+    g_string_chunk_free(transcript->names);
     g_ptr_array_unref(transcript->waiters);
     pthread_mutex_destroy(&transcript->lock);
     g_free(transcript);
@@ -80,8 +75,8 @@ static const Entry *sibling_before(Transcript *transcript, const Entry *entry, c
     size_t length = transcript->length;
     for (size_t seq = later ? later->seq : length; seq-- > 0 && length - seq <= TWIN_REACH;) {
         const Entry *earlier = transcript->entries[seq];
-        if (earlier->kind == ENTRY_BUS && g_strcmp0(earlier->tag, entry->tag) == 0 &&
-            earlier->probe == entry->probe && g_str_equal(earlier->sender, entry->sender))
+        if (earlier->kind == ENTRY_BUS && earlier->tag == entry->tag && earlier->probe == entry->probe &&
+            g_str_equal(earlier->sender, entry->sender))
             return earlier;
     }
     return NULL;
@@ -147,6 +142,16 @@ static char *first_string_under(const char *key, const Entry *entry)
     return g_regex_match(regex, entry->raw, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+static void set_names(Transcript *transcript, Entry *entry, const char *type, const char *tag)
+{
+    pthread_mutex_lock(&transcript->lock);
+    entry->type = g_string_chunk_insert_const(transcript->names, type ?: "");
+    entry->tag = entry->cause ? entry->cause->tag
+                 : tag        ? g_string_chunk_insert_const(transcript->names, tag)
+                              : NULL;
+    pthread_mutex_unlock(&transcript->lock);
+}
+
 static void read_envelope(Transcript *transcript, Entry *entry)
 {
     Sought context[] = {{.key = TAG_KEY},
@@ -157,12 +162,10 @@ static void read_envelope(Transcript *transcript, Entry *entry)
     Sought frame[] = {{.key = "type"}, {.key = "context", .within = context}, {.key = "parked"}, {0}};
     entry->strict = skim(entry->raw, entry->size, frame);
     const Sought *tag = &context[0], *probe = &context[1], *mark = &context[context[2].value.start ? 2 : 3];
-    entry->type =
-        (entry->strict ? excerpt_text(frame[0].value) : first_string_under("type", entry)) ?: g_strdup("");
-    if (entry->cause)
-        entry->tag = g_strdup(entry->cause->tag);
-    else
-        entry->tag = entry->strict ? excerpt_text(tag->value) : first_string_under(TAG_KEY, entry);
+    g_autofree char *type_text =
+                        entry->strict ? excerpt_text(frame[0].value) : first_string_under("type", entry),
+                    *tag_text = entry->strict ? excerpt_text(tag->value) : first_string_under(TAG_KEY, entry);
+    set_names(transcript, entry, type_text, tag_text);
     entry->parked = entry->kind == ENTRY_CALL && excerpt_is(frame[2].value, "true");
     entry->probe = probe->value.start != NULL;
     entry->twin = entry->kind == ENTRY_BUS &&
@@ -179,8 +182,9 @@ static void signal_waiter(Waiter *waiter)
 
 static Entry *entry_new(EntryKind kind, const char *sender, const char *raw, size_t size, const Entry *cause)
 {
-    Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){.kind = kind, .sender = sender, .raw = g_malloc(size + 1), .size = size, .cause = cause};
+    Entry *entry = g_malloc(sizeof(Entry) + size + 1);
+    *entry =
+        (Entry){.kind = kind, .sender = sender, .raw = (char *)(entry + 1), .size = size, .cause = cause};
     *(char *)mempcpy(entry->raw, raw, size) = '\0';
     return entry;
 }
@@ -190,7 +194,7 @@ static const Entry *add_entry(Transcript *transcript, Entry *entry)
     pthread_mutex_lock(&transcript->lock);
     if (transcript->full) {
         pthread_mutex_unlock(&transcript->lock);
-        entry_free(entry);
+        g_free(entry);
         return NULL;
     }
     entry->seq = transcript->length;
@@ -227,8 +231,7 @@ const Entry *transcript_note(Transcript *transcript, EntryKind kind, const char 
     json_auto_t *note = json_pack("{s:s, s:o*}", "type", type, "data", data);
     g_autofree char *line = json_line(note);
     Entry *entry = entry_new(kind, sender, line, strlen(line), cause);
-    entry->type = g_strdup(type);
-    entry->tag = cause ? g_strdup(cause->tag) : NULL;
+    set_names(transcript, entry, type, NULL);
     entry->strict = true;
     return add_entry(transcript, entry);
 }

@@ -32,8 +32,8 @@ typedef struct Entry {
     const char *sender; /* static or interned */
     char *raw;          /* followed by a NUL */
     size_t size;
-    char *type;                /* "" if it has none */
-    char *tag;                 /* the value under TAG_KEY, or NULL */
+    const char *type;          /* "" if it has none */
+    const char *tag;           /* the value under TAG_KEY, or NULL */
     bool strict;               /* `raw` is strict JSON */
     bool twin;                 /* a copy, on a legacy topic, of a frame just before it */
     bool probe;                /* a readiness probe or its answer */

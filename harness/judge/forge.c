@@ -13,9 +13,9 @@ static Entry *forge(Case *t, const Entry *model, const json_t *frame)
     *entry = *model;
     entry->raw = case_own(t, json_line(frame), g_free);
     entry->size = strlen(entry->raw);
-    entry->type = (char *)field(frame, "type");
+    entry->type = field(frame, "type");
     if (!entry->cause)
-        entry->tag = (char *)json_text_at(frame, "context." TAG_KEY);
+        entry->tag = json_text_at(frame, "context." TAG_KEY);
     return entry;
 }
 

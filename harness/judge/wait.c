@@ -69,9 +69,8 @@ bool wait_until(Case *t, const Wait *wait, double deadline)
 }
 
 /* A service that is starting or reconnecting loses a probe, so it is sent again. */
-static void probe_until_answered(Case *t, double interval, double seconds, bool keep_calls)
+static void probe_until_answered(Case *t, unsigned probe, double interval, double seconds, bool keep_calls)
 {
-    unsigned probe = stack_probe(t->stack, t->info.needs);
     double deadline = now() + case_scaled(t, seconds);
     while (!wait_until(t, &(Wait){probe_answered, &probe, .keep_calls = keep_calls}, now() + interval)) {
         ServiceSet silent = stack_silent(t->stack, t->info.needs, probe);
@@ -84,12 +83,12 @@ static void probe_until_answered(Case *t, double interval, double seconds, bool 
 
 void await_probe(Case *t)
 {
-    probe_until_answered(t, PROBE_REPEAT_SECONDS, PROBE_SECONDS, false);
+    probe_until_answered(t, stack_share_probe(t->stack), PROBE_REPEAT_SECONDS, PROBE_SECONDS, false);
 }
 
 void await_ready(Case *t)
 {
-    probe_until_answered(t, REACTION_SECONDS, BOOT_SECONDS, false);
+    probe_until_answered(t, stack_probe(t->stack, t->info.needs), REACTION_SECONDS, BOOT_SECONDS, false);
 }
 
 static bool scope_has_ended(Case *t, const Scope *scope)
@@ -115,7 +114,8 @@ bool wait_patiently(Case *t, const Wait *wait, const Scope *scope)
         done = resting ? ended || now() > patience : now() > patience + case_scaled(t, BUSY_SECONDS);
     }
     /* Silence from a service that hangs says nothing about the clause. */
-    probe_until_answered(t, PROBE_REPEAT_SECONDS, PROBE_SECONDS, wait->keep_calls);
+    probe_until_answered(t, stack_share_probe(t->stack), PROBE_REPEAT_SECONDS, PROBE_SECONDS,
+                         wait->keep_calls);
     t->stack_rested = !wait_until(t, wait, now() + REACTION_SECONDS);
     return !t->stack_rested;
 }
@@ -159,7 +159,7 @@ void void_attempt(Case *t, const char *reason)
 
 void guard_timing(Case *t, double since, double seconds)
 {
-    probe_until_answered(t, PROBE_REPEAT_SECONDS, PROBE_SECONDS, true);
+    probe_until_answered(t, stack_probe(t->stack, t->info.needs), PROBE_REPEAT_SECONDS, PROBE_SECONDS, true);
     if (now() - since > seconds)
         void_attempt(
             t, text(t, "the machine is too slow or too busy: a step that must take under %g s took longer",

@@ -3,14 +3,15 @@
 #include "base/lines.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #define LONGEST_LINE ((size_t)64 << 20)
+#define MOST_READY 256
 
 typedef struct {
     PuppetSocket *socket;
@@ -20,7 +21,7 @@ typedef struct {
 } Connection;
 
 struct PuppetSocket {
-    int fd;
+    int fd, watched;
     PuppetListener *listener;
     void *data;
     unsigned calls;
@@ -47,6 +48,7 @@ static void accept_call(PuppetSocket *socket)
     pthread_mutex_lock(&socket->lock);
     g_ptr_array_add(socket->connections, connection);
     pthread_mutex_unlock(&socket->lock);
+    epoll_ctl(socket->watched, EPOLL_CTL_ADD, fd, &(struct epoll_event){EPOLLIN, {.ptr = connection}});
 }
 
 static void on_line(const char *line, size_t length, void *data)
@@ -55,36 +57,43 @@ static void on_line(const char *line, size_t length, void *data)
     connection->socket->listener(connection->call, line, length, connection->socket->data);
 }
 
-static void read_call(PuppetSocket *socket, guint index)
+static void read_call(PuppetSocket *socket, Connection *connection)
 {
-    Connection *connection = socket->connections->pdata[index];
     if (lines_read(connection->fd, connection->pending, LONGEST_LINE, on_line, connection))
         return;
     on_line(NULL, 0, connection);
+    /* To close it is not enough: a fork of this process may hold a copy for a moment. */
+    epoll_ctl(socket->watched, EPOLL_CTL_DEL, connection->fd, NULL);
     pthread_mutex_lock(&socket->lock);
-    g_ptr_array_remove_index(socket->connections, index);
+    g_ptr_array_remove(socket->connections, connection);
     pthread_mutex_unlock(&socket->lock);
+}
+
+/* So that calls are recorded in the order made. The listening socket, which has no Connection, comes last. */
+static int oldest_first(const void *a, const void *b)
+{
+    const Connection *first = ((const struct epoll_event *)a)->data.ptr,
+                     *second = ((const struct epoll_event *)b)->data.ptr;
+    return !first ? 1 : !second ? -1 : (first->call > second->call) - (first->call < second->call);
 }
 
 static void *serve(void *data)
 {
     PuppetSocket *socket = data;
     pthread_setname_np(pthread_self(), "puppets");
+    epoll_ctl(socket->watched, EPOLL_CTL_ADD, socket->fd, &(struct epoll_event){.events = EPOLLIN});
     for (;;) {
-        guint count = socket->connections->len;
-        g_autofree struct pollfd *watched = g_new(struct pollfd, count + 1);
-        for (guint i = 0; i < count; i++)
-            watched[i] = (struct pollfd){((Connection *)socket->connections->pdata[i])->fd, POLLIN, 0};
-        watched[count] = (struct pollfd){socket->fd, POLLIN, 0};
-        poll(watched, count + 1, -1);
-        if (watched[count].revents & POLLHUP)
-            return NULL;
-        /* Oldest first, so that calls are recorded in the order made; each ended one shifts the rest. */
-        for (guint i = 0; i < count; i++)
-            if (watched[i].revents)
-                read_call(socket, i - (count - socket->connections->len));
-        if (watched[count].revents)
-            accept_call(socket);
+        struct epoll_event ready[MOST_READY];
+        int count = epoll_wait(socket->watched, ready, MOST_READY, -1);
+        qsort(ready, (size_t)MAX(count, 0), sizeof *ready, oldest_first);
+        for (int i = 0; i < count; i++) {
+            if (ready[i].data.ptr)
+                read_call(socket, ready[i].data.ptr);
+            else if (ready[i].events & EPOLLHUP)
+                return NULL;
+            else
+                accept_call(socket);
+        }
     }
 }
 
@@ -94,15 +103,17 @@ PuppetSocket *puppet_socket_new(const char *path, PuppetListener *listener, void
     g_strlcpy(address.sun_path, path, sizeof address.sun_path);
     PuppetSocket *self = g_new(PuppetSocket, 1);
     *self = (PuppetSocket){.fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0),
+                           .watched = epoll_create1(EPOLL_CLOEXEC),
                            .listener = listener,
                            .data = data,
                            .lock = PTHREAD_MUTEX_INITIALIZER,
                            .connections = g_ptr_array_new_with_free_func(connection_free)};
-    if (bind(self->fd, (struct sockaddr *)&address, sizeof address) == 0 && listen(self->fd, 256) == 0 &&
-        (errno = pthread_create(&self->thread, NULL, serve, self)) == 0)
+    if (self->watched >= 0 && bind(self->fd, (struct sockaddr *)&address, sizeof address) == 0 &&
+        listen(self->fd, 256) == 0 && (errno = pthread_create(&self->thread, NULL, serve, self)) == 0)
         return self;
     fail_trouble(error, "cannot listen for puppets on %s: %s", path, g_strerror(errno));
     close(self->fd);
+    close(self->watched);
     g_ptr_array_unref(self->connections);
     g_free(self);
     return NULL;
@@ -113,6 +124,7 @@ void puppet_socket_free(PuppetSocket *socket)
     shutdown(socket->fd, SHUT_RDWR);
     pthread_join(socket->thread, NULL);
     close(socket->fd);
+    close(socket->watched);
     g_ptr_array_unref(socket->connections);
     g_free(socket);
 }

@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/skim.h"
 #include "judge/court.h"
+#include "run/launcher.h"
 #include "run/worker.h"
 #include "stack/isolation.h"
 #include "stack/preloader.h"
@@ -27,6 +28,7 @@ typedef struct {
     const char *scratch;
     GPtrArray *workers;
     const Preloader *preloader; /* or NULL */
+    const Launcher *launcher;
     guint cores;
     Idleness idleness;
 } Pool;
@@ -67,13 +69,12 @@ static void worker_free(void *data)
     g_free(worker);
 }
 
-/* A fork alone would hang beside GLib's threads, so the worker is this program again. */
 static bool start_worker(Pool *pool, const Batch *batch, GError **error)
 {
     json_auto_t *job = job_of(pool, batch);
     g_autofree char *path = g_strdup_printf("%s/%s.json", pool->scratch, batch->name);
     json_object_set_new(job, "audit", json_boolean(pool->request->audit));
-    int ends[2], in = pool->preloader ? preloader_socket(pool->preloader) : 0;
+    int ends[2];
     json_object_set_new(job, "preloaded", json_boolean(pool->preloader));
     if (!json_write_file(path, job, error))
         return false;
@@ -82,9 +83,7 @@ static bool start_worker(Pool *pool, const Batch *batch, GError **error)
     Worker *worker = g_new(Worker, 1);
     *worker = (Worker){.pool = pool, .batch = batch, .reports = ends[0], .pending = g_string_new(NULL)};
     g_ptr_array_add(pool->workers, worker);
-    const char *command[] = {PROCESS_SELF, WORKER_COMMAND, path, NULL};
-    worker->process =
-        process_start(&(ProcessSpec){.argv = command, .in = in, .out = ends[1], .err = STDERR_FILENO}, error);
+    worker->process = launcher_fork(pool->launcher, path, ends[1], error);
     close(ends[1]);
     return worker->process != NULL;
 }
@@ -190,6 +189,9 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
     if (request->preload &&
         !(preloader = preloader_start(request->environment->python, scratch->path, error)))
         return false;
+    g_autoptr(Launcher) launcher = launcher_start(preloader ? preloader_socket(preloader) : 0, error);
+    if (!launcher)
+        return false;
     g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func(worker_free);
     Pool pool = {request,
                  on_record,
@@ -198,6 +200,7 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
                  scratch->path,
                  workers,
                  .preloader = preloader,
+                 .launcher = launcher,
                  .cores = g_get_num_processors()};
     for (guint next = 0; next < batches->len || workers->len;) {
         bool start = next < batches->len && has_room(&pool, jobs);

@@ -277,6 +277,7 @@ static void run_job(const json_t *job, const char *home)
 
 ExitCode worker_main(char **argv)
 {
+    pthread_setname_np(pthread_self(), "conform-worker");
     g_autoptr(GError) error = NULL;
     if (g_strcmp0(argv[1], WORKER_TRY_ISOLATION) == 0)
         _exit(isolation_enter("/tmp", NULL) ? EXIT_CLEAN : EXIT_TROUBLE);

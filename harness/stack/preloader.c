@@ -1,5 +1,6 @@
 #include "stack/preloader.h"
 
+#include "base/descriptors.h"
 #include "base/embedded.h"
 #include "base/files.h"
 
@@ -92,15 +93,7 @@ static bool send_request(int socket, const ForkSpec *spec, const int *descriptor
     json_auto_t *request = json_pack("{s:s, s:s, s:o}", "module", spec->module, "folder", spec->folder, "env",
                                      variables_of(spec->env));
     g_autofree char *text = json_line(request);
-    g_autofree struct cmsghdr *rights = g_malloc0(CMSG_SPACE(count * sizeof(int)));
-    *rights = (struct cmsghdr){
-        .cmsg_len = CMSG_LEN(count * sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(rights), descriptors, count * sizeof(int));
-    struct msghdr message = {.msg_iov = &(struct iovec){text, strlen(text)},
-                             .msg_iovlen = 1,
-                             .msg_control = rights,
-                             .msg_controllen = CMSG_SPACE(count * sizeof(int))};
-    return TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL)) > 0;
+    return descriptors_send(socket, text, descriptors, count);
 }
 
 static int open_reaper_program(void)

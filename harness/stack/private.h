@@ -34,7 +34,9 @@ struct Stack {
     json_t *names;
     GArray *reserved_sockets;
     GSList *adopted; /* of Process */
-    unsigned probes;
+    unsigned probes,
+        shared_probe; /* the numbers of the latest, and of the latest that went to every service */
+    bool probe_is_owed;
     _Atomic double cpu_seconds, cpu_read_at;
     char *trouble;
     const Service *casualty;
@@ -42,6 +44,12 @@ struct Stack {
 
 #define EACH_MEMBER(stack, member) \
     for (Member *member = (stack)->members; member < (stack)->members + (stack)->member_count; member++)
+
+/* stack.c */
+void stack_send(Stack *stack, const char *type, const json_t *data, const json_t *context);
+
+/* probes.c */
+void probes_note(Stack *stack, const Entry *entry);
 
 /* home.c */
 void home_define_names(Stack *stack);

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/skim.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -11,7 +10,7 @@
 #define BOOT_PROBE_INTERVAL 0.05
 #define QUICK_BOOT_SECONDS 5.0
 
-static void send_frame(Stack *stack, const char *type, const json_t *data, const json_t *context)
+void stack_send(Stack *stack, const char *type, const json_t *data, const json_t *context)
 {
     json_auto_t *frame =
         json_pack("{s:s, s:o, s:o}", "type", type, "data", json_deep_copy(data) ?: json_object(), "context",
@@ -20,85 +19,18 @@ static void send_frame(Stack *stack, const char *type, const json_t *data, const
     link_send(wire_main(stack->wire), line, strlen(line), false);
 }
 
-/* The probe that this frame answers for this member, or NULL. The bus answers by delivering one. */
-static const char *probe_answered(const Member *member, const Entry *entry, bool ready)
-{
-    const Service *service = member->service;
-    if (service->bit == BUS)
-        return service->probes[0];
-    if (!g_str_equal(entry->sender, service->name) || !ready)
-        return NULL;
-    for (const char *const *probe = service->probes; *probe; probe++)
-        if (g_str_has_prefix(entry->type, *probe) && g_str_equal(entry->type + strlen(*probe), ".response"))
-            return *probe;
-    return NULL;
-}
-
-static void note_probe(Stack *stack, const Entry *entry)
-{
-    Sought status[] = {{.key = "status"}, {0}}, probed[] = {{.key = PROBE_KEY}, {0}};
-    skim(entry->raw, entry->size,
-         (Sought[]){{.key = "data", .within = status}, {.key = "context", .within = probed}, {0}});
-    unsigned number = (unsigned)strtoul(probed->value.start, NULL, 10), answered_by_all = UINT_MAX;
-    pthread_mutex_lock(&stack->lock);
-    EACH_MEMBER (stack, member) {
-        const char *probe = probe_answered(member, entry, excerpt_is(status->value, "true"));
-        if (probe) {
-            member->answered = MAX(member->answered, number);
-            member->probe = member->probe ?: probe;
-        }
-        answered_by_all = MIN(answered_by_all, member->stopping ? UINT_MAX : member->answered);
-    }
-    pthread_mutex_unlock(&stack->lock);
-    transcript_wake_for_probe(stack->transcript, answered_by_all);
-}
-
 static void on_frame(const Entry *entry, void *data)
 {
     Stack *stack = data;
-    /* What the harness sent answers only for the bus, and any answer says as much. */
-    if (entry->probe &&
-        (!g_str_equal(entry->sender, HARNESS_SENDER) || g_str_equal(entry->type, service_of(BUS)->probes[0])))
-        note_probe(stack, entry);
+    if (entry->probe)
+        probes_note(stack, entry);
     const json_t *answer = json_object_get(stack->answers, entry->type);
     if (!json_is_object(answer) || g_str_equal(entry->sender, HARNESS_SENDER))
         return;
     const Service *real = service_named(json_text_at(answer, "unless"));
     json_auto_t *frame = entry_parse(entry);
     if (!real || !(stack->spec.services & real->bit))
-        send_frame(stack, json_text_at(answer, "type"), json_at(answer, "data"), json_at(frame, "context"));
-}
-
-unsigned stack_probe(Stack *stack, ServiceSet services)
-{
-    pthread_mutex_lock(&stack->lock);
-    unsigned number = ++stack->probes;
-    json_auto_t *context =
-        json_pack("{s:i, s:{s:s}}", PROBE_KEY, (int)number, "session", "session_id", "conform-probe");
-    bool sent = false;
-    EACH_MEMBER (stack, member) {
-        if (member->service->bit == BUS || !(services & member->service->bit) || member->stopping)
-            continue;
-        for (const char *const *probe = member->service->probes; *probe; probe++)
-            if (!member->probe || member->probe == *probe)
-                send_frame(stack, *probe, NULL, context);
-        sent = true;
-    }
-    if (!sent)
-        send_frame(stack, service_of(BUS)->probes[0], NULL, context);
-    pthread_mutex_unlock(&stack->lock);
-    return number;
-}
-
-ServiceSet stack_silent(Stack *stack, ServiceSet services, unsigned probe)
-{
-    ServiceSet silent = 0;
-    pthread_mutex_lock(&stack->lock);
-    EACH_MEMBER (stack, member)
-        if (!member->stopping && member->answered < probe)
-            silent |= member->service->bit;
-    pthread_mutex_unlock(&stack->lock);
-    return silent & services;
+        stack_send(stack, json_text_at(answer, "type"), json_at(answer, "data"), json_at(frame, "context"));
 }
 
 const char *stack_trouble(Stack *stack)

@@ -57,6 +57,9 @@ const Service *stack_casualty(Stack *stack);
 unsigned stack_probe(Stack *stack, ServiceSet services);
 ServiceSet stack_silent(Stack *stack, ServiceSet services, unsigned probe);
 
+/* The same for every service; but while one such probe is unanswered, all callers wait to share the next. */
+unsigned stack_share_probe(Stack *stack);
+
 /* The CPU time that the services' processes have used, as it was at most `max_age` seconds ago. */
 double stack_cpu_seconds(Stack *stack, double max_age);
 

@@ -2,6 +2,7 @@
  */
 #include "base/lines.h"
 #include "bus/fault.h"
+#include "bus/framing.h"
 #include "bus/renamed.h"
 #include "bus/senders.h"
 #include "bus/transcript.h"
@@ -87,7 +88,7 @@ static void check_envelope(Transcript *transcript, const Entry *entry, const GSt
     g_assert_true(memcmp(entry->raw, frame->str, frame->len + 1) == 0);
     g_assert_true(g_utf8_validate(entry->type, -1, NULL) && g_utf8_validate(entry->tag ?: "", -1, NULL));
     json_auto_t *json = parse(frame->str, frame->len), *own = entry_parse(entry);
-    g_assert_true(json_same(json, own));
+    g_assert_true(json_same(json, own) && entry->strict == (json != NULL));
     if (!json)
         return;
     json_t *context = json_object_get(json, "context");
@@ -167,9 +168,26 @@ static void check_faults(const Entry *entry)
     g_assert_true(json_same(sent, frame));
 }
 
+/* As bytes off a socket: a message is whole only with its last byte, and reads the same when written anew. */
+static void check_messages(const char *at, const char *end)
+{
+    g_autoptr(GString) payload = g_string_new(NULL);
+    g_autoptr(GString) again = g_string_new(NULL);
+    for (size_t span; (span = message_span(at, (size_t)(end - at))); at += span) {
+        g_assert_true(span <= (size_t)(end - at) && !message_span(at, span - 1));
+        MessageKind kind = message_read(at, span, payload);
+        g_autoptr(GString) written = g_string_new(NULL);
+        message_write(written, kind, payload->str, payload->len, span % 2);
+        g_assert_true(message_span(written->str, written->len) == written->len);
+        g_assert_true(message_read(written->str, written->len, again) == kind &&
+                      g_string_equal(again, payload));
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     const char *data = (const char *)bytes;
+    check_messages(data, data + size);
     g_autoptr(GPtrArray) frames = read_lines(data, size, 64 + size % 251, size);
     g_autoptr(GPtrArray) pieces = read_lines(data, size, 64 + size % 97, 100);
     check_lines(frames, data, data + size, true);

@@ -1,0 +1,107 @@
+/* Readiness probes: a service that has answered one has read all that the bus delivered before it. */
+#include "stack/private.h"
+
+#include "base/skim.h"
+
+#include <string.h>
+
+/* The probe that this frame answers for this member, or NULL. The bus answers by delivering one. */
+static const char *probe_answered(const Member *member, const Entry *entry, bool ready)
+{
+    const Service *service = member->service;
+    if (service->bit == BUS)
+        return service->probes[0];
+    if (!g_str_equal(entry->sender, service->name) || !ready)
+        return NULL;
+    for (const char *const *probe = service->probes; *probe; probe++)
+        if (g_str_has_prefix(entry->type, *probe) && g_str_equal(entry->type + strlen(*probe), ".response"))
+            return *probe;
+    return NULL;
+}
+
+/* Under the stack's lock. */
+static unsigned send_probe(Stack *stack, ServiceSet services)
+{
+    unsigned number = ++stack->probes;
+    if (stack->probe_is_owed)
+        services = stack->spec.services;
+    if (services == stack->spec.services)
+        stack->shared_probe = number;
+    stack->probe_is_owed = false;
+    json_auto_t *context =
+        json_pack("{s:i, s:{s:s}}", PROBE_KEY, (int)number, "session", "session_id", "conform-probe");
+    bool sent = false;
+    EACH_MEMBER (stack, member) {
+        if (member->service->bit == BUS || !(services & member->service->bit) || member->stopping)
+            continue;
+        for (const char *const *probe = member->service->probes; *probe; probe++)
+            if (!member->probe || member->probe == *probe)
+                stack_send(stack, *probe, NULL, context);
+        sent = true;
+    }
+    if (!sent)
+        stack_send(stack, service_of(BUS)->probes[0], NULL, context);
+    return number;
+}
+
+static unsigned answered_by_all(Stack *stack)
+{
+    unsigned number = UINT_MAX;
+    EACH_MEMBER (stack, member)
+        number = MIN(number, member->stopping ? UINT_MAX : member->answered);
+    return number;
+}
+
+void probes_note(Stack *stack, const Entry *entry)
+{
+    /* What the harness sent answers only for the bus, and any answer says as much. */
+    if (g_str_equal(entry->sender, HARNESS_SENDER) && !g_str_equal(entry->type, service_of(BUS)->probes[0]))
+        return;
+    Sought status[] = {{.key = "status"}, {0}}, probed[] = {{.key = PROBE_KEY}, {0}};
+    skim(entry->raw, entry->size,
+         (Sought[]){{.key = "data", .within = status}, {.key = "context", .within = probed}, {0}});
+    unsigned number = (unsigned)strtoul(probed->value.start, NULL, 10);
+    pthread_mutex_lock(&stack->lock);
+    EACH_MEMBER (stack, member) {
+        const char *probe = probe_answered(member, entry, excerpt_is(status->value, "true"));
+        if (probe) {
+            member->answered = MAX(member->answered, number);
+            member->probe = member->probe ?: probe;
+        }
+    }
+    unsigned answered = answered_by_all(stack);
+    if (stack->probe_is_owed && answered >= stack->shared_probe)
+        send_probe(stack, stack->spec.services);
+    pthread_mutex_unlock(&stack->lock);
+    transcript_wake_for_probe(stack->transcript, answered);
+}
+
+unsigned stack_probe(Stack *stack, ServiceSet services)
+{
+    pthread_mutex_lock(&stack->lock);
+    unsigned number = send_probe(stack, services);
+    pthread_mutex_unlock(&stack->lock);
+    return number;
+}
+
+unsigned stack_share_probe(Stack *stack)
+{
+    pthread_mutex_lock(&stack->lock);
+    stack->probe_is_owed = true;
+    unsigned number = stack->probes + 1;
+    if (answered_by_all(stack) >= stack->shared_probe)
+        send_probe(stack, stack->spec.services);
+    pthread_mutex_unlock(&stack->lock);
+    return number;
+}
+
+ServiceSet stack_silent(Stack *stack, ServiceSet services, unsigned probe)
+{
+    ServiceSet silent = 0;
+    pthread_mutex_lock(&stack->lock);
+    EACH_MEMBER (stack, member)
+        if (!member->stopping && member->answered < probe)
+            silent |= member->service->bit;
+    pthread_mutex_unlock(&stack->lock);
+    return silent & services;
+}
