@@ -135,7 +135,7 @@ static void print_answer(const Search *search)
 
 static bool parse(char **argv, Judging *judging, GStrv *words, GError **error)
 {
-    g_autofree GOptionEntry *shared = judging_options(judging);
+    g_autofree GOptionEntry *shared = judging_options_with_own_base(judging);
     if (!command_parse(argv, "SELECTOR PACKAGE FROM TO", (const GOptionEntry *[]){shared, NULL}, words,
                        error))
         return false;

@@ -41,6 +41,9 @@ typedef struct {
 /* A table for command_parse that fills in the options. Free it with g_free. */
 GOptionEntry *judging_options(Judging *judging);
 
+/* The same for a command that finds its own baseline: its help leaves out --baseline, which it refuses. */
+GOptionEntry *judging_options_with_own_base(Judging *judging);
+
 /* Checks the options, and loads what they name. */
 bool judging_open(Judging *judging, const char *const *selectors, GError **error);
 void judging_clear(Judging *judging);

@@ -47,6 +47,15 @@ GOptionEntry *judging_options(Judging *j)
     return g_memdup2(entries, sizeof entries);
 }
 
+GOptionEntry *judging_options_with_own_base(Judging *j)
+{
+    GOptionEntry *entries = judging_options(j);
+    for (GOptionEntry *entry = entries; entry->long_name; entry++)
+        if (entry->arg_data == &j->baseline)
+            entry->flags |= G_OPTION_FLAG_HIDDEN;
+    return entries;
+}
+
 static bool check_fault(const char *text, GError **error)
 {
     g_autoptr(Fault) fault = fault_parse(text, error);

@@ -29,7 +29,7 @@ static bool parse(char **argv, PreflightOptions *options, Judging *judging, GErr
         {"no-merge", 0, 0, G_OPTION_ARG_NONE, &options->no_merge, "Do not merge the change onto the base",
          NULL},
         G_OPTION_ENTRY_NULL};
-    g_autofree GOptionEntry *shared = judging_options(judging);
+    g_autofree GOptionEntry *shared = judging_options_with_own_base(judging);
     if (!command_parse(argv, "PIN...", (const GOptionEntry *[]){own, shared, NULL}, &options->pins, error))
         return false;
     if (!options->pins[0])
