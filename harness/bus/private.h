@@ -40,11 +40,11 @@ void wire_call_attention(Wire *wire);
 
 /* link.c. The wire owns a new link. */
 Link *link_new(Wire *wire, LinkRole role, const char *name, int port, const char *route);
-void link_free(void *link);
+void link_free(void *data);
 bool link_is_open(Link *link);
-void link_attend(void *link);
+void link_attend(void *data);
 
 /* tap.c */
 void tap_accept(Wire *wire, struct lws *socket);
-void tap_free(void *tap);
+void tap_free(void *data);
 void tap_attend(void *tap);
