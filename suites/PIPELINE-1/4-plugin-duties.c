@@ -93,8 +93,9 @@ static const json_t *session_seen_by(Case *t, const char *puppet)
 /* A stop drains the session. Its claim is denied here, so the next plugin is handed what it left behind. */
 static void expect_dropped_stop_leaves_no_trace(Case *t)
 {
-    const char *denied = J({"pipeline": ["first", "$plugin-high", "second"],
-                            "blacklisted_intents": ["$plugin:global_stop", "$skill:stop"]});
+    const char *denied =
+        J({"pipeline": ["first", "$plugin-high", "second"],
+           "blacklisted_intents": ["$plugin:global_stop", "$skill:stop", "stop:global", "stop:skill"]});
     const char *session = with_response_mode(t, merged(t, engaged(t, "$skill"), denied), "$skill", 60);
     for (const char *const *words = (const char *const[]){"stop everything", "stop", NULL}; *words; words++) {
         Turn *turn = say(t, *words, session);
