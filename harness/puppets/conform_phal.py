@@ -19,8 +19,9 @@ class Box(ToolBox):
     puppet: str
     names: tuple[str, ...]
 
-    def __init__(self, config: dict[str, Any] | None = None, bus: Any = None) -> None:
-        super().__init__(self.puppet, config=config, bus=bus)
+    def __init__(self, toolbox_id: str | None = None, **settings: Any) -> None:
+        """An older host passes the id, and no `config`."""
+        super().__init__(toolbox_id or self.puppet, **settings)
 
     def discover_tools(self) -> list[Any]:
         return [self.tool(name) for name in forward(f"{self.puppet}.discover_tools", self.names, self=self)]

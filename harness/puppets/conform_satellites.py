@@ -17,6 +17,7 @@ from hivemind_bus_client.client import HiveMessageBusClient
 from hivemind_bus_client.identity import NodeIdentity
 from hivemind_bus_client.message import HiveMessage, HiveMessageType
 from hivemind_core.database import ClientDatabase
+from json_database import JsonConfigXDG
 from ovos_bus_client import MessageBusClient
 from ovos_bus_client.session import Session
 from ovos_utils.fakebus import FakeBus
@@ -46,7 +47,10 @@ class Satellite:
             )
 
     def connect(self) -> None:
-        identity = NodeIdentity(app_name=self.name, shared_fallback=False)
+        store = JsonConfigXDG("_identity", subfolder=f"hivemind/{self.name}")
+        # Older clients take an empty store for none, and would all share one identity.
+        store["secret_key"] = str(Path(store.path).with_name("key.pem"))
+        identity = NodeIdentity(store)
         HandShake(identity.private_key, key_size=1024)  # saves a key; one of the default size takes a second to make
         self.client = HiveMessageBusClient(
             self.key,
@@ -68,8 +72,17 @@ class Satellite:
     def send(self, message: dict[str, Any]) -> None:
         """Sends a bus message as it is. The library's `emit` would fill in a source, a session and a site."""
         envelope = json.dumps({"msg_type": HiveMessageType.BUS, "payload": message})
+        client, link = self.client, self.client.client.sock
+        noise = getattr(client, "noise_transport", None)
         with self.sending:
-            self.client.noise_transport.send_message(envelope, self.client.client.sock.send_binary)
+            if noise is None:  # before HiveMind's protocol 3
+                from hivemind_bus_client.encryption import encrypt_as_json
+
+                link.send(encrypt_as_json(client.crypto_key, envelope, client.cipher, client.json_encoding))
+            elif hasattr(noise, "send_message"):
+                noise.send_message(envelope, link.send_binary)
+            else:
+                link.send_binary(noise.encrypt_frame(envelope))
 
     def report_inbox(self) -> None:
         """One at a time, so that the calls are in the order of arrival."""

@@ -25,13 +25,14 @@ static void expect_burst_in_order(Case *t, const Scope *scope, const char *selec
 SUITE("BRIDGE-1/5/inbound-order", .profile = &bridged)
 {
     note_from(t, "kitchen", NULL);
-    /* One order sends them all, with no pause. */
+    /* One order sends them all, with no pause. The mark keeps them this case's if the hub renames the
+     * session. */
     const char *sends = NULL;
     for (size_t i = 0; i < BURST; i++) {
         const char *send =
             text(t,
                  "{\"@call\": \"_kitchen.send\", \"args\": [{\"type\": \"" NOTE "\", \"data\": %s, "
-                 "\"context\": {\"session\": {\"session_id\": \"$session\"}}}]}",
+                 "\"context\": {\"conform_mark\": \"$id\", \"session\": {\"session_id\": \"$session\"}}}]}",
                  numbered(t, i));
         sends = sends ? text(t, "%s, %s", sends, send) : send;
     }
