@@ -48,15 +48,15 @@ static void expect_slot_free_roles(Case *t, const char *what, const char *conten
     const char *roles[] = {"entity", "voc", "blacklist"};
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
         let_text(t, "file", text(t, "set.%s", roles[i]));
-        Locale *locale =
-            locale_beside_a_control(t, J({"$file": "$content", "set.intent": "host", "part.voc": "noon"}));
-        expect_value(t, text(t, "%s, in a .%s file", what, roles[i]), loaded(t, locale, expand(t, "$file")),
-                     samples);
+        Locale *locale = try_locale(t, J({"$file": "$content", "set.intent": "host", "part.voc": "noon"}));
+        expect_value(t, text(t, "%s, in a .%s file", what, roles[i]),
+                     locale ? loaded(t, locale, expand(t, "$file")) : json_null(), samples);
     }
 }
 
 SUITE("INTENT-2/4.3/slot-free-roles-load-alike", CASES(loaders))
 {
+    locale_of(t, "{}"); /* the control, in a skill of its own, since a loader may refuse a skill whole */
     expect_slot_free_roles(t, "groups", "(tues|fri)day\n[next] week",
                            J(["friday", "next week", "tuesday", "week"]));
     expect_slot_free_roles(t, "a reference", "at <part>", J(["at noon"]));
@@ -79,12 +79,15 @@ SUITE("INTENT-2/4.3/blacklist-pairing", CASES(skill_only))
     Locale *locale = locale_of(
         t, J({"ask.intent": "how tall is {person}", "person.blacklist": "he",
               "play.intent": "start it", "play.blacklist": "trailer", "watch.intent": "see the {play} now"}));
-    expect_match(t, "one named after an intent suppresses it", registration_of(t, locale, "play"),
-                 J({"data": {"blacklist": ["trailer"]}}));
-    expect_match(t, "one named after a slot excludes its values", registration_of(t, locale, "ask"),
-                 J({"data": {"blacklist": "@empty", "slot_blacklist": {"person": ["he"]}}}));
+    const Frame *play = registration_of(t, locale, "play");
+    const char *own = blacklist_field(play);
+    expect_match(t, "one named after an intent suppresses it", play,
+                 text(t, "{\"data\": {\"%s\": [\"trailer\"]}}", own));
+    expect_match(
+        t, "one named after a slot excludes its values", registration_of(t, locale, "ask"),
+        text(t, "{\"data\": {\"%s\": \"@empty\", \"slot_blacklist\": {\"person\": [\"he\"]}}}", own));
     expect_match(t, "an intent's is not also a slot's", registration_of(t, locale, "watch"),
-                 J({"data": {"blacklist": "@empty", "slot_blacklist": "@empty"}}));
+                 text(t, "{\"data\": {\"%s\": \"@empty\", \"slot_blacklist\": \"@empty\"}}", own));
 }
 
 SUITE("INTENT-2/4.5/required-names-loaded", CASES(loaders))

@@ -27,12 +27,17 @@ SUITE("INTENT-3/3/skill-names-each-intent", .needs = CORE | SKILLS)
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     skill_keyword_intent(t, "$skill", "", "handle", J([["require", "a"]]));
     skill_keyword_intent(t, "$skill", "", "handle", J([["require", "b"]]));
-    const Frame *first = given(t, "the first is registered", sent, REGISTER_KEYWORD);
-    const Frame *second = given(t, "the second is registered", after(t, sent, first), REGISTER_KEYWORD);
-    expect_each(t, "each has an identity, with no colon in its name", sent, REGISTER_KEYWORD,
-                J({"data": {"skill_id": "$skill", "intent_name": {"@regex": "^[^:]+\\z"}, "lang": "@text"}}));
-    expect_that(t, "the names differ",
-                !json_same(json_at(first->data, "intent_name"), json_at(second->data, "intent_name")),
+    const char *topic = keyword_topic(t, sent);
+    const Frame *first = given(t, "the first is registered", sent, topic);
+    const Frame *second = given(t, "the second is registered", after(t, sent, first), topic);
+    bool legacy = !g_str_equal(topic, REGISTER_KEYWORD); /* whose one name is qualified by the skill */
+    expect_each(
+        t, "each has an identity, with no colon in its name", sent, topic,
+        legacy
+            ? J({"data": {"name": {"@all": [{"@contains": "$skill:"}, {"@regex": "^[^:]+:[^:]+\\z"}]}}})
+            : J({"data": {"skill_id": "$skill", "intent_name": {"@regex": "^[^:]+\\z"}, "lang": "@text"}}));
+    const char *name = legacy ? "name" : "intent_name";
+    expect_that(t, "the names differ", !json_same(json_at(first->data, name), json_at(second->data, name)),
                 "one name");
 }
 

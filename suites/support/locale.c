@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+#define LEGACY_TEMPLATE "padatious:register_intent"
+#define LEGACY_ENTITY "padatious:register_entity"
+
 const CaseInfo loaders[] = {
     CASE("spec-tools", .needs = SKILLS, .packages = "ovos-spec-tools"),
     CASE("workshop", .needs = SKILLS),
@@ -17,6 +20,7 @@ struct Locale {
     const char *skill; /* its id */
     const char *folder;
     Scope *all;
+    bool legacy; /* skills register on the legacy topics only */
 };
 
 bool loader_is_library(Case *t)
@@ -47,6 +51,15 @@ static void write_files(Case *t, const Locale *locale, json_t *files)
     }
 }
 
+static const char *find_template_topic(Case *t)
+{
+    Scope *sent = watch(t);
+    skill_file(t, "$skill", "locale/en-US/go.intent", "$word\n");
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "go");
+    return registration_topic(t, sent, REGISTER_TEMPLATE, LEGACY_TEMPLATE);
+}
+
 Locale *try_locale(Case *t, const char *files)
 {
     unsigned number = 1;
@@ -56,6 +69,9 @@ Locale *try_locale(Case *t, const char *files)
     locale->name = text(t, "locale_%u", number);
     locale->skill = expand(t, text(t, "$skill_%u", number));
     locale->folder = expand(t, text(t, "$home/skills/%s/locale", locale->skill));
+    locale->legacy =
+        !loader_is_library(t) &&
+        g_str_equal(once(t, "where skills send templates", find_template_topic), LEGACY_TEMPLATE);
     locale->all = watch(t);
     write_files(t, locale, parse(t, files));
     if (!loader_is_library(t))
@@ -97,14 +113,28 @@ static const Frame *after_calling(Case *t, Locale *locale, const char *method, c
     return peek(t, locale->all, selector);
 }
 
+/* A legacy registration has one name, which starts with the skill's id. */
+static const char *legacy_registration(Case *t, const Locale *locale, const char *topic, const char *name)
+{
+    via_legacy(t);
+    return text(t, "%s {\"data\": {\"name\": {\"@contains\": \"%s:%s\"}}}", topic, locale->skill, name);
+}
+
 const Frame *registration_of(Case *t, Locale *locale, const char *intent)
 {
     const char *selector =
-        text(t, REGISTER_TEMPLATE " {\"data\": {\"skill_id\": \"%s\", \"intent_name\": \"%s\"}}",
-             locale->skill, intent);
+        locale->legacy
+            ? legacy_registration(t, locale, LEGACY_TEMPLATE, text(t, "%s.intent", intent))
+            : text(t, REGISTER_TEMPLATE " {\"data\": {\"skill_id\": \"%s\", \"intent_name\": \"%s\"}}",
+                   locale->skill, intent);
     const char *arguments =
         text(t, "[\"%s.intent\", {\"@handler\": \"%s.%s\"}]", intent, locale->skill, intent);
     return after_calling(t, locale, "register_intent_file", arguments, selector);
+}
+
+const char *blacklist_field(const Frame *registration)
+{
+    return g_str_equal(registration->type, LEGACY_TEMPLATE) ? "blacklisted_words" : "blacklist";
 }
 
 static const json_t *loaded_by_skill(Case *t, Locale *locale, const char *name, const char *role)
@@ -115,16 +145,19 @@ static const json_t *loaded_by_skill(Case *t, Locale *locale, const char *name, 
     }
     if (g_str_equal(role, "entity")) {
         const char *selector =
-            text(t, REGISTER_ENTITY " {\"data\": {\"skill_id\": \"%s\", \"entity_name\": \"%s\"}}",
-                 locale->skill, name);
+            locale->legacy
+                ? legacy_registration(t, locale, LEGACY_ENTITY, text(t, "%s_", name))
+                : text(t, REGISTER_ENTITY " {\"data\": {\"skill_id\": \"%s\", \"entity_name\": \"%s\"}}",
+                       locale->skill, name);
         const Frame *sent =
             after_calling(t, locale, "register_entity_file", text(t, "[\"%s.entity\"]", name), selector);
         return sample_set(t, json_at(sent->data, "samples"));
     }
+    const Frame *sent = registration_of(t, locale, name);
     const char *field = g_str_equal(role, "intent")     ? "samples"
                         : g_str_equal(role, "required") ? "required_slots"
-                                                        : role;
-    return sample_set(t, json_at(registration_of(t, locale, name)->data, field));
+                                                        : blacklist_field(sent);
+    return sample_set(t, json_at(sent->data, field));
 }
 
 static const char *library_call(Case *t, const Locale *locale, const char *method, const char *name)

@@ -30,6 +30,9 @@ const json_t *loaded(Case *t, Locale *locale, const char *file);
 /* The skill's registration of an intent, which may be missing. For the ovos-workshop case only. */
 const Frame *registration_of(Case *t, Locale *locale, const char *intent);
 
+/* The member of its data that holds the intent's blacklist, which the legacy payload names otherwise. */
+const char *blacklist_field(const Frame *registration);
+
 /* One rendering of a dialog with these values (may be NULL); JSON null if nothing of it is spoken. */
 const json_t *rendered(Case *t, Locale *locale, const char *dialog, const char *values);
 
