@@ -26,10 +26,11 @@ SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
 SUITE("INTENT-3/6.1/replaces-definition", .profile = &with_german, CASES(all_matchers))
 {
     const char *other_method = matcher_takes_templates(t) ? REGISTER_KEYWORD : REGISTER_TEMPLATE;
-    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    /* One at a time, so that an engine which replaces across languages reaches the expectations. */
     register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
-    given_matchable(t, "$word $word2", "$skill:go", TOP_TIER);
     given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
+    register_phrase(t, "$skill:go", "$word $word2", NULL);
+    given_matchable(t, "$word $word2", "$skill:go", TOP_TIER);
     register_phrase(t, "$skill:go", "$word5 $word6", NULL);
     let_stack_react(t);
     announce(t, other_method, "$skill:go", phrase_fields(t, other_method, "$skill:go", "$word7 $word8"),

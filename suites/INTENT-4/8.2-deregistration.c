@@ -19,27 +19,32 @@ SUITE("INTENT-4/8.2/manifest-removes-intent", .profile = &with_padatious)
     expect_filtered(t, "another skill's stays", J({"skill_id": "$skill2"}), "go en-us template default");
 }
 
-SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_german, CASES(all_matchers))
+SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_german,
+      CASES(matchers_by_languages))
 {
     needs_spec_registrations(t);
     static const Phrase phrases[] = {
         {"$skill:go", "$word $word2", NULL},
-        {"$skill:go", "$word3 $word4", GERMAN},
         {"$skill:go_on", "$word5 $word6", NULL},
+        {"$skill:go", "$word3 $word4", GERMAN},
         {"$skill:go_on", "$word7 $word8", GERMAN},
     };
-    given_phrases(t, phrases);
+    bool german = in_two_languages(t);
+    (given_phrases)(HERE(t), phrases, german ? 4 : 2);
 
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "the named language goes", "$word $word2", "$skill:go", NULL);
-    expect_dispatch(t, "the other language stays", "$word3 $word4", "$skill:go", GERMAN);
+    if (german)
+        expect_dispatch(t, "the other language stays", "$word3 $word4", "$skill:go", GERMAN);
     expect_dispatch(t, "another intent stays", "$word5 $word6", "$skill:go_on", NULL);
 
     announce(t, DEREGISTER_INTENT, "$skill:go_on", EVERY_LANGUAGE, NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "with no lang, the first language goes", "$word5 $word6", "$skill:go_on", NULL);
-    expect_no_dispatch(t, "with no lang, the second language goes", "$word7 $word8", "$skill:go_on", GERMAN);
+    if (german)
+        expect_no_dispatch(t, "with no lang, the second language goes", "$word7 $word8", "$skill:go_on",
+                           GERMAN);
 }
 
 SUITE("INTENT-4/8.3/matcher-removes-entity", .profile = &with_german, CASES(template_matchers))

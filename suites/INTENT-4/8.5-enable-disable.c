@@ -28,14 +28,18 @@ SUITE("INTENT-4/8.5/manifest-tracks-enabled", .profile = &with_german)
 }
 
 /* A default registration is the one that every session inherits, so disabling it disables it for all. */
-SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = true, CASES(all_matchers))
+SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = true,
+      CASES(matchers_by_languages))
 {
     use_fresh_default_session(t);
+    bool german = in_two_languages(t);
     const char *local_german = merged(t, LOCAL_SESSION, GERMAN);
     register_phrase(t, "$skill:go", "$word $word2", NULL);
-    register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
+    if (german)
+        register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
     given_matchable(t, "$word $word2", "$skill:go", NULL);
-    given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
+    if (german)
+        given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
 
     announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
     let_matcher_catch_up(t);
@@ -43,16 +47,20 @@ SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = 
                        LOCAL_SESSION);
     expect_no_dispatch(t, "it is disabled in a session that inherits it", "$word $word2", "$skill:go", NULL);
     let_stack_react(t); /* core hears its own update of the default session, which would undo the next */
-    expect_dispatch(t, "the other language still matches", "$word3 $word4", "$skill:go", local_german);
+    if (german)
+        expect_dispatch(t, "the other language still matches", "$word3 $word4", "$skill:go", local_german);
 
     announce(t, DISABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
     let_matcher_catch_up(t);
-    expect_no_dispatch(t, "with no lang, every language is disabled", "$word3 $word4", "$skill:go",
-                       local_german);
+    if (german)
+        expect_no_dispatch(t, "with no lang, every language is disabled", "$word3 $word4", "$skill:go",
+                           local_german);
     announce(t, ENABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
     let_matcher_catch_up(t);
     expect_dispatch(t, "one enable undoes both", "$word $word2", "$skill:go", LOCAL_SESSION);
-    expect_dispatch(t, "with no lang, every language is enabled", "$word3 $word4", "$skill:go", local_german);
+    if (german)
+        expect_dispatch(t, "with no lang, every language is enabled", "$word3 $word4", "$skill:go",
+                        local_german);
 }
 
 SUITE("INTENT-4/8.5/manifest-ignores-repeats", .profile = &with_german)

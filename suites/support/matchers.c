@@ -37,6 +37,19 @@ const Matcher template_matchers[] = {PADACIOSO_MATCHER, PADATIOUS_MATCHER};
 const Matcher keyword_matchers[] = {ADAPT_MATCHER};
 const Matcher all_matchers[] = {PADACIOSO_MATCHER, PADATIOUS_MATCHER, ADAPT_MATCHER};
 
+const Matcher matchers_by_languages[] = {
+    PADACIOSO_MATCHER,
+    PADATIOUS_MATCHER,
+    ADAPT_MATCHER,
+    {CASE("padacioso-one-language", .needs = CORE, .packages = "padacioso"), "ovos-padacioso-pipeline-plugin",
+     REGISTER_TEMPLATE, "padacioso"},
+};
+
+bool in_two_languages(Case *t)
+{
+    return case_row(t) != &matchers_by_languages[3];
+}
+
 const Matcher *matcher(Case *t)
 {
     return judges_subject(t) ? subject_matcher(t) : case_row(t);

@@ -54,6 +54,11 @@ const char *warm_padatious(Case *t);
 
 extern const Matcher template_matchers[2], keyword_matchers[1], all_matchers[3];
 
+/* All matchers, and padacioso again for the part of a clause that needs only one language: its early releases
+ * hold an intent in one language at a time, which blocks their other case. */
+extern const Matcher matchers_by_languages[4];
+bool in_two_languages(Case *t);
+
 /* The case's engine. Suites reach it only through this, and never branch on its name. */
 const Matcher *matcher(Case *t);
 bool matcher_takes_templates(Case *t);
