@@ -33,7 +33,7 @@ static const struct roles {
     CaseInfo info;
     bool exports;
 } settings[] = {
-    {CASE("export-only"), true}, /* as shipped */
+    {CASE("export-only"), true},
     {CASE("control-only", .profile = &with_control_only), false},
 };
 

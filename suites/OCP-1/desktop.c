@@ -2,6 +2,12 @@
 
 #define EXPORT_TRIES 100
 
+const Profile with_export = {
+    .name = "mpris-export",
+    .needs = MEDIA | DESKTOP,
+    .setup.config = J({"media": {"enable_mpris": true}}),
+};
+
 const Profile with_external_control = {
     .name = "mpris-control",
     .needs = MEDIA | DESKTOP,

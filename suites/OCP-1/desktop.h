@@ -3,7 +3,9 @@
 
 #include "support/player.h"
 
-#define ON_A_DESKTOP .needs = MEDIA | DESKTOP, .alone = true
+/* Export is asked for, since the spec leaves its default open. Control of external players is as shipped. */
+extern const Profile with_export;
+#define ON_A_DESKTOP .profile = &with_export, .alone = true
 
 /* Control of external players is on. In the second, export is off, and any session is served. */
 extern const Profile with_external_control, with_control_only;
