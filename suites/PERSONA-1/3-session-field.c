@@ -4,7 +4,10 @@ SUITE("PERSONA-1/3/empty-is-absent", .profile = &with_personas)
 {
     const char *empty = J({"persona_id": "", "session_id": "$session2"});
     given_answerer(t, "an active persona answers", talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD), "marigold");
-    expect_answerer(t, "the main stage declines", talk_to_persona(t, SMALL_TALK, empty), "nobody");
+    Exchange served = expect_talk_ends(t, "an utterance with an empty id is served", SMALL_TALK, empty);
+    if (served.end->missing)
+        return;
+    expect_answerer(t, "the main stage declines", served, "nobody");
     expect_answerer(t, "the fallback stage claims",
                     talk_to_persona(t, SMALL_TALK, merged(t, empty, AT_FALLBACK_STAGE)), "quentin");
 }

@@ -2,7 +2,10 @@
 
 SUITE("PERSONA-1/6/self-release", .profile = &with_personas)
 {
-    Exchange release = talk_to_persona(t, RELEASE_PERSONA, given_summoned(t, NULL).session);
+    Exchange release =
+        expect_talk_ends(t, "the release is served", RELEASE_PERSONA, given_summoned(t, NULL).session);
+    if (release.end->missing)
+        return;
     expect_answerer(t, "the plugin takes it, not the persona", release, "the plugin");
     expect_match(t, "the Match clears persona_id", release.dispatch,
                  J({"context": {"session": {"persona_id": "@empty"}}}));

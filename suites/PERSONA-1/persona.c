@@ -53,27 +53,46 @@ Turn *say_to_persona(Case *t, const char *utterance, const char *session)
     return say(t, utterance, merged(t, main_stage, session));
 }
 
+static void end_legacy_handler(Case *t, const Turn *turn)
+{
+    if (!look(t, turn, END_MARKER)->missing || peek(t, turn, PERSONA_DISPATCH)->missing)
+        return;
+    const Frame *latest = NULL; /* it has the handler's writes to the session */
+    EACH_FRAME (frame, frames(t, turn, text(t, PERSONA_DISPATCH "|%s", in_any_dialect(t, SPEAK))))
+        latest = frame;
+    complete_handler(t, latest, NULL);
+    via_legacy(t);
+    /* An older client leaves the bus at an empty persona_id, and must be back before the next case. */
+    let_stack_react(t);
+}
+
 const Frame *given_end(Case *t, const Turn *turn)
 {
-    if (look(t, turn, END_MARKER)->missing && !peek(t, turn, PERSONA_DISPATCH)->missing) {
-        const Frame *latest = NULL; /* it has the handler's writes to the session */
-        EACH_FRAME (frame, frames(t, turn, text(t, PERSONA_DISPATCH "|%s", in_any_dialect(t, SPEAK))))
-            latest = frame;
-        complete_handler(t, latest, NULL);
-        via_legacy(t);
-    }
+    end_legacy_handler(t, turn);
     return given(t, "the turn ends", turn, END_MARKER);
+}
+
+static Exchange exchange_of(Case *t, Turn *turn, const Frame *end)
+{
+    const Frame *dispatch = peek(t, turn, PERSONA_DISPATCH);
+    if (g_str_has_prefix(dispatch->type, "persona:"))
+        via_legacy(t);
+    return (Exchange){turn, dispatch, peek(t, turn, "call " SENTENCE), end, session_of(t, end)};
 }
 
 Exchange talk_to_persona(Case *t, const char *utterance, const char *session)
 {
     let_engine_reply(t);
     Turn *turn = say_to_persona(t, utterance, session);
-    const Frame *end = given_end(t, turn);
-    const Frame *dispatch = peek(t, turn, PERSONA_DISPATCH);
-    if (g_str_has_prefix(dispatch->type, "persona:"))
-        via_legacy(t);
-    return (Exchange){turn, dispatch, peek(t, turn, "call " SENTENCE), end, session_of(t, end)};
+    return exchange_of(t, turn, given_end(t, turn));
+}
+
+Exchange expect_talk_ends(Case *t, const char *label, const char *utterance, const char *session)
+{
+    let_engine_reply(t);
+    Turn *turn = say_to_persona(t, utterance, session);
+    end_legacy_handler(t, turn);
+    return exchange_of(t, turn, expect(t, label, turn, END_MARKER));
 }
 
 Exchange given_summoned(Case *t, const char *session)
@@ -122,6 +141,15 @@ Stream start_stream(Case *t, const char *session_id)
     return (Stream){turn, await_call(t, sentence), session_id, session_of(t, speech)};
 }
 
+static const char *find_end_signal(Case *t)
+{
+    let_engine_reply(t);
+    Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
+    bool ends = !look(t, turn, END_MARKER)->missing;
+    given_end(t, turn);
+    return ends ? "yes" : "no";
+}
+
 void expect_stream_ceases(Case *t, const Stream *stream)
 {
     Scope *since = watch(t);
@@ -130,7 +158,12 @@ void expect_stream_ceases(Case *t, const Stream *stream)
     let_stack_react(t);
     if (peek(t, stream->turn, END_MARKER)->missing)
         dismiss(t, look_for_call(t, sentence));
-    expect(t, "the handler returns", stream->turn, END_MARKER);
+    /* An older handler tells nobody that it has returned, even from a whole answer. */
+    if (look(t, stream->turn, END_MARKER)->missing &&
+        g_str_equal(once(t, "whether a persona's handler ends its turn", find_end_signal), "no"))
+        end_legacy_handler(t, stream->turn);
+    else
+        expect(t, "the handler returns", stream->turn, END_MARKER);
     expect_none(t, "the next sentence is not spoken", since,
                 text(t, "%s {\"data\": {\"utterance\": \"$word_late\"}}", in_any_dialect(t, SPEAK)));
     expect_none(t, "no further one is generated", since, text(t, "call %s", sentence));

@@ -48,6 +48,10 @@ typedef struct {
 /* A whole turn in which the engine replies; its end is a control. */
 Exchange talk_to_persona(Case *t, const char *utterance, const char *session);
 
+/* The same where the clause demands that the turn is served, so that its end, which may be missing, is an
+ * expectation. */
+Exchange expect_talk_ends(Case *t, const char *label, const char *utterance, const char *session);
+
 /* A summon of marigold, as a control. */
 Exchange given_summoned(Case *t, const char *session);
 

@@ -36,6 +36,12 @@ static const char *served(Case *t, const ServiceRequest *request)
     return text(t, "%s %s", request->answer, J({"context": {"conform_tag": "@any"}}));
 }
 
+/* An older client leaves the bus a moment after the frame, which must not fall into the next case. */
+static void await_return(Case *t, G_GNUC_UNUSED void *data)
+{
+    let_stack_react(t);
+}
+
 static Scope *hand_over(Case *t, const ServiceRequest *request, const char *carrier)
 {
     let_text(t, "topic", request == &to_core ? entry_topic(t) : expand(t, request->topic));
@@ -55,6 +61,7 @@ static Scope *hand_over_each(Case *t, const ServiceRequest *request)
     if (request->service & (CORE | SKILLS))
         look(t, control, END_MARKER "|mycroft.skill.handler.complete");
     let_stack_react(t);
+    defer(t, await_return, NULL);
     Scope *all = watch(t);
     for (size_t i = 0; i < G_N_ELEMENTS(carriers); i++)
         hand_over(t, request, carriers[i]);
@@ -120,6 +127,7 @@ static Scope *send_to_bus(Case *t, const char *carrier, const char *more_context
 /* A bus that passes them all on is a plain transport, as SESSION-2 section 6.1 has it, and no relay. */
 SUITE("SESSION-1/2.5/relay-drops", .needs = CORE, .alone = true)
 {
+    defer(t, await_return, NULL);
     Scope *all = watch(t), *sent[G_N_ELEMENTS(carriers)];
     for (size_t i = 0; i < G_N_ELEMENTS(carriers); i++)
         sent[i] = send_to_bus(t, carriers[i], text(t, "{\"utterance_id\": \"$id%zu\"}", i));
@@ -136,6 +144,7 @@ SUITE("SESSION-1/2.5/relay-drops", .needs = CORE, .alone = true)
 
 SUITE("SESSION-1/2.5/rejection-shape", .needs = CORE, .alone = true)
 {
+    defer(t, await_return, NULL);
     Scope *all = watch(t);
     send_to_bus(t, J("kitchen"), J({"utterance_id": "$id"}));
     const Frame *first = look(t, all, REJECTED);

@@ -25,8 +25,14 @@ SUITE("SESSION-1/5/key-order-ignored", .needs = CORE, .alone = true)
     }
     given_match(t, "the first order is understood", ends[0],
                 J({"context": {"session": {"session_id": "$session", "site_id": "attic"}}}));
-    let(t, "first_result", carried(ends[0]));
-    expect_carried(t, "the reverse order gives the same session", ends[1], J({"@exact": "$first_result"}));
+    json_t *first = copy(t, carried(ends[0])), *second = copy(t, carried(ends[1]));
+    /* Older releases set this deadline anew from the clock in every turn, whatever the order. */
+    if (!matches(t, first, J({"response_mode": {"expires_at": "$far_future"}}))) {
+        json_object_del(json_object_get(first, "response_mode"), "expires_at");
+        json_object_del(json_object_get(second, "response_mode"), "expires_at");
+    }
+    let(t, "first_result", first);
+    expect_value(t, "the reverse order gives the same session", second, J({"@exact": "$first_result"}));
 }
 
 static Scope *send_expiry(Case *t, const char *number)
