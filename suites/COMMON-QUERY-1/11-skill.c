@@ -116,10 +116,11 @@ SUITE("COMMON-QUERY-1/6.2/latency-hint", .needs = SKILLS)
 SUITE("COMMON-QUERY-1/6.2/unknown-ping-fields", .needs = SKILLS)
 {
     make_answerer(t, "$skill");
-    given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG);
-    expect_match(
-        t, "it pongs just the same", look(t, ping_skills(t, J({"$word2": [{"deep": null}]})), OWN_PONG),
-        J({"data": {"utterance": "Who invented  the $word?", "can_answer": true, "$word2": "@absent"}}));
+    json_t *plain = copy(t, given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG)->data);
+    json_object_del(plain, "latency_ms");
+    expect_value(t, "it pongs just the same",
+                 look(t, ping_skills(t, J({"$word2": [{"deep": null}]})), OWN_PONG)->data,
+                 merged(t, dump(t, plain), J({"$word2": "@absent"})));
 }
 
 static const struct outcome {

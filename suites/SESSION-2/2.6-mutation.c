@@ -52,7 +52,7 @@ SUITE("SESSION-2/2.6/handler-writes-ride-on", .needs = CORE | SKILLS)
         t, &scope, J({"lang": "en-US"}),
         J({"intent_context": {"old": {"value": null}, "gone": {"value": null}}, "persona_id": "before"}));
     write_context_entry(t, handler, "new", J({"value": "a"}));
-    write_context_entry(t, handler, "gone", NULL);
+    invoke(t, handler, NULL, J({"@call": "own_session.intent_context.pop", "args": ["gone"]}));
     invoke(t, handler, NULL,
            J({"@call": "builtins:setattr", "args": [{"@get": "own_session"}, "persona_id", "after"]}));
     invoke(t, handler, "forward", J({"@call": "message.forward", "args": ["conform.forward"]}));
