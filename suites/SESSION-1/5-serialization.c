@@ -35,13 +35,18 @@ SUITE("SESSION-1/5/key-order-ignored", .needs = CORE, .alone = true)
     expect_value(t, "the reverse order gives the same session", second, J({"@exact": "$first_result"}));
 }
 
-static Scope *send_expiry(Case *t, const char *number)
+static Scope *send_member(Case *t, const char *member)
 {
     return emit_raw(t, text(t,
                             "{\"type\": \"%s\", \"data\": {\"utterances\": [\"$word\"]}, \"context\": "
-                            "{\"conform_tag\": \"$tag\", \"session\": {\"session_id\": \"$session\", "
-                            "\"intent_context\": {\"topic\": {\"value\": null, \"expires_at\": %s}}}}}",
-                            entry_topic(t), number));
+                            "{\"conform_tag\": \"$tag\", \"session\": {\"session_id\": \"$session\", %s}}}",
+                            entry_topic(t), member));
+}
+
+static Scope *send_expiry(Case *t, const char *number)
+{
+    return send_member(
+        t, text(t, "\"intent_context\": {\"topic\": {\"value\": null, \"expires_at\": %s}}", number));
 }
 
 /* 1e999 is good JSON, and an infinity once it is read. */
@@ -51,6 +56,9 @@ SUITE("SESSION-1/5/numbers-are-finite", .needs = CORE, .alone = true)
           END_MARKER J({"context": {"session": {"intent_context": {"topic": {"expires_at": "@number"}}}}}));
     Scope *all = watch(t);
     send_expiry(t, "1e999");
+    send_member(t, "\"active_handlers\": [{\"skill_id\": \"$skill\", \"activated_at\": -1e999}]");
+    send_member(t, "\"response_mode\": {\"skill_id\": \"$skill\", \"expires_at\": 1e999}");
+    send_member(t, "\"location\": {\"lat\": 1e999}");
     settle(t);
     bool finite = true;
     EACH_FRAME (frame, frames(t, all, "* from core"))

@@ -51,6 +51,8 @@ SUITE("SESSION-2/2.6/handler-writes-ride-on", .needs = CORE | SKILLS)
     Call *handler = run_go_handler(
         t, &scope, J({"lang": "en-US"}),
         J({"intent_context": {"old": {"value": null}, "gone": {"value": null}}, "persona_id": "before"}));
+    /* Older releases overwrite the session with that of each frame that comes back from the bus. */
+    let_stack_react(t);
     write_context_entry(t, handler, "new", J({"value": "a"}));
     invoke(t, handler, NULL, J({"@call": "own_session.intent_context.pop", "args": ["gone"]}));
     invoke(t, handler, NULL,
