@@ -17,6 +17,7 @@ static void run_rounds(Case *t)
         "converse_handlers": [{"skill_id": "$skill", "activated_at": "$then"}]})));
     turn = say_to(t, &stop_poll, engaged(t, "$skill"));
     finish_poll(t, turn);
+    settle(t); /* what core sends on hearing its own match may trail the end marker */
 }
 
 static void run_skill(Case *t)

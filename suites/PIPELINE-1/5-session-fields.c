@@ -43,16 +43,33 @@ SUITE("PIPELINE-1/5/denylists-default", .profile = &unusual_deployment, CASES(de
     expect_next_plugin_wins(t, turn);
 }
 
+/* Core may make the second turn wait for the plugin, but not take the plugin's first refusal from it. */
+static void expect_busy_plugin_is_asked(Case *t)
+{
+    say_to_two(t, NULL);
+    Call *busy = await_call(t, "first.match");
+    Turn *turn = say(t, "$word2", J({"pipeline": ["first", "second"]}));
+    look(t, turn, "call *.match");
+    dismiss(t, busy);
+    given_unmatched(t, turn);
+    expect_sequence(t, "a plugin that is matching another turn of the session is still asked", turn,
+                    "call *.match", "first.match second.match");
+}
+
 static const Composition orders[] = {
     {CASE("against-the-default"), J({"pipeline": ["second", "first", "third"]}),
      "second.match first.match third.match"},
     {CASE("tiers-apart"), J({"pipeline": ["tiered-low", "first", "tiered-high"]}),
      "tiered.match_low first.match tiered.match_high"},
+    {CASE("overlapping-turns", .turns = 2), NULL, NULL},
 };
 
 SUITE("PIPELINE-1/5.1/order-followed", .needs = CORE, CASES(orders), .smoke = true)
 {
-    expect_composition(t);
+    if (((const Composition *)case_row(t))->calls)
+        expect_composition(t);
+    else
+        expect_busy_plugin_is_asked(t);
 }
 
 static const Composition unknown_ids[] = {

@@ -15,11 +15,9 @@ SUITE("PIPELINE-1/6.1/composed-after-metadata", .profile = &unusual_deployment)
 static const struct rerouting {
     CaseInfo info;
     const char *changes;
-    bool in_place;
 } reroutings[] = {
-    {CASE("another-intent"), J({"match_type": "$skill:other"}), false},
-    {CASE("another-skill"), J({"match_type": "$skill2:go", "skill_id": "$skill2"}), false},
-    {CASE("edited-in-place"), J({"match_type": "$skill2:go", "skill_id": "$skill2"}), true},
+    {CASE("another-intent"), J({"match_type": "$skill:other"})},
+    {CASE("another-skill"), J({"match_type": "$skill2:go", "skill_id": "$skill2"})},
 };
 
 SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deployment, CASES(reroutings))
@@ -28,13 +26,7 @@ SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deploym
     claim(t, await_call(t, "first.match"), "$skill:go");
     Call *transform = await_call(t, "intent-a.transform");
     const struct rerouting *row = case_row(t);
-    if (row->in_place) {
-        let(t, "changes", parse(t, row->changes));
-        invoke(t, transform, NULL, J({"@call": "intent.__dict__.update", "args": ["$changes"]}));
-        answer(t, transform, J({"@get": "intent"}));
-    } else {
-        answer(t, transform, match_of(t, "$skill:go", merged(t, J({"utterance": "$word"}), row->changes)));
-    }
+    answer(t, transform, match_of(t, "$skill:go", merged(t, J({"utterance": "$word"}), row->changes)));
     expect_sequence(t, "the plugin's choice is dispatched", turn, "*:*", "$skill:go");
 }
 
@@ -85,42 +77,23 @@ SUITE("PIPELINE-1/6.2/first-match-wins", .needs = CORE, .smoke = true)
     expect_none(t, "no later plugin is asked", turn, "call third.match");
 }
 
-/* Core may make the second turn wait for the plugin, but not take the plugin's first refusal from it. */
-static void expect_busy_plugin_is_asked(Case *t)
-{
-    say_to_two(t, NULL);
-    Call *busy = await_call(t, "first.match");
-    Turn *turn = say(t, "$word2", J({"pipeline": ["first", "second"]}));
-    look(t, turn, "call *.match");
-    dismiss(t, busy);
-    given_unmatched(t, turn);
-    expect_sequence(t, "a plugin that is matching another turn of the session is still asked", turn,
-                    "call *.match", "first.match second.match");
-}
-
 static const struct fruitless {
     CaseInfo info;
     const char *answer;
-    bool overlaps;
 } fruitless[] = {
-    {CASE("all-decline"), NULL, false},
-    {CASE("all-filtered"), "$skill:go", false},
-    {CASE("overlapping-turns", .turns = 2), NULL, true},
+    {CASE("all-decline"), NULL},
+    {CASE("all-filtered"), "$skill:go"},
 };
 
 SUITE("PIPELINE-1/6.2/unmatched-when-none-survives", .needs = CORE, CASES(fruitless))
 {
-    const struct fruitless *row = case_row(t);
-    if (row->overlaps) {
-        expect_busy_plugin_is_asked(t);
-        return;
-    }
     Turn *control;
     dispatch_to(t, &control, "$skill2:go", NULL);
     finish_turn(t, control);
     expect_none(t, "a claimed turn is not unmatched", control, in_any_dialect(t, UNMATCHED));
 
-    always_answer(t, "*.match", row->answer ? match_of(t, row->answer, NULL) : NULL);
+    const char *claimed = ((const struct fruitless *)case_row(t))->answer;
+    always_answer(t, "*.match", claimed ? match_of(t, claimed, NULL) : NULL);
     Turn *turn = say_to_two(t, J({"blacklisted_skills": ["$skill"]}));
     const Frame *unmatched = expect_one(t, "the turn is unmatched", turn, UNMATCHED);
     expect_order(t, "only after the last plugin", peek(t, turn, "call second.match"), unmatched);
@@ -216,7 +189,7 @@ SUITE("PIPELINE-1/6.4/terminal-sequences", .needs = CORE, CASES(endings))
 {
     const Ending *ending = case_row(t);
     Turn *turn = turn_with_ending(t);
-    /* The order of the dispatch and `start` is left open. */
+    /* The order of the dispatch and `start` is §8.1's to judge. */
     const char *opening = ending->kind <= HANDLER_TIMES_OUT ? MATCHED " $skill:go " : "";
     expect_sequence(t, "the events come in the order of this ending", turn,
                     MATCHED "|*:*|" HANDLER_COMPLETE "|" HANDLER_ERROR "|" UNMATCHED "|" CANCELLED

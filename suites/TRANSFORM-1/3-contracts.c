@@ -7,7 +7,13 @@ static const ChainCase intent_chain[] = {{CASE("main", IN_CORE), INTENT_CHAIN}};
 SUITE("TRANSFORM-1/3/context-in-and-out", CASES(chains_with_context))
 {
     Chain chain = take_chain(t);
-    always_return(t, "middle", output_of(t, "$word2", J({"added": "$id2"})));
+    /* What a transformer returns may replace the context, so it hands back all that it was given. */
+    let(t, "whole",
+        parse(t, J({"@call": "builtins:dict", "args": [{"@get": "context"}], "kwargs": {"added": "$id2"}})));
+    always_return(t, "middle",
+                  chain == UTTERANCE_CHAIN  ? J({"@tuple": [["$word2"], "$whole"]})
+                  : chain == METADATA_CHAIN ? J("$whole")
+                                            : output_of(t, "$word2", J({"added": "$id2"})));
     const Pass *pass =
         finish_pass(t, start_pass(t, NULL, J({"note": "$id", "session": {"site_id": "$id3"}})));
     given_that(t, "the chain runs", !call_of(t, pass, "middle")->missing, "missing");

@@ -15,16 +15,10 @@ static const Frame *call_after(Case *t, const Pass *pass, const Call *call)
     return peek(t, after(t, pass->scope, call->frame), "call ${chain}-*.transform");
 }
 
-/* The artifacts that a transformer can edit in place. */
-static const char *const edits[TTS_CHAIN + 1] = {
-    [UTTERANCE_CHAIN] = J({"@call": "utterances.__setitem__", "args": [0, "$word3"]}),
-    [METADATA_CHAIN] = J({"@call": "context.__setitem__", "args": ["mark", "$word3"]}),
-    [INTENT_CHAIN] = J({"@call": "intent.match_data.__setitem__", "args": ["mark", "$word3"]}),
-};
-
+/* §7 promises no transaction, so what becomes of an edit in place before the exception is not judged. */
 SUITE("TRANSFORM-1/7/exception-is-survived", CASES(every_chain))
 {
-    Chain chain = take_chain(t);
+    take_chain(t);
     flank_the_middle(t);
     Pass *pass = start_pass(t, NULL, NULL);
     Call *middle = reach(t, pass, "middle");
@@ -32,16 +26,6 @@ SUITE("TRANSFORM-1/7/exception-is-survived", CASES(every_chain))
     finish_pass(t, pass);
     expect_artifact(t, "the next transformer gets the earlier output", call_after(t, pass, middle), "$word2");
     expect_match(t, "the lifecycle goes on", pass->next_stage, "{}");
-
-    if (edits[chain]) {
-        pass = start_pass(t, NULL, NULL);
-        middle = reach(t, pass, "middle");
-        invoke(t, middle, NULL, edits[chain]);
-        answer_by_raising(t, middle, "a bug");
-        finish_pass(t, pass);
-        expect_artifact(t, "an edit that it made before raising is not passed on",
-                        call_after(t, pass, middle), "$word2");
-    }
 
     pass = start_pass(t, NULL, NULL);
     reserve_calls(t, "${chain}-*.transform");

@@ -70,6 +70,8 @@ SUITE("TRANSFORM-1/8.1/half-a-signal-is-ignored", CASES(chains_with_context))
         expect_match(t, text(t, "%s: the chain goes on", half_signals[i].name), next, "{}");
         if (!next->missing)
             expect_artifact(t, text(t, "%s: that output is dropped", half_signals[i].name), next, "$word2");
+        expect_match(t, text(t, "%s: the next stage is reached", half_signals[i].name), pass->next_stage,
+                     "{}");
     }
 }
 
@@ -138,6 +140,8 @@ SUITE("TRANSFORM-1/8.1/skips-later-chains", CASES(stages))
     const Scope *rest = cancel(t);
     settle(t); /* a host may announce the cancellation and then go on */
     expect_that(t, "no later chain runs", peek(t, rest, stage->later_chains)->missing, "one ran");
+    if (stage->row.chain == AUDIO_CHAIN || stage->row.chain == UTTERANCE_CHAIN)
+        expect_none(t, "the turn does not get as far as the matchers", rest, "call *.match|intent-*");
 }
 
 static const struct ending {
