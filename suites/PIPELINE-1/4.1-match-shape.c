@@ -95,4 +95,9 @@ SUITE("PIPELINE-1/4.1/malformed-match-logged", .needs = CORE, .alone = true)
     claim_with_fields(t, await_call(t, "first.match"), J({"match_type": "$skill:go:on"}));
     finish_turn(t, turn);
     expect(t, "the defect is logged", turn, core_warns(t, "(?i)match|first|$skill"));
+
+    turn = say(t, "$word", J({"pipeline": ["first"]}));
+    claim_with_fields(t, await_call(t, "first.match"), J({"match_type": null}));
+    finish_turn(t, turn);
+    expect(t, "so is a missing intent", turn, core_warns(t, "(?i)match|first|$skill"));
 }

@@ -97,6 +97,10 @@ SUITE("PIPELINE-1/4.3/slots-forwarded", .needs = CORE, CASES(slot_maps))
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_match(t, "the handler gets the map as it was", dispatch,
                  J({"data": {"slots": {"@exact": "$slots"}}}));
+    /* Older releases put the slots beside the other fields, where some names cannot be kept. */
+    if (case_row(t) == &slot_maps[0])
+        expect_value(t, "each value arrives untouched", json_at(dispatch->data, "slots") ?: dispatch->data,
+                     J("$slots"));
     expect_match(t, "no slot displaces a field", dispatch,
                  J({"data": {"lang": "en-US", "utterance": "$word"}}));
 }

@@ -6,20 +6,23 @@
 
 static const ChainCase chains_with_lang[] = {UTTERANCE_CASE, DIALOG_CASE, TTS_CASE};
 
+/* A host with no such parameter may put the language in the context. */
+static bool has_lang_parameter(const Call *call)
+{
+    return json_at(call->args, "lang") != NULL;
+}
+
 SUITE("TRANSFORM-1/3.0/lang-is-passed", CASES(chains_with_lang))
 {
     take_chain(t);
     Pass *pass = start_pass(t, GERMAN, NULL);
     Call *call = reach(t, pass, "early");
     expect_value(t, "the payload's language is a parameter", call->args, GERMAN);
+    if (((const ChainCase *)case_row(t))->chain == UTTERANCE_CHAIN)
+        expect_value(t, "it reaches the transformer in some way",
+                     has_lang_parameter(call) ? call->args : call->frame->context, GERMAN);
     dismiss(t, call);
     finish_pass(t, pass);
-}
-
-/* A host with no such parameter may put the language in the context. */
-static bool has_lang_parameter(const Call *call)
-{
-    return json_at(call->args, "lang") != NULL;
 }
 
 SUITE("TRANSFORM-1/3.0/lang-is-not-invented", CASES(chains_with_lang))
