@@ -20,6 +20,9 @@ SUITE("INTENT-2/4.2/dialog-rendering", CASES(loaders))
     for (int i = 0; i < 30 && !varies; i++)
         varies = !json_same(first, rendered(t, locale, "heat", J({"degrees": "1", "sky": "x"})));
     expect_that(t, "a variant is picked at each rendering", varies, "always the same");
+    expect_value(t, "a later rendering has its own values",
+                 rendered(t, locale, "heat", J({"degrees": "5", "sky": "y"})),
+                 J({"@either": ["It's 5°C; y!", "Now, 5°C; y!"]}));
 }
 
 SUITE("INTENT-2/4.2/every-slot-filled", CASES(loaders))

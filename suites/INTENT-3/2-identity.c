@@ -50,15 +50,23 @@ SUITE("INTENT-3/3/names-are-per-skill", .needs = CORE, CASES(all_matchers))
     expect_dispatch(t, "the second skill's words reach it", "$word3 $word4", "$skill2:play", NULL);
     expect_no_dispatch(t, "the second is no stand-in for the first", "$word $word2", "$skill2:play",
                        J({"pipeline": ["$engine-high"], "blacklisted_skills": ["$skill"]}));
+    expect_no_dispatch(t, "nor the first for the second", "$word3 $word4", "$skill:play",
+                       J({"pipeline": ["$engine-high"], "blacklisted_skills": ["$skill2"]}));
 }
 
 SUITE("INTENT-3/3/defined-per-language", .profile = &with_german, CASES(all_matchers))
 {
     register_phrase(t, "$skill:go", "$word $word2", NULL);
-    register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
+    /* The second language suppresses a word that the first one needs. */
+    const char *suppression = matcher_takes_templates(t)
+                                  ? J({"blacklist": ["$word2"]})
+                                  : J({"excluded": [{"name": "x", "samples": ["$word2"]}]});
+    register_phrase(t, "$skill:go", "$word3 $word4", merged(t, GERMAN, suppression));
     given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
     let_matcher_catch_up(t);
     expect_dispatch(t, "the first language's words match in it", "$word $word2", "$skill:go", TOP_TIER);
     expect_dispatch(t, "the second language's words match in it", "$word3 $word4", "$skill:go", GERMAN);
     expect_no_dispatch(t, "they do not match in the first", "$word3 $word4", "$skill:go", TOP_TIER);
+    expect_no_dispatch(t, "nor the first's in the second", "$word $word2", "$skill:go",
+                       merged(t, TOP_TIER, GERMAN));
 }

@@ -5,6 +5,7 @@ SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
 {
     Scope *sent = watch(t);
     skill_file(t, "$skill", "locale/en-US/a.voc", "$word\n");
+    skill_file(t, "$skill", "locale/en-US/play.intent", "$word2 $word3\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     skill_keyword_intent(t, "$skill", "go", "go", J([["require", "a"]]));
     expect(t, "the definition is sent", sent, REGISTER_KEYWORD "|register_intent");
@@ -14,12 +15,23 @@ SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
     dismiss(t, expect_call(t, "the handler is bound", "$skill.go"));
     look(t, turn, END_MARKER);
 
+    skill_intent(t, "$skill", "play");
+    expect(t, "a template definition is sent", sent, REGISTER_TEMPLATE "|padatious:register_intent");
+    reserve_calls(t, "$skill.play");
+    dispatch_to(t, &turn, "$skill:play", NULL);
+    dismiss(t, expect_call(t, "its handler is bound", "$skill.play"));
+    look(t, turn, END_MARKER);
+
     Scope *later = watch(t);
     destroy_skill(t, "$skill");
     expect(t, "unloading withdraws the definition", later, DEREGISTER_SKILL "|detach_skill");
     dispatch_to(t, &turn, "$skill:go", NULL);
     let_stack_react(t);
     expect_none(t, "and releases the handler", later, "call $skill.go");
+    finish_turn(t, turn);
+    dispatch_to(t, &turn, "$skill:play", NULL);
+    let_stack_react(t);
+    expect_none(t, "and the template intent's", later, "call $skill.play");
     finish_turn(t, turn);
 }
 
@@ -65,11 +77,13 @@ SUITE("INTENT-3/6.1/deregistration", .alone = true, .needs = CORE, CASES(all_mat
         {"$skill:go", "$word $word2", NULL},
         {"$skill.more:go", "$word3 $word4", NULL},
         {"my$skill:go", "$word5 $word6", NULL},
+        {"$skill:other", "$word7 $word8", NULL},
     };
     given_phrases(t, phrases);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "the skill's intent is gone", "$word $word2", "$skill:go", NULL);
+    expect_no_dispatch(t, "so is its second", "$word7 $word8", "$skill:other", NULL);
     expect_dispatch(t, "a skill whose id starts the same stays", "$word3 $word4", "$skill.more:go", NULL);
     expect_dispatch(t, "a skill whose id ends the same stays", "$word5 $word6", "my$skill:go", NULL);
 }

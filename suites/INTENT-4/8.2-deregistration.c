@@ -10,6 +10,9 @@ SUITE("INTENT-4/8.2/manifest-removes-intent", .profile = &with_padatious)
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "fr-FR", NULL);
     register_any(t, REGISTER_TEMPLATE, "$skill2:go", "en-US", NULL);
     let_stack_react(t);
+    /* Neither of these names an intent that is registered. */
+    announce(t, DEREGISTER_INTENT, "$skill:go", J({"lang": "fr-CA"}), NULL);
+    announce(t, DEREGISTER_ENTITY, "$skill:go_on", NULL, NULL);
     announce(t, DEREGISTER_INTENT, "$skill:go", GERMAN, NULL);
     expect_entries(t, "both methods of one language go",
                    "go en-us keyword default, go en-us template default, "
@@ -23,6 +26,7 @@ SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_ger
       CASES(matchers_by_languages))
 {
     needs_spec_registrations(t);
+    register_phrase(t, "$skill2:go", "$word_a $word_b", NULL);
     static const Phrase phrases[] = {
         {"$skill:go", "$word $word2", NULL},
         {"$skill:go_on", "$word5 $word6", NULL},
@@ -38,6 +42,12 @@ SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_ger
     if (german)
         expect_dispatch(t, "the other language stays", "$word3 $word4", "$skill:go", GERMAN);
     expect_dispatch(t, "another intent stays", "$word5 $word6", "$skill:go_on", NULL);
+    expect_dispatch(t, "so does another skill's of that name", "$word_a $word_b", "$skill2:go", NULL);
+
+    register_phrase(t, "$skill:go", "$word_c $word_d", NULL);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "the name can be registered anew", "$word_c $word_d", "$skill:go", NULL);
+    expect_no_dispatch(t, "its old words do not return with it", "$word $word2", "$skill:go", TOP_TIER);
 
     announce(t, DEREGISTER_INTENT, "$skill:go_on", EVERY_LANGUAGE, NULL);
     let_matcher_catch_up(t);
@@ -50,6 +60,9 @@ SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_ger
 SUITE("INTENT-4/8.3/matcher-removes-entity", .profile = &with_german, CASES(template_matchers))
 {
     register_telling_hint(t);
+    announce(t, DEREGISTER_ENTITY, "$skill:tail", NULL, NULL);
+    announce(t, DEREGISTER_ENTITY, "$skill2:head", NULL, NULL);
+    expect_hint(t, "removing another name or skill's leaves it", true);
     announce(t, DEREGISTER_ENTITY, "$skill:head", GERMAN, NULL);
     expect_hint(t, "removing another language's leaves it", true);
     register_entity(t, "$skill:head", J({"samples": ["$hint"]}));
@@ -96,18 +109,28 @@ SUITE("INTENT-4/8.4/matcher-removes-skill", .alone = true, .profile = &with_germ
     expect_no_dispatch(t, "its first intent goes", "$word $word2", "$skill:*", NULL);
     expect_no_dispatch(t, "its intent in another language goes", "$word3 $word4", "$skill:*", GERMAN);
     expect_dispatch(t, "another skill's stays", "$word5 $word6", "$skill2:go", NULL);
+
+    /* An engine may keep words apart from intents, where they would wait for the name to return. */
+    register_phrase(t, "$skill:go", "$word7 $word8", NULL);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "the skill can register anew", "$word7 $word8", "$skill:go", NULL);
+    expect_no_dispatch(t, "its old words do not return with it", "$word $word2", "$skill:go", TOP_TIER);
 }
 
 SUITE("INTENT-4/8.4/matcher-removes-skills-entities", .alone = true, .needs = CORE, CASES(template_matchers))
 {
     register_telling_hint(t);
+    register_entity(t, "$skill2:head", J({"samples": ["$word"]}));
+    let_matcher_catch_up(t);
+    announce(t, DEREGISTER_SKILL, "$skill2", NULL, NULL);
+    expect_hint(t, "it outlasts another skill with an entity of its name", true);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);
     register_hinted_intent(t);
     expect_hint(t, "the entity went with the skill", false);
 }
 
-/* Each unknown name is a prefix of a known one. */
+/* Each unknown name is a prefix of a known one, or is known for another kind of thing. */
 SUITE("INTENT-4/8.4/unknown-is-a-no-op", .alone = true, .needs = CORE, CASES(all_matchers))
 {
     register_phrase(t, "$skill.main:go_on", "$word $word2", NULL);
@@ -116,6 +139,8 @@ SUITE("INTENT-4/8.4/unknown-is-a-no-op", .alone = true, .needs = CORE, CASES(all
     Scope *log = watch(t);
     announce(t, DEREGISTER_INTENT, "$skill.main:go", NULL, NULL);
     announce(t, DEREGISTER_ENTITY, "$skill.main:go", NULL, NULL);
+    announce(t, DEREGISTER_ENTITY, "$skill.main:go_on", NULL, NULL);
+    announce(t, DEREGISTER_INTENT, "$skill:go_on", NULL, NULL);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);
     expect_dispatch(t, "what is registered still matches", "$word $word2", "$skill.main:go_on", NULL);

@@ -17,6 +17,10 @@ SUITE("INTENT-4/8.5/manifest-tracks-enabled", .profile = &with_german)
         t, "with no lang, every language is disabled",
         "go en-us keyword default off, go en-us template default off, go de-de keyword default off, "
         "go de-de template default off, go_on de-de keyword default");
+    expect_match(t, "the definitions are kept",
+                 query_manifest(t, DESCRIBE, J({"skill_id": "$skill", "intent_name": "go", "lang": "de-DE"})),
+                 J({"data": {"definitions": {"@unordered": [{"definition": {"required": "@array"}},
+                                                            {"definition": {"samples": "@array"}}]}}}));
     announce(t, ENABLE_INTENT, "$skill:go", GERMAN, NULL);
     expect_entries(t, "both methods of one language are enabled",
                    "go en-us keyword default off, go en-us template default off, go de-de keyword default, "
@@ -41,11 +45,14 @@ SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = 
     if (german)
         given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
 
+    register_phrase(t, "$skill:go_on", "$word5 $word6", NULL);
+    given_matchable(t, "$word5 $word6", "$skill:go_on", NULL);
     announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "it is disabled in the default session", "$word $word2", "$skill:go",
                        LOCAL_SESSION);
     expect_no_dispatch(t, "it is disabled in a session that inherits it", "$word $word2", "$skill:go", NULL);
+    expect_dispatch(t, "the skill's other intent is not", "$word5 $word6", "$skill:go_on", NULL);
     let_stack_react(t); /* core hears its own update of the default session, which would undo the next */
     if (german)
         expect_dispatch(t, "the other language still matches", "$word3 $word4", "$skill:go", local_german);
