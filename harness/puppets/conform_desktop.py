@@ -15,6 +15,13 @@ PATH = "/org/mpris/MediaPlayer2"
 PLAYER = "org.mpris.MediaPlayer2.Player"
 PROPERTIES = "org.freedesktop.DBus.Properties"
 METHODS = ("Play", "Pause", "PlayPause", "Stop", "Next", "Previous")
+SEEK_AND_MODES = """
+  <method name="Seek"><arg type="x" direction="in"/></method>
+  <method name="SetPosition"><arg type="o" direction="in"/><arg type="x" direction="in"/></method>
+  <property name="Shuffle" type="b" access="readwrite"/><property name="LoopStatus" type="s" access="readwrite"/>
+  <property name="Position" type="x" access="read"/><property name="CanSeek" type="b" access="read"/>
+  <property name="CanControl" type="b" access="read"/>
+"""
 INTROSPECTION = f"""<node>
 <interface name="{PLAYER}">{"".join(f'<method name="{method}"/>' for method in METHODS)}
   <property name="PlaybackStatus" type="s" access="read"/><property name="Metadata" type="a{{sv}}" access="read"/>
@@ -67,25 +74,30 @@ class Client:
 
 
 class ExternalPlayer:
-    """Reports methods as "NAME.METHOD", and a read of a property as "NAME.Get". Only orders change its status."""
+    """Reports methods as "NAME.METHOD", and a property's use as "NAME.Get" or "NAME.Set". Only orders change it."""
+
+    introspection = INTROSPECTION
 
     def __init__(self, name: str, status: str) -> None:
         self.name = name
         self.properties = {
             "PlaybackStatus": Variant("s", status),
             "Metadata": Variant("a{sv}", {"xesam:title": Variant("s", name)}),
-        }
+        } | self.further_properties()
         self.bus = run(connect())
         self.bus.add_message_handler(self.answer)
         run(self.bus.request_name(f"org.mpris.MediaPlayer2.{name}"))
+
+    def further_properties(self) -> dict[str, Any]:
+        return {}
 
     def answer(self, message: Any) -> Any:
         if message.message_type != MessageType.METHOD_CALL or message.member == "Ping":
             return None
         if message.member == "Introspect":
-            return Message.new_method_return(message, "s", [INTROSPECTION])
+            return Message.new_method_return(message, "s", [self.introspection])
         # On a thread, so that signals and other calls get through while a suite holds this one.
-        report = partial(forward, f"{self.name}.{message.member}", None, arguments=message.body)
+        report = partial(forward, f"{self.name}.{message.member}", None, arguments=list(map(unwrap, message.body)))
         loop.run_in_executor(None, report).add_done_callback(lambda _: self.bus.send(self.reply(message)))
         return True
 
@@ -96,8 +108,8 @@ class ExternalPlayer:
             return Message.new_method_return(message, "a{sv}", [self.properties])
         return Message.new_method_return(message)
 
-    def set_status(self, status: str) -> None:
-        change = {"PlaybackStatus": Variant("s", status)}
+    def set_property(self, name: str, value: Any) -> None:
+        change = {name: Variant(self.properties[name].signature, value)}
         self.properties.update(change)
         signal = Message.new_signal(PATH, PROPERTIES, "PropertiesChanged", "sa{sv}as", [PLAYER, change, []])
         loop.call_soon_threadsafe(self.bus.send, signal)
@@ -107,9 +119,30 @@ class ExternalPlayer:
         run(self.bus.release_name(f"org.mpris.MediaPlayer2.{self.name}"))
 
 
+class FullPlayer(ExternalPlayer):
+    """Can also seek, shuffle and repeat."""
+
+    introspection = INTROSPECTION.replace("</interface>", f"{SEEK_AND_MODES}</interface>", 1)
+
+    def further_properties(self) -> dict[str, Any]:
+        track = {
+            "xesam:title": Variant("s", self.name),
+            "mpris:trackid": Variant("o", "/track"),
+            "mpris:length": Variant("x", 60_000_000),
+        }
+        return {
+            "Metadata": Variant("a{sv}", track),
+            "Shuffle": Variant("b", False),
+            "LoopStatus": Variant("s", "None"),
+            "Position": Variant("x", 0),
+            "CanSeek": Variant("b", True),
+            "CanControl": Variant("b", True),
+        }
+
+
 def keep_desk(name: str, client: Client) -> None:
     while True:
-        forward(name, None, parked=True, _client=client, _external_player=ExternalPlayer)
+        forward(name, None, parked=True, _client=client, _external_player=ExternalPlayer, _full_player=FullPlayer)
 
 
 def main() -> None:

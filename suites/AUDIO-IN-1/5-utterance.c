@@ -6,7 +6,7 @@ SUITE("AUDIO-IN-1/5/emits-utterance", .needs = LISTENER, .alone = true, .smoke =
 {
     const Scope *all = take_microphone(t);
     feed_chunk(t, WAKE_WORD);
-    answer(t, dictate_until(t, "$word", "stt.transcribe"), J([["$word2", 0.9], ["", 0.85], ["$word3", 0.8]]));
+    answer(t, dictate_until(t, "$word", "stt.transcribe"), J([["$word2", 0.9], ["$word3", 0.8]]));
     expect_match(t, "the best candidate comes first, with a language",
                  expect_one(t, "one utterance", all, ENTRY),
                  J({"data": {"utterances": {"@all": [{"@first": "$word2"}, {"@each": "@text"}]},

@@ -1,9 +1,8 @@
 #include "GUI-1/display.h"
 #include "GUI-1/producer.h"
 
-SUITE("GUI-1/4.2/values-accumulate", ON_A_DISPLAY)
+static void merge_and_forget(Case *t, Display display)
 {
-    Display display = open_display(t);
     request_values(t, "$skill", J({"early": "$word2"}), NULL); /* producers send values before their page */
     let_stack_react(t);
     given_shown(t, display, "$skill", NULL, NULL);
@@ -20,6 +19,29 @@ SUITE("GUI-1/4.2/values-accumulate", ON_A_DISPLAY)
     given_values_set(t, display, "$skill", J({"mark": 3}));
     expect_value(t, "clearing forgets them", displayed_values(t, display, "$skill"),
                  J({"@exact": {"mark": 3}}));
+}
+
+/* Python holds 1 and true to be equal; JSON does not. */
+static void change_a_type(Case *t, Display display)
+{
+    given_shown(t, display, "$skill", NULL, NULL);
+    given_values_set(t, display, "$skill", J({"flag": 1, "mark": 1}));
+    given_values_set(t, display, "$skill", J({"flag": true, "mark": 2}));
+    expect_value(t, "true replaces 1", displayed_values(t, display, "$skill"), J({"flag": true}));
+}
+
+static const struct update {
+    CaseInfo info;
+    void (*judge)(Case *t, Display display);
+} updates[] = {
+    {CASE("main"), merge_and_forget},
+    {CASE("another-type"), change_a_type},
+};
+
+SUITE("GUI-1/4.2/values-accumulate", ON_A_DISPLAY, CASES(updates))
+{
+    const struct update *update = case_row(t);
+    update->judge(t, open_display(t));
 }
 
 SUITE("GUI-1/4.2/null-removes-key", ON_A_DISPLAY)

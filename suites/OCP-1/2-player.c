@@ -24,9 +24,8 @@ SUITE("OCP-1/2/controls-acquire-nothing", AT_THE_PLAYER)
     expect_none(t, "controls search for nothing", controls, OCP "search|" OCP "search.start");
 }
 
-SUITE("OCP-1/2/controls-reach-external-players", .profile = &with_external_control, .alone = true)
+static void control_transport(Case *t, Call *desktop)
 {
-    Call *desktop = take_desktop(t);
     start_external(t, desktop, "$word", "Playing");
     given_noticed(t, "$word");
     expect(t, "next reaches it", ask_player(t, "next", NULL), "call $word.Next");
@@ -40,4 +39,68 @@ SUITE("OCP-1/2/controls-reach-external-players", .profile = &with_external_contr
     set_external_status(t, desktop, "$word", "Playing");
     given_noticed(t, "$word");
     expect(t, "stop silences it", ask_player(t, "stop", NULL), "call $word.Stop|$word.Pause");
+}
+
+static const char *property_set(Case *t, const char *property, const char *value)
+{
+    return text(t, "call $word.Set {\"data\": {\"arguments\": [\"@text\", \"%s\", %s]}}", property, value);
+}
+
+static void toggle_modes(Case *t, Call *desktop)
+{
+    start_full_external(t, desktop, "$word", "Playing");
+    given_noticed(t, "$word");
+    expect(t, "shuffle.toggle reaches it", ask_player(t, "shuffle.toggle", NULL),
+           property_set(t, "Shuffle", "true"));
+    expect(t, "repeat.toggle reaches it", ask_player(t, "repeat.toggle", NULL),
+           property_set(t, "LoopStatus", J({"@either": ["Playlist", "Track"]})));
+}
+
+/* Once a later request has got through, there is little left to wait for. */
+static Scope *ended_by_next(Case *t, Scope *scope)
+{
+    given(t, "a later request reaches it", ask_player(t, "next", NULL), "call $word.Next");
+    return ending_at(t, scope, "call $word.Next");
+}
+
+static void seek_and_set_modes(Case *t, Call *desktop)
+{
+    start_full_external(t, desktop, "$word", "Playing");
+    given_noticed(t, "$word");
+    Scope *on = ask_player(t, "seek", J({"seekValue": 5000}));
+    ask_player(t, "shuffle.set", NULL);
+    ask_player(t, "repeat.set", NULL);
+    ended_by_next(t, on);
+    expect(
+        t, "seek reaches it", on,
+        "call $word.Seek|$word.SetPosition" J({"data": {"arguments": {"@has": {"@between": [1000000, 5000000]}}}}));
+    expect(t, "shuffle.set reaches it", on, property_set(t, "Shuffle", "true"));
+    expect(t, "repeat.set reaches it", on, property_set(t, "LoopStatus", J("Playlist")));
+
+    set_external_property(t, desktop, "$word", J(["Shuffle", true]));
+    set_external_property(t, desktop, "$word", J(["LoopStatus", "Playlist"]));
+    given_noticed(t, "$word");
+    Scope *off = ask_player(t, "shuffle.unset", NULL);
+    ask_player(t, "repeat.unset", NULL);
+    ended_by_next(t, off);
+    expect(t, "shuffle.unset reaches it", off, property_set(t, "Shuffle", "false"));
+    expect(t, "repeat.unset reaches it", off, property_set(t, "LoopStatus", J("None")));
+    set_external_property(t, desktop, "$word", J(["Shuffle", false]));
+    set_external_property(t, desktop, "$word", J(["LoopStatus", "None"]));
+}
+
+static const struct request {
+    CaseInfo info;
+    void (*judge)(Case *t, Call *desktop);
+} requests[] = {
+    {CASE("main"), control_transport},
+    {CASE("toggles"), toggle_modes},
+    {CASE("seek-and-modes", .seconds = 3), seek_and_set_modes},
+};
+
+SUITE("OCP-1/2/controls-reach-external-players", .profile = &with_external_control, .alone = true,
+      CASES(requests))
+{
+    const struct request *row = case_row(t);
+    row->judge(t, take_desktop(t));
 }

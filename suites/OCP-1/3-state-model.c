@@ -89,6 +89,12 @@ SUITE("OCP-1/3.3/loop-and-shuffle", AT_THE_PLAYER, .seconds = 1.5)
                 J({"loop_state": "$loop_track"}));
     expect_mode(t, "repeat.set with no mode", "repeat.set", NULL,
                 J({"loop_state": "$loop_queue", "shuffle": false}));
+    expect_mode(t, "repeat.set again", "repeat.set", J({"mode": "queue"}), J({"loop_state": "$loop_queue"}));
+
+    given_repeat_track(t);
+    expect_mode(t, "repeat.set from the track", "repeat.set", NULL, J({"loop_state": "$loop_queue"}));
+    given_repeat_track(t);
+    expect_mode(t, "repeat.unset from the track", "repeat.unset", NULL, J({"loop_state": "$no_loop"}));
 }
 
 /* Each contradicts a player that is paused on the first of two tracks. */

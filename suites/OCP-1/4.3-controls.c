@@ -88,6 +88,14 @@ SUITE("OCP-1/4.3/cork", AT_THE_PLAYER)
     expect(t, "uncork resumes the backend", scope, "call backend.resume");
 
     given_player_state(t, "cork", "$paused");
+    ask_player(t, "cork", NULL);
+    let_stack_react(t);
+    ask_player(t, "uncork", NULL); /* a player may count its corks */
+    expect_uncorked(t, "a second cork does not make the pause the user's");
+    if (!matches(t, player_status(t), J({"player_state": "$playing"})))
+        given_player_state(t, "resume", "$playing");
+
+    given_player_state(t, "cork", "$paused");
     ask_player(t, "unduck", NULL);
     let_stack_react(t);
     expect_uncorked(t, "an unduck in between does not matter");

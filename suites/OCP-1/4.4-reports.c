@@ -103,6 +103,11 @@ SUITE("OCP-1/4.4.2/candidates", AT_THE_PLAYER)
         {"title": "p", "match_confidence": 80, "playlist": ["$b", "$c"]}]}));
     expect_value(t, "the last request's, with their nesting", titles_of(t, query(t, "disambiguation", NULL)),
                  J("pa"));
+
+    /* By 4.2.1 the playlist stands in for them, and by 4.4.2 there are none. Either will do. */
+    given_playing(t, J({"media": "$d"}));
+    expect_value(t, "a request with none leaves no old ones", titles_of(t, query(t, "disambiguation", NULL)),
+                 J({"@either": ["d", ""]}));
 }
 
 /* Asks again until the likes are as wanted, since a query may overtake the request. */
@@ -130,10 +135,8 @@ static void expect_likes(Case *t, const char *label, const char *verb, const cha
     expect_that(t, label, likes_reach(t, entries), "other entries");
 }
 
-SUITE("OCP-1/4.4.2/likes", AT_THE_PLAYER)
+static void like_and_unlike(Case *t)
 {
-    take_player(t);
-    defer(t, forget_likes, NULL);
     given_playing(t, J({"media": "$a"}));
     emit(t, OCP "like", J({"uri": "$uri_c"}), NULL);
     expect_likes(t, "like adds the named track, and not another session's", "like", J({"uri": "$uri_b"}),
@@ -144,6 +147,32 @@ SUITE("OCP-1/4.4.2/likes", AT_THE_PLAYER)
     let_stack_react(t);
     expect_likes(t, "unlike removes the named track", "unlike", J({"uri": "$uri_b"}), J([{"uri": "$uri_a"}]));
     expect_likes(t, "unlike with no uri removes what is playing", "unlike", NULL, "[]");
+}
+
+/* The player need not know the named track's title. */
+static void like_another_track(Case *t)
+{
+    given_playing(t, J({"media": "$a", "playlist": ["$a", "$b"]}));
+    ask_player(t, "like", J({"uri": "$uri_b"}));
+    given_that(t, "a song is liked", likes_reach(t, J([{"uri": "$uri_b"}])), "none is");
+    expect_match(t, "it is not named after the playing track", query(t, "likes", NULL),
+                 J({"data": {"entries": [{"title": {"@either": ["@absent", {"@not": "a"}]}}]}}));
+}
+
+static const struct liking {
+    CaseInfo info;
+    void (*judge)(Case *t);
+} likings[] = {
+    {CASE("main"), like_and_unlike},
+    {CASE("another-track"), like_another_track},
+};
+
+SUITE("OCP-1/4.4.2/likes", AT_THE_PLAYER, CASES(likings))
+{
+    const struct liking *liking = case_row(t);
+    take_player(t);
+    defer(t, forget_likes, NULL);
+    liking->judge(t);
 }
 
 SUITE("OCP-1/4.4.3/unknown-collection-is-empty", .needs = MEDIA)

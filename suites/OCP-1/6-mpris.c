@@ -7,6 +7,17 @@ static void expect_obeyed(Case *t, Call *desktop, const char *arguments, const c
     let_stack_react(t);
 }
 
+/* Asks again while it is 0, since a read may overtake the backend's report. */
+static const json_t *exported_position(Case *t, Call *desktop)
+{
+    const json_t *read = NULL;
+    for (int tries = 0; tries < 10 && (!read || matches(t, read, J({"Position": 0}))); tries++) {
+        let_stack_react(t);
+        read = invoke(t, desktop, NULL, J({"@call": "_client.read", "args": ["$exported", "Position"]}));
+    }
+    return read;
+}
+
 SUITE("OCP-1/6/exported-over-mpris", ON_A_DESKTOP)
 {
     Call *desktop = take_desktop(t);
@@ -24,6 +35,11 @@ SUITE("OCP-1/6/exported-over-mpris", ON_A_DESKTOP)
     /* Within the track, since MPRIS makes a seek past its end a Next. */
     expect_obeyed(t, desktop, J(["Seek", "x", 2000000]),
                   "call backend.set_track_position" J({"data": {"milliseconds": 2000}}));
+    /* A backend tells its position when asked, and also on the bus. */
+    always_answer(t, "backend.get_track_position", "2000");
+    ask_player(t, "playback_time", J({"position": 2000, "length": 4000}));
+    expect_value(t, "its position is in microseconds", exported_position(t, desktop),
+                 J({"Position": {"@between": [2000000, 60000000]}}));
     expect_obeyed(t, desktop, J(["Next"]), track_loaded(t, "$uri_b"));
     expect_obeyed(t, desktop, J(["Previous"]), track_loaded(t, "$uri_a"));
     expect_obeyed(t, desktop, J(["Stop"]), state_report(t, "player", "$stopped"));

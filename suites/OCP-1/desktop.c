@@ -73,26 +73,38 @@ Scope *call_mpris(Case *t, Call *desktop, const char *arguments)
     return since;
 }
 
-void set_external_status(Case *t, Call *desktop, const char *name, const char *status)
+void set_external_property(Case *t, Call *desktop, const char *name, const char *arguments)
 {
     invoke(t, desktop, NULL,
-           text(t, "{\"@call\": \"conform_puppet:kept.%s.set_status\", \"args\": [\"%s\"]}", name, status));
+           text(t, "{\"@call\": \"conform_puppet:kept.%s.set_property\", \"args\": %s}", name, arguments));
+}
+
+void set_external_status(Case *t, Call *desktop, const char *name, const char *status)
+{
+    set_external_property(t, desktop, name, text(t, "[\"PlaybackStatus\", \"%s\"]", status));
 }
 
 static const char *status_read(Case *t, const char *name)
 {
-    return text(t, "call %s.Get|%s.GetAll {\"data\": {\"arguments\": {\"@not\": {\"@has\": \"Metadata\"}}}}",
-                name, name);
+    return text(t, "call %s.Get|%s.GetAll %s", name, name,
+                J({"data": {"arguments": {"@either": [["@text"], {"@has": "PlaybackStatus"}]}}}));
+}
+
+/* The read that ends a round. */
+static const char *final_read(Case *t, const char *name)
+{
+    const char *loop = text(t, "call %s.Get %s", name, J({"data": {"arguments": {"@has": "LoopStatus"}}}));
+    return count_frames(t, since_boot(t), loop) ? loop : status_read(t, name);
 }
 
 /* ovos-media remembers a player that has gone as it last saw it, so that had better be stopped. One that goes
- * between the reads of its track and of its status counts as playing, so it goes during the second. */
+ * between the reads of its track and of its status counts as playing, so it goes during the final one. */
 static void end_external(Case *t, void *name)
 {
     Call *desktop = await_call(t, "desktop.desk");
     set_external_status(t, desktop, name, "Stopped");
     let_stack_react(t);
-    const char *read = status_read(t, name);
+    const char *read = final_read(t, name);
     Call *last_read = count_frames(t, since_boot(t), read) ? look_for_call(t, read) : NULL;
     invoke(t, desktop, NULL, text(t, "{\"@call\": \"conform_puppet:kept.%s.leave\"}", (const char *)name));
     if (last_read)
@@ -101,14 +113,25 @@ static void end_external(Case *t, void *name)
     let_stack_react(t);
 }
 
-void start_external(Case *t, Call *desktop, const char *name, const char *status)
+static void start_player(Case *t, Call *desktop, const char *class, const char *name, const char *status)
 {
+    let_text(t, "class", class);
     let_text(t, "external", expand(t, name));
     let_text(t, "status", status);
     invoke(t, desktop, NULL,
            J({"@call": "conform_puppet:kept.__setitem__",
-              "args": ["$external", {"@call": "_external_player", "args": ["$external", "$status"]}]}));
+              "args": ["$external", {"@call": "$class", "args": ["$external", "$status"]}]}));
     defer(t, end_external, (void *)name);
+}
+
+void start_external(Case *t, Call *desktop, const char *name, const char *status)
+{
+    start_player(t, desktop, "_external_player", name, status);
+}
+
+void start_full_external(Case *t, Call *desktop, const char *name, const char *status)
+{
+    start_player(t, desktop, "_full_player", name, status);
 }
 
 /* A read is seen before it is answered. Only the next one shows that the player has dealt with the answer. */

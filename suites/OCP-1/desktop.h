@@ -26,5 +26,9 @@ Scope *call_mpris(Case *t, Call *desktop, const char *arguments);
 void start_external(Case *t, Call *desktop, const char *name, const char *status);
 void set_external_status(Case *t, Call *desktop, const char *name, const char *status);
 
+/* The same for one that can also seek, shuffle and repeat. `arguments` is a JSON array: property, value. */
+void start_full_external(Case *t, Call *desktop, const char *name, const char *status);
+void set_external_property(Case *t, Call *desktop, const char *name, const char *arguments);
+
 /* The control that the player has read an external one's status since now, and has had time to act on it. */
 void given_noticed(Case *t, const char *name);

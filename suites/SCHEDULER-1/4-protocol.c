@@ -112,10 +112,10 @@ SUITE("SCHEDULER-1/4.1/schedule-response", .needs = CORE)
 SUITE("SCHEDULER-1/4.1/cancel", .needs = CORE, .seconds = 2)
 {
     Scope *all = watch(t);
+    schedule(t, "sibling", J({"in": {"seconds": 900}, "event": "$skill.ring"}));
     double asked = now();
     schedule(t, "ring", J({"in": {"seconds": 1}}));
     schedule(t, "series", J({"every": {"seconds": 1}, "ephemeral": true}));
-    schedule(t, "sibling", J({"in": {"seconds": 900}, "event": "$skill.ring"}));
     const Frame *cancelled = cancel_schedule(t, "ring"), *series = cancel_schedule(t, "series");
     guard_timing(t, asked, 1);
     expect_match(t, "an ephemeral series existed too", series, J({"data": {"ok": true, "existed": true}}));

@@ -133,9 +133,9 @@ SUITE("SCHEDULER-1/4.3/one-shot-deleted", .needs = CORE)
     let_instant(t, "due", unix_time() + 0.75);
     schedule(t, "fired", J({"at": "$due"}));
     schedule(t, "late", J({"at": "$due", "grace_s": 0}));
-    schedule(t, "delay", J({"in": {"seconds": 0.01}}));
     schedule(t, "skipped", J({"at": "$due", "grace_s": 0, "misfire": "skip"}));
     guard_timing(t, asked, 0.75);
+    schedule(t, "delay", J({"in": {"seconds": 0.01}}));
     schedule(t, "pending", J({"in": {"seconds": 900}}));
     given(t, "one fires", all, "$skill.fired");
     given(t, "one fires late", all, "$skill.late");
