@@ -72,6 +72,8 @@ def main() -> int:
     parser.add_argument("--check", action="store_true")
     parser.add_argument("files", nargs="+", type=Path)
     arguments = parser.parse_args()
+    if strangers := [str(path) for path in arguments.files if path.suffix not in (".c", ".h")]:
+        parser.error(f"not C: {', '.join(strangers)}")
     changed = False
     for path in arguments.files:
         text = formatted(path)

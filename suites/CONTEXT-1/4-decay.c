@@ -140,6 +140,8 @@ SUITE("CONTEXT-1/4.1/handler-write-not-decremented", .needs = CORE | SKILLS, CAS
         session = merged(t, session, J({"session_id": "default"}));
     }
     Call *handler = turn_to_go_handler(t, &turn, session);
+    if (before->info.alone)
+        let_store_settle(t, turn, given(t, "the claim is dispatched", turn, "$skill:go"));
     write_context_entry(t, handler, "$skill:new", ONE_TURN);
     dismiss(t, handler);
     if (before->info.alone)
