@@ -12,8 +12,8 @@ json_t *json_read_text(const char *text, const char *name, GError **error);
 /* Indented, keys in insertion order, ending in a newline; written atomically. */
 bool json_write_file(const char *path, const json_t *value, GError **error);
 
-/* A value kept as its text, in a tenth of the memory. Nothing can look into it, and only json_write_file and
- * json_compact can write it. */
+/* A value kept as its text, in a tenth of the memory. Nothing can look into it, and only this header's
+ * functions can write it. */
 json_t *json_frozen(const char *text, size_t size); /* which must be JSON, on one line */
 
 /* One line without spaces. Free it with g_free. NULL if a string in it is not UTF-8. */
@@ -21,6 +21,9 @@ char *json_compact(const json_t *value);
 
 /* One line. Free it with g_free. NULL gives "missing". */
 char *json_line(const json_t *value);
+
+/* The same for a value that will be read again: a real keeps every digit. NULL gives NULL. */
+char *json_exact_line(const json_t *value);
 
 /* Borrowed. Follows a path such as "context.session.pipeline.0"; NULL if a step is not there. */
 json_t *json_at(const json_t *value, const char *path);

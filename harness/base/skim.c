@@ -7,10 +7,8 @@
  * the text stops them all. */
 static const char *past_value(const char *at, Sought *members, int depth);
 
-json_t *json_parse(const char *text, size_t size)
+static json_t *parse_by_jansson(const char *text, size_t size)
 {
-    if (!text || memchr(text, 0, size))
-        return NULL; /* jansson passes over a NUL that follows a number or a literal */
     json_error_t problem;
     size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
     json_t *json = json_loadb(text, size, flags, &problem);
@@ -47,7 +45,7 @@ static const char *past_string(const char *start, bool *plain)
             return NULL;
         doubtful |= !escaped || !strchr("\"\\/bfnrt", *at);
     }
-    json_auto_t *string = doubtful ? json_parse(start, (size_t)(at + 1 - start)) : NULL;
+    json_auto_t *string = doubtful ? parse_by_jansson(start, (size_t)(at + 1 - start)) : NULL;
     return doubtful && !string ? NULL : at + 1;
 }
 
@@ -88,22 +86,35 @@ static Sought *sought_as(Sought *members, const char *key, size_t length)
     return NULL;
 }
 
-static const char *past_member(const char *start, Sought *members, int depth)
+typedef struct {
+    const char *text;
+    size_t length;
+    json_t *decoded; /* holds the text unless it is plain; the caller's */
+} Key;
+
+/* And past its colon. jansson takes no NUL in a key. */
+static const char *past_key(const char *start, Key *key)
 {
     bool plain;
-    const char *at = *start == '"' ? past_string(start, &plain) : NULL;
-    if (!at)
+    const char *end = *start == '"' ? past_string(start, &plain) : NULL;
+    *key = (Key){.decoded = end && !plain ? parse_by_jansson(start, (size_t)(end - start)) : NULL};
+    if (!end)
         return NULL;
-    json_auto_t *decoded = plain ? NULL : json_parse(start, (size_t)(at - start));
-    const char *key = plain ? start + 1 : json_string_value(decoded);
-    size_t length = plain ? (size_t)(at - start) - 2 : json_string_length(decoded);
-    at = past_space(at);
-    if (*at != ':' || (!plain && strlen(key) != length)) /* jansson takes no NUL in a key */
-        return NULL;
+    key->text = plain ? start + 1 : json_string_value(key->decoded);
+    key->length = plain ? (size_t)(end - start) - 2 : json_string_length(key->decoded);
+    end = past_space(end);
+    return *end == ':' && (plain || strlen(key->text) == key->length) ? past_space(end + 1) : NULL;
+}
 
-    Sought *sought = sought_as(members, key, length), *within = sought ? sought->within : NULL;
+static const char *past_member(const char *start, Sought *members, int depth)
+{
+    Key key;
+    const char *value = past_key(start, &key);
+    Sought *sought = value ? sought_as(members, key.text, key.length) : NULL,
+           *within = sought ? sought->within : NULL;
+    json_decref(key.decoded);
     forget(within);
-    const char *value = past_space(at + 1), *end = past_value(value, within, depth);
+    const char *end = value ? past_value(value, within, depth) : NULL;
     if (sought && end)
         sought->value = (Excerpt){value, (size_t)(end - value)};
     return end;
@@ -160,13 +171,61 @@ bool skim(const char *text, size_t size, Sought *members)
     return strict;
 }
 
+static json_t *build(const char **at, bool *repeats_a_key);
+
+static void build_member(json_t *object, const char **at, bool *repeats_a_key)
+{
+    Key key;
+    *at = past_key(*at, &key);
+    json_object_setn_new_nocheck(object, key.text, key.length, build(at, repeats_a_key));
+    json_decref(key.decoded);
+}
+
+/* `*at` is a well-formed value, and moves past it. */
+static json_t *build(const char **at, bool *repeats_a_key)
+{
+    const char *start = *at;
+    if (*start != '{' && *start != '[') {
+        bool plain = false;
+        *at = *start == '"' ? past_string(start, &plain) : past_value(start, NULL, 0);
+        size_t size = (size_t)(*at - start);
+        return plain                            ? json_stringn_nocheck(start + 1, size - 2)
+               : *start == 'n'                  ? json_null()
+               : *start == 't' || *start == 'f' ? json_boolean(*start == 't')
+                                                : parse_by_jansson(start, size);
+    }
+    json_t *container = *start == '{' ? json_object() : json_array();
+    size_t count = 0;
+    for (*at = past_space(start + 1); **at != '}' && **at != ']'; count++) {
+        if (*start == '{')
+            build_member(container, at, repeats_a_key);
+        else
+            json_array_append_new(container, build(at, repeats_a_key));
+        *at = past_space(*at);
+        *at = past_space(*at + (**at == ','));
+    }
+    *repeats_a_key |= *start == '{' && count != json_object_size(container);
+    ++*at;
+    return container;
+}
+
+json_t *excerpt_json(Excerpt value, bool *repeats_a_key)
+{
+    bool repeats = false;
+    const char *at = value.start ? past_space(value.start) : NULL;
+    json_t *json = at ? build(&at, &repeats) : NULL;
+    if (repeats_a_key)
+        *repeats_a_key = repeats;
+    return json;
+}
+
 char *excerpt_text(Excerpt value)
 {
     if (!value.start || *value.start != '"')
         return NULL;
     if (!memchr(value.start, '\\', value.size))
         return g_strndup(value.start + 1, value.size - 2);
-    json_auto_t *string = json_parse(value.start, value.size);
+    json_auto_t *string = parse_by_jansson(value.start, value.size);
     return g_strdup(json_string_value(string));
 }
 

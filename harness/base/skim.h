@@ -1,5 +1,6 @@
-/* Finds a few members of a JSON text without building it, at a twentieth of a parse's cost. Every frame of a
- * run passes through here; only those that a case looks into are parsed. */
+/* The reader for frames, of which a run has tens of megabytes. It finds a few members of each without
+ * building it, and builds those that a case looks into, in a third of jansson's time. It takes exactly what
+ * jansson takes, and leaves it the numbers, the escapes and all that is not ASCII. */
 #pragma once
 
 #include "base/json.h"
@@ -17,11 +18,11 @@ typedef struct Sought {
     Excerpt value;
 } Sought;
 
-/* Whether json_parse would take these bytes; if not, nothing is found. A NUL must follow them. */
+/* Whether these bytes, which a NUL must follow, are strict JSON; if not, nothing is found. */
 bool skim(const char *text, size_t size, Sought *members);
 
-/* A new reference, or NULL if the bytes are not strict JSON. */
-json_t *json_parse(const char *text, size_t size);
+/* A new reference to what `skim` has found, or has taken whole; NULL for what is not there. */
+json_t *excerpt_json(Excerpt value, bool *repeats_a_key);
 
 /* A new string, or NULL if the value is none. */
 char *excerpt_text(Excerpt value);

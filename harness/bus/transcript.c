@@ -22,7 +22,7 @@ typedef struct {
 /* Cases read far more than anything writes, so reading takes no lock: `entries` never moves, and an entry is
  * in place before `length` counts it. */
 struct Transcript {
-    Entry **entries;
+    Entry *entries;
     _Atomic size_t length;
     _Atomic unsigned long pulse;
     _Atomic bool full;
@@ -36,7 +36,7 @@ Transcript *transcript_new(void)
 {
     Transcript *transcript = g_new0(Transcript, 1);
     pthread_mutex_init(&transcript->lock, NULL);
-    transcript->entries = g_new(Entry *, TRANSCRIPT_MAX_ENTRIES);
+    transcript->entries = g_new(Entry, TRANSCRIPT_MAX_ENTRIES);
     transcript->waiters = g_ptr_array_new();
     transcript->names = g_string_chunk_new(4096);
     return transcript;
@@ -45,7 +45,7 @@ Transcript *transcript_new(void)
 void transcript_free(Transcript *transcript)
 {
     for (size_t seq = 0; seq < transcript->length; seq++)
-        g_free(transcript->entries[seq]);
+        g_free(transcript->entries[seq].raw);
     g_free(transcript->entries);
     g_string_chunk_free(transcript->names);
     g_ptr_array_unref(transcript->waiters);
@@ -55,7 +55,8 @@ void transcript_free(Transcript *transcript)
 
 json_t *entry_parse(const Entry *entry)
 {
-    return json_parse(entry->raw, entry->size);
+    return skim(entry->raw, entry->size, NULL) ? excerpt_json((Excerpt){entry->raw, entry->size}, NULL)
+                                               : NULL;
 }
 
 bool entry_mentions(const Entry *entry, const char *token)
@@ -74,7 +75,7 @@ static const Entry *sibling_before(Transcript *transcript, const Entry *entry, c
 {
     size_t length = transcript->length;
     for (size_t seq = later ? later->seq : length; seq-- > 0 && length - seq <= TWIN_REACH;) {
-        const Entry *earlier = transcript->entries[seq];
+        const Entry *earlier = &transcript->entries[seq];
         if (earlier->kind == ENTRY_BUS && earlier->tag == entry->tag && earlier->probe == entry->probe &&
             g_str_equal(earlier->sender, entry->sender))
             return earlier;
@@ -89,11 +90,6 @@ static Excerpt member_of(const Entry *entry, const char *key)
     return members[0].value;
 }
 
-static json_t *parsed(Excerpt value)
-{
-    return json_parse(value.start, value.size);
-}
-
 /* A client adds the mark last, so that the bytes alone mostly tell. */
 static bool same_but_for_mark(Excerpt original, Excerpt marked, const char *mark)
 {
@@ -103,7 +99,7 @@ static bool same_but_for_mark(Excerpt original, Excerpt marked, const char *mark
         excerpt_is((Excerpt){marked.start + shared, marked.size - shared}, ending) &&
         !memmem(original.start, shared, mark, strlen(mark)) && !memchr(original.start, '\\', shared))
         return true;
-    json_auto_t *wanted = parsed(original), *context = parsed(marked);
+    json_auto_t *wanted = excerpt_json(original, NULL), *context = excerpt_json(marked, NULL);
     json_object_del(context, mark);
     return json_same(wanted, context);
 }
@@ -128,7 +124,8 @@ static bool is_unmarked_twin(Transcript *transcript, const Entry *entry)
     const Entry *earlier = sibling_before(transcript, entry, NULL);
     if (!earlier || g_strcmp0(legacy_name_of(earlier->type), entry->type) != 0)
         return false;
-    json_auto_t *original = parsed(member_of(earlier, "data")), *data = parsed(member_of(entry, "data"));
+    json_auto_t *original = excerpt_json(member_of(earlier, "data"), NULL),
+                *data = excerpt_json(member_of(entry, "data"), NULL);
     return json_same(original, data);
 }
 
@@ -180,26 +177,25 @@ static void signal_waiter(Waiter *waiter)
     waiter->signalled = true;
 }
 
-static Entry *entry_new(EntryKind kind, const char *sender, const char *raw, size_t size, const Entry *cause)
+static Entry entry_new(EntryKind kind, const char *sender, const char *raw, size_t size, const Entry *cause)
 {
-    Entry *entry = g_malloc(sizeof(Entry) + size + 1);
-    *entry =
-        (Entry){.kind = kind, .sender = sender, .raw = (char *)(entry + 1), .size = size, .cause = cause};
-    *(char *)mempcpy(entry->raw, raw, size) = '\0';
+    Entry entry = {.kind = kind, .sender = sender, .raw = g_malloc(size + 1), .size = size, .cause = cause};
+    *(char *)mempcpy(entry.raw, raw, size) = '\0';
     return entry;
 }
 
-static const Entry *add_entry(Transcript *transcript, Entry *entry)
+static const Entry *add_entry(Transcript *transcript, Entry made)
 {
     pthread_mutex_lock(&transcript->lock);
     if (transcript->full) {
         pthread_mutex_unlock(&transcript->lock);
-        g_free(entry);
+        g_free(made.raw);
         return NULL;
     }
+    Entry *entry = &transcript->entries[transcript->length];
+    *entry = made;
     entry->seq = transcript->length;
     entry->at = clock_now();
-    transcript->entries[entry->seq] = entry;
     transcript->length++;
     transcript->bytes += entry->size;
     transcript->full = transcript->bytes > TRANSCRIPT_MAX_BYTES || entry->seq + 1 >= TRANSCRIPT_MAX_ENTRIES;
@@ -220,8 +216,8 @@ const Entry *transcript_append(Transcript *transcript, EntryKind kind, const cha
 {
     if (transcript->full)
         return NULL;
-    Entry *entry = entry_new(kind, sender, raw, size, cause);
-    read_envelope(transcript, entry);
+    Entry entry = entry_new(kind, sender, raw, size, cause);
+    read_envelope(transcript, &entry);
     return add_entry(transcript, entry);
 }
 
@@ -230,9 +226,9 @@ const Entry *transcript_note(Transcript *transcript, EntryKind kind, const char 
 {
     json_auto_t *note = json_pack("{s:s, s:o*}", "type", type, "data", data);
     g_autofree char *line = json_line(note);
-    Entry *entry = entry_new(kind, sender, line, strlen(line), cause);
-    set_names(transcript, entry, type, NULL);
-    entry->strict = true;
+    Entry entry = entry_new(kind, sender, line, strlen(line), cause);
+    set_names(transcript, &entry, type, NULL);
+    entry.strict = true;
     return add_entry(transcript, entry);
 }
 
@@ -243,7 +239,7 @@ size_t transcript_length(Transcript *transcript)
 
 const Entry *transcript_at(Transcript *transcript, size_t seq)
 {
-    return seq < transcript->length ? transcript->entries[seq] : NULL;
+    return seq < transcript->length ? &transcript->entries[seq] : NULL;
 }
 
 bool transcript_full(Transcript *transcript)

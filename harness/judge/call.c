@@ -17,7 +17,7 @@ typedef struct {
 
 static const char *order_new(Case *t, json_t *order)
 {
-    return case_own(t, json_dumps(case_own_json(t, order), 0), g_free);
+    return case_own(t, json_exact_line(case_own_json(t, order)), g_free);
 }
 
 static void add_rule(Case *t, const char *selector, const char *order)

@@ -88,7 +88,7 @@ json_t *copy(Case *t, const json_t *value)
 
 const char *dump(Case *t, const json_t *value)
 {
-    g_autofree char *line = value ? json_dumps(value, JSON_ENCODE_ANY) : NULL;
+    g_autofree char *line = json_exact_line(value);
     GString *template = g_string_new(line ?: "\"@absent\"");
     g_string_replace(template, "$", "$$", 0);
     return case_own(t, g_string_free(template, false), g_free);

@@ -21,7 +21,7 @@ void drop_absent_members(json_t *object)
 
 static const char *note_json(Case *t, const json_t *frame)
 {
-    const char *line = case_own(t, json_dumps(frame, JSON_ENCODE_ANY), g_free);
+    const char *line = case_own(t, json_exact_line(frame), g_free);
     note_sent(t, line);
     return line;
 }

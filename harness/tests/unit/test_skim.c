@@ -5,14 +5,39 @@
 
 #include <cmocka.h>
 
+static json_t *parse_by_jansson(const char *text, size_t size)
+{
+    const size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
+    if (memchr(text, 0, size))
+        return NULL; /* jansson passes over a NUL that follows a number or a literal */
+    return json_loadb(text, size, flags, NULL)
+               ?: json_loadb(text, size, flags | JSON_DECODE_INT_AS_REAL, NULL);
+}
+
+static void assert_written_alike(const json_t *value)
+{
+    g_autofree char *own = json_exact_line(value), *theirs = json_dumps(value, JSON_ENCODE_ANY);
+    assert_string_equal(own, theirs);
+}
+
 static void assert_agrees_with_jansson(const char *text, size_t size)
 {
     Sought inner[] = {{.key = "b"}, {0}}, outer[] = {{.key = "a", .within = inner}, {0}};
-    json_auto_t *whole = json_parse(text, size);
+    json_auto_t *whole = parse_by_jansson(text, size);
     if (skim(text, size, outer) != (whole != NULL))
         fail_msg("jansson %s: %s", whole ? "takes" : "refuses", text);
-    json_auto_t *a = json_parse(outer->value.start, outer->value.size),
-                *b = json_parse(inner->value.start, inner->value.size);
+    if (whole) {
+        bool repeats_a_key;
+        json_error_t problem;
+        json_auto_t *built = excerpt_json((Excerpt){text, size}, &repeats_a_key),
+                    *unique = json_loadb(text, size,
+                                         JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL |
+                                             JSON_REJECT_DUPLICATES,
+                                         &problem);
+        assert_true(json_same(built, whole) && repeats_a_key == !unique);
+        assert_written_alike(built);
+    }
+    json_auto_t *a = excerpt_json(outer->value, NULL), *b = excerpt_json(inner->value, NULL);
     assert_true(json_same(a, json_object_get(whole, "a")));
     assert_true(json_same(b, json_object_get(a, "b")));
     g_autofree char *string = excerpt_text(inner->value);
