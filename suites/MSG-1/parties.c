@@ -62,7 +62,8 @@ static void show_page(Case *t)
 }
 
 #define CORE_PARTY "core", "ovos.intent.list", "ovos.intent.list.response"
-#define SKILL_PARTY "skills", "$skill.stop.ping", "ovos.stop.pong|skill.stop.pong"
+#define SKILL_PONGS "ovos.stop.pong|skill.stop.pong"
+#define SKILL_PARTY "skills", "$skill.stop.ping", SKILL_PONGS
 #define AUDIO_PARTY "audio", "ovos.languages.tts", "ovos.languages.tts.response"
 #define LISTENER_PARTY "listener", "ovos.languages.stt", "ovos.languages.stt.response"
 #define GUI_PARTY "gui", "gui.status.request", "gui.status.request.response"
@@ -89,10 +90,23 @@ const Party working_parties[] = {
     {CASE("phal", .needs = PHAL, .packages = "ovos-phal-plugin-tools"), PHAL_PARTY, NULL},
 };
 
+/* Some bus clients send an unmarked legacy copy beside a frame, which is no second answer. */
+static const char *find_pong_topics(Case *t)
+{
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    Scope *asked = emit(t, "$skill.stop.ping", NULL, NULL);
+    look(t, asked, SKILL_PONGS);
+    let_stack_react(t);
+    return peek(t, asked, "ovos.stop.pong")->missing || peek(t, asked, "skill.stop.pong")->missing
+               ? SKILL_PONGS
+               : "ovos.stop.pong";
+}
+
 const Party *party(Case *t)
 {
     const Party *row = case_row(t);
     if (row->info.needs & SKILLS && first_time(t, "the party's skill")) {
+        let_text(t, "pongs", once(t, "on which topics a skill's pong counts", find_pong_topics));
         skill_file(t, "$skill", "locale/en-US/go.intent", "$word2 é");
         make_skill(t, "$skill", PLAIN_SKILL, NULL);
     }
@@ -106,7 +120,8 @@ Scope *request(Case *t, const char *context)
 
 const char *its_answer(Case *t)
 {
-    return text(t, "%s from %s", party(t)->answer, party(t)->service);
+    const Party *row = party(t);
+    return text(t, "%s from %s", row->info.needs & SKILLS ? expand(t, "$pongs") : row->answer, row->service);
 }
 
 void given_party_answers(Case *t)
