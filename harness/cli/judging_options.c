@@ -32,7 +32,7 @@ GOptionEntry *judging_options(Judging *j)
         {"config", 0, 0, word, &j->config_file, "JSON to merge into every stack's mycroft.conf", "FILE"},
         {"service", 0, 0, words, &j->services, "Start this command in a service's place", "NAME=COMMAND"},
         {"tier", 0, 0, word, &j->tier, "Judge only a few clauses of each spec", "smoke"},
-        {"jobs", 0, 0, G_OPTION_ARG_INT, &j->jobs, "Stacks at once (two to five per core)", "N"},
+        {"jobs", 0, 0, G_OPTION_ARG_INT, &j->jobs, "Stacks at once (two to seven per core)", "N"},
         {"repeat", 0, 0, G_OPTION_ARG_INT, &j->repeat, "Run each case N times; repeats must agree", "N"},
         {"shuffle", 0, 0, word, &j->shuffle, "Run the cases in a random order", "SEED"},
         {"alone", 0, 0, G_OPTION_ARG_NONE, &j->alone, "Give each case the stack to itself", NULL},

@@ -5,7 +5,7 @@
 #include "run/pool.h"
 #include "run/subject.h"
 
-#define MOST_STACKS_PER_CORE 5
+#define MOST_STACKS_PER_CORE 7
 
 static const char *lacking_package(const PlannedCase *planned, const RunRequest *request)
 {
