@@ -191,7 +191,8 @@ Attempt court_hear(Court *court, const Suite *suite, size_t index, Audit *audit)
     try_step(t, (Step){refuse_hung_stack, NULL});
     try_step(t, (Step){refuse_lost_frames, &losses});
     try_step(t, (Step){refuse_dropped_frames, NULL});
-    if (g_atomic_int_get(&court->begun) - ended_before > 1) {
+    bool had_company = g_atomic_int_get(&court->begun) - ended_before > 1;
+    if (had_company) {
         try_step(t, (Step){refuse_broken_walks, NULL});
         try_step(t, (Step){refuse_dropped_links, NULL});
     }
@@ -201,7 +202,8 @@ Attempt court_hear(Court *court, const Suite *suite, size_t index, Audit *audit)
     json_object_set_new(t->record, "seconds", json_real((int)((clock_now() - t->started) * 1000) / 1000.0));
 
     Attempt attempt = {.end = t->end, .record = json_deep_copy(t->record)};
-    attempt.spoiled = !tear_down(t) || t->info.spoils;
+    /* What made a service leave may be stored in it, and it is away for longer than a boot takes. */
+    attempt.spoiled = !tear_down(t) || t->info.spoils || (!had_company && service_left_the_bus(t));
     g_atomic_int_inc(&court->ended);
     case_free(t);
     return attempt;

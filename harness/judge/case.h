@@ -110,7 +110,7 @@ struct Case {
     GPtrArray *scopes, *sent, *deferred_checks, *undos;
     bool stack_rested; /* nothing was sent since a wait gave up */
 
-    bool stack_hangs;
+    bool stack_hangs, killed_a_service;
     const char *(*diagnose_hang)(Case *t);
 
     GPtrArray *turns_in_core;
@@ -175,6 +175,8 @@ void let_bus_forget_client(Case *t);
 /* links.c */
 void await_dropped_links(Case *t);
 void refuse_dropped_links(Case *t, void *data);
+bool service_left_the_bus(Case *t);                   /* of its own accord, during the case */
+void blame_lasting_drops(Case *t, ServiceSet silent); /* ends the case if that is why a service is silent */
 
 /* turns.c */
 void turns_update(Case *t);

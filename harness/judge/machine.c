@@ -18,6 +18,7 @@ static const Service *own_service(Case *t, ServiceSet bit)
 
 void kill_service(Case *t, ServiceSet service)
 {
+    t->killed_a_service = true;
     stack_kill_service(t->stack, own_service(t, service));
     note_sent(t, text(t, "SIGKILL to %s", service_of(service)->name));
     let_bus_forget_client(t);

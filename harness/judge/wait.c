@@ -75,8 +75,10 @@ static void probe_until_answered(Case *t, unsigned probe, double interval, doubl
     while (!wait_until(t, &(Wait){probe_answered, &probe, .keep_calls = keep_calls}, now() + interval)) {
         ServiceSet silent = stack_silent(t->stack, t->info.needs, probe);
         t->stack_hangs = silent && now() > deadline;
-        if (t->stack_hangs)
+        if (t->stack_hangs) {
+            blame_lasting_drops(t, silent);
             case_leave(t, "error", text(t, "%s stopped answering", service_of(silent & -silent)->name));
+        }
         stack_probe(t->stack, silent);
     }
 }

@@ -54,14 +54,12 @@ static unsigned answered_by_all(Stack *stack)
 
 void probes_note(Stack *stack, const Entry *entry)
 {
-    /* What the harness sent answers only for the bus, and any answer says as much. */
-    if (g_str_equal(entry->sender, HARNESS_SENDER) && !g_str_equal(entry->type, service_of(BUS)->probes[0]))
-        return;
     Sought status[] = {{.key = "status"}, {0}}, probed[] = {{.key = PROBE_KEY}, {0}};
     skim(entry->raw, entry->size,
          (Sought[]){{.key = "data", .within = status}, {.key = "context", .within = probed}, {0}});
     unsigned number = (unsigned)strtoul(probed->value.start, NULL, 10);
     pthread_mutex_lock(&stack->lock);
+    unsigned before = answered_by_all(stack);
     EACH_MEMBER (stack, member) {
         const char *probe = probe_answered(member, entry, excerpt_is(status->value, "true"));
         if (probe) {
@@ -73,7 +71,8 @@ void probes_note(Stack *stack, const Entry *entry)
     if (stack->probe_is_owed && answered >= stack->shared_probe)
         send_probe(stack, stack->spec.services);
     pthread_mutex_unlock(&stack->lock);
-    transcript_wake_for_probe(stack->transcript, answered);
+    if (answered > before)
+        transcript_wake_for_probe(stack->transcript, answered);
 }
 
 unsigned stack_probe(Stack *stack, ServiceSet services)

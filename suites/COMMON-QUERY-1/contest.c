@@ -6,6 +6,7 @@
 
 const Profile with_short_contests = {
     .name = "contests",
+    .cost = 4,
     .needs = CORE,
     .packages = QUERY_STAGE,
     .setup.config = J({"secondary_langs": ["en-GB", "pt-PT"], "metadata_transformers": {"metadata-a": {}},

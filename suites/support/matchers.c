@@ -19,6 +19,7 @@ const char *warm_padatious(Case *t)
 
 const Profile with_german = {
     .name = "german",
+    .cost = 9,
     .needs = CORE,
     .setup.config = J({"secondary_langs": ["de-DE"]}),
 };

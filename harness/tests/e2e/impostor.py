@@ -12,8 +12,12 @@ from pathlib import Path
 import websocket
 
 
+def connect():
+    return websocket.create_connection(f"ws://127.0.0.1:{os.environ['CONFORM_BUS_PORT']}/core")
+
+
 def answer_probes_only(on_frame=lambda frame, bus: None):
-    bus = websocket.create_connection(f"ws://127.0.0.1:{os.environ['CONFORM_BUS_PORT']}/core")
+    bus = connect()
     while True:
         try:
             frame = json.loads(bus.recv())
@@ -30,7 +34,7 @@ def real_core(watch):
     """The real core, beside a listener of its own in the same process."""
 
     def listen():
-        bus = websocket.create_connection(f"ws://127.0.0.1:{os.environ['CONFORM_BUS_PORT']}/core")
+        bus = connect()
         while True:
             watch(bus.recv(), bus)
 
@@ -63,6 +67,18 @@ def flood_log(frame, bus):
         print("x" * 60000)
 
 
+def keep_leaving(text):
+    """From that text on, core sends nothing more, and closes each connection as soon as it is made."""
+
+    def watch(raw, bus):
+        while text in raw:
+            websocket.WebSocket.send_frame = lambda *_: 0
+            connect().shutdown()
+            time.sleep(0.5)
+
+    real_core(watch)
+
+
 def leave_a_daemon(marker):
     """A grandchild in a session of its own, as a daemon would be; then it never becomes ready."""
     subprocess.run(["sh", "-c", f"setsid {sys.executable} -c 'import time; time.sleep(600)' {marker} &"])
@@ -85,6 +101,7 @@ mode, *arguments = sys.argv[1:]
     "flood-log": lambda: answer_probes_only(flood_log),
     "huge-frame": lambda: send_at_first_turn(json.dumps({"type": "x", "data": {"x": "x" * (20 << 20)}}), 1),
     "bad-utf-8": lambda: send_at_first_turn(b'{"type": "\xff"}', 1),
+    "keep-leaving": keep_leaving,
     "daemon": leave_a_daemon,
     "describe": describe_surroundings,
 }[mode](*arguments)

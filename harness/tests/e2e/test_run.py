@@ -140,6 +140,13 @@ def test_the_case_that_kills_a_service_fails_alone(tmp_path):
     assert "dying now" in done.stdout
 
 
+def test_a_service_that_keeps_leaving_the_bus_fails_the_case(tmp_path):
+    done = run(tmp_path, PASSES, impostor("keep-leaving", "'\"third\"]'"), "--timeout-scale=0.3")
+    assert (done.returncode, done.verdicts) == (1, {PASSES: "fail"}), done.stdout
+    [finding] = done.rows[PASSES]["findings"]
+    assert (finding["label"], finding["package"]) == ("every service stays on the bus", "ovos-core")
+
+
 def test_a_death_that_does_not_recur_is_unstable(tmp_path):
     done = run(tmp_path, PASSES, impostor("die-on", "'\"third\"]'", tmp_path / "died"))
     assert (done.returncode, done.verdicts) == (1, {PASSES: "unstable"}), done.stdout
