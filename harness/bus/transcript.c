@@ -13,11 +13,16 @@
 #define TWIN_REACH 20000
 #define TWIN_CANDIDATES 200
 
+/* Each new entry is offered to dozens of these, so they lie side by side. */
 typedef struct {
-    pthread_cond_t woken;
-    const Interest *interest;
+    Interest interest;
+    pthread_cond_t *woken;
     bool signalled;
 } Waiter;
+
+#define EACH_WAITER(transcript, waiter)          \
+    for (Waiter *waiter = (transcript)->waiters; \
+         waiter < (transcript)->waiters + (transcript)->waiter_count; waiter++)
 
 /* Cases read far more than anything writes, so reading takes no lock: `entries` never moves, and an entry is
  * in place before `length` counts it. */
@@ -27,7 +32,8 @@ struct Transcript {
     _Atomic unsigned long pulse;
     _Atomic bool full;
     pthread_mutex_t lock;
-    GPtrArray *waiters;
+    Waiter *waiters;
+    size_t waiter_count;
     size_t bytes;
     GStringChunk *names; /* each topic and tag once */
 };
@@ -37,7 +43,6 @@ Transcript *transcript_new(void)
     Transcript *transcript = g_new0(Transcript, 1);
     pthread_mutex_init(&transcript->lock, NULL);
     transcript->entries = g_new(Entry, TRANSCRIPT_MAX_ENTRIES);
-    transcript->waiters = g_ptr_array_new();
     transcript->names = g_string_chunk_new(4096);
     return transcript;
 }
@@ -48,7 +53,7 @@ void transcript_free(Transcript *transcript)
         g_free(transcript->entries[seq].raw);
     g_free(transcript->entries);
     g_string_chunk_free(transcript->names);
-    g_ptr_array_unref(transcript->waiters);
+    g_free(transcript->waiters);
     pthread_mutex_destroy(&transcript->lock);
     g_free(transcript);
 }
@@ -173,8 +178,18 @@ static void read_envelope(Transcript *transcript, Entry *entry)
 static void signal_waiter(Waiter *waiter)
 {
     if (!waiter->signalled)
-        pthread_cond_signal(&waiter->woken);
+        pthread_cond_signal(waiter->woken);
     waiter->signalled = true;
+}
+
+static bool is_of_interest(const Interest *interest, const Entry *entry)
+{
+    if (!(interest->kinds & 1U << entry->kind))
+        return false;
+    if (interest->owner && entry->kind == ENTRY_BUS &&
+        (entry->probe || (entry->tag && !g_str_has_prefix(entry->tag, interest->owner))))
+        return false;
+    return interest->heeds(entry, interest->data);
 }
 
 static Entry entry_new(EntryKind kind, const char *sender, const char *raw, size_t size, const Entry *cause)
@@ -200,13 +215,9 @@ static const Entry *add_entry(Transcript *transcript, Entry made)
     transcript->bytes += entry->size;
     transcript->full = transcript->bytes > TRANSCRIPT_MAX_BYTES || entry->seq + 1 >= TRANSCRIPT_MAX_ENTRIES;
     transcript->pulse++;
-    for (guint i = 0; i < transcript->waiters->len; i++) {
-        Waiter *waiter = transcript->waiters->pdata[i];
-        const Interest *interest = waiter->interest;
-        if (transcript->full ||
-            (!waiter->signalled && interest->heeds && interest->heeds(entry, interest->data)))
+    EACH_WAITER (transcript, waiter)
+        if (transcript->full || (!waiter->signalled && is_of_interest(&waiter->interest, entry)))
             signal_waiter(waiter);
-    }
     pthread_mutex_unlock(&transcript->lock);
     return entry;
 }
@@ -254,30 +265,32 @@ unsigned long transcript_pulse(Transcript *transcript)
 
 void transcript_wait(Transcript *transcript, unsigned long pulse, const Interest *interest, double deadline)
 {
-    Waiter waiter = {.interest = interest};
+    pthread_cond_t woken;
     struct timespec until = {(time_t)deadline, (long)((deadline - floor(deadline)) * 1e9)};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&waiter.woken, &monotonic);
+    pthread_cond_init(&woken, &monotonic);
 
     pthread_mutex_lock(&transcript->lock);
     if (transcript->pulse == pulse) {
-        g_ptr_array_add(transcript->waiters, &waiter);
-        pthread_cond_timedwait(&waiter.woken, &transcript->lock, &until);
-        g_ptr_array_remove_fast(transcript->waiters, &waiter);
+        transcript->waiters = g_renew(Waiter, transcript->waiters, transcript->waiter_count + 1);
+        transcript->waiters[transcript->waiter_count++] = (Waiter){*interest, &woken, false};
+        pthread_cond_timedwait(&woken, &transcript->lock, &until);
+        EACH_WAITER (transcript, waiter)
+            if (waiter->woken == &woken)
+                *waiter = transcript->waiters[--transcript->waiter_count];
     }
     pthread_mutex_unlock(&transcript->lock);
-    pthread_cond_destroy(&waiter.woken);
+    pthread_cond_destroy(&woken);
 }
 
 static void wake(Transcript *transcript, bool everyone, unsigned answered, const char *token)
 {
     pthread_mutex_lock(&transcript->lock);
     transcript->pulse++;
-    for (guint i = 0; i < transcript->waiters->len; i++) {
-        Waiter *waiter = transcript->waiters->pdata[i];
-        const Interest *interest = waiter->interest;
+    EACH_WAITER (transcript, waiter) {
+        const Interest *interest = &waiter->interest;
         if (everyone || (interest->probe && interest->probe <= answered) ||
             (token && g_strcmp0(interest->token, token) == 0))
             signal_waiter(waiter);
@@ -307,12 +320,13 @@ void transcript_write(Transcript *transcript, FILE *file)
         if (entry->kind == ENTRY_LOG || entry->probe)
             continue;
         json_auto_t *text = entry->strict ? NULL : json_text(entry->raw);
-        g_autofree char *line = text ? json_line(text) : g_strdup(entry->raw);
         /* In strict JSON a line break is only ever white space. */
-        for (char *at = line; (at = strpbrk(at, "\r\n"));)
-            *at = ' ';
+        g_autofree char *line = text ? json_line(text)
+                                : strpbrk(entry->raw, "\r\n")
+                                    ? g_strdelimit(g_strdup(entry->raw), "\r\n", ' ')
+                                    : NULL;
         fprintf(file, "{\"seq\": %zu, \"at\": %.4f, \"kind\": \"%s\", \"sender\": \"%s\", \"%s\": %s}\n", seq,
                 entry->at - first->at, entry_kind_name(entry->kind), entry->sender, text ? "text" : "frame",
-                line);
+                line ?: entry->raw);
     }
 }

@@ -59,7 +59,9 @@ const Entry *transcript_at(Transcript *transcript, size_t seq);
 bool transcript_full(Transcript *transcript);
 
 typedef struct {
-    bool (*heeds)(const Entry *entry, void *data); /* called on the thread that appends; may be NULL */
+    unsigned kinds;    /* a bit for each EntryKind that it may heed */
+    const char *owner; /* if set, it heeds no frame whose tag does not start with this */
+    bool (*heeds)(const Entry *entry, void *data); /* called on the thread that appends */
     void *data;
     const char *token; /* for transcript_wake_token, or NULL */
     unsigned probe;    /* for transcript_wake_for_probe, or 0 */

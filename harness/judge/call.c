@@ -93,7 +93,8 @@ static Call *take_call(Case *t, const Selector *selector)
 {
     TakenCall *taken = allocate(t, sizeof *taken);
     t->awaited_call = selector;
-    wait_patiently(t, &(Wait){take_awaited, taken, may_be_awaited, .any_entry = true}, latest_stimulus(t));
+    wait_patiently(t, &(Wait){take_awaited, taken, 1U << ENTRY_CALL, may_be_awaited, .any_entry = true},
+                   latest_stimulus(t));
     t->awaited_call = NULL;
     taken->call.frame = frame_of(t, view_report(t, view_read(t, NULL, selector, NULL), taken->entry));
     if (taken->entry && taken->call.frame->missing) /* an audit's fault has hidden it */
@@ -173,9 +174,10 @@ static const Entry *await_report(Case *t, TakenCall *call, bool only_its_end)
     Listening listening = {call, only_its_end, NULL};
     t->stack_rested = false;
     /* The call that follows an answer is often the next one that the suite takes. */
-    wait_patiently(
-        t, &(Wait){puppet_reported, &listening, is_of_call, .any_entry = true, .keep_calls = only_its_end},
-        NULL);
+    wait_patiently(t,
+                   &(Wait){puppet_reported, &listening, 1U << ENTRY_VALUE | 1U << ENTRY_LINK, is_of_call,
+                           .any_entry = true, .keep_calls = only_its_end},
+                   NULL);
     return listening.found;
 }
 

@@ -161,8 +161,8 @@ typedef bool Condition(Case *t, void *data);
 typedef struct {
     Condition *holds; /* NULL: wait for the deadline */
     void *data;
-    /* Whether a new entry may make it hold; NULL if none can. It runs on another thread, while the case
-     * sleeps. */
+    unsigned kinds; /* a bit for each kind of entry that may make it hold */
+    /* Whether this one may; NULL: yes. It runs on another thread, while the case sleeps. */
     bool (*heeds)(const Case *t, const Entry *entry, const void *data);
     bool any_entry;  /* what it waits for need not hold the nonce */
     bool keep_calls; /* leave the case's calls unanswered meanwhile */

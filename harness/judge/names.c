@@ -108,11 +108,35 @@ bool matches(Case *t, const json_t *value, const char *pattern)
     return pattern_matches(parsed, value);
 }
 
-static void replace_all(GString *seen, const char *regex, const char *replacement)
+static void replace_all(GString *seen, const GRegex *regex, const char *replacement)
 {
-    g_autoptr(GRegex) compiled = g_regex_new(regex, 0, 0, NULL);
-    g_autofree char *replaced = g_regex_replace_literal(compiled, seen->str, -1, 0, replacement, 0, NULL);
+    g_autofree char *replaced = g_regex_replace_literal(regex, seen->str, -1, 0, replacement, 0, NULL);
     g_string_assign(seen, replaced);
+}
+
+/* What differs from run to run in any case. */
+static struct {
+    const char *source, *name;
+    GRegex *regex;
+} fleeting[] = {
+    {NONCE_REGEX, "<another case>", NULL},
+    {"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", "<uuid>", NULL},
+    {"\\b[12][0-9]{9}(\\.[0-9]+)?\\b", "<time>", NULL},
+    {"\\b0x[0-9a-f]{8,}", "<address>", NULL},
+};
+
+static void compile_fleeting(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(fleeting); i++)
+        fleeting[i].regex = g_regex_new(fleeting[i].source, 0, 0, NULL);
+}
+
+static void replace_name(Case *t, GString *seen, const char *name, const char *value)
+{
+    if (!value || !strstr(seen->str, value) || !g_str_equal(value, text(t, "%s-%s", name, t->nonce)))
+        return;
+    g_autoptr(GRegex) whole_word = g_regex_new(text(t, "(?<![a-z0-9])%s", value), 0, 0, NULL);
+    replace_all(seen, whole_word, text(t, "$%s", name));
 }
 
 const char *without_nonces(Case *t, const char *seen)
@@ -121,21 +145,19 @@ const char *without_nonces(Case *t, const char *seen)
     const char *name;
     json_t *value;
     json_object_foreach (t->names, name, value)
-        if (g_str_has_prefix(name, "word") && json_is_string(value))
+        if (g_str_has_prefix(name, "word") && json_is_string(value) &&
+            strstr(result->str, json_string_value(value)))
             g_string_replace(result, json_string_value(value), text(t, "$%s", name), 0);
     g_string_replace(result, stack_spec(t->stack)->home, "$home", 0);
-    if (strstr(result->str, NONCE_PREFIX)) {
+    bool has_nonce = strstr(result->str, NONCE_PREFIX);
+    if (has_nonce) {
         json_object_foreach (t->names, name, value)
-            if (!g_strcmp0(json_string_value(value), text(t, "%s-%s", name, t->nonce)))
-                replace_all(result, text(t, "(?<![a-z0-9])%s", json_string_value(value)),
-                            text(t, "$%s", name));
+            replace_name(t, result, name, json_string_value(value));
         g_string_replace(result, t->nonce, "$nonce", 0);
-        replace_all(result, NONCE_REGEX, "<another case>");
     }
-    if (strpbrk(result->str, G_CSET_DIGITS)) {
-        replace_all(result, "[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", "<uuid>");
-        replace_all(result, "\\b[12][0-9]{9}(\\.[0-9]+)?\\b", "<time>");
-        replace_all(result, "\\b0x[0-9a-f]{8,}", "<address>");
-    }
+    static pthread_once_t compiled = PTHREAD_ONCE_INIT;
+    pthread_once(&compiled, compile_fleeting);
+    for (size_t i = 0; (has_nonce || strpbrk(result->str, G_CSET_DIGITS)) && i < G_N_ELEMENTS(fleeting); i++)
+        replace_all(result, fleeting[i].regex, fleeting[i].name);
     return case_own(t, g_string_free(result, false), g_free);
 }

@@ -243,7 +243,9 @@ const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, 
 {
     Search search = {.scope = scope, .selector = selector, .wanted = count, .truly_wanted = count};
     Reading *reading = view_read(t, scope, selector, NULL);
-    wait_patiently(t, &(Wait){enough_found, &search, may_be_found, .any_entry = scope->kind == SCOPE_STACK},
+    wait_patiently(t,
+                   &(Wait){enough_found, &search, 1U << selector->kind, may_be_found,
+                           .any_entry = scope->kind == SCOPE_STACK},
                    scope);
     return view_gave(reading, frame_of(t, search.first));
 }

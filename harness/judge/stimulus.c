@@ -100,11 +100,6 @@ static bool delivered_or_dropped(Case *t, void *data)
     return false;
 }
 
-static bool is_bus_event(G_GNUC_UNUSED const Case *t, const Entry *entry, G_GNUC_UNUSED const void *data)
-{
-    return entry->kind == ENTRY_BUS || entry->kind == ENTRY_LINK;
-}
-
 static Link *spare_link(Case *t)
 {
     if (!t->info.alone)
@@ -124,9 +119,10 @@ static void deliver(Case *t, const char *bytes, size_t size, bool binary)
     note_sent(t, case_own(t, g_utf8_make_valid(bytes, (gssize)size), g_free));
     link_send(link, bytes, size, binary);
     link_send(link, marker, strlen(marker), false);
-    if (!wait_patiently(
-            t, &(Wait){delivered_or_dropped, &delivery, is_bus_event, .any_entry = true, .keep_calls = true},
-            NULL))
+    if (!wait_patiently(t,
+                        &(Wait){delivered_or_dropped, &delivery, 1U << ENTRY_BUS | 1U << ENTRY_LINK,
+                                .any_entry = true, .keep_calls = true},
+                        NULL))
         cannot_judge(t, "the bus neither delivered a frame nor dropped its sender");
     let_bus_forget_client(t);
 }

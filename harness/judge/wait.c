@@ -39,7 +39,7 @@ static bool is_worth_waking_for(const Entry *entry, void *data)
 {
     const Case *t = ((Sleeper *)data)->t;
     const Wait *wait = ((Sleeper *)data)->wait;
-    bool heeded = wait->heeds && wait->heeds(t, entry, wait->data);
+    bool heeded = wait->kinds & 1U << entry->kind && (!wait->heeds || wait->heeds(t, entry, wait->data));
     if (heeded && wait->any_entry)
         return true;
     heeded = heeded || (entry->kind == ENTRY_CALL && !wait->keep_calls) || turns_heed(t, entry);
@@ -48,8 +48,14 @@ static bool is_worth_waking_for(const Entry *entry, void *data)
 
 bool wait_until(Case *t, const Wait *wait, double deadline)
 {
-    Interest interest = {is_worth_waking_for, &(Sleeper){t, wait}, t->token,
-                         wait->holds == probe_answered ? *(unsigned *)wait->data : 0};
+    bool any_frame = wait->any_entry && wait->kinds & 1U << ENTRY_BUS;
+    Interest interest = {.kinds = wait->kinds | (wait->keep_calls ? 0 : 1U << ENTRY_CALL) |
+                                  (t->turns_in_core->len ? 1U << ENTRY_BUS : 0),
+                         .owner = any_frame ? NULL : t->token,
+                         .heeds = is_worth_waking_for,
+                         .data = &(Sleeper){t, wait},
+                         .token = t->token,
+                         .probe = wait->holds == probe_answered ? *(unsigned *)wait->data : 0};
     for (;;) {
         unsigned long pulse = transcript_pulse(t->transcript);
         bool late = now() >= deadline;

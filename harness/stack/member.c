@@ -1,6 +1,7 @@
 /* One service's process, and the thread that reads its output and notices its end. */
 #include "stack/private.h"
 
+#include "base/clock.h"
 #include "base/lines.h"
 
 #include <errno.h>
@@ -10,6 +11,7 @@
 
 #define LONGEST_LOG_LINE 65536
 #define TAIL_LINES 20
+#define FLUSH_SECONDS 0.5
 
 static const char *level_of(const char *line)
 {
@@ -62,8 +64,12 @@ static void *read_output(void *data)
     Stack *stack = member->stack;
     pthread_setname_np(pthread_self(), "log");
     g_autoptr(GString) pending = g_string_new(NULL);
-    while (lines_read(member->output, pending, LONGEST_LOG_LINE, on_line, member))
-        fflush(member->log);
+    for (double flushed = 0; lines_read(member->output, pending, LONGEST_LOG_LINE, on_line, member);) {
+        if (clock_now() > flushed + FLUSH_SECONDS) {
+            fflush(member->log);
+            flushed = clock_now();
+        }
+    }
 
     int code = 0;
     process_wait(member->process, -1, &code);

@@ -12,11 +12,12 @@
 
 void stack_send(Stack *stack, const char *type, const json_t *data, const json_t *context)
 {
-    json_auto_t *frame =
-        json_pack("{s:s, s:o, s:o}", "type", type, "data", json_deep_copy(data) ?: json_object(), "context",
-                  json_deep_copy(context) ?: json_object());
-    g_autofree char *line = json_line(frame);
-    link_send(wire_main(stack->wire), line, strlen(line), false);
+    g_autofree char *data_text = json_exact_line(data), *context_text = json_exact_line(context);
+    g_autoptr(GString) frame = g_string_new("{\"type\": ");
+    json_append_text(frame, type);
+    g_string_append_printf(frame, ", \"data\": %s, \"context\": %s}", data_text ?: "{}",
+                           context_text ?: "{}");
+    link_send(wire_main(stack->wire), frame->str, frame->len, false);
 }
 
 static void on_frame(const Entry *entry, void *data)

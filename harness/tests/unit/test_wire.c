@@ -81,7 +81,8 @@ static const Entry *next_entry(Scene *scene, const char *sender, const char *typ
         assert_true(clock_now() < deadline);
         unsigned long pulse = transcript_pulse(scene->transcript);
         if (!(entry = transcript_at(scene->transcript, scene->cursor)))
-            transcript_wait(scene->transcript, pulse, &(Interest){.heeds = any_entry}, deadline);
+            transcript_wait(scene->transcript, pulse, &(Interest){.kinds = ~0U, .heeds = any_entry},
+                            deadline);
     }
     scene->cursor++;
     assert_string_equal(entry->sender, sender);
