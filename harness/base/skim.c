@@ -177,6 +177,7 @@ static void build_member(json_t *object, const char **at, bool *repeats_a_key)
 {
     Key key;
     *at = past_key(*at, &key);
+    g_assert(*at);
     json_object_setn_new_nocheck(object, key.text, key.length, build(at, repeats_a_key));
     json_decref(key.decoded);
 }
@@ -188,6 +189,7 @@ static json_t *build(const char **at, bool *repeats_a_key)
     if (*start != '{' && *start != '[') {
         bool plain = false;
         *at = *start == '"' ? past_string(start, &plain) : past_value(start, NULL, 0);
+        g_assert(*at);
         size_t size = (size_t)(*at - start);
         return plain                            ? json_stringn_nocheck(start + 1, size - 2)
                : *start == 'n'                  ? json_null()

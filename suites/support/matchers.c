@@ -7,6 +7,7 @@
 
 /* Padatious trains before it matches, which takes long on a busy machine. */
 #define TRAINING_SECONDS 20.0
+#define MOST_UNANSWERED 4
 
 const char *warm_padatious(Case *t)
 {
@@ -92,15 +93,19 @@ static bool reports(Case *t, const Frame *reply, const char *intent, const char 
     return matches(t, json_at(reply->data, "intent"), merged(t, J({"intent_name": "$reported"}), slots));
 }
 
+/* One reply can be lost in a race, but a core that gives none is not training. */
 static bool comes_to_match(Case *t, const Matcher *engine, const char *utterance, const char *intent,
                            const char *session, double seconds)
 {
     bool gives = false;
-    for (int round = 0, waited = 0; !gives && waited < 1000 * seconds; round++) {
+    for (int round = 0, waited = 0, unanswered = 0;
+         !gives && unanswered < MOST_UNANSWERED && waited < 1000 * seconds; round++) {
         int pause = 20 * MIN(round + 1, 25); /* in milliseconds */
         let_time_pass(t, pause / 1000.0);
         waited += pause;
-        gives = reports(t, ask_engine(t, engine, utterance, session), intent, NULL);
+        const Frame *reply = ask_engine(t, engine, utterance, session);
+        unanswered = reply->missing ? unanswered + 1 : 0;
+        gives = reports(t, reply, intent, NULL);
     }
     return gives;
 }
