@@ -234,7 +234,10 @@ static void learn_from_faults(Case *t, Audit *audit, const GPtrArray *planted)
         culprit = fault->landed ? fault : culprit;
         learnt |= t->end == ATTEMPT_DONE && weigh(fault, t->record);
     }
-    /* A void attempt is run again alone, but only once if a fault may be the cause. */
+    /* A fault changes only the case's view, so it cannot have caused a race in the stack. */
+    if (t->met_a_race)
+        return;
+    /* Any other void attempt is run again too, but only once if a fault may be the cause. */
     audit->was_void = t->end == ATTEMPT_VOID && !(landed && audit->was_void);
     if (audit->was_void)
         return;

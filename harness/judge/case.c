@@ -189,6 +189,7 @@ Attempt court_hear(Court *court, const Suite *suite, size_t index, Audit *audit)
     try_step(t, (Step){run_body, NULL});
     const Trial *trial = trial_lift(t);
     try_step(t, (Step){refuse_hung_stack, NULL});
+    bool was_sound = t->end == ATTEMPT_DONE;
     try_step(t, (Step){refuse_lost_frames, &losses});
     try_step(t, (Step){refuse_dropped_frames, NULL});
     bool had_company = g_atomic_int_get(&court->begun) - ended_before > 1;
@@ -196,6 +197,7 @@ Attempt court_hear(Court *court, const Suite *suite, size_t index, Audit *audit)
         try_step(t, (Step){refuse_broken_walks, NULL});
         try_step(t, (Step){refuse_dropped_links, NULL});
     }
+    t->met_a_race = was_sound && t->end == ATTEMPT_VOID;
     try_step(t, (Step){refuse_broken_answers, NULL});
     trial_end(t, trial);
     attach_evidence(t);

@@ -111,6 +111,7 @@ struct Case {
     bool stack_rested; /* nothing was sent since a wait gave up */
 
     bool stack_hangs, killed_a_service;
+    bool met_a_race; /* its attempt is void for what the transcript shows, not for what its suite saw */
     const char *(*diagnose_hang)(Case *t);
 
     GPtrArray *turns_in_core;
