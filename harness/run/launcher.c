@@ -24,6 +24,15 @@ struct Launcher {
     int socket, preloader;
 };
 
+static ExitCode become_worker(char *job_path)
+{
+    char *command[] = {PROCESS_SELF, WORKER_COMMAND, job_path, NULL};
+#ifdef __SANITIZE_THREAD__
+    execv(PROCESS_SELF, command); /* TSan starts a thread in a fork, which then cannot enter a namespace */
+#endif
+    return worker_main(command + 1);
+}
+
 ExitCode launcher_main(G_GNUC_UNUSED char **argv)
 {
     for (;;) {
@@ -35,7 +44,7 @@ ExitCode launcher_main(G_GNUC_UNUSED char **argv)
         if (fork() == 0) {
             reaper_fork(&(ProcessSpec){.in = passed[PRELOADER], .out = passed[OUTPUT], .err = STDERR_FILENO},
                         passed[LIFELINE]);
-            return worker_main((char *[]){WORKER_COMMAND, path, NULL});
+            return become_worker(path);
         }
         while (count)
             close(passed[--count]);
