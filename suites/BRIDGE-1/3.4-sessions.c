@@ -87,8 +87,10 @@ static Scope *say_through_library(Case *t)
 
 SUITE("BRIDGE-1/3.4.2/updates-carried-on", .profile = &bridged, .alone = true)
 {
+    reserve_calls(t, "third.match"); /* it can come before the satellite reports that it has sent */
     Scope *turn = say_through_library(t);
     claim(t, await_call(t, "third.match"), "$skill:go");
+    always_answer(t, "third.match", NULL);
     const char *written = J({"intent_context": {"$id": {"value": "tea", "turns_remaining": 1}}});
     complete_handler(t, given(t, "the claim is dispatched", turn, "$skill:go"),
                      text(t, "{\"session\": %s}", written));
