@@ -50,14 +50,15 @@ static const char *order_for(Case *t, const Entry *entry)
     return ORDER_DISMISS;
 }
 
-void calls_answer_untaken(Case *t)
+void calls_answer_untaken(Case *t, size_t before)
 {
     Calls *calls = stack_calls(t->stack);
     g_autoptr(GPtrArray) waiting = calls_waiting(calls, t->token, false);
     for (guint i = 0; i < waiting->len; i++) {
-        const char *order = order_for(t, waiting->pdata[i]);
-        if (order && calls_take(calls, waiting->pdata[i], false))
-            calls_order(calls, waiting->pdata[i], order);
+        const Entry *call = waiting->pdata[i];
+        const char *order = call->seq < before ? order_for(t, call) : NULL;
+        if (order && calls_take(calls, call, false))
+            calls_order(calls, call, order);
     }
 }
 

@@ -189,7 +189,7 @@ void turns_give_up(Case *t);
 void note_sent(Case *t, const char *what);
 
 /* call.c */
-void calls_answer_untaken(Case *t);
+void calls_answer_untaken(Case *t, size_t before); /* a place in the transcript */
 bool calls_are_held(const Case *t);
 void calls_dismiss_all(Case *t);
 

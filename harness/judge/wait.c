@@ -58,6 +58,7 @@ bool wait_until(Case *t, const Wait *wait, double deadline)
                          .probe = wait->holds == probe_answered ? *(unsigned *)wait->data : 0};
     for (;;) {
         unsigned long pulse = transcript_pulse(t->transcript);
+        size_t seen = transcript_length(t->transcript);
         bool late = now() >= deadline;
         if (stack_trouble(t->stack)) {
             t->end = ATTEMPT_INTERRUPTED;
@@ -68,8 +69,9 @@ bool wait_until(Case *t, const Wait *wait, double deadline)
             return true;
         if (late)
             return false;
+        /* A later call may have followed the very thing awaited, and be the next that the suite takes. */
         if (!wait->keep_calls)
-            calls_answer_untaken(t);
+            calls_answer_untaken(t, seen);
         transcript_wait(t->transcript, pulse, &interest, deadline);
     }
 }
