@@ -43,6 +43,7 @@ Transcript *transcript_new(void)
     Transcript *transcript = g_new0(Transcript, 1);
     pthread_mutex_init(&transcript->lock, NULL);
     transcript->entries = g_new(Entry, TRANSCRIPT_MAX_ENTRIES);
+    transcript->waiters = g_new(Waiter, 1);
     transcript->names = g_string_chunk_new(4096);
     return transcript;
 }
