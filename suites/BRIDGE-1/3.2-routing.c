@@ -30,6 +30,7 @@ SUITE("BRIDGE-1/3.2/relayed-by-destination", .profile = &bridged, CASES(routes))
 SUITE("BRIDGE-1/3.2/only-the-addressee", .profile = &bridged)
 {
     note_from(t, "porch", NULL);
+    reserve_calls(t, "third.match"); /* it can come before the satellite reports that it has sent */
     Scope *turn = send_up(t, "kitchen", entry_topic(t), J({"utterances": ["$word"], "lang": "en-US"}), NULL);
     claim(t, await_call(t, "third.match"), "$skill:go");
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
