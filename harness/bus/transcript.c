@@ -7,6 +7,10 @@
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
+
+/* Only the pages that are used take memory. */
+#define ENTRIES_SIZE (sizeof(Entry) * TRANSCRIPT_MAX_ENTRIES)
 
 /* A client sends a twin right after its original, but on a busy stack hundreds of entries can come between
  * the two. The first limit counts all entries, the second those of the same sender and stimulus. */
@@ -42,7 +46,10 @@ Transcript *transcript_new(void)
 {
     Transcript *transcript = g_new0(Transcript, 1);
     pthread_mutex_init(&transcript->lock, NULL);
-    transcript->entries = g_new(Entry, TRANSCRIPT_MAX_ENTRIES);
+    transcript->entries =
+        mmap(NULL, ENTRIES_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (transcript->entries == MAP_FAILED)
+        g_error("no memory for a transcript");
     transcript->waiters = g_new(Waiter, 1);
     transcript->names = g_string_chunk_new(4096);
     return transcript;
@@ -52,7 +59,7 @@ void transcript_free(Transcript *transcript)
 {
     for (size_t seq = 0; seq < transcript->length; seq++)
         g_free(transcript->entries[seq].raw);
-    g_free(transcript->entries);
+    munmap(transcript->entries, ENTRIES_SIZE);
     g_string_chunk_free(transcript->names);
     g_free(transcript->waiters);
     pthread_mutex_destroy(&transcript->lock);
