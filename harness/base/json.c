@@ -19,6 +19,30 @@ json_t *json_read_file(const char *path, size_t max_bytes, GError **error)
     return text ? json_read_text(text, path, error) : NULL;
 }
 
+bool json_write_file(const char *path, const json_t *value, GError **error)
+{
+    g_autofree char *text = json_dumps(value, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    if (!text)
+        return fail_trouble(error, "%s: the value cannot be written as JSON", path);
+    g_autofree char *ended = g_strconcat(text, "\n", NULL);
+    return file_write_text(path, ended, error);
+}
+
+char *json_compact(const json_t *value)
+{
+    return json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15));
+}
+
+char *json_line(const json_t *value)
+{
+    return value ? json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(16)) : g_strdup("missing");
+}
+
+char *json_exact_line(const json_t *value)
+{
+    return json_dumps(value, JSON_ENCODE_ANY);
+}
+
 json_t *json_at(const json_t *value, const char *path)
 {
     while (value && *path) {

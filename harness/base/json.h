@@ -12,11 +12,7 @@ json_t *json_read_text(const char *text, const char *name, GError **error);
 /* Indented, keys in insertion order, ending in a newline; written atomically. */
 bool json_write_file(const char *path, const json_t *value, GError **error);
 
-/* A value kept as its text, in a tenth of the memory. Nothing can look into it, and only this header's
- * functions can write it. */
-json_t *json_frozen(const char *text, size_t size); /* which must be JSON, on one line */
-
-/* One line without spaces. Free it with g_free. NULL if a string in it is not UTF-8. */
+/* One line without spaces. Free it with g_free. */
 char *json_compact(const json_t *value);
 
 /* One line. Free it with g_free. NULL gives "missing". */
@@ -33,7 +29,6 @@ const char *json_text_at(const json_t *value, const char *path);
 
 /* A string from bytes that need not be UTF-8, or null from NULL. */
 json_t *json_text(const char *bytes);
-void json_append_text(GString *out, const char *bytes); /* the same, written as JSON */
 
 /* Structural equality in which 1 equals 1.0 and two NULLs are equal. */
 bool json_same(const json_t *a, const json_t *b);

@@ -1,7 +1,5 @@
 #include "base/template.h"
 
-#include "base/skim.h"
-
 #include <string.h>
 
 typedef struct {
@@ -111,14 +109,10 @@ char *template_text(const char *text, TemplateLookup *lookup, void *data, GError
 
 json_t *template_json(const char *text, TemplateLookup *lookup, void *data, GError **error)
 {
-    Excerpt whole = {text, strlen(text)};
-    bool repeats_a_key = false;
-    json_auto_t *parsed = skim(text, whole.size, NULL) ? excerpt_json(whole, &repeats_a_key) : NULL;
-    if (!parsed || repeats_a_key) {
-        json_error_t problem; /* jansson knows how to say why */
-        json_decref(json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &problem));
+    json_error_t problem;
+    json_auto_t *parsed =
+        json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &problem);
+    if (!parsed)
         fail_trouble(error, "%s, in: %s", problem.text, text);
-        return NULL;
-    }
-    return expand(parsed, &(Names){lookup, data, error});
+    return parsed ? expand(parsed, &(Names){lookup, data, error}) : NULL;
 }

@@ -23,6 +23,7 @@ typedef enum {
     ENTRY_LOG,    /* a line of a service's output */
     ENTRY_LINK,   /* a connection opened or closed, or a call ended */
     ENTRY_SOCKET, /* a frame on a websocket other than the bus */
+    ENTRY_RACE,   /* a known race struck in its sender; the type is the gap's id */
 } EntryKind;
 
 typedef struct Entry {
@@ -34,8 +35,8 @@ typedef struct Entry {
     size_t size;
     const char *type;          /* "" if it has none */
     const char *tag;           /* the value under TAG_KEY, or NULL */
-    bool strict;               /* `raw` is strict JSON */
-    bool twin;                 /* a copy, on a legacy topic, of a frame just before it */
+    bool strict;               /* `raw` is JSON as RFC 8259 has it */
+    bool twin;                 /* only a copy of a frame just before it */
     bool probe;                /* a readiness probe or its answer */
     bool parked;               /* a call that waits for any case */
     const struct Entry *cause; /* for a call's later entries, the one that opened it */
@@ -43,7 +44,10 @@ typedef struct Entry {
 
 typedef struct Transcript Transcript;
 
-Transcript *transcript_new(void);
+/* Asked of each bus frame before it is added. */
+typedef bool TwinTest(Transcript *transcript, const Entry *entry, const json_t *frame);
+
+Transcript *transcript_new(TwinTest *is_twin); /* which may be NULL */
 void transcript_free(Transcript *transcript);
 
 /* Copies the bytes. NULL if the transcript is full. */
@@ -55,31 +59,24 @@ const Entry *transcript_note(Transcript *transcript, EntryKind kind, const char 
                              json_t *data, const Entry *cause);
 
 size_t transcript_length(Transcript *transcript);
-const Entry *transcript_at(Transcript *transcript, size_t seq);
+const Entry *transcript_at(Transcript *transcript, size_t seq); /* NULL past the end */
 bool transcript_full(Transcript *transcript);
 
-typedef struct {
-    unsigned kinds;    /* a bit for each EntryKind that it may heed */
-    const char *owner; /* if set, it heeds no frame whose tag does not start with this */
-    bool (*heeds)(const Entry *entry, void *data); /* called on the thread that appends */
-    void *data;
-    const char *token; /* for transcript_wake_token, or NULL */
-    unsigned probe;    /* for transcript_wake_for_probe, or 0 */
-} Interest;
+/* Called on the thread that appends, under the transcript's lock. */
+typedef bool EntryFilter(const Entry *entry, void *data);
 
 /* To wait without missing anything: read the pulse, look at the world, then wait with that pulse. The wait
- * ends at once if the pulse has moved; else at an entry that it heeds, at a wake that is meant for it, or at
- * the deadline. */
+ * ends at once if the pulse has moved; else at an entry that `heeds` (which may be NULL) takes, at a wake, or
+ * at the deadline. */
 unsigned long transcript_pulse(Transcript *transcript);
-void transcript_wait(Transcript *transcript, unsigned long pulse, const Interest *interest, double deadline);
+void transcript_wait(Transcript *transcript, unsigned long pulse, EntryFilter *heeds, void *data,
+                     double deadline);
 void transcript_wake(Transcript *transcript);
-void transcript_wake_for_probe(Transcript *transcript, unsigned answered); /* that one and all before it */
-void transcript_wake_token(Transcript *transcript, const char *token);
 
 /* One JSON line per entry, but for log lines and probes. */
 void transcript_write(Transcript *transcript, FILE *file);
 
-/* A new reference, or NULL if the bytes are not strict JSON. */
+/* A new reference, as bus/lenient.h reads the bytes; NULL if it cannot. */
 json_t *entry_parse(const Entry *entry);
 bool entry_mentions(const Entry *entry, const char *token);
 const char *entry_kind_name(EntryKind kind);

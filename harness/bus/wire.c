@@ -6,16 +6,8 @@
 
 #define READ_SIZE 65536
 
-static int on_event(struct lws *socket, enum lws_callback_reasons reason, G_GNUC_UNUSED void *user,
-                    void *bytes, size_t size)
-{
-    /* The library says this of a dialled socket too, which has its channel already. */
-    if (reason == LWS_CALLBACK_RAW_ADOPT && !lws_get_opaque_user_data(socket))
-        tap_accept(lws_context_user(lws_get_context(socket)), socket);
-    return socket ? channel_event(socket, reason, bytes, size) : 0;
-}
-
-static const struct lws_protocols protocols[] = {{.name = PROTOCOL, .callback = on_event}, {0}};
+static const struct lws_protocols protocols[] = {
+    {.name = PROTOCOL, .callback = link_event, .rx_buffer_size = READ_SIZE}, {0}};
 
 /* Without DISABLE_IPV6 the library listens on every interface; without the empty proxy it obeys http_proxy.
  */
@@ -24,10 +16,7 @@ static struct lws_vhost *add_host(Wire *wire, const char *name, int port, GError
     struct lws_context_creation_info info = {.vhost_name = intern(name),
                                              .port = port,
                                              .iface = LOOPBACK,
-                                             .options = LWS_SERVER_OPTION_DISABLE_IPV6 |
-                                                        LWS_SERVER_OPTION_ADOPT_APPLY_LISTEN_ACCEPT_CONFIG,
-                                             .listen_accept_role = "raw-skt",
-                                             .listen_accept_protocol = PROTOCOL,
+                                             .options = LWS_SERVER_OPTION_DISABLE_IPV6,
                                              .http_proxy_address = "",
                                              .protocols = protocols};
     struct lws_vhost *host = lws_create_vhost(wire->context, &info);
@@ -36,22 +25,15 @@ static struct lws_vhost *add_host(Wire *wire, const char *name, int port, GError
     return host;
 }
 
-Wire *wire_new(Transcript *transcript, int bus_port, bool quick_route, WireListener *listener, void *data,
-               GError **error)
+Wire *wire_new(const WireSpec *spec, GError **error)
 {
     Wire *wire = g_new(Wire, 1);
-    *wire = (Wire){.transcript = transcript,
+    *wire = (Wire){.spec = *spec,
                    .senders = senders_new(),
-                   .listener = listener,
-                   .listener_data = data,
-                   .bus_port = bus_port,
-                   .quick_route = quick_route,
                    .wants_attention = true,
-                   .payload = g_string_new(NULL),
                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .taps = g_ptr_array_new_with_free_func(tap_free),
                    .links = g_ptr_array_new_with_free_func(link_free)};
-    wire->main = link_new(wire, LINK_MAIN, HARNESS_SENDER, bus_port, BUS_ROUTE);
+    wire->main = link_add(link_new(wire, LINK_MAIN, HARNESS_SENDER, spec->bus_port, spec->bus_route));
     lws_set_log_level(0, NULL);
     wire->context = lws_create_context(&(struct lws_context_creation_info){
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_DISABLE_IPV6,
@@ -76,16 +58,12 @@ int wire_add_tap(Wire *wire, const char *service, GError **error)
 }
 
 /* The array only grows, so an index stays good while the lock is let go. */
-static void attend_to_each(Wire *wire, const GPtrArray *array, void (*attend)(void *item))
+static Link *link_at(Wire *wire, guint index)
 {
-    for (guint i = 0;; i++) {
-        pthread_mutex_lock(&wire->lock);
-        void *item = i < array->len ? array->pdata[i] : NULL;
-        pthread_mutex_unlock(&wire->lock);
-        if (!item)
-            return;
-        attend(item);
-    }
+    pthread_mutex_lock(&wire->lock);
+    Link *link = index < wire->links->len ? wire->links->pdata[index] : NULL;
+    pthread_mutex_unlock(&wire->lock);
+    return link;
 }
 
 static void *serve(void *data)
@@ -93,18 +71,19 @@ static void *serve(void *data)
     Wire *wire = data;
     pthread_setname_np(pthread_self(), "wire");
     do {
-        if (atomic_exchange(&wire->wants_attention, false)) {
-            attend_to_each(wire, wire->links, link_attend);
-            attend_to_each(wire, wire->taps, tap_attend);
-        }
+        Link *link;
+        if (atomic_exchange(&wire->wants_attention, false))
+            for (guint i = 0; (link = link_at(wire, i)); i++)
+                link_attend(link);
     } while (!wire->stopping && lws_service(wire->context, 0) >= 0);
     return NULL;
 }
 
-void wire_start(Wire *wire, const Fault *fault)
+bool wire_start(Wire *wire, GError **error)
 {
-    wire->fault = fault;
-    wire->started = pthread_create(&wire->thread, NULL, serve, wire) == 0;
+    int failure = pthread_create(&wire->thread, NULL, serve, wire);
+    wire->started = !failure;
+    return !failure || fail_trouble(error, "cannot start a thread for the bus: %s", g_strerror(failure));
 }
 
 void wire_free(Wire *wire)
@@ -117,8 +96,6 @@ void wire_free(Wire *wire)
     if (wire->context)
         lws_context_destroy(wire->context);
     g_queue_clear_full(&wire->delayed, g_free);
-    g_string_free(wire->payload, true);
-    g_ptr_array_unref(wire->taps);
     g_ptr_array_unref(wire->links);
     senders_free(wire->senders);
     g_free(wire);
@@ -135,21 +112,28 @@ Link *wire_main(Wire *wire)
     return wire->main;
 }
 
+static Link *dial(Link *link)
+{
+    wire_call_attention(link_add(link)->wire);
+    return link;
+}
+
 Link *wire_connect_spare(Wire *wire, const char *name)
 {
-    Link *link = link_new(wire, LINK_SPARE, name, wire->bus_port, BUS_ROUTE);
-    wire_call_attention(wire);
-    return link;
+    return dial(link_new(wire, LINK_SPARE, name, wire->spec.bus_port, wire->spec.bus_route));
 }
 
 Link *wire_connect(Wire *wire, const char *name, int port, const char *route)
 {
-    Link *link = link_new(wire, LINK_FOREIGN, name, port, route);
-    wire_call_attention(wire);
-    return link;
+    return dial(link_new(wire, LINK_FOREIGN, name, port, route));
 }
 
-unsigned wire_losses(Wire *wire)
+Link *wire_tapped(Wire *wire, const char *service)
 {
-    return wire->losses;
+    Link *newest = NULL, *link;
+    for (guint i = 0; (link = link_at(wire, i)); i++)
+        if (link->role == LINK_TO_BUS && link->open && link->other_half->open &&
+            g_str_equal(link->name, service))
+            newest = link->other_half;
+    return newest;
 }

@@ -1,6 +1,6 @@
 /* One job of the daemon, in its own process. It takes the job's id, then the arguments of `serve`. */
 #include "cli/commands.h"
-#include "daemon/history.h"
+#include "daemon/briefs.h"
 #include "daemon/night.h"
 #include "daemon/policy.h"
 #include "daemon/secrets.h"
@@ -35,8 +35,8 @@ static ExitCode judge(const Settings *settings, const json_t *job)
 
     /* Somebody's branch is no part of the project's history. */
     json_auto_t *results = field_size(job, "pins") ? NULL : results_load(out, NULL);
-    json_auto_t *briefs = results ? json_pack("[o]", history_brief(results, "run jobs", NULL)) : NULL;
-    if (briefs && !history_save(settings->state, job_id(job), briefs, &error))
+    json_auto_t *briefs = results ? json_pack("[o]", brief_of_run(results, "run jobs", NULL)) : NULL;
+    if (briefs && !briefs_save(settings->state, job_id(job), briefs, &error))
         error_report(error);
     return code;
 }

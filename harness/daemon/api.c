@@ -115,12 +115,12 @@ static Reply job_file(const Api *api, JobId id, const char *name, const Request 
             close(file);
         return refusal(404, "the job has no such file");
     }
-    off_t start = lseek(file, (off_t)MIN(number_or(request->from, 0), (guint64)status.st_size), SEEK_SET);
+    lseek(file, (off_t)MIN(number_or(request->from, 0), (guint64)status.st_size), SEEK_SET);
     const char *type = g_str_has_suffix(name, ".json")   ? JSON_TYPE
                        : g_str_has_suffix(name, ".html") ? HTML_TYPE
                        : g_str_has_suffix(name, ".xml")  ? "application/xml"
                                                          : "text/plain; charset=utf-8";
-    return (Reply){200, type, "sandbox allow-scripts", NULL, file, (size_t)(status.st_size - start)};
+    return (Reply){200, type, "sandbox allow-scripts", NULL, file, 0};
 }
 
 static Reply answer_job(const Api *api, const Request *request)

@@ -20,7 +20,8 @@ typedef struct {
     GString *body;
 } Request;
 
-/* The body is `text`, or else `length` bytes from the descriptor `file`. Both belong to the reply. */
+/* The body is `length` bytes of `text`, or else the rest of the descriptor `file`. Both belong to the reply.
+ */
 typedef struct {
     unsigned status;
     const char *type;

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "daemon/blame.h"
-#include "daemon/history.h"
-#include "daemon/morning.h"
+#include "daemon/briefs.h"
+#include "daemon/night_summary.h"
 #include "matrix/compare.h"
 #include "pins/requirement.h"
 #include "report/report.h"
@@ -69,7 +69,9 @@ static void announce(const Night *night, const char *name)
     fprintf(stderr, "Target %s\n", name);
     FILE *events = night->progress ? fopen(night->progress, "ae") : NULL;
     if (events) {
-        fprintf(events, "{\"event\": \"target\", \"name\": \"%s\"}\n", name);
+        json_auto_t *event = json_pack("{s:s, s:s}", "event", "target", "name", name);
+        json_dumpf(event, events, 0);
+        fputc('\n', events);
         fclose(events);
     }
 }
@@ -85,10 +87,10 @@ static bool judge_target(const Night *night, const json_t *target, json_t *entry
         night_lock(night, target, error)
             ? night_judge(night, target, lock, NULL, json_object_get(target, "selectors"), name, error)
             : NULL;
-    if (!results || !history_write_verdicts(results, folder, error) ||
+    if (!results || !briefs_write_verdicts(results, folder, error) ||
         !compare_with_baseline(night, target, results, entry, error))
         return false;
-    json_array_append_new(briefs, history_brief(results, name, name));
+    json_array_append_new(briefs, brief_of_run(results, name, name));
     g_autoptr(GString) totals = g_string_new(NULL);
     put_totals(totals, json_object_get(results, "clauses"));
     json_object_set_new(entry, "totals", json_string(totals->str));
@@ -108,14 +110,14 @@ static void advance_baselines(const Night *night, const json_t *entries)
 
 static bool conclude(const Night *night, const json_t *entries, const char *webhook, GError **error)
 {
-    json_auto_t *summary =
-        json_pack("{s:i, s:i, s:O}", "format", 1, "exit", morning_exit_code(entries), "targets", entries);
-    g_autofree char *text = morning_text(entries);
+    json_auto_t *summary = json_pack("{s:i, s:i, s:O}", "format", 1, "exit", night_summary_exit_code(entries),
+                                     "targets", entries);
+    g_autofree char *text = night_summary_text(entries);
     print_plain(text);
     g_autofree char *json_path = g_build_filename(night->out, "summary.json", NULL);
     g_autofree char *text_path = g_build_filename(night->out, "summary.md", NULL);
     bool stored = json_write_file(json_path, summary, error) && file_write_text(text_path, text, error);
-    bool delivered = !webhook || morning_deliver(webhook, text, summary, stored ? error : NULL);
+    bool delivered = !webhook || night_summary_deliver(webhook, text, summary, stored ? error : NULL);
     if (stored)
         advance_baselines(night, entries);
     return stored && delivered;
@@ -138,9 +140,9 @@ ExitCode night_run(const Settings *settings, JobId id, const json_t *targets, co
         json_array_append_new(entries, entry);
     }
     g_autoptr(GError) error = NULL;
-    ExitCode code = morning_exit_code(entries);
+    ExitCode code = night_summary_exit_code(entries);
     bool concluded = conclude(&night, entries, webhook ?: json_text_at(targets, "webhook"), &error);
-    if (!history_save(settings->state, id, briefs, concluded ? &error : NULL) || !concluded) {
+    if (!briefs_save(settings->state, id, briefs, concluded ? &error : NULL) || !concluded) {
         error_report(error);
         code = code == EXIT_FINDINGS ? code : EXIT_TROUBLE;
     }

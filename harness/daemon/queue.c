@@ -1,7 +1,7 @@
 #include "daemon/queue.h"
 
 #include "base/files.h"
-#include "daemon/history.h"
+#include "daemon/briefs.h"
 #include "matrix/fields.h"
 
 #include <poll.h>
@@ -62,7 +62,7 @@ static int older_first(const void *a, const void *b, G_GNUC_UNUSED void *data)
 static void insert(Queue *queue, json_t *job)
 {
     JobId id = job_id(job);
-    Entry entry = {job, field_is(job, "state", "done") ? history_load(queue->state, id) : NULL};
+    Entry entry = {job, field_is(job, "state", "done") ? briefs_load(queue->state, id) : NULL};
     g_tree_insert(queue->entries, g_memdup2(&id, sizeof id), g_memdup2(&entry, sizeof entry));
 }
 

@@ -1,12 +1,14 @@
 #include "daemon/server.h"
 
+#include <fcntl.h>
 #include <libwebsockets.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    PIECE = 32768,
+    LONGEST_HEAD = 1024,
     PATIENCE_SECONDS = 20,
     CLOSE = -1 /* as a callback's result */
 };
@@ -21,7 +23,6 @@ typedef struct {
     Request request;
     Reply reply; /* there is one once it has a status */
     bool refused;
-    size_t sent;
 } Exchange;
 
 static char *header(struct lws *connection, enum lws_token_indexes name)
@@ -68,46 +69,66 @@ static Request read_head(struct lws *connection, const char *path, size_t path_l
     return request;
 }
 
-static bool write_bytes(struct lws *connection, const char *bytes, size_t length,
-                        enum lws_write_protocol kind)
+static bool add_headers(struct lws *connection, const Reply *reply, unsigned char **at, unsigned char *end)
 {
-    g_autofree unsigned char *padded = g_malloc(LWS_PRE + length);
-    memcpy(padded + LWS_PRE, bytes, length);
-    return lws_write(connection, padded + LWS_PRE, length, kind) >= 0;
+    const char *const headers[][2] = {{"content-security-policy:", reply->policy},
+                                      {"x-content-type-options:", "nosniff"},
+                                      {"cache-control:", "no-store"},
+                                      {"connection:", "close"},
+                                      {"www-authenticate:", reply->status == 401 ? "Bearer" : NULL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++)
+        if (headers[i][1] && lws_add_http_header_by_name(connection, (const unsigned char *)headers[i][0],
+                                                         (const unsigned char *)headers[i][1],
+                                                         (int)strlen(headers[i][1]), at, end))
+            return false;
+    return true;
 }
 
-static bool write_head(struct lws *connection, const Reply *reply)
-{
-    g_autofree char *head = g_strdup_printf(
-        "HTTP/1.1 %u %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\nContent-Security-Policy: %s\r\n%s"
-        "X-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n",
-        reply->status, reply->status < 400 ? "OK" : "Refused", reply->type, reply->length, reply->policy,
-        reply->status == 401 ? "WWW-Authenticate: Bearer\r\n" : "");
-    return write_bytes(connection, head, strlen(head), LWS_WRITE_HTTP_HEADERS);
-}
-
-static int write_piece(struct lws *connection, Exchange *exchange)
+static bool write_text(struct lws *connection, const Exchange *exchange)
 {
     const Reply *reply = &exchange->reply;
-    char piece[PIECE];
-    size_t wanted = MIN(sizeof piece, reply->length - exchange->sent);
-    ssize_t length = reply->text ? (ssize_t)wanted : read(reply->file, piece, wanted);
-    if (length <= 0 || strcmp(exchange->request.method, "HEAD") == 0 ||
-        !write_bytes(connection, reply->text ? reply->text + exchange->sent : piece, (size_t)length,
-                     LWS_WRITE_HTTP))
-        return CLOSE;
-    exchange->sent += (size_t)length;
-    lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, PATIENCE_SECONDS);
-    lws_callback_on_writable(connection);
-    return 0;
+    g_autofree unsigned char *padded = g_malloc(LWS_PRE + MAX(reply->length, LONGEST_HEAD));
+    unsigned char *start = padded + LWS_PRE, *at = start, *end = start + LONGEST_HEAD;
+    if (lws_add_http_common_headers(connection, reply->status, reply->type, reply->length, &at, end) ||
+        !add_headers(connection, reply, &at, end) ||
+        lws_finalize_write_http_header(connection, start, &at, end))
+        return false;
+    memcpy(start, reply->text, reply->length);
+    return g_str_equal(exchange->request.method, "HEAD") ||
+           lws_write(connection, start, reply->length, LWS_WRITE_HTTP) >= 0;
+}
+
+/* Stands in for the library's `open`, which would follow links and start at the top: the "path" is the
+ * number of a descriptor, and the file is what is left to read there. */
+static lws_fop_fd_t open_descriptor(const struct lws_plat_file_ops *operations, const char *number,
+                                    G_GNUC_UNUSED const char *within, G_GNUC_UNUSED lws_fop_flags_t *flags)
+{
+    int file = fcntl((int)strtol(number, NULL, 10), F_DUPFD_CLOEXEC, 0);
+    struct stat status;
+    if (fstat(file, &status) != 0)
+        return NULL;
+    off_t left = MAX(0, status.st_size - lseek(file, 0, SEEK_CUR));
+    struct lws_fop_fd opened = {.fd = file, .fops = operations, .len = (lws_filepos_t)left};
+    return g_memdup2(&opened, sizeof opened);
 }
 
 static int answer(struct lws *connection, Exchange *exchange, const Api *api)
 {
-    if (exchange->reply.status)
+    Reply *reply = &exchange->reply;
+    if (reply->status)
         return 0;
-    exchange->reply = api_answer(api, &exchange->request);
-    return write_head(connection, &exchange->reply) ? write_piece(connection, exchange) : CLOSE;
+    *reply = api_answer(api, &exchange->request);
+    if (reply->text) {
+        lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, PATIENCE_SECONDS);
+        lws_callback_on_writable(connection);
+        return write_text(connection, exchange) ? 0 : CLOSE;
+    }
+    unsigned char headers[LONGEST_HEAD] = "", *at = headers;
+    g_autofree char *number = g_strdup_printf("%d", reply->file);
+    bool serving =
+        add_headers(connection, reply, &at, headers + sizeof headers - 1) &&
+        lws_serve_http_file(connection, number, reply->type, (char *)headers, (int)(at - headers)) == 0;
+    return serving ? 0 : CLOSE;
 }
 
 /* A refusal goes out at once, but the body is still read and dropped: closing on unread bytes would reset the
@@ -115,13 +136,10 @@ static int answer(struct lws *connection, Exchange *exchange, const Api *api)
 static int begin(struct lws *connection, Exchange *exchange, const Api *api)
 {
     const Request *request = &exchange->request;
-    Reply *reply = &exchange->reply;
-    exchange->refused = api_refuses(api, request, reply);
+    exchange->refused = api_refuses(api, request, &exchange->reply);
     if (!exchange->refused)
         return request->length ? 0 : answer(connection, exchange, api);
-    bool written =
-        write_head(connection, reply) && write_bytes(connection, reply->text, reply->length, LWS_WRITE_HTTP);
-    return written && (request->length || request->unsized) ? 0 : CLOSE;
+    return write_text(connection, exchange) && (request->length || request->unsized) ? 0 : CLOSE;
 }
 
 static void exchange_clear(Exchange *exchange)
@@ -159,9 +177,10 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
         return 0;
     case LWS_CALLBACK_HTTP_BODY_COMPLETION:
         return exchange->request.body && !exchange->refused ? answer(connection, exchange, api) : CLOSE;
-    case LWS_CALLBACK_HTTP_WRITEABLE:
-        return exchange && exchange->reply.status && !exchange->refused ? write_piece(connection, exchange)
-                                                                        : 0;
+    case LWS_CALLBACK_HTTP_WRITEABLE: /* which comes once the library has sent all of a text */
+        return exchange && exchange->reply.text && !exchange->refused ? CLOSE : 0;
+    case LWS_CALLBACK_HTTP_FILE_COMPLETION:
+        return CLOSE;
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
     case LWS_CALLBACK_CLOSED_HTTP:
         if (exchange)
@@ -194,8 +213,10 @@ Server *server_new(const Api *api, GError **error)
                    LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND};
     g_autoptr(Server) server = g_new0(Server, 1);
     if ((server->context = lws_create_context(&info)) &&
-        (server->vhost = lws_create_vhost(server->context, &info)))
+        (server->vhost = lws_create_vhost(server->context, &info))) {
+        lws_get_fops(server->context)->LWS_FOP_OPEN = open_descriptor;
         return g_steal_pointer(&server);
+    }
     fail_input(error, "cannot listen on %s:%d; the port may be in use, or the address not this machine's",
                settings->bind, settings->port);
     return NULL;

@@ -184,13 +184,12 @@ Attempt court_hear(Court *court, const Suite *suite, size_t index, Audit *audit)
     int ended_before = g_atomic_int_get(&court->ended);
     g_atomic_int_inc(&court->begun);
     Case *t = case_new(court, suite, index);
-    unsigned losses = wire_losses(stack_wire(t->stack));
     trial_begin(t, audit);
     try_step(t, (Step){run_body, NULL});
     const Trial *trial = trial_lift(t);
     try_step(t, (Step){refuse_hung_stack, NULL});
     bool was_sound = t->end == ATTEMPT_DONE;
-    try_step(t, (Step){refuse_lost_frames, &losses});
+    try_step(t, (Step){refuse_lost_frames, NULL});
     try_step(t, (Step){refuse_dropped_frames, NULL});
     bool had_company = g_atomic_int_get(&court->begun) - ended_before > 1;
     if (had_company) {

@@ -133,7 +133,7 @@ double case_scaled(const Case *t, double seconds);
 
 /* refusals.c. Each voids or spoils an attempt whose verdict cannot be trusted, and then does not return. */
 void refuse_hung_stack(Case *t, void *data);
-void refuse_lost_frames(Case *t, void *losses_before);
+void refuse_lost_frames(Case *t, void *data);
 void refuse_dropped_frames(Case *t, void *data);
 void refuse_broken_walks(Case *t, void *data);
 void refuse_broken_answers(Case *t, void *data);

@@ -55,9 +55,9 @@ static void check_pattern(Case *t, Conclude *conclude, const char *label, const 
                           const json_t *value, const char *source)
 {
     const json_t *pattern = parse_pattern(t, source);
-    const char *seen = frame && frame->missing ? "missing"
-                       : frame && !frame->json ? "not JSON"
-                                               : case_own(t, pattern_differences(pattern, value), g_free);
+    const char *seen = frame && frame->missing   ? "missing"
+                       : frame && !frame->strict ? "not JSON"
+                                                 : case_own(t, pattern_differences(pattern, value), g_free);
     Check *check = check_new(t, label, dump(t, pattern), NULL, NULL);
     check->claim = CLAIM_PATTERN;
     check->frame = frame;

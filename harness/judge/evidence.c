@@ -63,34 +63,23 @@ json_t *finding_new(Case *t, const Check *check, const char *seen, const Frame *
     return finding;
 }
 
-static void append_member(GString *out, const char *opening, const char *whole)
-{
-    g_autofree char *text = strnlen(whole, LONGEST_TEXT) < LONGEST_TEXT ? NULL : cut(whole);
-    json_append_text(g_string_append(out, opening), text ?: whole);
-}
-
-/* Most of a run's results. Only the page reads them, so they are written once and stay text. */
 static json_t *frames_of_case(Case *t, bool with_text)
 {
-    g_autoptr(GString) list = g_string_new("[");
+    json_t *list = json_array();
     const Entry *entry;
-    for (size_t seq = t->first_seq, count = 0;
-         count < MOST_FRAMES && (entry = transcript_at(t->transcript, seq)); seq++) {
+    for (size_t seq = t->first_seq;
+         json_array_size(list) < MOST_FRAMES && (entry = transcript_at(t->transcript, seq)); seq++) {
         if (entry->probe || entry->twin || entry->kind == ENTRY_LOG || entry->kind == ENTRY_LINK ||
             !(entry_is_own(t, entry) ||
               (entry->kind == ENTRY_VALUE && g_hash_table_contains(t->frames, entry))))
             continue;
-        int milliseconds = MAX(0, (int)((entry->at - t->started) * 1000));
-        g_string_append_printf(list, "%s{\"seq\":%zu,\"at\":%d.%03d,\"kind\":\"%s\"", count++ ? "," : "", seq,
-                               milliseconds / 1000, milliseconds % 1000, entry_kind_name(entry->kind));
-        append_member(list, ",\"sender\":", entry->sender);
-        append_member(list, ",\"type\":", entry->type);
-        if (with_text)
-            append_member(list, ",\"text\":", entry->raw);
-        g_string_append_c(list, '}');
+        json_array_append_new(list, json_pack("{s:I, s:f, s:s, s:s, s:o, s:o*}", "seq", (json_int_t)seq, "at",
+                                              MAX(0, (int)((entry->at - t->started) * 1000)) / 1000.0, "kind",
+                                              entry_kind_name(entry->kind), "sender", entry->sender, "type",
+                                              cut_text(entry->type), "text",
+                                              with_text ? cut_text(entry->raw) : NULL));
     }
-    g_string_append_c(list, ']');
-    return json_frozen(list->str, list->len);
+    return list;
 }
 
 /* From the line that opens a traceback to the first one that is not indented. */

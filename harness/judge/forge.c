@@ -13,6 +13,7 @@ static Entry *forge(Case *t, const Entry *model, const json_t *frame)
     *entry = *model;
     entry->raw = case_own(t, json_line(frame), g_free);
     entry->size = strlen(entry->raw);
+    entry->strict = true;
     entry->type = field(frame, "type");
     if (!entry->cause)
         entry->tag = json_text_at(frame, "context." TAG_KEY);
@@ -32,6 +33,7 @@ static const Entry *forge_corrupt(Case *t, const Entry *entry)
     Entry *corrupt = allocate(t, sizeof *corrupt);
     *corrupt = *entry;
     corrupt->raw = (char *)text(t, "%s NaN \xff", entry->raw);
+    corrupt->strict = false;
     corrupt->size = strlen(corrupt->raw);
     return corrupt;
 }

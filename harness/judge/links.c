@@ -7,7 +7,7 @@
 void await_dropped_links(Case *t)
 {
     for (const Service *const *service = service_table; *service; service++)
-        if (wire_tap_state(stack_wire(t->stack), (*service)->name) == TAP_CLOSED)
+        if ((*service)->bit & t->info.needs & ~BUS && !wire_tapped(stack_wire(t->stack), (*service)->name))
             await_ready(t);
 }
 

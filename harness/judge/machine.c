@@ -65,7 +65,7 @@ const Frame *look_at_file(Case *t, const char *path)
     json_auto_t *note = json_pack("{s:s, s:{s:o, s:o*}}", "type", "file", "data", "value", json_text(content),
                                   "json", json_loads(content ?: "", 0, NULL));
     Entry *entry = allocate(t, sizeof *entry);
-    *entry = (Entry){.kind = ENTRY_VALUE, .sender = "file", .type = "file", .at = now()};
+    *entry = (Entry){.kind = ENTRY_VALUE, .sender = "file", .type = "file", .strict = true, .at = now()};
     entry->raw = case_own(t, json_line(note), g_free);
     entry->size = strlen(entry->raw);
     Reading *reading = view_read(t, NULL, NULL, text(t, "file %s", expand(t, path)));

@@ -13,9 +13,13 @@ void refuse_broken_answers(Case *t, G_GNUC_UNUSED void *data)
                          json_text_at(frame_of(t, entry)->data, "text"));
 }
 
-void refuse_lost_frames(Case *t, void *losses_before)
+void refuse_lost_frames(Case *t, G_GNUC_UNUSED void *data)
 {
-    if (t->end == ATTEMPT_INTERRUPTED || wire_losses(stack_wire(t->stack)) == *(unsigned *)losses_before)
+    bool lost = false;
+    const Entry *entry;
+    for (size_t seq = t->first_seq; (entry = transcript_at(t->transcript, seq)); seq++)
+        lost |= entry->kind == ENTRY_LINK && g_str_equal(entry->sender, HARNESS_SENDER);
+    if (t->end == ATTEMPT_INTERRUPTED || !lost)
         return;
     t->end = ATTEMPT_VOID;
     case_leave(t, "error", "the bus dropped the harness's connection, so frames may have been missed");

@@ -161,6 +161,7 @@ const Frame *frame_of(Case *t, const Entry *entry)
                      .sender = entry->sender,
                      .raw = entry->raw,
                      .size = entry->size,
+                     .strict = entry->strict,
                      .json = json,
                      .data = json_object_get(json, "data"),
                      .context = json_object_get(json, "context")};

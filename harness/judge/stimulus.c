@@ -148,9 +148,10 @@ Scope *emit_past_bus(Case *t, ServiceSet service, const char *template)
     Scope *scope = open_stimulus(t, "");
     let_text(t, "tag", scope->tag);
     const char *line = note_json(t, parse(t, template));
-    if (!t->info.alone || !service_of(service) ||
-        !wire_send_past_bus(stack_wire(t->stack), service_of(service)->name, line))
+    Link *tapped = service_of(service) ? wire_tapped(stack_wire(t->stack), service_of(service)->name) : NULL;
+    if (!t->info.alone || !tapped)
         cannot_judge(t, "only a case that runs alone, and needs the service, may send past the bus");
+    link_send(tapped, line, strlen(line), false);
     return scope;
 }
 

@@ -48,7 +48,8 @@ typedef struct {
     double at;    /* when it came, on the clock of `now` */
     const char *type, *sender, *raw;
     size_t size;
-    const json_t *json, *data, *context; /* NULL where absent, or if `raw` is not strict JSON */
+    bool strict;                         /* `raw` is JSON as RFC 8259 has it */
+    const json_t *json, *data, *context; /* as bus/lenient.h reads it; NULL where absent */
 } Frame;
 
 /* ---- Values ---- */

@@ -9,7 +9,7 @@ static void wake_next(Case *t)
 {
     const Case *next = g_queue_peek_head(&t->court->turn_queue);
     if (next && t->court->turns_free >= next->info.turns)
-        transcript_wake_token(t->transcript, next->token);
+        transcript_wake(t->transcript);
 }
 
 void turns_give_up(Case *t)

@@ -39,6 +39,8 @@ static bool is_worth_waking_for(const Entry *entry, void *data)
 {
     const Case *t = ((Sleeper *)data)->t;
     const Wait *wait = ((Sleeper *)data)->wait;
+    if (entry->kind == ENTRY_BUS && !wait->any_entry && entry->tag && !g_str_has_prefix(entry->tag, t->token))
+        return false;
     bool heeded = wait->kinds & 1U << entry->kind && (!wait->heeds || wait->heeds(t, entry, wait->data));
     if (heeded && wait->any_entry)
         return true;
@@ -48,14 +50,6 @@ static bool is_worth_waking_for(const Entry *entry, void *data)
 
 bool wait_until(Case *t, const Wait *wait, double deadline)
 {
-    bool any_frame = wait->any_entry && wait->kinds & 1U << ENTRY_BUS;
-    Interest interest = {.kinds = wait->kinds | (wait->keep_calls ? 0 : 1U << ENTRY_CALL) |
-                                  (t->turns_in_core->len ? 1U << ENTRY_BUS : 0),
-                         .owner = any_frame ? NULL : t->token,
-                         .heeds = is_worth_waking_for,
-                         .data = &(Sleeper){t, wait},
-                         .token = t->token,
-                         .probe = wait->holds == probe_answered ? *(unsigned *)wait->data : 0};
     for (;;) {
         unsigned long pulse = transcript_pulse(t->transcript);
         size_t seen = transcript_length(t->transcript);
@@ -72,7 +66,7 @@ bool wait_until(Case *t, const Wait *wait, double deadline)
         /* A later call may have followed the very thing awaited, and be the next that the suite takes. */
         if (!wait->keep_calls)
             calls_answer_untaken(t, seen);
-        transcript_wait(t->transcript, pulse, &interest, deadline);
+        transcript_wait(t->transcript, pulse, is_worth_waking_for, &(Sleeper){t, wait}, deadline);
     }
 }
 

@@ -12,7 +12,7 @@
  * `facts` holds the top-level fields, "pins" among them. `gaps` may be NULL. */
 json_t *results_build(const json_t *rows, const json_t *records, const Gaps *gaps, const json_t *facts);
 
-/* Adds a record to an array in little memory: its frames are frozen, and a repeat that agrees with an earlier
+/* Adds a record to an array in little memory: a repeat that agrees with an earlier
  * one is only counted there. Gives the element that stands for it, borrowed. */
 json_t *results_fold(json_t *records, json_t *record);
 

@@ -30,7 +30,7 @@ char *channel_label(const char *channel)
 static char *download(const char *url, const char *label, GError **error)
 {
     g_auto(HttpReply) reply = {0};
-    if (!http_get(url, NULL, &reply, error))
+    if (!http_request(url, NULL, NULL, &reply, error))
         g_prefix_error(error, "cannot download %s: ", label);
     else if (reply.status / 100 == 4 && reply.status != 429)
         fail_input(error, "cannot download %s: HTTP %ld", label, reply.status);

@@ -16,7 +16,7 @@ static json_t *ask(const char *repository, const char *route, GError **error)
     const char *headers[] = {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28",
                              authorization, NULL};
     g_auto(HttpReply) reply = {0};
-    if (!http_get(url, headers, &reply, error))
+    if (!http_request(url, headers, NULL, &reply, error))
         return NULL;
     json_auto_t *answer = json_loads(reply.body, JSON_ALLOW_NUL, NULL);
     if (reply.status == 200 && json_is_object(answer))

@@ -11,7 +11,8 @@ static size_t gather(const char *bytes, G_GNUC_UNUSED size_t one, size_t length,
     return g_string_append_len(body, bytes, (gssize)length)->len > (size_t)LARGEST_BODY_MB << 20 ? 0 : length;
 }
 
-bool http_get(const char *url, const char *const *headers, HttpReply *reply, GError **error)
+bool http_request(const char *url, const char *const *headers, const char *posted, HttpReply *reply,
+                  GError **error)
 {
     struct curl_slist *list = NULL;
     for (; headers && *headers; headers++)
@@ -20,7 +21,11 @@ bool http_get(const char *url, const char *const *headers, HttpReply *reply, GEr
     CURL *curl = curl_easy_init();
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
+    /* A redirect would turn a POST into a GET, whose success says nothing. */
+    if (posted)
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, posted);
+    else
+        curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
     curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 5L);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)network_patience_seconds());
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);

@@ -1,4 +1,4 @@
-/* One GET through libcurl. */
+/* One request through libcurl. */
 #pragma once
 
 #include "base/error.h"
@@ -8,9 +8,10 @@ typedef struct {
     char *body; /* valid UTF-8, without a byte-order mark */
 } HttpReply;
 
-/* `headers` may be NULL. Any status is a reply; no reply at all is trouble, whose message gives only the
- * cause. Declare the reply as `g_auto(HttpReply) reply = {0}`. */
-bool http_get(const char *url, const char *const *headers, HttpReply *reply, GError **error);
+/* A GET, or a POST of `posted`; it and `headers` may be NULL. Any status is a reply; no reply at all is
+ * trouble, whose message gives only the cause. Declare the reply as `g_auto(HttpReply) reply = {0}`. */
+bool http_request(const char *url, const char *const *headers, const char *posted, HttpReply *reply,
+                  GError **error);
 
 static inline void http_reply_clear(HttpReply *reply)
 {

@@ -3,7 +3,6 @@
 #include "base/idleness.h"
 #include "base/lines.h"
 #include "base/process.h"
-#include "base/skim.h"
 #include "judge/court.h"
 #include "run/launcher.h"
 #include "run/worker.h"
@@ -91,14 +90,8 @@ static bool start_worker(Pool *pool, const Batch *batch, GError **error)
 static void on_report(const char *line, size_t length, void *data)
 {
     Worker *worker = data;
-    g_autofree char *head = g_strndup(line, strcspn(line, "\t"));
-    size_t size = strlen(head);
-    if (!skim(head, size, NULL) || (size < length && !skim(line + size, length - size, NULL)))
-        return; /* its worker was killed in mid-line */
-    json_auto_t *report = excerpt_json((Excerpt){head, size}, NULL);
+    json_auto_t *report = json_loadb(line, length, 0, NULL);
     json_t *record = json_object_get(report, "record");
-    if (size < length)
-        json_object_set_new(record, "frames", json_frozen(line + size + 1, length - size - 1));
     size_t number = (size_t)json_integer_value(json_object_get(report, "case"));
     if (json_object_get(report, "booted")) {
         worker->booted = true;

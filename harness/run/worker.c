@@ -35,17 +35,12 @@ typedef struct {
     bool spoiled;
 } Worker;
 
-/* A record's frames follow behind a tab, which JSON on one line never holds, so that nothing need parse them.
- */
 static void report(json_t *message)
 {
-    json_t *record = json_object_get(message, "record"), *frames = json_object_get(record, "frames");
-    g_autofree char *rest = frames ? json_compact(frames) : NULL;
-    json_object_del(record, "frames");
-    g_autofree char *line = json_line(message);
+    g_autofree char *line = json_compact(message);
     json_decref(message);
     flockfile(stdout);
-    printf("%s%s%s\n", line, rest ? "\t" : "", rest ?: "");
+    puts(line);
     fflush(stdout);
     funlockfile(stdout);
 }

@@ -1,7 +1,7 @@
 #include "stack/calls.h"
 
 #include "base/intern.h"
-#include "base/skim.h"
+#include "bus/lenient.h"
 #include "puppets/socket.h"
 
 #include <pthread.h>
@@ -37,9 +37,8 @@ static void dismiss_if_unattended(Calls *calls, OpenCall *call)
 
 static void open_call(Calls *calls, unsigned number, const char *line, size_t length)
 {
-    Sought service[] = {{.key = "service"}, {0}};
-    skim(line, length, service);
-    g_autofree char *name = excerpt_text(service->value);
+    json_auto_t *report = read_leniently(line, length, &(Reading){0});
+    const char *name = json_text_at(report, "service");
     const Entry *entry =
         transcript_append(calls->transcript, ENTRY_CALL, intern(name ?: "puppet"), line, length, NULL);
     OpenCall call = {.number = number, .entry = entry, .parked = entry && entry->parked};

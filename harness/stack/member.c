@@ -27,14 +27,8 @@ static void on_line(const char *line, size_t length, void *data)
 {
     Member *member = data;
     const char *name = member->service->name;
-    const char *level = level_of(line);
-    g_autoptr(GString) note = g_string_sized_new(length + 100);
-    json_append_text(g_string_append(note, "{\"type\": "), name);
-    json_append_text(g_string_append(note, ", \"data\": {\"line\": "), line);
-    if (level)
-        json_append_text(g_string_append(note, ", \"level\": "), level);
-    g_string_append(note, "}}");
-    if (transcript_append(member->stack->transcript, ENTRY_LOG, name, note->str, note->len, NULL)) {
+    json_t *note = json_pack("{s:o, s:s*}", "line", json_text(line), "level", level_of(line));
+    if (transcript_note(member->stack->transcript, ENTRY_LOG, name, name, note, NULL)) {
         fwrite(line, 1, length, member->log);
         fputc('\n', member->log);
     }

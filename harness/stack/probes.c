@@ -1,8 +1,6 @@
 /* Readiness probes: a service that has answered one has read all that the bus delivered before it. */
 #include "stack/private.h"
 
-#include "base/skim.h"
-
 #include <string.h>
 
 /* The probe that this frame answers for this member, or NULL. The bus answers by delivering one. */
@@ -54,14 +52,12 @@ static unsigned answered_by_all(Stack *stack)
 
 void probes_note(Stack *stack, const Entry *entry)
 {
-    Sought status[] = {{.key = "status"}, {0}}, probed[] = {{.key = PROBE_KEY}, {0}};
-    skim(entry->raw, entry->size,
-         (Sought[]){{.key = "data", .within = status}, {.key = "context", .within = probed}, {0}});
-    unsigned number = (unsigned)strtoul(probed->value.start, NULL, 10);
+    json_auto_t *frame = entry_parse(entry);
+    unsigned number = (unsigned)json_integer_value(json_at(frame, "context." PROBE_KEY));
     pthread_mutex_lock(&stack->lock);
     unsigned before = answered_by_all(stack);
     EACH_MEMBER (stack, member) {
-        const char *probe = probe_answered(member, entry, excerpt_is(status->value, "true"));
+        const char *probe = probe_answered(member, entry, json_is_true(json_at(frame, "data.status")));
         if (probe) {
             member->answered = MAX(member->answered, number);
             member->probe = member->probe ?: probe;
@@ -72,7 +68,7 @@ void probes_note(Stack *stack, const Entry *entry)
         send_probe(stack, stack->spec.services);
     pthread_mutex_unlock(&stack->lock);
     if (answered > before)
-        transcript_wake_for_probe(stack->transcript, answered);
+        transcript_wake(stack->transcript);
 }
 
 unsigned stack_probe(Stack *stack, ServiceSet services)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "ovos/twins.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -12,17 +13,18 @@
 
 void stack_send(Stack *stack, const char *type, const json_t *data, const json_t *context)
 {
-    g_autofree char *data_text = json_exact_line(data), *context_text = json_exact_line(context);
-    g_autoptr(GString) frame = g_string_new("{\"type\": ");
-    json_append_text(frame, type);
-    g_string_append_printf(frame, ", \"data\": %s, \"context\": %s}", data_text ?: "{}",
-                           context_text ?: "{}");
-    link_send(wire_main(stack->wire), frame->str, frame->len, false);
+    json_auto_t *frame =
+        json_pack("{s:s, s:o, s:o}", "type", type, "data", json_deep_copy(data) ?: json_object(), "context",
+                  json_deep_copy(context) ?: json_object());
+    g_autofree char *line = json_exact_line(frame);
+    link_send(wire_main(stack->wire), line, strlen(line), false);
 }
 
 static void on_frame(const Entry *entry, void *data)
 {
     Stack *stack = data;
+    if (entry->kind != ENTRY_BUS)
+        return;
     if (entry->probe)
         probes_note(stack, entry);
     const json_t *answer = json_object_get(stack->answers, entry->type);
@@ -84,7 +86,7 @@ static double boot_probe_interval(double waited)
 static ServiceSet connected_of(Stack *stack, ServiceSet services)
 {
     EACH_MEMBER (stack, member)
-        if (wire_tap_state(stack->wire, member->service->name) == TAP_UNUSED)
+        if (!wire_tapped(stack->wire, member->service->name))
             services &= ~member->service->bit;
     return services;
 }
@@ -108,14 +110,15 @@ static bool await_readiness(Stack *stack, GError **error)
                 stack_probe(stack, listening);
             next_probe = clock_now() + boot_probe_interval(clock_now() - (deadline - seconds));
         }
-        transcript_wait(stack->transcript, pulse, &(Interest){.probe = 1}, next_probe);
+        transcript_wait(stack->transcript, pulse, NULL, NULL, next_probe);
     }
 }
 
 static bool connect_members(Stack *stack, GError **error)
 {
     int bus_port = (int)json_integer_value(stack_lookup("port_bus", stack));
-    stack->wire = wire_new(stack->transcript, bus_port, stack->spec.isolated, on_frame, stack, error);
+    stack->wire = wire_new(
+        &(WireSpec){stack->transcript, bus_port, "/core", stack->spec.fault, on_frame, stack}, error);
     if (!stack->wire)
         return false;
     EACH_MEMBER (stack, member) {
@@ -133,7 +136,8 @@ static bool connect_members(Stack *stack, GError **error)
 
 static bool start_members(Stack *stack, GError **error)
 {
-    wire_start(stack->wire, stack->spec.fault);
+    if (!wire_start(stack->wire, error))
+        return false;
     EACH_MEMBER (stack, member)
         if (!member_start(member, NULL, error))
             return false;
@@ -144,7 +148,7 @@ Stack *stack_boot(const StackSpec *spec, GError **error)
 {
     Stack *stack = g_new(Stack, 1);
     *stack = (Stack){.spec = *spec,
-                     .transcript = transcript_new(),
+                     .transcript = transcript_new(is_legacy_twin),
                      .env = json_object(),
                      .answers = json_object(),
                      .names = json_object(),

@@ -1,9 +1,8 @@
 #include "MSG-1/parties.h"
 
-/* The harness's parser refuses NaN, Infinity and anything after the first value. */
 static const char *not_one_object(G_GNUC_UNUSED Case *t, const Frame *frame)
 {
-    return json_is_object(frame->json) ? NULL : "a frame is not one strict JSON object";
+    return frame->strict && json_is_object(frame->json) ? NULL : "a frame is not one strict JSON object";
 }
 
 SUITE("MSG-1/6/one-strict-json-object", CASES(working_parties))
@@ -40,7 +39,7 @@ SUITE("MSG-1/6/numbers-are-finite", .needs = CORE | SKILLS, CASES(numbers))
     settle(t);
     bool strict = true;
     EACH_FRAME (frame, frames(t, turn, "*"))
-        strict &= frame->json != NULL;
+        strict &= frame->strict;
     expect_that(t, "core puts none on the bus", strict, "it does");
 }
 

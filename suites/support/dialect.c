@@ -1,6 +1,6 @@
 #include "support/dialect.h"
 
-#include "bus/renamed.h"
+#include "ovos/renamed.h"
 
 const char *legacy_topic(Case *t, const char *topic)
 {

@@ -248,7 +248,7 @@ def test_the_table_of_legacy_topics_agrees_with_ovos_spec_tools(tmp_path):
     )
     run(tmp_path, PASSES, f"--service=core=$python {script} {tmp_path / 'table.json'}")
     theirs = json.loads((tmp_path / "table.json").read_text())
-    ours = re.findall(r'^    \{"(\S+)", "(\S+)"\},$', (ROOT / "harness/bus/renamed.c").read_text(), re.M)
+    ours = re.findall(r'^    \{"(\S+)", "(\S+)"\},$', (ROOT / "harness/ovos/renamed.c").read_text(), re.M)
     assert len(ours) > 20
     assert {legacy: topic for topic, legacy in ours} == {
         old: new for old, new in theirs.items() if old in dict(map(reversed, ours))

@@ -2,10 +2,9 @@
  */
 #include "base/lines.h"
 #include "bus/fault.h"
-#include "bus/framing.h"
-#include "bus/renamed.h"
 #include "bus/senders.h"
-#include "bus/transcript.h"
+#include "ovos/renamed.h"
+#include "ovos/twins.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -18,8 +17,7 @@ static json_t *parse(const char *raw, size_t size)
     /* jansson skips a NUL that follows a number, but that is no JSON. */
     if (memchr(raw, '\0', size))
         return NULL;
-    const size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
-    return json_loadb(raw, size, flags, NULL) ?: json_loadb(raw, size, flags | JSON_DECODE_INT_AS_REAL, NULL);
+    return json_loadb(raw, size, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
 }
 
 static void keep_line(const char *line, size_t length, void *lines)
@@ -74,7 +72,7 @@ static bool has_original(Transcript *transcript, const Entry *entry, json_t *con
         return false;
     for (size_t seq = 0; seq < entry->seq; seq++) {
         const Entry *earlier = transcript_at(transcript, seq);
-        json_auto_t *original = parse(earlier->raw, earlier->size);
+        json_auto_t *original = entry_parse(earlier);
         if (g_str_equal(earlier->sender, entry->sender) && !g_str_equal(earlier->type, entry->type) &&
             json_same(json_object_get(original, "context"), context))
             return true;
@@ -88,7 +86,7 @@ static void check_envelope(Transcript *transcript, const Entry *entry, const GSt
     g_assert_true(memcmp(entry->raw, frame->str, frame->len + 1) == 0);
     g_assert_true(g_utf8_validate(entry->type, -1, NULL) && g_utf8_validate(entry->tag ?: "", -1, NULL));
     json_auto_t *json = parse(frame->str, frame->len), *own = entry_parse(entry);
-    g_assert_true(json_same(json, own) && entry->strict == (json != NULL));
+    g_assert_true(json ? json_same(json, own) && entry->strict : own || !entry->strict);
     if (!json)
         return;
     json_t *context = json_object_get(json, "context");
@@ -115,7 +113,7 @@ static void check_written(Transcript *transcript)
             continue;
         const char *line = strsep(&rest, "\n");
         g_assert_nonnull(rest);
-        json_auto_t *written = parse(line, strlen(line)), *frame = entry_parse(entry);
+        json_auto_t *written = parse(line, strlen(line)), *frame = parse(entry->raw, entry->size);
         g_assert_cmpstr(json_text_at(written, "sender"), ==, entry->sender);
         g_assert_cmpint(json_number_value(json_at(written, "seq")), ==, seq);
         g_assert_true(frame ? json_same(json_at(written, "frame"), frame)
@@ -168,32 +166,15 @@ static void check_faults(const Entry *entry)
     g_assert_true(json_same(sent, frame));
 }
 
-/* As bytes off a socket: a message is whole only with its last byte, and reads the same when written anew. */
-static void check_messages(const char *at, const char *end)
-{
-    g_autoptr(GString) payload = g_string_new(NULL);
-    g_autoptr(GString) again = g_string_new(NULL);
-    for (size_t span; (span = message_span(at, (size_t)(end - at))); at += span) {
-        g_assert_true(span <= (size_t)(end - at) && !message_span(at, span - 1));
-        MessageKind kind = message_read(at, span, payload);
-        g_autoptr(GString) written = g_string_new(NULL);
-        message_write(written, kind, payload->str, payload->len, span % 2);
-        g_assert_true(message_span(written->str, written->len) == written->len);
-        g_assert_true(message_read(written->str, written->len, again) == kind &&
-                      g_string_equal(again, payload));
-    }
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     const char *data = (const char *)bytes;
-    check_messages(data, data + size);
     g_autoptr(GPtrArray) frames = read_lines(data, size, 64 + size % 251, size);
     g_autoptr(GPtrArray) pieces = read_lines(data, size, 64 + size % 97, 100);
     check_lines(frames, data, data + size, true);
     check_lines(pieces, data, data + size, false);
 
-    Transcript *transcript = transcript_new();
+    Transcript *transcript = transcript_new(is_legacy_twin);
     for (guint i = 0; i < MIN(frames->len, 32); i++) {
         const GString *frame = frames->pdata[i];
         const char *sender = sender_names[i % G_N_ELEMENTS(sender_names)];

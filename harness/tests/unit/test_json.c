@@ -88,14 +88,6 @@ static void a_merge_joins_objects_replaces_the_rest_and_shares_nothing(G_GNUC_UN
     assert_line(target, "{\"a\": {\"x\": 1, \"y\": 2}, \"b\": [2]}");
 }
 
-static void a_frozen_value_is_written_as_it_was(G_GNUC_UNUSED void **state)
-{
-    const char *text = "{\"a\\\"\":[1,0.25,{},[],{\"é\":null}],\"b\":\"x\\n\"}";
-    json_auto_t *value = parse(text), *holder = json_pack("[o, O]", json_frozen(text, strlen(text)), value);
-    g_autofree char *line = json_compact(holder), *twice = g_strdup_printf("[%s,%s]", text, text);
-    assert_string_equal(line, twice);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,7 +97,6 @@ int main(void)
         cmocka_unit_test(a_line_tells_null_from_missing),
         cmocka_unit_test(any_bytes_become_a_string),
         cmocka_unit_test(a_merge_joins_objects_replaces_the_rest_and_shares_nothing),
-        cmocka_unit_test(a_frozen_value_is_written_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
-#include "daemon/history.h"
-#include "daemon/morning.h"
+#include "daemon/briefs.h"
+#include "daemon/night_summary.h"
 #include "daemon/targets.h"
 #include "matrix/compare.h"
 #include "tests/support/runs.h"
@@ -41,7 +41,7 @@ static void a_share_counts_known_gaps_against_the_stack_and_errors_not_at_all(G_
     json_auto_t *gapped =
         demo_run("{" SAW("2") "}, {" HELD ", 'clause': '" OTHER_CLAUSE "'}", GAP(GAP_FINDING), NULL);
     json_auto_t *broken = demo_run("{" BROKEN "}, {" HELD ", 'clause': '" OTHER_CLAUSE "'}", NULL, NULL);
-    json_auto_t *half = history_brief(gapped, "dev", "dev"), *none = history_brief(broken, "dev", "dev");
+    json_auto_t *half = brief_of_run(gapped, "dev", "dev"), *none = history_brief(broken, "dev", "dev");
     assert_json(half, "specs", "{'DEMO-1': [1, 2]}");
     assert_json(none, "specs", "{}");
 }
@@ -69,8 +69,8 @@ static void the_morning_says_only_what_changed(G_GNUC_UNUSED void **state)
     json_auto_t *targets = json_pack("[{s:s, s:o}, {s:s, s:o, s:[s]}]", "name", "stable", "comparison",
                                      compare_results(bad, bad), "name", "dev", "comparison",
                                      compare_results(bad, good), "closed_gaps", "twice");
-    g_autofree char *text = morning_text(targets);
-    assert_int_equal(morning_exit_code(targets), EXIT_CLEAN);
+    g_autofree char *text = night_summary_text(targets);
+    assert_int_equal(night_summary_exit_code(targets), EXIT_CLEAN);
     assert_contains(text, "### Gaps that closed\n\n- `twice`\n");
     assert_contains(text, "Nothing changed in: stable.");
     assert_null(strstr(text, "## stable"));

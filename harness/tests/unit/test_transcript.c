@@ -1,6 +1,6 @@
 #include "base/template.h"
 #include "bus/senders.h"
-#include "bus/transcript.h"
+#include "ovos/twins.h"
 
 #include <setjmp.h>
 #include <string.h>
@@ -14,7 +14,7 @@ static const Entry *deliver(Transcript *transcript, const char *sender, const ch
 
 static void a_twin_needs_its_original(G_GNUC_UNUSED void **state)
 {
-    Transcript *transcript = transcript_new();
+    Transcript *transcript = transcript_new(is_legacy_twin);
     const char *twin =
         J({"type": "a:b.intent", "context": {"conform_tag": "x", "_intent_compat_twin": true}});
     assert_false(deliver(transcript, "core", twin)->twin);
@@ -28,7 +28,7 @@ static void a_twin_needs_its_original(G_GNUC_UNUSED void **state)
 
 static void a_twin_is_known_behind_a_crowd_of_other_frames(G_GNUC_UNUSED void **state)
 {
-    Transcript *transcript = transcript_new();
+    Transcript *transcript = transcript_new(is_legacy_twin);
     deliver(transcript, "skills", J({"type": "a:b", "context": {"conform_tag": "x"}}));
     for (int i = 0; i < 3000; i++)
         deliver(transcript, "skills", J({"type": "other", "context": {"conform_tag": "y"}}));
@@ -40,7 +40,7 @@ static void a_twin_is_known_behind_a_crowd_of_other_frames(G_GNUC_UNUSED void **
 
 static void an_unmarked_twin_repeats_the_frame_before_it(G_GNUC_UNUSED void **state)
 {
-    Transcript *transcript = transcript_new();
+    Transcript *transcript = transcript_new(is_legacy_twin);
     const char *original = J({"type": "ovos.utterance.speak", "data": {"utterance": "a"}});
     const char *copy = J({"type": "speak", "data": {"utterance": "a"}});
     assert_false(deliver(transcript, "core", original)->twin);
@@ -54,33 +54,51 @@ static void an_unmarked_twin_repeats_the_frame_before_it(G_GNUC_UNUSED void **st
 
 static void what_does_not_parse_is_kept(G_GNUC_UNUSED void **state)
 {
-    Transcript *transcript = transcript_new();
-    const char *broken[] = {"", "{", J({"type": "a", "data": {"n": NaN}}), "{\"type\": \"\xff\"}", "{} {}"};
+    Transcript *transcript = transcript_new(is_legacy_twin);
+    const char *broken[] = {"", "{", "[01]", "[nan]", "\"\\x\"", "{} {}"};
     for (size_t i = 0; i < G_N_ELEMENTS(broken); i++) {
         const Entry *entry = deliver(transcript, "core", broken[i]);
         assert_string_equal(entry->raw, broken[i]);
         assert_null(entry_parse(entry));
+        assert_false(entry->strict);
     }
-    assert_string_equal(deliver(transcript, "core", J({"type": "big", "n": 99999999999999999999}))->type,
-                        "big");
     assert_string_equal(deliver(transcript, "core", J({"type": 5}))->type, "");
     transcript_free(transcript);
 }
 
 /* Otherwise a frame that the harness's parser refuses would slip past every "is not sent" check. */
-static void a_frame_that_only_python_reads_keeps_its_topic_and_tag(G_GNUC_UNUSED void **state)
+static void a_frame_that_only_python_reads_is_read(G_GNUC_UNUSED void **state)
 {
-    Transcript *transcript = transcript_new();
-    const Entry *entry = deliver(transcript, "core",
-                                 J({"type": "a:b", "data": {"n": NaN}, "context": {"conform_tag": "x-1"}}));
-    assert_string_equal(entry->type, "a:b");
-    assert_string_equal(entry->tag, "x-1");
+    const struct {
+        const char *written, *read;
+        bool strict;
+    } values[] = {
+        {"NaN", "NaN", false},
+        {"-Infinity", "-Infinity", false},
+        {"\"a\xff\"", "a\uFFFD", false},
+        {"1e999", "1e999", true},
+        {"99999999999999999999", "99999999999999999999", true},
+        {"\"\\udc80 \\ud83d\\ude00 \\\\udc80 NaN\"", "\uFFFD \U0001F600 \\udc80 NaN", true},
+    };
+    Transcript *transcript = transcript_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        g_autofree char *raw = g_strdup_printf(
+            J({"data": {"type": "x", "n": %s, "m": -1.5e3}, "type": "a:b", "context": {"conform_tag": "x-1"}}),
+            values[i].written);
+        const Entry *entry = deliver(transcript, "core", raw);
+        json_auto_t *frame = entry_parse(entry);
+        assert_string_equal(entry->type, "a:b");
+        assert_string_equal(entry->tag, "x-1");
+        assert_string_equal(json_text_at(frame, "data.n"), values[i].read);
+        assert_true(json_number_value(json_at(frame, "data.m")) == -1500);
+        assert_int_equal(entry->strict, values[i].strict);
+    }
     transcript_free(transcript);
 }
 
 static void a_flood_fills_the_transcript(G_GNUC_UNUSED void **state)
 {
-    Transcript *transcript = transcript_new();
+    Transcript *transcript = transcript_new(is_legacy_twin);
     g_autofree char *big = g_strnfill(TRANSCRIPT_MAX_BYTES / 8, 'x');
     for (int i = 0; i < 9; i++)
         assert_non_null(deliver(transcript, "core", big));
@@ -91,7 +109,7 @@ static void a_flood_fills_the_transcript(G_GNUC_UNUSED void **state)
 
 static void a_written_frame_is_one_line_of_json(G_GNUC_UNUSED void **state)
 {
-    Transcript *transcript = transcript_new();
+    Transcript *transcript = transcript_new(is_legacy_twin);
     const char with_nul[] = "{\"type\": \"a\", \"n\": 1\0}";
     transcript_append(transcript, ENTRY_BUS, "core", with_nul, sizeof with_nul - 1, NULL);
     deliver(transcript, "core", "{\r\n\"type\": \"b\"\n}\n");
@@ -135,7 +153,7 @@ int main(void)
         cmocka_unit_test(a_twin_is_known_behind_a_crowd_of_other_frames),
         cmocka_unit_test(an_unmarked_twin_repeats_the_frame_before_it),
         cmocka_unit_test(what_does_not_parse_is_kept),
-        cmocka_unit_test(a_frame_that_only_python_reads_keeps_its_topic_and_tag),
+        cmocka_unit_test(a_frame_that_only_python_reads_is_read),
         cmocka_unit_test(a_written_frame_is_one_line_of_json),
         cmocka_unit_test(a_flood_fills_the_transcript),
         cmocka_unit_test(a_delivered_frame_is_traced_to_its_sender),

@@ -1,6 +1,5 @@
 /* The test plays both the bus and a service, over plain sockets. */
 #include "base/clock.h"
-#include "bus/framing.h"
 #include "bus/wire.h"
 
 #include <arpa/inet.h>
@@ -11,7 +10,8 @@
 #include <cmocka.h>
 
 #define PATIENCE 60
-#define GRANTED "HTTP/1.1 101 Switching Protocols\r\n\r\n"
+#define UPGRADE "Upgrade: websocket\r\nConnection: Upgrade\r\n"
+#define KEY_SUFFIX "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 
 /* The examples of RFC 6455, section 5.7. */
 #define HELLO "\x81\x05Hello"
@@ -52,20 +52,48 @@ static void assert_reads(int fd, const char *bytes, size_t size)
     assert_true(memcmp(got, bytes, size) == 0);
 }
 
-static void assert_ends(int fd)
+/* A client's frame, whose header up to the mask is this. */
+static void assert_reads_masked(int fd, const char *header, size_t header_size, const char *payload)
 {
-    assert_true(read(fd, &(char){0}, 1) == 0);
+    assert_reads(fd, header, header_size);
+    size_t size = strlen(payload);
+    g_autofree char *got = g_malloc(4 + size);
+    assert_int_equal(recv(fd, got, 4 + size, MSG_WAITALL), 4 + size);
+    for (size_t i = 0; i < size; i++)
+        got[4 + i] ^= got[i % 4];
+    assert_true(memcmp(got + 4, payload, size) == 0);
 }
 
-static int accept_link(const Scene *scene)
+/* A closing frame may come first. */
+static void assert_ends(int fd)
+{
+    char rest[128];
+    ssize_t size = recv(fd, rest, sizeof rest, MSG_WAITALL);
+    assert_true(size == 0 || (size > 0 && size < (ssize_t)sizeof rest && rest[0] == '\x88'));
+}
+
+static char *read_head(int fd)
+{
+    GString *head = g_string_new(NULL);
+    for (char byte; !g_str_has_suffix(head->str, "\r\n\r\n"); g_string_append_c(head, byte))
+        assert_int_equal(read(fd, &byte, 1), 1);
+    return g_string_free(head, false);
+}
+
+static int accept_link(const Scene *scene, const char *route, const char *key_suffix)
 {
     int fd = patient(accept(scene->listener, NULL, NULL));
-    g_autoptr(GString) request = g_string_new(NULL);
-    for (char byte; !g_str_has_suffix(request->str, "\r\n\r\n"); g_string_append_c(request, byte))
-        assert_int_equal(read(fd, &byte, 1), 1);
-    assert_true(g_regex_match_simple("^GET /core HTTP/1.1\r\n.*Sec-WebSocket-Key: \\S{22}==\r\n",
-                                     request->str, G_REGEX_DOTALL, 0));
-    put(fd, GRANTED);
+    g_autofree char *request = read_head(fd), *start = g_strdup_printf("GET %s HTTP/1.1\r\n", route);
+    assert_true(g_str_has_prefix(request, start));
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
+    g_checksum_update(sum, (guchar *)strstr(request, "-Key: ") + strlen("-Key: "), 24);
+    g_checksum_update(sum, (const guchar *)key_suffix, -1);
+    guint8 digest[20];
+    g_checksum_get_digest(sum, digest, &(gsize){sizeof digest});
+    g_autofree char *proof = g_base64_encode(digest, sizeof digest);
+    g_autofree char *answer =
+        g_strdup_printf("HTTP/1.1 101 Switching\r\n" UPGRADE "Sec-WebSocket-Accept: %s\r\n\r\n", proof);
+    put(fd, answer);
     return fd;
 }
 
@@ -81,8 +109,7 @@ static const Entry *next_entry(Scene *scene, const char *sender, const char *typ
         assert_true(clock_now() < deadline);
         unsigned long pulse = transcript_pulse(scene->transcript);
         if (!(entry = transcript_at(scene->transcript, scene->cursor)))
-            transcript_wait(scene->transcript, pulse, &(Interest){.kinds = ~0U, .heeds = any_entry},
-                            deadline);
+            transcript_wait(scene->transcript, pulse, any_entry, NULL, deadline);
     }
     scene->cursor++;
     assert_string_equal(entry->sender, sender);
@@ -94,7 +121,7 @@ static void ignore(G_GNUC_UNUSED const Entry *entry, G_GNUC_UNUSED void *data)
 {
 }
 
-/* The service comes before the bus has let the harness in, and offers compression. */
+/* The service comes, and speaks, before the bus has let the harness in. */
 static int connect_all(void **state)
 {
     Scene *scene = *state = g_new0(Scene, 1);
@@ -103,22 +130,24 @@ static int connect_all(void **state)
     assert_int_equal(bind(scene->listener, (struct sockaddr *)&address, sizeof address), 0);
     assert_int_equal(listen(scene->listener, 4), 0);
     getsockname(scene->listener, (struct sockaddr *)&address, &(socklen_t){sizeof address});
-    scene->transcript = transcript_new();
-    scene->wire = wire_new(scene->transcript, ntohs(address.sin_port), false, ignore, NULL, NULL);
+    scene->transcript = transcript_new(NULL);
+    scene->wire =
+        wire_new(&(WireSpec){scene->transcript, ntohs(address.sin_port), "/core", .listener = ignore}, NULL);
     address = loopback(wire_add_tap(scene->wire, "core", NULL));
     scene->service = patient(socket(AF_INET, SOCK_STREAM, 0));
     assert_int_equal(connect(scene->service, (struct sockaddr *)&address, sizeof address), 0);
-    put(scene->service, "GET /x HTTP/1.1\r\nsec-websocket-extensions: permessage-deflate\r\nA: b\r\n\r\n");
-    wire_start(scene->wire, NULL);
+    assert_true(wire_start(scene->wire, NULL));
+    put(scene->service, "GET /x HTTP/1.1\r\nHost: a\r\n" UPGRADE
+                        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n");
+    g_autofree char *answer = read_head(scene->service);
+    assert_true(g_str_has_prefix(answer, "HTTP/1.1 101"));
+    put(scene->service, MASKED_HELLO);
+    assert_null(wire_tapped(scene->wire, "core"));
 
-    scene->harness = accept_link(scene);
+    scene->harness = accept_link(scene, "/core", KEY_SUFFIX);
     next_entry(scene, HARNESS_SENDER, "opened");
-    assert_int_equal(wire_tap_state(scene->wire, "core"), TAP_UNUSED);
-    scene->relayed = patient(accept(scene->listener, NULL, NULL));
-    const char *request = "GET /x HTTP/1.1\r\nA: b\r\n\r\n";
-    assert_reads(scene->relayed, request, strlen(request));
-    put(scene->relayed, GRANTED);
-    assert_reads(scene->service, GRANTED, strlen(GRANTED));
+    scene->relayed = accept_link(scene, "/x", KEY_SUFFIX);
+    assert_reads_masked(scene->relayed, "\x81\x85", 2, "Hello");
     next_entry(scene, "core", "opened");
     return 0;
 }
@@ -134,11 +163,9 @@ static int close_all(void **state)
     return 0;
 }
 
-static void a_frame_passes_unchanged_and_has_its_sender(void **state)
+static void a_delivered_frame_has_its_sender(void **state)
 {
     Scene *scene = *state;
-    put(scene->service, MASKED_HELLO);
-    assert_reads(scene->relayed, MASKED_HELLO, strlen(MASKED_HELLO));
     put(scene->harness, HELLO_AROUND_A_PING HELLO);
     assert_string_equal(next_entry(scene, "core", "")->raw, "Hello");
     assert_string_equal(next_entry(scene, "bus", "")->raw, "Hello");
@@ -147,93 +174,77 @@ static void a_frame_passes_unchanged_and_has_its_sender(void **state)
 static void a_frame_sent_past_the_bus_splits_no_other(void **state)
 {
     Scene *scene = *state;
-    put(scene->relayed, PING "\x81\x05He");
-    assert_reads(scene->service, PING, strlen(PING));
-    assert_true(wire_send_past_bus(scene->wire, "core", "{}"));
+    put(scene->relayed, "\x81\x05He");
+    link_send(wire_tapped(scene->wire, "core"), "{}", 2, false);
     assert_reads(scene->service, "\x81\x02{}", 4);
     put(scene->relayed, "llo");
     assert_reads(scene->service, HELLO, strlen(HELLO));
-    assert_false(wire_send_past_bus(scene->wire, "audio", "{}"));
+    assert_null(wire_tapped(scene->wire, "audio"));
 }
 
-static void the_harness_answers_a_ping(void **state)
+static void bytes_that_are_no_text_are_relayed_as_they_are(void **state)
 {
     Scene *scene = *state;
-    put(scene->harness, PING);
-    assert_reads(scene->harness, "\x8a\x85\0\0\0\0Hello", 11);
+    put(scene->relayed, "\x81\x02\xff\xfe\x82\x01x");
+    assert_reads(scene->service, "\x81\x02\xff\xfe\x82\x01x", 7);
+}
+
+/* With a mask of zeros. */
+static void put_large(int fd, size_t size, const char *payload, size_t sent)
+{
+    guint64 length = GUINT64_TO_BE(size);
+    char header[14] = "\x81\xff";
+    memcpy(header + 2, &length, sizeof length);
+    send(fd, header, sizeof header, MSG_NOSIGNAL);
+    send(fd, payload, sent, MSG_NOSIGNAL);
 }
 
 static void a_reader_that_lags_gets_everything_before_the_end(void **state)
 {
     Scene *scene = *state;
     const size_t size = (size_t)20 << 20;
+    const char header[] = "\x81\xff\0\0\0\0\x01\x40\0\0";
     g_autofree char *payload = g_strnfill(size, 'x');
-    g_autoptr(GString) message = g_string_new(NULL);
-    message_write(message, MESSAGE_TEXT, payload, size, true);
-    assert_int_equal(write(scene->service, message->str, message->len), message->len);
+    put_large(scene->service, size, payload, size);
     shutdown(scene->service, SHUT_WR);
     next_entry(scene, "core", "closed");
-    assert_reads(scene->relayed, message->str, message->len);
+    assert_reads_masked(scene->relayed, header, 10, payload);
     assert_ends(scene->relayed);
 
     link_send(wire_main(scene->wire), payload, size, false);
-    assert_reads(scene->harness, message->str, message->len);
+    assert_reads_masked(scene->harness, header, 10, payload);
 }
 
 static void a_service_that_the_bus_drops_is_dropped(void **state)
 {
     Scene *scene = *state;
-    assert_int_equal(wire_tap_state(scene->wire, "core"), TAP_CONNECTED);
+    assert_non_null(wire_tapped(scene->wire, "core"));
     shutdown(scene->relayed, SHUT_WR);
     assert_ends(scene->service);
     next_entry(scene, "core", "closed");
-    assert_int_equal(wire_tap_state(scene->wire, "core"), TAP_CLOSED);
+    assert_null(wire_tapped(scene->wire, "core"));
 }
 
 static void a_message_past_the_limit_closes_its_connection(void **state)
 {
     Scene *scene = *state;
     g_autofree char *payload = g_malloc0(2 * WIRE_MAX_FRAME);
-    g_autoptr(GString) message = g_string_new(NULL);
-    message_write(message, MESSAGE_TEXT, payload, 2 * WIRE_MAX_FRAME, true);
-    send(scene->service, message->str, WIRE_MAX_FRAME + 100, MSG_NOSIGNAL);
+    put_large(scene->service, 2 * WIRE_MAX_FRAME, payload, WIRE_MAX_FRAME + 100);
     next_entry(scene, "core", "oversize");
     assert_ends(scene->relayed);
 }
 
-static void a_lost_link_is_counted_and_made_again(void **state)
+static void a_lost_link_is_noted_and_made_again_with_a_sound_handshake(void **state)
 {
     Scene *scene = *state;
     close(scene->harness);
     next_entry(scene, HARNESS_SENDER, "closed");
-    assert_int_equal(wire_losses(scene->wire), 1);
     link_send(wire_main(scene->wire), "Hello", 5, true);
-    scene->harness = accept_link(scene);
-    assert_reads(scene->harness, "\x82\x85\0\0\0\0Hello", 11);
-}
-
-static void each_length_has_its_shortest_header(G_GNUC_UNUSED void **state)
-{
-    const struct {
-        size_t size, header_size;
-        const char *header;
-    } lengths[] = {{0, 2, "\x82\x00"},
-                   {125, 2, "\x82\x7d"},
-                   {126, 4, "\x82\x7e\x00\x7e"},
-                   {65535, 4, "\x82\x7e\xff\xff"},
-                   {65536, 10, "\x82\x7f\x00\x00\x00\x00\x00\x01\x00\x00"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
-        g_autofree char *payload = g_strnfill(lengths[i].size, 'x');
-        g_autoptr(GString) message = g_string_new(NULL);
-        g_autoptr(GString) again = g_string_new("stale");
-        message_write(message, MESSAGE_BINARY, payload, lengths[i].size, false);
-        assert_memory_equal(message->str, lengths[i].header, lengths[i].header_size);
-        assert_int_equal(message_span(message->str, message->len), lengths[i].header_size + lengths[i].size);
-        assert_int_equal(message_span(message->str, message->len - 1), 0);
-        assert_int_equal(message_read(message->str, message->len, again), MESSAGE_BINARY);
-        assert_string_equal(again->str, payload);
-    }
-    assert_int_equal(message_span("\x82\x7f\xff\xff\xff\xff\xff\xff\xff\xff", 10), 0);
+    int refused = accept_link(scene, "/core", "another suffix");
+    assert_ends(refused);
+    close(refused);
+    scene->harness = accept_link(scene, "/core", KEY_SUFFIX);
+    assert_reads_masked(scene->harness, "\x82\x85", 2, "Hello");
 }
 
 #define ON_A_WIRE(test) cmocka_unit_test_setup_teardown(test, connect_all, close_all)
@@ -241,14 +252,13 @@ static void each_length_has_its_shortest_header(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_A_WIRE(a_frame_passes_unchanged_and_has_its_sender),
+        ON_A_WIRE(a_delivered_frame_has_its_sender),
         ON_A_WIRE(a_frame_sent_past_the_bus_splits_no_other),
-        ON_A_WIRE(the_harness_answers_a_ping),
+        ON_A_WIRE(bytes_that_are_no_text_are_relayed_as_they_are),
         ON_A_WIRE(a_reader_that_lags_gets_everything_before_the_end),
         ON_A_WIRE(a_service_that_the_bus_drops_is_dropped),
         ON_A_WIRE(a_message_past_the_limit_closes_its_connection),
-        ON_A_WIRE(a_lost_link_is_counted_and_made_again),
-        cmocka_unit_test(each_length_has_its_shortest_header),
+        ON_A_WIRE(a_lost_link_is_noted_and_made_again_with_a_sound_handshake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

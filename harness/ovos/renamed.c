@@ -1,4 +1,4 @@
-#include "bus/renamed.h"
+#include "ovos/renamed.h"
 
 #include <glib.h>
 

@@ -1,12 +1,10 @@
-#include "daemon/morning.h"
+#include "daemon/night_summary.h"
 
 #include "matrix/compare.h"
-#include "pins/network.h"
+#include "pins/http.h"
 #include "report/formats.h"
 
-#include <curl/curl.h>
-
-ExitCode morning_exit_code(const json_t *targets)
+ExitCode night_summary_exit_code(const json_t *targets)
 {
     ExitCode code = EXIT_CLEAN;
     EACH_ITEM (target, targets) {
@@ -50,13 +48,13 @@ static void put_target(GString *out, const json_t *target)
     }
 }
 
-char *morning_text(const json_t *targets)
+char *night_summary_text(const json_t *targets)
 {
     static const char *const outcomes[] = {[EXIT_CLEAN] = "nothing got worse",
                                            [EXIT_FINDINGS] = "something got worse",
                                            [EXIT_TROUBLE] = "not everything could be judged"};
     GString *out = g_string_new(NULL);
-    g_string_printf(out, "# Nightly conformance: %s\n", outcomes[morning_exit_code(targets)]);
+    g_string_printf(out, "# Nightly conformance: %s\n", outcomes[night_summary_exit_code(targets)]);
     g_autoptr(GString) unchanged = g_string_new(NULL);
     EACH_ITEM (target, targets) {
         if (has_news(target))
@@ -69,35 +67,16 @@ char *morning_text(const json_t *targets)
     return g_string_free(out, false);
 }
 
-static size_t discard(G_GNUC_UNUSED char *bytes, G_GNUC_UNUSED size_t one, size_t length,
-                      G_GNUC_UNUSED void *data)
-{
-    return length;
-}
-
-bool morning_deliver(const char *webhook, const char *text, const json_t *summary, GError **error)
+bool night_summary_deliver(const char *webhook, const char *text, const json_t *summary, GError **error)
 {
     json_auto_t *message = json_pack("{s:s}", "text", text);
     json_object_update(message, (json_t *)summary);
     g_autofree char *body = json_line(message);
-    struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
-    CURL *curl = curl_easy_init();
-    curl_easy_setopt(curl, CURLOPT_URL, webhook);
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)network_patience_seconds());
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "ovos-conform/" CONFORM_VERSION);
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, discard);
-    if (network_setting("SSL_CERT_FILE", NULL))
-        curl_easy_setopt(curl, CURLOPT_CAINFO, g_getenv("SSL_CERT_FILE"));
-    CURLcode result = curl_easy_perform(curl);
-    long status = 0;
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-    curl_easy_cleanup(curl);
-    curl_slist_free_all(headers);
-    if (result != CURLE_OK)
-        return fail_trouble(error, "the summary did not reach the webhook: %s", curl_easy_strerror(result));
-    return status / 100 == 2 ||
-           fail_trouble(error, "the webhook answered the summary with status %ld", status);
+    g_auto(HttpReply) reply = {0};
+    if (!http_request(webhook, NAMES("Content-Type: application/json"), body, &reply, error)) {
+        g_prefix_error(error, "the summary did not reach the webhook: ");
+        return false;
+    }
+    return reply.status / 100 == 2 ||
+           fail_trouble(error, "the webhook answered the summary with status %ld", reply.status);
 }

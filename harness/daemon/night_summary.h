@@ -4,10 +4,10 @@
 
 #include "base/json.h"
 
-ExitCode morning_exit_code(const json_t *targets);
+ExitCode night_summary_exit_code(const json_t *targets);
 
 /* Markdown that says only what changed. */
-char *morning_text(const json_t *targets);
+char *night_summary_text(const json_t *targets);
 
 /* Posts {"text", "exit", "targets"}. The address is a secret, and is in no message. */
-bool morning_deliver(const char *webhook, const char *text, const json_t *summary, GError **error);
+bool night_summary_deliver(const char *webhook, const char *text, const json_t *summary, GError **error);

@@ -1,4 +1,4 @@
-#include "daemon/history.h"
+#include "daemon/briefs.h"
 
 #include "matrix/catalogue.h"
 #include "matrix/fields.h"
@@ -21,7 +21,7 @@ static json_t *share_of(const json_t *rows)
     return tested ? json_pack("[i, i]", holding, tested) : NULL;
 }
 
-json_t *history_brief(const json_t *results, const char *target, const char *folder)
+json_t *brief_of_run(const json_t *results, const char *target, const char *folder)
 {
     json_auto_t *catalogue = folder ? NULL : catalogue_load(NULL);
     json_auto_t *whole = results_by_spec(catalogue), *specs = results_by_spec(json_at(results, "clauses"));
@@ -33,7 +33,7 @@ json_t *history_brief(const json_t *results, const char *target, const char *fol
                      field(results, "started"), "specs", shares);
 }
 
-bool history_write_verdicts(const json_t *results, const char *folder, GError **error)
+bool briefs_write_verdicts(const json_t *results, const char *folder, GError **error)
 {
     json_auto_t *file = json_pack("{s:i, s:{}}", "format", 1, "verdicts");
     EACH_ITEM (row, json_object_get(results, "clauses"))
@@ -42,14 +42,14 @@ bool history_write_verdicts(const json_t *results, const char *folder, GError **
     return json_write_file(path, file, error);
 }
 
-bool history_save(const char *state, JobId id, const json_t *briefs, GError **error)
+bool briefs_save(const char *state, JobId id, const json_t *briefs, GError **error)
 {
     g_autofree char *path = ledger_path(state, id, "history.json");
     json_auto_t *file = json_pack("{s:i, s:O}", "format", 1, "runs", briefs);
     return json_write_file(path, file, error);
 }
 
-char *history_load(const char *state, JobId id)
+char *briefs_load(const char *state, JobId id)
 {
     g_autofree char *path = ledger_path(state, id, "history.json");
     json_auto_t *file = json_read_file(path, LARGEST_HISTORY, NULL);
@@ -57,6 +57,5 @@ char *history_load(const char *state, JobId id)
         return NULL;
     EACH_ITEM (brief, json_object_get(file, "runs"))
         json_object_set_new(brief, "job", json_sprintf("%u", id));
-    g_autofree char *array = json_dumps(json_object_get(file, "runs"), JSON_COMPACT);
-    return g_strndup(array + 1, strlen(array) - 2);
+    return json_dumps(json_object_get(file, "runs"), JSON_COMPACT | JSON_EMBED);
 }
