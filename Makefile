@@ -5,13 +5,17 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 JOBS := -j$(shell nproc)
 
-LIBRARIES := libwebsockets jansson libgit2 glib-2.0 libcurl md4c
+# Each with the least version that will do.
+NEEDED := libwebsockets:4.1 jansson:2.14 libgit2:1.5 glib-2.0:2.72 libcurl:7.85 md4c:0.4.8
+LIBRARIES := $(foreach needed,$(NEEDED),$(firstword $(subst :, ,$(needed))))
 COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DCONFORM_VERSION='"$(VERSION)"' -Wall -Wextra -pthread -Iharness -Isuites \
 	$(LIBRARY_FLAGS)
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -pthread -lm
 SANITIZED := BUILD=build/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer'
 FUZZED := BUILD=build/fuzz CC=clang CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+# Most of an end-to-end test is waiting.
+E2E_JOBS ?= $(shell echo $$(($$(nproc) + 1)))
 FUZZERS ?= $(basename $(notdir $(wildcard harness/tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 600
 
@@ -22,7 +26,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
 EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/outlines/*.txt suites/survivors.json harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all conformance test audit bench soak tsan fuzz regressions lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
+.PHONY: all libraries conformance test audit bench soak tsan fuzz regressions lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/ovos-conform
@@ -35,7 +39,7 @@ conformance:
 test:
 	@ci/setup.sh test
 	@$(MAKE) -s $(JOBS) all tools
-	@$(MAKE) -s $(JOBS) $(SANITIZED) all unit-test-programs
+	@$(MAKE) -s $(JOBS) $(SANITIZED) all unit-test-programs build/asan/ovos-conform-specimens
 	@$(MAKE) -s $(SANITIZED) unit-tests e2e-tests
 
 lint:
@@ -75,7 +79,7 @@ unit-tests: $(UNIT_TESTS)
 	@failed=0; for test in $^; do G_SLICE=always-malloc $$test || failed=1; done; exit $$failed
 
 e2e-tests: $(BUILD)/ovos-conform $(BUILD)/ovos-conform-specimens tools
-	OVOS_CONFORM=$(abspath $<) build/tools/bin/pytest harness/tests/e2e $(ARGS)
+	OVOS_CONFORM=$(abspath $<) build/tools/bin/pytest -n $(E2E_JOBS) --dist worksteal harness/tests/e2e $(ARGS)
 
 tools: build/tools/installed
 build/tools/installed: ci/tools.txt
@@ -99,7 +103,13 @@ $(BUILD)/libconform.a: $(call objects,$(HARNESS)) $(BUILD)/embedded.o
 	@rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c
+libraries:
+	@for needed in $(NEEDED); do name=$${needed%:*} least=$${needed#*:}; \
+		pkg-config --atleast-version=$$least $$name || { failed=1; echo >&2 \
+		"ovos-conform needs $$name $$least or later, but this machine has $$(pkg-config --modversion $$name 2>/dev/null || echo none)."; }; \
+	done; exit $${failed:-0}
+
+$(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -108,7 +118,7 @@ $(BUILD)/embedded.c: FORCE
 	@mkdir -p $(@D)
 	@ci/embed.sh conform-reaper=$(BUILD)/conform-reaper $(EMBEDDED) > $@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
-$(BUILD)/conform-reaper: harness/reaper/main.c harness/base/reaper.c harness/base/reaper.h harness/base/process.h
+$(BUILD)/conform-reaper: harness/reaper/main.c harness/base/reaper.c harness/base/reaper.h harness/base/process.h | libraries
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) -O2 -s -o $@ $(filter %.c,$^)
 

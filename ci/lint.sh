@@ -43,11 +43,6 @@ tidy() {
         -Xclang -analyzer-config -Xclang max-nodes=45000 ::: "$@"
 }
 
-# Some of gcc's warnings need the optimiser, so this compiles in earnest.
-compile() {
-    each "${CC:-cc}" "${flags[@]}" -O2 -Werror -c -o /dev/null {} ::: "$@"
-}
-
 python_tool() {
     make -s --no-print-directory tools && "build/tools/bin/$1" "${@:2}"
 }
@@ -58,8 +53,7 @@ lint paths '\.md$' python3 ci/lint_paths.py
 lint shellcheck '\.sh$|^\.ci/run$' shellcheck
 lint ruff '\.py$' python_tool ruff check --quiet
 lint ruff-format '\.py$' python_tool ruff format --quiet --diff
-lint mypy '^(ci|harness/puppets)/.*\.py$' python_tool mypy
-lint warnings '\.c$' compile
+lint mypy '^(ci|harness/puppets|harness/[a-z]+/assets)/.*\.py$' python_tool mypy
 lint clang-tidy '\.c$' tidy
 
 if [ ${#failed[@]} != 0 ]; then

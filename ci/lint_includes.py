@@ -11,18 +11,19 @@ GRAPH = {
     "reaper": ["base"],
     "pins": ["base"],
     "bus": ["base"],
-    "puppets": ["base"],
+    "puppets": ["bus"],
     "matrix": ["base"],
     "specs": ["matrix"],
-    "ovos": ["bus"],
-    "stack": ["ovos", "puppets"],
-    "judge": ["stack", "matrix"],
-    "run": ["judge", "pins"],
+    "judge": ["puppets", "matrix"],
+    "ovos": ["judge"],
+    "stack": ["ovos"],
+    "audit": ["ovos"],
+    "run": ["stack", "audit", "pins"],
     "report": ["matrix"],
     "daemon": ["report", "pins"],
     "cli": ["run", "daemon", "specs"],
-    "tests": ["cli"],
-    "support": ["judge"],  # suites/support
+    "tests": ["cli", "support"],
+    "support": ["stack"],  # suites/support
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 
@@ -38,9 +39,9 @@ def objection(file: Path, header: Path) -> str | None:
         return None if beside else 'write it as "folder/file.h"'
     target = header.parts[0]
     if root == "suites" and folder != "support":
-        if header == Path("judge/suite.h") or target in ("support", folder):
+        if target in ("support", folder):
             return None
-        return "a suite includes only judge/suite.h, support/ and its own folder"
+        return "a suite includes only support/ and its own folder"
     if folder not in GRAPH:
         return f"{folder}/ is not in the graph of {sys.argv[0]}"
     return None if target in reachable(folder) else f"{folder}/ may not include {target}/"

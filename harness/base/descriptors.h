@@ -6,6 +6,3 @@
 
 /* The descriptors stay the caller's. */
 bool descriptors_send(int socket, const char *text, const int *descriptors, size_t count);
-
-/* Gives how many came, which the caller closes; 0 once the other end has closed. */
-size_t descriptors_receive(int socket, char *text, size_t size, int *descriptors, size_t most);

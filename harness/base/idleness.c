@@ -3,19 +3,31 @@
 #include "base/clock.h"
 
 #include <glib.h>
+#include <stdio.h>
 #include <unistd.h>
 
-/* The first line of /proc/stat is "cpu USER NICE SYSTEM IDLE ...". */
-static unsigned long long idle_ticks(void)
+/* The first line of /proc/stat is "cpu" and then these, each in ticks of all cores together. */
+enum {
+    IDLE_FIELD = 4,
+    STOLEN_FIELD = 8
+};
+
+static unsigned long long ticks_in(int wanted)
 {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents("/proc/stat", &text, NULL, NULL))
-        return 0;
-    char *at = text + sizeof "cpu";
+    char text[256] = "", *at = text + sizeof "cpu";
+    FILE *file = fopen("/proc/stat", "re");
     unsigned long long ticks = 0;
-    for (int field = 0; field < 4; field++)
+    for (int field = file && fgets(text, sizeof text, file) ? 0 : wanted; field < wanted; field++)
         ticks = g_ascii_strtoull(at, &at, 10);
+    if (file)
+        fclose(file);
     return ticks;
+}
+
+double seconds_stolen_from_a_core(void)
+{
+    return (double)ticks_in(STOLEN_FIELD) / (double)sysconf(_SC_CLK_TCK) /
+           (double)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 double idle_cores(Idleness *idleness)
@@ -23,7 +35,7 @@ double idle_cores(Idleness *idleness)
     Idleness before = *idleness;
     if (clock_now() < before.read_at + IDLENESS_SECONDS)
         return 0;
-    *idleness = (Idleness){clock_now(), idle_ticks()};
+    *idleness = (Idleness){clock_now(), ticks_in(IDLE_FIELD)};
     if (!before.read_at)
         return 0;
     return (double)(idleness->idle_ticks - before.idle_ticks) / (double)sysconf(_SC_CLK_TCK) /

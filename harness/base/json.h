@@ -1,6 +1,7 @@
 /* What jansson lacks. Results are new references or new strings unless they are called borrowed. */
 #pragma once
 
+#include "base/each.h"
 #include "base/error.h"
 
 #include <jansson.h>

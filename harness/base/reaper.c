@@ -30,7 +30,7 @@ static void keep_only_descriptors(const ProcessSpec *spec, int lifeline)
     fcntl(LIFELINE, F_SETFD, FD_CLOEXEC);
 }
 
-static void become_child(void)
+G_GNUC_NORETURN static void become_program(const char *program, const ProcessSpec *spec, int failure_pipe)
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -39,11 +39,6 @@ static void become_child(void)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-}
-
-G_GNUC_NORETURN static void become_program(const char *program, const ProcessSpec *spec, int failure_pipe)
-{
-    become_child();
     if (!spec->folder || chdir(spec->folder) == 0)
         execve(program, (char *const *)spec->argv, spec->env ? (char *const *)spec->env : environ);
     int failure = errno;
@@ -147,29 +142,13 @@ G_GNUC_NORETURN static void reap(ReaperGreeting greeting, const sigset_t *signal
     _exit(0);
 }
 
-static sigset_t become_reaper(const ProcessSpec *spec, int lifeline)
+void reaper_main(const char *program, const ProcessSpec *spec, int lifeline)
 {
     sigset_t signals = block_signals();
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     keep_only_descriptors(spec, lifeline);
-    return signals;
-}
-
-void reaper_main(const char *program, const ProcessSpec *spec, int lifeline)
-{
-    sigset_t signals = become_reaper(spec, lifeline);
     reap(start_child(program, spec), &signals);
-}
-
-void reaper_fork(const ProcessSpec *spec, int lifeline)
-{
-    sigset_t signals = become_reaper(spec, lifeline);
-    pid_t child = fork();
-    if (child != 0)
-        reap((ReaperGreeting){.pid = MAX(child, 0)}, &signals);
-    close(LIFELINE);
-    become_child();
 }
 
 int reaper_take_over(pid_t child, int lifeline)

@@ -13,8 +13,5 @@ typedef struct {
  * it kills every descendant and writes the child's exit code as an int. */
 G_GNUC_NORETURN void reaper_main(const char *program, const ProcessSpec *spec, int lifeline);
 
-/* The same for a child that goes on with this program, which must have one thread. Returns in the child. */
-void reaper_fork(const ProcessSpec *spec, int lifeline);
-
 /* The same for a child that this process, a subreaper already, has forked. Returns only if it is none. */
 int reaper_take_over(pid_t child, int lifeline);

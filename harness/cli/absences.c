@@ -2,7 +2,7 @@
 
 #include "judge/registry.h"
 #include "matrix/fields.h"
-#include "stack/services.h"
+#include "ovos/services.h"
 
 #include <stdio.h>
 
@@ -36,7 +36,7 @@ static void print_spec(const Lock *lock, const char *spec)
         const Suite *suite = suite_at(i);
         for (size_t k = 0; g_str_has_prefix(suite->clause, prefix) && k < suite_case_count(suite); k++) {
             cases++;
-            absent += case_is_absent(lock, suite_case_info(suite, k), missing);
+            absent += case_is_absent(lock, case_needs(suite, k), missing);
         }
     }
     g_autofree const char **names = texts_of(missing);

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
+#include "audit/summary.h"
 #include "cli/judging.h"
 #include "report/text.h"
-#include "run/survivors.h"
 
 #include <math.h>
 
@@ -61,6 +61,8 @@ static void print_summary(const json_t *summary, const char *path)
     g_string_append_printf(out, "Passing cases: %d, in %d attempts; passing muted: %zu\n",
                            field_int(summary, "cases"), field_int(summary, "attempts"),
                            field_size(summary, "pass_muted"));
+    g_string_append_printf(out, "Not challenged, since their suites compute them: %zu expectations\n",
+                           field_size(summary, "not_challenged"));
     g_string_append_printf(out, "Forbidden topics that no case saw or asked for: %zu, listed in %s\n",
                            field_size(summary, "unseen_topics"), path);
     g_string_append_printf(
@@ -83,10 +85,9 @@ ExitCode command_audit(char **argv)
     if (!command_parse(argv, "[SELECTOR...]", (const GOptionEntry *[]){own, options, NULL}, &selectors,
                        &error))
         return error_report(error);
-    judging.audit = true;
     judging.out = judging.out ?: g_strdup(DEFAULT_OUT);
-    json_auto_t *reasons = reasons_load(reasons_file, &error);
-    if (!reasons || !judging_open(&judging, (const char *const *)selectors, &error))
+    judging.audit_reasons = reasons_load(reasons_file, &error);
+    if (!judging.audit_reasons || !judging_open(&judging, (const char *const *)selectors, &error))
         return error_report(error);
 
     g_autoptr(Lock) lock = judging_lock(&judging, &error);
@@ -95,7 +96,7 @@ ExitCode command_audit(char **argv)
     if (!results)
         return error_report(error);
 
-    json_auto_t *summary = audit_summary(judging.records, reasons);
+    json_t *summary = judging.audit_summary;
     fields_copy(summary, results, NAMES("started", "seconds", "boots", "selectors", "pins"));
     g_autofree char *path = g_build_filename(judging.out, "audit.json", NULL);
     print_summary(summary, path);

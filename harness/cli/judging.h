@@ -29,8 +29,8 @@ typedef struct {
     json_t *config, *commands;
     guint32 seed;
     FILE *events;
-    bool audit;      /* the caller's choice */
-    json_t *records; /* of an audit, from judging_run on */
+    json_t *audit_reasons; /* set by the caller, it makes the run an audit */
+    json_t *audit_summary; /* from judging_run on */
 } Judging;
 
 #define JUDGING_INIT                 \

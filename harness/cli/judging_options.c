@@ -4,8 +4,8 @@
 #include "bus/fault.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
+#include "ovos/services.h"
 #include "pins/amend.h"
-#include "stack/services.h"
 
 #include <errno.h>
 #include <string.h>
@@ -160,7 +160,7 @@ bool judging_open(Judging *j, const char *const *selectors, GError **error)
         return false;
     if (j->progress_file && !(j->events = fopen(j->progress_file, "ae")))
         return fail_input(error, "%s: %s", j->progress_file, g_strerror(errno));
-    return (j->gaps = gaps_load(j->gaps_folder, error)) &&
+    return (j->gaps = gaps_load(j->gaps_folder, error)) && gaps_add_built_in_races(j->gaps, error) &&
            (j->tools = toolchain_new(j->python, judging_say, j, error));
 }
 
@@ -226,7 +226,8 @@ void judging_clear(Judging *j)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     json_decref(j->rows);
-    json_decref(j->records);
+    json_decref(j->audit_reasons);
+    json_decref(j->audit_summary);
     json_decref(j->config);
     json_decref(j->commands);
     g_clear_pointer(&j->gaps, gaps_free);

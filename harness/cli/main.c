@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 
 #include "pins/fetch.h"
-#include "run/launcher.h"
 #include "run/worker.h"
 
 #include <locale.h>
@@ -31,7 +30,6 @@ static const Command commands[] = {
     {"bisect", command_bisect, "Find the release or commit at which the findings change"},
     {"lock", command_lock, "Set, update or import the pins of a lock"},
     {"fetch-mirror", fetch_main, NULL},
-    {LAUNCHER_COMMAND, launcher_main, NULL},
     {WORKER_COMMAND, worker_main, NULL},
     {NULL, NULL, NULL},
 };

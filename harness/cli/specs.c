@@ -17,35 +17,36 @@ typedef struct {
     json_t *links;
     GString *out;
     unsigned specs, rows, problems;
-} Job;
+} SpecsTally;
 
-typedef bool Action(Job *job, Spec *spec, const Document *document, GError **error);
+typedef bool Action(SpecsTally *tally, Spec *spec, const Document *document, GError **error);
 
-static bool list_sentences(Job *job, Spec *spec, const Document *document, G_GNUC_UNUSED GError **error)
+static bool list_sentences(SpecsTally *tally, Spec *spec, const Document *document,
+                           G_GNUC_UNUSED GError **error)
 {
-    if (job->specs > 1)
-        g_string_append_printf(job->out, "== %s\n", spec_name(spec));
-    spec_list_sentences(spec, document, &job->listing, job->out);
+    if (tally->specs > 1)
+        g_string_append_printf(tally->out, "== %s\n", spec_name(spec));
+    spec_list_sentences(spec, document, &tally->listing, tally->out);
     return true;
 }
 
-static bool check(Job *job, Spec *spec, const Document *document, G_GNUC_UNUSED GError **error)
+static bool check(SpecsTally *tally, Spec *spec, const Document *document, G_GNUC_UNUSED GError **error)
 {
-    job->problems += spec_check(spec, document, job->links, job->out);
-    job->rows += json_array_size(spec_rows(spec));
+    tally->problems += spec_check(spec, document, tally->links, tally->out);
+    tally->rows += json_array_size(spec_rows(spec));
     return true;
 }
 
-static bool record(Job *job, Spec *spec, const Document *document, GError **error)
+static bool record(SpecsTally *tally, Spec *spec, const Document *document, GError **error)
 {
     json_auto_t *before = json_deep_copy(spec->file);
     /* While a sentence is unsettled, the old outline is what says where it stood. */
-    bool settled = spec_accept(spec, document, job->out) == 0;
-    if (settled && (job->commit || !json_equal(before, spec->file)))
-        json_object_set_new(spec->file, "commit", json_text(job->commit));
+    bool settled = spec_accept(spec, document, tally->out) == 0;
+    if (settled && (tally->commit || !json_equal(before, spec->file)))
+        json_object_set_new(spec->file, "commit", json_text(tally->commit));
     if (!json_equal(before, spec->file) && !spec_save(spec, error))
         return false;
-    return (!settled || spec_save_outline(spec, document, error)) && check(job, spec, document, error);
+    return (!settled || spec_save_outline(spec, document, error)) && check(tally, spec, document, error);
 }
 
 static Action *find_action(const char *name)
@@ -98,20 +99,21 @@ static json_t *describe_links(const GPtrArray *specs, GError **error)
     return gaps ? links_describe(rows, suites, gaps) : NULL;
 }
 
-static bool check_links(Job *job, GError **error)
+static bool check_links(SpecsTally *tally, GError **error)
 {
     g_autoptr(GPtrArray) specs = specs_load((const char *[]){NULL}, error);
     g_autoptr(Gaps) gaps = specs ? gaps_load(NULL, error) : NULL;
     if (!gaps)
         return false;
-    json_auto_t *rows = rows_of(specs), *suites = compiled_suites();
-    job->problems = links_check(rows, suites, gaps, job->out);
-    g_string_append_printf(job->out, "rows: %zu, suites: %zu, problems: %u\n", json_array_size(rows),
-                           suite_count(), job->problems);
+    json_auto_t *rows = rows_of(specs), *suites = compiled_suites(), *workarounds = workarounds_listed();
+    tally->problems =
+        links_check(rows, suites, gaps, tally->out) + links_check_races(workarounds, gaps, tally->out);
+    g_string_append_printf(tally->out, "rows: %zu, suites: %zu, problems: %u\n", json_array_size(rows),
+                           suite_count(), tally->problems);
     return true;
 }
 
-static bool act(Job *job, Action *action, const char *from, const char *const *names, GError **error)
+static bool act(SpecsTally *tally, Action *action, const char *from, const char *const *names, GError **error)
 {
     if (action == record && !specs_are_local())
         return fail_input(error,
@@ -122,48 +124,49 @@ static bool act(Job *job, Action *action, const char *from, const char *const *n
     g_autoptr(GPtrArray) documents = source ? read_documents(specs, source, error) : NULL;
     if (!documents)
         return false;
-    job->links = links;
-    job->commit = source->commit;
-    job->specs = specs->len;
+    tally->links = links;
+    tally->commit = source->commit;
+    tally->specs = specs->len;
     for (unsigned i = 0; i < specs->len; i++)
-        if (!action(job, specs->pdata[i], documents->pdata[i], error))
+        if (!action(tally, specs->pdata[i], documents->pdata[i], error))
             return false;
     if (action != list_sentences)
-        g_string_append_printf(job->out, "specs: %u, rows: %u, problems: %u\n", job->specs, job->rows,
-                               job->problems);
+        g_string_append_printf(tally->out, "specs: %u, rows: %u, problems: %u\n", tally->specs, tally->rows,
+                               tally->problems);
     return true;
 }
 
-static bool dispatch(Job *job, const char *const *arguments, const char *from, GError **error)
+static bool dispatch(SpecsTally *tally, const char *const *arguments, const char *from, GError **error)
 {
     if (g_strcmp0(arguments[0], "links") == 0 && !arguments[1] && !from)
-        return check_links(job, error);
+        return check_links(tally, error);
     Action *action = find_action(arguments[0]);
     if (!action || !from)
         return fail_input(error, "usage: ovos-conform specs " USAGE);
-    return act(job, action, from, arguments + 1, error);
+    return act(tally, action, from, arguments + 1, error);
 }
 
 ExitCode command_specs(char **argv)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     g_autofree char *from = NULL;
-    Job job = {.out = out};
+    SpecsTally tally = {.out = out};
     const GOptionEntry options[] = {
         {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Where the spec documents are", DOCUMENTS_USAGE},
-        {"keywords", 0, 0, G_OPTION_ARG_NONE, &job.listing.keywords_only,
+        {"keywords", 0, 0, G_OPTION_ARG_NONE, &tally.listing.keywords_only,
          "sentences: only those that need a row", NULL},
-        {"unclaimed", 0, 0, G_OPTION_ARG_NONE, &job.listing.unclaimed_only,
+        {"unclaimed", 0, 0, G_OPTION_ARG_NONE, &tally.listing.unclaimed_only,
          "sentences: only those with no row", NULL},
-        {"width", 0, 0, G_OPTION_ARG_INT, &job.listing.width, "sentences: cut the text at N characters", "N"},
+        {"width", 0, 0, G_OPTION_ARG_INT, &tally.listing.width, "sentences: cut the text at N characters",
+         "N"},
         G_OPTION_ENTRY_NULL};
     g_auto(GStrv) arguments = NULL;
     g_autoptr(GError) error = NULL;
     if (!command_parse(argv, USAGE, (const GOptionEntry *[]){options, NULL}, &arguments, &error))
         return error_report(error);
-    bool done = dispatch(&job, (const char *const *)arguments, from, &error);
+    bool done = dispatch(&tally, (const char *const *)arguments, from, &error);
     fputs(out->str, stdout);
     if (!done)
         return error_report(error);
-    return job.problems ? EXIT_FINDINGS : EXIT_CLEAN;
+    return tally.problems ? EXIT_FINDINGS : EXIT_CLEAN;
 }

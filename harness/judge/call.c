@@ -1,5 +1,5 @@
 /* A case's side of puppet calls. */
-#include "judge/case.h"
+#include "judge/reader.h"
 
 typedef struct {
     Call call;
@@ -25,6 +25,7 @@ static void add_rule(Case *t, const char *selector, const char *order)
     CallRule *rule = allocate(t, sizeof *rule);
     *rule = (CallRule){selector_parse(t, selector, ENTRY_CALL), order};
     g_ptr_array_add(t->call_rules, rule);
+    note_names_sent(t, order ?: "");
 }
 
 void reserve_calls(Case *t, const char *selector)
@@ -52,7 +53,7 @@ static const char *order_for(Case *t, const Entry *entry)
 
 void calls_answer_untaken(Case *t, size_t before)
 {
-    Calls *calls = stack_calls(t->stack);
+    Calls *calls = t->target->calls;
     g_autoptr(GPtrArray) waiting = calls_waiting(calls, t->token, false);
     for (guint i = 0; i < waiting->len; i++) {
         const Entry *call = waiting->pdata[i];
@@ -65,7 +66,7 @@ void calls_answer_untaken(Case *t, size_t before)
 static bool take_awaited(Case *t, void *data)
 {
     TakenCall *taken = data;
-    Calls *calls = stack_calls(t->stack);
+    Calls *calls = t->target->calls;
     g_autoptr(GPtrArray) waiting = calls_waiting(calls, t->token, true);
     for (guint i = 0; i < waiting->len && !taken->entry; i++)
         if (selector_takes(t, t->awaited_call, waiting->pdata[i]) &&
@@ -90,59 +91,67 @@ static const Scope *latest_stimulus(const Case *t)
     return NULL;
 }
 
-static Call *take_call(Case *t, const Selector *selector)
+static TakenCall *take_entry(Case *t, const Selector *selector)
 {
     TakenCall *taken = allocate(t, sizeof *taken);
     t->awaited_call = selector;
     wait_patiently(t, &(Wait){take_awaited, taken, 1U << ENTRY_CALL, may_be_awaited, .any_entry = true},
                    latest_stimulus(t));
     t->awaited_call = NULL;
-    taken->call.frame = frame_of(t, view_report(t, view_read(t, NULL, selector, NULL), taken->entry));
-    if (taken->entry && taken->call.frame->missing) /* an audit's fault has hidden it */
-        calls_order(stack_calls(t->stack), g_steal_pointer(&taken->entry), ORDER_DISMISS);
-    taken->call.args = taken->call.frame->data;
     taken->cursor = taken->entry ? taken->entry->seq : 0;
     taken->answered = !taken->entry;
     taken->parked = taken->entry && taken->entry->parked;
     g_ptr_array_add(t->calls, taken);
+    return taken;
+}
+
+static Call *take_call(Case *t, const Selector *selector, const Check *check)
+{
+    TakenCall *taken = take_entry(t, selector);
+    taken->call.frame = read_entry(t, (Query){.selector = selector, .check = check}, taken->entry);
+    taken->call.args = taken->call.frame->data;
+    if (taken->entry && taken->call.frame->missing) { /* the reader has hidden it */
+        calls_order(t->target->calls, g_steal_pointer(&taken->entry), ORDER_DISMISS);
+        taken->answered = true;
+    }
     return &taken->call;
 }
 
 Call *look_for_call(Case *t, const char *selector)
 {
-    return take_call(t, selector_parse(t, selector, ENTRY_CALL));
+    return take_call(t, selector_parse(t, selector, ENTRY_CALL), NULL);
+}
+
+static Call *check_call(Case *t, const char *label, const char *source)
+{
+    const Selector *selector = selector_parse(t, source, ENTRY_CALL);
+    const Check *check =
+        check_new(t, (Check){label ?: text(t, "%s is called", selector->topics[0]), .control = !label,
+                             CLAIM_PRESENCE, selector->shown, latest_stimulus(t), selector});
+    Call *call = take_call(t, selector, check);
+    conclude(t, check, call->frame->missing ? "missing" : NULL, NULL);
+    return call;
 }
 
 Call *await_call(Case *t, const char *selector)
 {
-    const Selector *wanted = selector_parse(t, selector, ENTRY_CALL);
-    const char *label = text(t, "%s is called", wanted->topics[0]);
-    const Check *check = check_new(t, label, wanted->shown, latest_stimulus(t), wanted);
-    Call *call = take_call(t, wanted);
-    conclude_control(t, check, call->frame->missing ? "missing" : NULL, NULL);
-    return call;
+    return check_call(t, NULL, selector);
 }
 
 Call *expect_call(Case *t, const char *label, const char *selector)
 {
-    const Selector *wanted = selector_parse(t, selector, ENTRY_CALL);
-    Check *check = check_new(t, label, wanted->shown, latest_stimulus(t), wanted);
-    check->claim = CLAIM_PRESENCE;
-    Call *call = take_call(t, wanted);
-    t->has_presence = true;
-    conclude_expectation(t, check, call->frame->missing ? "missing" : NULL, NULL);
-    return call;
+    return check_call(t, label, selector);
 }
 
-Call *host(Case *t)
+Call *take_desk(Case *t, const char *selector)
 {
     if (!t->desk) {
         t->stack_rested = false;
-        t->desk = look_for_call(t, "host.desk");
+        TakenCall *taken = take_entry(t, selector_parse(t, selector, ENTRY_CALL));
+        taken->call.frame = frame_of(t, taken->entry);
+        t->desk = &taken->call;
     }
-    if (t->desk->frame->missing)
-        cannot_judge(t, "the skill host does not answer; does the suite need SKILLS?");
-    return t->desk;
+    return t->desk->frame->missing ? NULL : t->desk;
 }
 
 typedef struct {
@@ -187,7 +196,7 @@ static void give_order(Case *t, TakenCall *call, const char *order)
     if (call->answered)
         cannot_judge(t, "%s has been answered already", call->entry->type);
     note_sent(t, text(t, "to %s: %s", call->entry->type, order));
-    calls_order(stack_calls(t->stack), call->entry, order);
+    calls_order(t->target->calls, call->entry, order);
 }
 
 static void end_call(Case *t, Call *call, const char *order)
@@ -229,8 +238,8 @@ const Frame *await_value(Case *t, Call *call)
 {
     TakenCall *taken = (TakenCall *)call;
     const Entry *entry = taken->entry ? await_report(t, taken, false) : NULL;
-    Reading *reading = view_read(t, NULL, NULL, taken->evaluating ?: "a value");
-    return frame_of(t, view_report(t, reading, entry && entry->kind == ENTRY_VALUE ? entry : NULL));
+    return read_entry(t, (Query){.name = taken->evaluating ?: "a value"},
+                      entry && entry->kind == ENTRY_VALUE ? entry : NULL);
 }
 
 const Frame *evaluate(Case *t, Call *call, const char *name, const char *expression)
@@ -245,8 +254,8 @@ const json_t *invoke(Case *t, Call *call, const char *name, const char *expressi
     const char *raised = json_text_at(outcome->data, "raised");
     const char *seen = outcome->missing ? "missing" : raised ? text(t, "raised %s", raised) : NULL;
     const char *label = text(t, "%s returns", ((TakenCall *)call)->evaluating);
-    conclude_control(t, check_new(t, label, "a value", NULL, NULL), seen, outcome);
-    return consult(outcome->data, "value");
+    conclude(t, check_new(t, (Check){label, .control = true, .expected = "a value"}), seen, outcome);
+    return json_at(outcome->data, "value");
 }
 
 bool calls_are_held(const Case *t)
@@ -264,7 +273,7 @@ void calls_dismiss_all(Case *t)
     for (guint i = 0; i < t->calls->len; i++) {
         TakenCall *call = t->calls->pdata[i];
         if (!call->answered)
-            calls_order(stack_calls(t->stack), call->entry, ORDER_DISMISS);
+            calls_order(t->target->calls, call->entry, ORDER_DISMISS);
         call->answered = true;
     }
 }

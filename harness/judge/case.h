@@ -1,8 +1,7 @@
-/* What the files of judge/ share. */
+/* The inside of a case: what the files of judge/ share, and what ovos/, stack/ and audit/ build on. */
 #pragma once
 
-#define JUDGE_ITSELF
-#include "judge/court.h"
+#include "judge/judge.h"
 #include "judge/suite.h"
 
 #include "base/clock.h"
@@ -13,23 +12,19 @@
 #include <stdint.h>
 
 #define GRACE_SECONDS 0.5
+#define REACTION_SECONDS 0.05
 #define PATIENCE_SECONDS 2.0
 #define NONCE_PREFIX "nq"
 #define NONCE_LETTERS "bcdfghjkmpqrstvwxz"
 #define NONCE_REGEX NONCE_PREFIX "[" NONCE_LETTERS "]{8}"
 
-/* Core has six threads on two cores, and a poll's answers need free ones. Past four turns it picks wrong
- * winners, with no error. */
-#define TURN_BUDGET 4
-
-struct Court {
-    Stack *stack;
-    size_t boot_length; /* of the transcript */
+struct Judge {
+    Target target;
+    size_t boot_length;       /* of the transcript */
+    _Atomic int begun, ended; /* attempts: they tell whether one had company */
     pthread_mutex_t lock;
-    int begun, ended; /* attempts, counted atomically: they tell whether one had company */
     int turns_free;
     GQueue turn_queue;   /* of Case, first come first served */
-    Link *spare;         /* for raw frames, which only lone cases send */
     GHashTable *answers; /* of `once`; a NULL answer is being found */
 };
 
@@ -57,9 +52,8 @@ struct Scope {
     size_t left_cursor;
 };
 
-/* What a check asserts, which tells the audit how to contradict it. */
 typedef enum {
-    CLAIM_COMPUTED,
+    CLAIM_COMPUTED, /* the suite worked it out */
     CLAIM_PRESENCE,
     CLAIM_ABSENCE,
     CLAIM_COUNT,
@@ -73,74 +67,77 @@ typedef enum {
 typedef struct {
     const char *label, *file;
     int line;
+    bool control;
+    Claim claim;
     const char *expected;
     const Scope *scope;
     const Selector *selector;
-    Claim claim;
     const Frame *frame; /* the one that is matched, or that must be the earlier */
-    const json_t *value, *pattern;
+    const json_t *pattern;
 } Check;
 
-typedef struct Trial Trial;
-typedef struct Reading Reading;
-
 struct Case {
-    Court *court;
-    Stack *stack;
+    Judge *judge;
+    const Target *target;
     Transcript *transcript;
-    const Suite *suite;
-    const void *row;
-    CaseInfo info;
+    CasePlan plan;
+    Reader *reader; /* NULL: it sees the truth */
     char nonce[11];
     const char *token; /* what marks a call as this case's: the nonce, or "" when alone */
     size_t first_seq;
+    int ended_before;
     double started, patience;
 
     jmp_buf *exit;
     AttemptEnd end;
-    json_t *record;
+    Record *record;
     const char *file;
     int line;
-    bool has_control, has_presence;
-    GHashTable *labels;
+    bool has_presence, spoiled;
 
     GArray *arena;
-    json_t *names;
+    json_t *names, *invented, *names_sent, *names_sought;
     GHashTable *frames; /* by entry */
     GPtrArray *scopes, *sent, *deferred_checks, *undos;
     bool stack_rested; /* nothing was sent since a wait gave up */
+    void (*diagnose)(Case *t);
 
-    bool stack_hangs, killed_a_service;
-    bool met_a_race; /* its attempt is void for what the transcript shows, not for what its suite saw */
-    const char *(*diagnose_hang)(Case *t);
-
-    GPtrArray *turns_in_core;
+    GPtrArray *open_turns;
     int turns_held;
     GPtrArray *calls, *call_rules;
     const Selector *awaited_call;
     Call *desk;
-
-    Trial *trial; /* NULL unless the case is audited, and once its body has ended */
 };
 
+typedef struct {
+    void (*run)(Case *t, void *data);
+    void *data;
+} Step;
+
 /* case.c */
+Case *case_new(Judge *judge, const CasePlan *plan);
+void case_free(Case *t);
+bool case_try(Case *t, Step step); /* false if the step ended the case */
+bool case_tear_down(Case *t);      /* false if something may have been left behind */
 void *case_own(Case *t, void *memory, GDestroyNotify destroy);
 json_t *case_own_json(Case *t, json_t *value);
 GPtrArray *case_list_new(Case *t);
-G_GNUC_NORETURN void case_leave(Case *t, const char *status, const char *reason);
+G_GNUC_NORETURN void case_leave(Case *t, Status status, const char *reason);
 G_GNUC_NORETURN void case_fail_with(Case *t, GError *error);
 double case_scaled(const Case *t, double seconds);
+bool case_has_company(const Case *t); /* or had */
 
-/* refusals.c. Each voids or spoils an attempt whose verdict cannot be trusted, and then does not return. */
-void refuse_hung_stack(Case *t, void *data);
-void refuse_lost_frames(Case *t, void *data);
-void refuse_dropped_frames(Case *t, void *data);
-void refuse_broken_walks(Case *t, void *data);
-void refuse_broken_answers(Case *t, void *data);
+/* review.c */
+void review_attempt(Case *t, void *data);
+void leave_if_troubled(Case *t);
+G_GNUC_NORETURN void leave_void(Case *t, Voided cause);
 
 /* names.c */
 const json_t *parse_pattern(Case *t, const char *pattern);
 const char *without_nonces(Case *t, const char *seen);
+void note_names_sent(Case *t, const char *stimulus);
+void note_names_sought(Case *t, const char *selector);
+const char *name_sought_but_never_sent(Case *t); /* or NULL */
 
 /* scope.c */
 Scope *scope_open(Case *t, ScopeKind kind);
@@ -148,14 +145,12 @@ const Selector *selector_parse(Case *t, const char *source, EntryKind kind);
 bool selector_takes_envelope(const Selector *selector, const Entry *entry); /* its pattern aside */
 bool selector_takes(Case *t, const Selector *selector, const Entry *entry);
 bool entry_is_own(const Case *t, const Entry *entry);
-bool scope_holds(const Case *t, const Scope *scope, const Entry *entry);
 const Frame *frame_of(Case *t, const Entry *entry); /* NULL gives a missing frame */
 /* The next match from `*cursor` on, which moves past what was searched; NULL if there is none yet. */
 const Entry *scope_next(Case *t, const Scope *scope, const Selector *selector, size_t *cursor);
-/* The same, whatever an audit's faults have done. */
-const Entry *scope_next_true(Case *t, const Scope *scope, const Selector *selector, size_t *cursor);
-const Frame *const *scope_frames(Case *t, const Scope *scope, const Selector *selector);
-const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, size_t count);
+/* Waits for `count` frames, and reads the first. `check` may be NULL. */
+const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, size_t count,
+                         const Check *check);
 
 /* wait.c */
 typedef bool Condition(Case *t, void *data);
@@ -170,60 +165,38 @@ typedef struct {
 } Wait;
 bool wait_until(Case *t, const Wait *wait, double deadline);
 bool wait_patiently(Case *t, const Wait *wait, const Scope *scope);
-void await_probe(Case *t);
-void let_bus_forget_client(Case *t);
+void await_probe(Case *t, bool keep_calls);
+void await_own_probe(Case *t); /* which waits behind no other, and keeps the calls */
 
-/* links.c */
-void await_dropped_links(Case *t);
-void refuse_dropped_links(Case *t, void *data);
-bool service_left_the_bus(Case *t);                   /* of its own accord, during the case */
-void blame_lasting_drops(Case *t, ServiceSet silent); /* ends the case if that is why a service is silent */
-
-/* turns.c */
+/* budget.c. A turn is a stimulus that holds a thread of the stack's until a frame that `leaves` selects. */
+void turns_await_place(Case *t);
+void turns_add(Case *t, Scope *turn, const char *leaves);
 void turns_update(Case *t);
 bool turns_heed(const Case *t, const Entry *entry);
 void turns_await_leaving(Case *t);
 void turns_give_up(Case *t);
 
 /* stimulus.c */
+Scope *open_stimulus(Case *t, const char *topic);
 void note_sent(Case *t, const char *what);
+const char *note_frame_sent(Case *t, const json_t *frame); /* gives its text */
+void send_frame(Case *t, const json_t *frame);
 
-/* call.c */
+/* call.c. A desk is a parked call that the case keeps through its teardown; NULL if none comes. */
+Call *take_desk(Case *t, const char *selector);
 void calls_answer_untaken(Case *t, size_t before); /* a place in the transcript */
 bool calls_are_held(const Case *t);
 void calls_dismiss_all(Case *t);
 
-/* check.c */
-Check *check_new(Case *t, const char *label, const char *expected, const Scope *scope,
-                 const Selector *selector);
-/* `seen` is NULL if it held. `frame` is the offending one, or NULL. A failed control does not return. */
-void conclude_control(Case *t, const Check *check, const char *seen, const Frame *frame);
-void conclude_expectation(Case *t, const Check *check, const char *seen, const Frame *frame);
+/* check.c. `seen` is NULL if it held. `frame` is the offending one, or NULL. A failed control does not
+ * return.
+ */
+Check *check_new(Case *t, Check model);
+void conclude(Case *t, const Check *check, const char *seen, const Frame *frame);
 
-/* expect.c */
-void judge_deferred_checks(Case *t);
+/* expect.c. In a case that was cut short nothing is known to hold, so only violations are recorded. */
+void judge_deferred_checks(Case *t, bool cut_short);
 
 /* evidence.c */
-json_t *finding_new(Case *t, const Check *check, const char *seen, const Frame *frame);
+Finding finding_new(Case *t, const Check *check, const char *seen, const Frame *frame);
 void attach_evidence(Case *t);
-
-/* audit.c. These, and those that follow, do nothing for a case that is not audited. */
-void trial_begin(Case *t, Audit *audit);
-bool trial_has_faults(const Case *t);
-void trial_note_control(Case *t, const Check *check, const Frame *frame);
-void trial_note_expectation(Case *t, const Check *check, bool held); /* may end the case */
-Trial *trial_lift(Case *t);                                          /* the case now sees the truth */
-void trial_end(Case *t, const Trial *trial);
-
-/* view.c. Each time that a suite looks at the evidence is a reading; it is NULL where there is no audit.
- * `name` says what is read if there is no selector, and else ties the reading to a label; it may be NULL. */
-Reading *view_read(Case *t, const Scope *scope, const Selector *selector, const char *name);
-const Frame *view_gave(Reading *reading, const Frame *frame);
-const Frame *const *view_listed(Reading *reading, const Frame *const *list);
-const Entry *view_report(Case *t, Reading *reading, const Entry *entry); /* of a puppet; either may be NULL */
-/* Only under faults. The first brings them up to date, and gives the transcript's length for the second. */
-size_t view_refresh(Case *t);
-const Entry *view_next(Case *t, size_t from, size_t length, size_t *cursor);
-
-/* clues.c */
-void clues_note_match(Case *t, const json_t *value, const json_t *pattern);

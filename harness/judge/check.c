@@ -1,141 +1,140 @@
 /* Controls, and how any check's outcome enters the case's record. */
-#include "judge/case.h"
+#include "judge/reader.h"
 
-Check *check_new(Case *t, const char *label, const char *expected, const Scope *scope,
-                 const Selector *selector)
+Check *check_new(Case *t, Check model)
 {
-    Check *check = allocate(t, sizeof *check);
-    *check = (Check){without_nonces(t, label), t->file,        t->line,
-                     .expected = expected,     .scope = scope, .selector = selector};
-    return check;
+    model.label = without_nonces(t, model.label);
+    model.file = t->file;
+    model.line = t->line;
+    return case_own(t, g_memdup2(&model, sizeof model), g_free);
 }
 
-void conclude_control(Case *t, const Check *check, const char *seen, const Frame *frame)
+void conclude(Case *t, const Check *check, const char *seen, const Frame *frame)
 {
-    if (seen) {
-        json_object_set_new(t->record, "blocked_by", finding_new(t, check, seen, frame));
-        case_leave(t, "blocked", NULL);
+    Record *record = t->record;
+    GPtrArray *held = check->control ? record->controls : record->held;
+    if (check->control && seen) {
+        record_block(record, finding_new(t, check, seen, frame));
+        case_leave(t, STATUS_BLOCKED, NULL);
     }
-    t->has_control = true;
-    trial_note_control(t, check, frame);
-    json_t *controls = json_object_get(t->record, "controls"), *label;
-    size_t index;
-    json_array_foreach (controls, index, label)
-        if (g_str_equal(json_string_value(label), check->label))
-            return;
-    json_array_append_new(controls, json_string(check->label));
-}
-
-void conclude_expectation(Case *t, const Check *check, const char *seen, const Frame *frame)
-{
-    if (!g_hash_table_add(t->labels, (void *)check->label))
+    if (!check->control && (labels_have(held, check->label) || record_finding(record, check->label)))
         cannot_judge(t, "two expectations have the label \"%s\"", check->label);
+    /* A computed value alone does not show that anything happened: it may be absent because its frame is. */
+    t->has_presence |= check->claim != CLAIM_COMPUTED && check->claim != CLAIM_ABSENCE;
+    if (!check->control && check->claim != CLAIM_PRESENCE)
+        note_names_sought(t, check->expected);
     if (seen)
-        json_array_append_new(json_object_get(t->record, "findings"), finding_new(t, check, seen, frame));
-    else
-        json_array_append_new(json_object_get(t->record, "held"), json_string(check->label));
-    trial_note_expectation(t, check, !seen);
+        record_add_finding(record, finding_new(t, check, seen, frame));
+    else if (!labels_have(held, check->label))
+        g_ptr_array_add(held, (void *)record_keep(record, check->label));
+    if (t->reader)
+        t->reader->concluded(t->reader, t, check, !seen);
 }
 
-typedef void Conclude(Case *t, const Check *check, const char *seen, const Frame *frame);
-
-static const Frame *check_presence(Case *t, Conclude *conclude, const char *label, const Scope *scope,
+static const Frame *check_presence(Case *t, bool control, const char *label, const Scope *scope,
                                    const char *source)
 {
     const Selector *selector = selector_parse(t, source, ENTRY_BUS);
-    Check *check = check_new(t, label, selector->shown, scope, selector);
-    check->claim = CLAIM_PRESENCE;
-    const Frame *frame = scope_await(t, scope, selector, 1);
+    Check *check =
+        check_new(t, (Check){label, .control = control, CLAIM_PRESENCE, selector->shown, scope, selector});
+    const Frame *frame = scope_await(t, scope, selector, 1, check);
     conclude(t, check, frame->missing ? "missing" : NULL, NULL);
     return frame;
 }
 
 /* A frame that never came matches no pattern, not even one that asks for absences only. */
-static void check_pattern(Case *t, Conclude *conclude, const char *label, const Frame *frame,
-                          const json_t *value, const char *source)
+static void check_pattern(Case *t, bool control, const char *label, const Frame *frame, const json_t *value,
+                          const char *source)
 {
     const json_t *pattern = parse_pattern(t, source);
     const char *seen = frame && frame->missing   ? "missing"
                        : frame && !frame->strict ? "not JSON"
                                                  : case_own(t, pattern_differences(pattern, value), g_free);
-    Check *check = check_new(t, label, dump(t, pattern), NULL, NULL);
-    check->claim = CLAIM_PATTERN;
-    check->frame = frame;
-    check->value = value;
-    check->pattern = pattern;
+    Check *check = check_new(t, (Check){label, .control = control, frame ? CLAIM_PATTERN : CLAIM_COMPUTED,
+                                        dump(t, pattern), .frame = frame, pattern});
     conclude(t, check, seen, frame);
-}
-
-static void conclude_presence(Case *t, const Check *check, const char *seen, const Frame *frame)
-{
-    t->has_presence = true;
-    conclude_expectation(t, check, seen, frame);
 }
 
 const Frame *given(Case *t, const char *label, const Scope *scope, const char *selector)
 {
-    return check_presence(t, conclude_control, label, scope, selector);
+    return check_presence(t, true, label, scope, selector);
 }
 
 const Frame *expect(Case *t, const char *label, const Scope *scope, const char *selector)
 {
-    return check_presence(t, conclude_presence, label, scope, selector);
+    return check_presence(t, false, label, scope, selector);
 }
 
 void given_match(Case *t, const char *label, const Frame *frame, const char *pattern)
 {
-    check_pattern(t, conclude_control, label, frame, frame->json, pattern);
+    check_pattern(t, true, label, frame, frame->json, pattern);
 }
 
 void expect_match(Case *t, const char *label, const Frame *frame, const char *pattern)
 {
-    check_pattern(t, conclude_presence, label, frame, frame->json, pattern);
+    check_pattern(t, false, label, frame, frame->json, pattern);
 }
 
 void given_value(Case *t, const char *label, const json_t *value, const char *pattern)
 {
-    check_pattern(t, conclude_control, label, NULL, value, pattern);
+    check_pattern(t, true, label, NULL, value, pattern);
 }
 
-/* A value alone does not show that anything happened: it may be absent because its frame is. */
 void expect_value(Case *t, const char *label, const json_t *value, const char *pattern)
 {
-    check_pattern(t, conclude_expectation, label, NULL, value, pattern);
+    check_pattern(t, false, label, NULL, value, pattern);
 }
 
 void given_that(Case *t, const char *label, bool holds, const char *seen)
 {
-    conclude_control(t, check_new(t, label, label, NULL, NULL), holds ? NULL : seen ?: "no", NULL);
+    conclude(t, check_new(t, (Check){label, .control = true, .expected = label}), holds ? NULL : seen ?: "no", NULL);
 }
 
 void expect_that(Case *t, const char *label, bool holds, const char *seen)
 {
-    conclude_expectation(t, check_new(t, label, label, NULL, NULL), holds ? NULL : seen ?: "no", NULL);
+    conclude(t, check_new(t, (Check){label, .expected = label}), holds ? NULL : seen ?: "no", NULL);
+}
+
+/* Frames that take different ways to the harness can overtake each other. */
+static bool comes_before(Case *t, const Frame *a, const Frame *b)
+{
+    if (a->kind != b->kind || !g_str_equal(a->sender, b->sender))
+        cannot_judge(t, "%s %s from %s and %s %s from %s have no sure order", entry_kind_name(a->kind),
+                     a->type, a->sender, entry_kind_name(b->kind), b->type, b->sender);
+    return a->seq < b->seq;
 }
 
 void expect_order(Case *t, const char *label, const Frame *earlier, const Frame *later)
 {
     const char *seen = earlier->missing || later->missing ? "missing"
-                       : earlier->seq >= later->seq       ? "reversed"
-                                                          : NULL;
+                       : comes_before(t, earlier, later)  ? NULL
+                                                          : "reversed";
     const char *expected = text(t, "%s, then %s", earlier->type, later->type);
-    Check *check = check_new(t, label, expected, NULL, NULL);
-    check->claim = CLAIM_ORDER;
-    check->frame = earlier;
-    conclude_presence(t, check, seen, later);
+    conclude(t, check_new(t, (Check){label, .claim = CLAIM_ORDER, expected, .frame = earlier}), seen, later);
+}
+
+static const Frame *first_forbidden(Case *t, Check *check, const char *selector, const char *until)
+{
+    check->selector = selector_parse(t, selector, ENTRY_BUS);
+    check->expected = text(t, "no %s %s", check->selector->shown, until);
+    return *read_frames(t, (Query){check->scope, check->selector, .check = check, true}) ?: frame_of(t, NULL);
 }
 
 void expect_none_before(Case *t, const char *label, const Scope *scope, const char *selector,
                         const Frame *frame)
 {
-    const Selector *forbidden = selector_parse(t, selector, ENTRY_BUS);
-    view_read(t, scope, forbidden, label);
-    const Frame *first = frame_of(t, scope_next(t, scope, forbidden, &(size_t){0}));
-    const char *seen = frame->missing                               ? "missing"
-                       : !first->missing && first->seq < frame->seq ? "too early"
-                                                                    : NULL;
-    const char *expected = text(t, "no %s before %s", forbidden->shown, frame->type);
-    Check *check = check_new(t, label, expected, NULL, NULL);
-    check->claim = CLAIM_ABSENCE;
-    conclude_expectation(t, check, seen, first);
+    Check *check = check_new(t, (Check){label, .claim = CLAIM_ABSENCE, .scope = scope, .frame = frame});
+    const Frame *first = first_forbidden(t, check, selector, text(t, "before %s", frame->type));
+    if (!frame->missing && frame->kind != check->selector->kind)
+        cannot_judge(t, "%s has no sure order with %s", frame->type, selector);
+    bool early = !frame->missing && !first->missing && comes_before(t, first, frame);
+    conclude(t, check, frame->missing ? "missing" : early ? "too early" : NULL, first);
+}
+
+void expect_none_yet(Case *t, const char *label, const Scope *scope, const char *selector)
+{
+    await_probe(t, true);
+    Check *check = check_new(t, (Check){label, .claim = CLAIM_ABSENCE, .scope = scope});
+    const Frame *first = first_forbidden(t, check, selector, "yet");
+    conclude(t, check, first->missing ? NULL : "too early", first);
 }

@@ -28,11 +28,13 @@ static json_t *near_misses(Case *t, const Check *check)
     Selector by_topic = *check->selector, any = {.kind = by_topic.kind, .topics = (char *[]){"*", NULL}};
     by_topic.pattern = NULL;
     g_autoptr(GString) others = g_string_new(NULL);
-    EACH_FRAME (frame, scope_frames(t, check->scope, &any)) {
-        if (!selector_takes(t, &by_topic, transcript_at(t->transcript, frame->seq))) {
-            g_string_append_printf(others, "%s%s", others->len ? ", " : "also seen: ", frame->type);
+    const Entry *entry;
+    for (size_t cursor = 0; (entry = scope_next(t, check->scope, &any, &cursor));) {
+        if (!selector_takes(t, &by_topic, entry)) {
+            g_string_append_printf(others, "%s%s", others->len ? ", " : "also seen: ", entry->type);
             continue;
         }
+        const Frame *frame = frame_of(t, entry);
         g_autofree char *differences =
             check->selector->pattern ? pattern_differences(check->selector->pattern, frame->json) : NULL;
         if (differences && json_array_size(near) < MOST_NEAR)
@@ -43,22 +45,23 @@ static json_t *near_misses(Case *t, const Check *check)
     return near;
 }
 
-json_t *finding_new(Case *t, const Check *check, const char *seen, const Frame *frame)
+Finding finding_new(Case *t, const Check *check, const char *seen, const Frame *frame)
 {
-    json_t *near =
-               check->scope && check->selector && !trial_has_faults(t) ? near_misses(t, check) : json_array(),
-           *sent = json_array();
+    Finding finding = {.label = check->label,
+                       .seen = case_own(t, cut(without_nonces(t, seen)), g_free),
+                       .expected = case_own(t, cut(check->expected), g_free),
+                       .file = check->file,
+                       .line = check->line,
+                       .sent = json_array(),
+                       .near = check->scope && check->selector ? near_misses(t, check) : json_array(),
+                       .frame = NO_FRAME};
     for (guint i = t->sent->len - MIN(t->sent->len, MOST_SENT); i < t->sent->len; i++)
-        json_array_append_new(sent, cut_text(t->sent->pdata[i]));
-    json_t *finding = json_pack("{s:s, s:o, s:o, s:s, s:i, s:o, s:o}", "label", check->label, "seen",
-                                cut_text(without_nonces(t, seen)), "expected", cut_text(check->expected),
-                                "file", check->file, "line", check->line, "sent", sent, "near", near);
+        json_array_append_new(finding.sent, cut_text(t->sent->pdata[i]));
     if (frame && !frame->missing) {
-        const Service *service = service_named(frame->sender);
-        json_array_insert_new(near, 0, cut_text(frame->raw));
-        json_object_update_new(finding,
-                               json_pack("{s:I, s:s, s:s*}", "frame", (json_int_t)frame->seq, "sender",
-                                         frame->sender, "package", service ? service->package : NULL));
+        json_array_insert_new(finding.near, 0, cut_text(frame->raw));
+        finding.frame = (json_int_t)frame->seq;
+        finding.sender = frame->sender;
+        finding.package = t->target->package_of(frame->sender);
     }
     return finding;
 }
@@ -118,10 +121,7 @@ static const char *find_traceback(Case *t)
 
 void attach_evidence(Case *t)
 {
-    bool passed = g_str_equal(json_text_at(t->record, "status"), "judged") &&
-                  !json_array_size(json_object_get(t->record, "findings"));
-    json_object_set_new(t->record, "frames", frames_of_case(t, !passed));
-    const char *traceback = passed ? NULL : find_traceback(t);
-    if (traceback)
-        json_object_set_new(t->record, "traceback", json_text(traceback));
+    bool passed = record_passes(t->record);
+    t->record->frames = frames_of_case(t, !passed);
+    t->record->traceback = record_keep(t->record, passed ? NULL : find_traceback(t));
 }

@@ -1,5 +1,5 @@
 /* Expectations about all the frames of a scope, which can be judged only once no more are coming. */
-#include "judge/case.h"
+#include "judge/reader.h"
 
 #include <string.h>
 
@@ -19,27 +19,23 @@ static const Frame *defer_check(Case *t, const char *label, const char *wanted, 
                                 const char *source, Deferred deferred)
 {
     const Selector *selector = selector_parse(t, source, ENTRY_BUS);
-    Check *check = check_new(t, label, text(t, "%s: %s", selector->shown, wanted), scope, selector);
-    check->claim = deferred.count ? deferred.claim : CLAIM_ABSENCE;
-    check->pattern = deferred.pattern;
-    deferred.check = check;
-    g_ptr_array_add(t->deferred_checks, memcpy(allocate(t, sizeof deferred), &deferred, sizeof deferred));
-    if (!deferred.count)
-        return frame_of(t, NULL);
-    t->has_presence = true;
-    return scope_await(t, scope, selector, deferred.count);
+    deferred.check = check_new(t, (Check){label, .claim = deferred.count ? deferred.claim : CLAIM_ABSENCE,
+                                          text(t, "%s: %s", selector->shown, wanted), scope, selector,
+                                          .pattern = deferred.pattern});
+    g_ptr_array_add(t->deferred_checks, case_own(t, g_memdup2(&deferred, sizeof deferred), g_free));
+    return deferred.count ? scope_await(t, scope, selector, deferred.count, NULL) : frame_of(t, NULL);
 }
 
-void judge_deferred_checks(Case *t)
+void judge_deferred_checks(Case *t, bool cut_short)
 {
-    for (guint i = 0; i < t->deferred_checks->len; i++) {
-        const Deferred *deferred = t->deferred_checks->pdata[i];
+    while (t->deferred_checks->len) {
+        const Deferred *deferred = g_ptr_array_steal_index(t->deferred_checks, 0);
         const Check *check = deferred->check;
         const Frame *offender = NULL;
-        Reading *reading = view_read(t, check->scope, check->selector, check->label);
-        const Frame *const *found = view_listed(reading, scope_frames(t, check->scope, check->selector));
+        const Frame *const *found = read_frames(t, (Query){check->scope, check->selector, .check = check});
         const char *seen = deferred->judge(t, deferred, found, &offender);
-        conclude_expectation(t, check, seen, offender);
+        if (seen || !cut_short)
+            conclude(t, check, seen, offender);
     }
 }
 

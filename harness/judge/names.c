@@ -18,13 +18,42 @@ static const json_t *look_up(const char *name, void *data)
     Case *t = data;
     if (json_object_get(t->names, name))
         return json_object_get(t->names, name);
-    if (g_str_has_prefix(name, "word"))
-        json_object_set_new(t->names, name, invent_word());
+    json_t *invented = g_str_has_prefix(name, "word") ? invent_word() : NULL;
     for (const char *const *kind = (const char *const[]){"skill", "session", "peer", "id", NULL}; *kind;
          kind++)
         if (g_str_has_prefix(name, *kind))
-            json_object_set_new(t->names, name, json_sprintf("%s-%s", name, t->nonce));
-    return json_object_get(t->names, name) ?: stack_lookup(name, t->stack);
+            invented = json_sprintf("%s-%s", name, t->nonce);
+    if (!invented)
+        return t->target->look_up(name, t->target->stack);
+    json_object_set_new(t->names, name, invented);
+    json_object_set(t->invented, name, invented);
+    return invented;
+}
+
+/* Adds to `marked` each invented name whose value is in the text. */
+static void mark_names(Case *t, json_t *marked, const char *text)
+{
+    EACH_MEMBER (name, value, t->invented)
+        if (!json_object_get(marked, name) && strcasestr(text, json_string_value(value)))
+            json_object_set_new(marked, name, json_true());
+}
+
+void note_names_sent(Case *t, const char *stimulus)
+{
+    mark_names(t, t->names_sent, stimulus);
+}
+
+void note_names_sought(Case *t, const char *selector)
+{
+    mark_names(t, t->names_sought, selector);
+}
+
+const char *name_sought_but_never_sent(Case *t)
+{
+    EACH_MEMBER (name, sought, t->names_sought)
+        if (!json_object_get(t->names_sent, name))
+            return name;
+    return NULL;
 }
 
 void let(Case *t, const char *name, const json_t *value)
@@ -43,6 +72,11 @@ bool first_time(Case *t, const char *what)
     bool first = !json_object_get(t->names, key);
     json_object_set_new(t->names, key, json_true());
     return first;
+}
+
+bool names_another_case(Case *t, const char *text)
+{
+    return !strstr(text, t->nonce) && g_regex_match_simple(NONCE_REGEX, text, G_REGEX_RAW, 0);
 }
 
 const char *text(Case *t, const char *format, ...)
@@ -104,7 +138,7 @@ const char *merged(Case *t, const char *base, const char *changes)
 bool matches(Case *t, const json_t *value, const char *pattern)
 {
     const json_t *parsed = parse_pattern(t, pattern);
-    clues_note_match(t, value, parsed);
+    note_names_sought(t, dump(t, parsed));
     return pattern_matches(parsed, value);
 }
 
@@ -148,7 +182,7 @@ const char *without_nonces(Case *t, const char *seen)
         if (g_str_has_prefix(name, "word") && json_is_string(value) &&
             strstr(result->str, json_string_value(value)))
             g_string_replace(result, json_string_value(value), text(t, "$%s", name), 0);
-    g_string_replace(result, stack_spec(t->stack)->home, "$home", 0);
+    g_string_replace(result, t->target->home, "$home", 0);
     bool has_nonce = strstr(result->str, NONCE_PREFIX);
     if (has_nonce) {
         json_object_foreach (t->names, name, value)

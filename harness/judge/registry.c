@@ -5,6 +5,23 @@
 #include <glib.h>
 
 static GPtrArray *suites, *subject_suites;
+static GSList *workarounds;
+
+void workaround_register(const Workaround *workaround)
+{
+    workarounds = g_slist_append(workarounds, (void *)workaround);
+}
+
+json_t *workarounds_listed(void)
+{
+    json_t *list = json_array();
+    for (const GSList *link = workarounds; link; link = link->next) {
+        const Workaround *each = link->data;
+        json_array_append_new(list, json_pack("{s:s, s:s, s:i}", "gap", each->gap ?: "", "file", each->file,
+                                              "line", each->line));
+    }
+    return list;
+}
 
 void suite_register(const Suite *suite)
 {
@@ -62,9 +79,8 @@ CaseInfo suite_case_info(const Suite *suite, size_t index)
 {
     CaseInfo info = *(const CaseInfo *)suite_case_row(suite, index);
     info.profile = info.profile ?: suite->profile;
-    info.needs |= BUS | suite->needs | (info.profile ? info.profile->needs : 0);
-    g_autofree char *packages = g_strjoin(" ", suite->packages ?: "", info.packages ?: "",
-                                          info.profile ? info.profile->packages : NULL, NULL);
+    info.needs |= suite->needs;
+    g_autofree char *packages = g_strjoin(" ", suite->packages ?: "", info.packages, NULL);
     info.packages = intern(packages);
     info.spoils |= suite->spoils;
     info.alone |= suite->alone || info.spoils;

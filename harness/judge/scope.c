@@ -1,5 +1,5 @@
 /* Finding frames: scopes say where to look, selectors what for. */
-#include "judge/case.h"
+#include "judge/reader.h"
 
 #include <string.h>
 
@@ -36,15 +36,16 @@ Scope *since_boot(Case *t)
 Scope *during_boot(Case *t)
 {
     Scope *scope = since_boot(t);
-    scope->to = t->court->boot_length;
+    scope->to = t->judge->boot_length;
     return scope;
 }
 
 Scope *after(Case *t, const Scope *scope, const Frame *frame)
 {
     if (frame->missing)
-        conclude_control(t, check_new(t, "the frame to look after came", "a frame", NULL, NULL), "missing",
-                         NULL);
+        conclude(
+            t, check_new(t, (Check){"the frame to look after came", .control = true, .expected = "a frame"}),
+            "missing", NULL);
     Scope *part = allocate(t, sizeof *part);
     *part = *scope;
     part->whole = scope;
@@ -73,7 +74,7 @@ bool entry_is_own(const Case *t, const Entry *entry)
     return entry->tag ? g_str_has_prefix(entry->tag, t->nonce) : entry_mentions(entry, t->token);
 }
 
-bool scope_holds(const Case *t, const Scope *scope, const Entry *entry)
+static bool scope_holds(const Case *t, const Scope *scope, const Entry *entry)
 {
     if (entry->seq < scope->from || entry->seq >= scope->to || entry->probe)
         return false;
@@ -117,7 +118,7 @@ const Selector *selector_parse(Case *t, const char *source, EntryKind kind)
         cannot_judge(t, "not a selector: %s", source);
     selector->topics = case_own(t, g_strsplit(words[0], "|", -1), (GDestroyNotify)g_strfreev);
     selector->sender = names_sender ? words[2] : NULL;
-    if (names_sender && selector->kind == ENTRY_BUS && !service_named(selector->sender))
+    if (names_sender && selector->kind == ENTRY_BUS && !t->target->package_of(selector->sender))
         cannot_judge(t, "there is no service \"%s\"", selector->sender);
     return selector;
 }
@@ -157,6 +158,7 @@ const Frame *frame_of(Case *t, const Entry *entry)
     frame = allocate(t, sizeof *frame);
     *frame = (Frame){.seq = entry->seq,
                      .at = entry->at,
+                     .kind = entry->kind,
                      .type = entry->type,
                      .sender = entry->sender,
                      .raw = entry->raw,
@@ -175,7 +177,7 @@ static bool is_wanted(Case *t, const Scope *scope, const Selector *selector, con
            selector_takes(t, selector, entry);
 }
 
-const Entry *scope_next_true(Case *t, const Scope *scope, const Selector *selector, size_t *cursor)
+const Entry *scope_next(Case *t, const Scope *scope, const Selector *selector, size_t *cursor)
 {
     const Entry *entry;
     for (*cursor = MAX(*cursor, scope->from); (entry = transcript_at(t->transcript, *cursor));) {
@@ -186,88 +188,92 @@ const Entry *scope_next_true(Case *t, const Scope *scope, const Selector *select
     return NULL;
 }
 
-const Entry *scope_next(Case *t, const Scope *scope, const Selector *selector, size_t *cursor)
+static const Frame *const *show(Case *t, const Query *query, GPtrArray *entries)
 {
-    if (!trial_has_faults(t))
-        return scope_next_true(t, scope, selector, cursor);
-    const Entry *entry;
-    for (size_t length = view_refresh(t); (entry = view_next(t, scope->from, length, cursor));)
-        if (is_wanted(t, scope, selector, entry))
-            return entry;
-    return NULL;
+    if (t->reader)
+        t->reader->read(t->reader, t, query, entries);
+    GPtrArray *shown = case_list_new(t);
+    EACH_OF (const Entry, entry, entries)
+        if (!t->reader || ((!query->scope || scope_holds(t, query->scope, entry)) &&
+                           (!query->selector || selector_takes(t, query->selector, entry))))
+            g_ptr_array_add(shown, (void *)frame_of(t, entry));
+    g_ptr_array_add(shown, NULL);
+    return (const Frame *const *)shown->pdata;
 }
 
-const Frame *const *scope_frames(Case *t, const Scope *scope, const Selector *selector)
+/* A line of the log bears no tag, so only its words or the lack of company can make it this case's. */
+static bool may_be_another_cases(const Case *t, const Query *query)
 {
-    GPtrArray *found = g_ptr_array_new();
+    return query->selector->kind == ENTRY_LOG && query->scope->kind == SCOPE_STACK && query->scope->from &&
+           !t->plan.info.alone && !strstr(query->selector->shown, t->nonce);
+}
+
+const Frame *const *read_frames(Case *t, Query query)
+{
+    if (may_be_another_cases(t, &query))
+        cannot_judge(t, "another case could cause \"%s\", so this one must run alone", query.selector->shown);
+    GPtrArray *entries = case_list_new(t);
     const Entry *entry;
-    for (size_t cursor = 0; (entry = scope_next(t, scope, selector, &cursor));)
-        g_ptr_array_add(found, (void *)frame_of(t, entry));
-    g_ptr_array_add(found, NULL);
-    return case_own(t, g_ptr_array_free(found, false), g_free);
+    for (size_t cursor = 0; !(query.only_first && entries->len) &&
+                            (entry = scope_next(t, query.scope, query.selector, &cursor));)
+        g_ptr_array_add(entries, (void *)entry);
+    return show(t, &query, entries);
+}
+
+const Frame *read_entry(Case *t, Query query, const Entry *entry)
+{
+    GPtrArray *entries = case_list_new(t);
+    if (entry)
+        g_ptr_array_add(entries, (void *)entry);
+    return *show(t, &query, entries) ?: frame_of(t, NULL);
 }
 
 typedef struct {
     const Scope *scope;
     const Selector *selector;
     size_t wanted, cursor;
-    const Entry *first;
-    size_t truly_wanted, true_cursor;
 } Search;
-
-/* What an audit's fault has withheld is not worth waiting for. */
-static bool enough_came(Case *t, Search *search)
-{
-    while (search->truly_wanted && scope_next_true(t, search->scope, search->selector, &search->true_cursor))
-        search->truly_wanted--;
-    return !search->truly_wanted;
-}
 
 static bool enough_found(Case *t, void *data)
 {
     Search *search = data;
-    bool came = trial_has_faults(t) && enough_came(t, search);
-    const Entry *entry;
-    while (search->wanted && (entry = scope_next(t, search->scope, search->selector, &search->cursor))) {
-        search->first = search->first ?: entry;
+    while (search->wanted && scope_next(t, search->scope, search->selector, &search->cursor))
         search->wanted--;
-    }
-    return came || !search->wanted;
+    return !search->wanted;
 }
 
-static bool may_be_found(const Case *t, const Entry *entry, const void *search)
+static bool may_be_found(G_GNUC_UNUSED const Case *t, const Entry *entry, const void *search)
 {
-    return trial_has_faults(t) || selector_takes_envelope(((const Search *)search)->selector, entry);
+    return selector_takes_envelope(((const Search *)search)->selector, entry);
 }
 
-const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, size_t count)
+const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, size_t count,
+                         const Check *check)
 {
-    Search search = {.scope = scope, .selector = selector, .wanted = count, .truly_wanted = count};
-    Reading *reading = view_read(t, scope, selector, NULL);
     wait_patiently(t,
-                   &(Wait){enough_found, &search, 1U << selector->kind, may_be_found,
-                           .any_entry = scope->kind == SCOPE_STACK},
+                   &(Wait){enough_found, &(Search){scope, selector, count, 0}, 1U << selector->kind,
+                           may_be_found, .any_entry = scope->kind == SCOPE_STACK},
                    scope);
-    return view_gave(reading, frame_of(t, search.first));
+    return *read_frames(t, (Query){scope, selector, .check = check, true}) ?: frame_of(t, NULL);
 }
 
 const Frame *look(Case *t, const Scope *scope, const char *selector)
 {
-    return scope_await(t, scope, selector_parse(t, selector, ENTRY_BUS), 1);
+    return scope_await(t, scope, selector_parse(t, selector, ENTRY_BUS), 1, NULL);
 }
 
 const Frame *peek(Case *t, const Scope *scope, const char *selector)
 {
-    const Selector *wanted = selector_parse(t, selector, ENTRY_BUS);
-    Reading *reading = view_read(t, scope, wanted, NULL);
-    return view_gave(reading, frame_of(t, scope_next(t, scope, wanted, &(size_t){0})));
+    Query query = {scope, selector_parse(t, selector, ENTRY_BUS), .only_first = true};
+    note_names_sought(t, query.selector->shown);
+    return *read_frames(t, query) ?: frame_of(t, NULL);
 }
 
 const Frame *const *frames(Case *t, const Scope *scope, const char *selector)
 {
-    const Selector *wanted = selector_parse(t, selector, ENTRY_BUS);
-    Reading *reading = view_read(t, scope, wanted, NULL);
-    return view_listed(reading, scope_frames(t, scope, wanted));
+    Query query = {scope, .selector = selector_parse(t, selector, ENTRY_BUS)};
+    note_names_sought(t, query.selector->shown);
+    return read_frames(t, query);
 }
 
 size_t count_frames(Case *t, const Scope *scope, const char *selector)

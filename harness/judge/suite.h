@@ -1,21 +1,26 @@
-/* The one header of a suite; docs/writing-suites.md is its guide.
+/* What every suite is written in, whatever it judges. suites/support/suite.h adds what is OVOS's, and
+ * docs/writing-suites.md is the guide.
  *
- * Memory. Whatever these functions return belongs to the case, is never NULL, and lasts until the case ends.
+ * Memory. Whatever these functions return belongs to the case, and lasts until the case ends. A frame that
+ * never came is `missing`, not NULL; JSON that is not there is NULL.
  * Any of them may end the case by longjmp, so a suite allocates nothing itself.
  *
  * Text. Topics, selectors and JSON are templates (base/template.h). Each case has its own $nonce, and its own
  * value for any name that starts with $skill, $session, $peer or $id (these hold the nonce) or $word (an
- * invented word). `let` adds names, and the stack has some (stack/stack.h).
+ * invented word). One of those that the case looks for and never sends is taken for a typing error. `let`
+ * adds names, and the stack has some (stack/stack.h).
  *
  * Selectors. "[KIND] TOPIC[|TOPIC...] [from SERVICE] [PATTERN]". A topic may hold `*`. The pattern
- * (base/pattern.h) is matched with the whole frame: "ovos.intent.matched" J({"data": {"lang": "de-DE"}}).
- * With no KIND it selects bus frames, but never the harness's own or a legacy twin. The kinds:
+ * (base/pattern.h) is matched with the whole frame: "a.topic" J({"data": {"lang": "de-DE"}}).
+ * With no KIND it selects bus frames, but never the harness's own or a twin. The kinds:
  *   call PUPPET.METHOD   data holds the arguments          log SERVICE    data.line, data.level
  *   link opened|closed   a service's bus connection        link ended     a taken call's puppet hung up
  *   socket TOPIC         a frame from connect_socket       twin TOPIC     a legacy twin
  *   echo TOPIC           a frame of the harness's own, as the bus delivered it */
 #pragma once
 
+#include "base/template.h"
+#include "bus/transcript.h"
 #include "judge/registry.h"
 
 /* SUITE("SPEC/SECTION/slug", .needs = CORE, ...) { body, which has `Case *t` }. The fields are CASE_NEEDS. */
@@ -37,6 +42,7 @@
         .name = __VA_ARGS__ \
     }
 const void *case_row(Case *t);
+int repeat_number(Case *t); /* under `--repeat`, from 0 */
 
 /* Notes the suite's line for findings. Lines of suites/support/ are passed over. */
 Case *case_at(Case *t, const char *file, int line);
@@ -46,6 +52,7 @@ typedef struct {
     bool missing; /* it never came; the rest is then empty */
     size_t seq;   /* its place in the transcript. Only frames of one kind and sender are surely in order */
     double at;    /* when it came, on the clock of `now` */
+    EntryKind kind;
     const char *type, *sender, *raw;
     size_t size;
     bool strict;                         /* `raw` is JSON as RFC 8259 has it */
@@ -63,36 +70,18 @@ const char *merged(Case *t, const char *base, const char *changes); /* either ma
 void drop_absent_members(json_t *object);                           /* those whose value is "@absent" */
 void let(Case *t, const char *name, const json_t *value);
 void let_text(Case *t, const char *name, const char *value);
+bool names_another_case(Case *t, const char *text);
 bool first_time(Case *t, const char *what); /* true once in a case, for each text */
 void *allocate(Case *t, size_t size);       /* zeroed */
 double now(void);                           /* monotonic seconds */
 double unix_time(void);
 
-/* ---- Stimuli and scopes ---- */
+/* ---- Scopes ---- */
 
 /* The part of the transcript in which a check looks. A stimulus's scope holds what derives from it (the tag
  * in its context tells), and any later frame with no tag that holds the case's nonce, until the same topic is
  * sent again. For a case that runs alone, every frame counts as holding its nonce. */
 typedef struct Scope Scope;
-
-/* `data` and `context` may be NULL. The context gains a tag and a session whose id is $session; a member of
- * it or of its session whose value is "@absent" is left out. */
-Scope *emit(Case *t, const char *topic, const char *data, const char *context);
-
-/* MSG-1's derivations of a frame. What follows belongs to the scope that the frame is in. `changes` (may be
- * NULL) is merged into the context. */
-void reply_to(Case *t, const Frame *frame, const char *topic, const char *data, const char *changes);
-void forward_from(Case *t, const Frame *frame, const char *topic, const char *data, const char *changes);
-
-/* Sends this text as it is, in which $tag is the new scope's tag, on a spare connection, since the bus may
- * drop the sender. The case must run alone. It returns when the bus has delivered the frame or dropped it.
- * `emit_bytes` replaces no names. */
-Scope *emit_raw(Case *t, const char *template);
-Scope *emit_bytes(Case *t, const char *bytes, size_t size, bool binary);
-
-/* Hands this JSON, in which $tag is the new scope's tag, to one service as if the bus had delivered it: for a
- * frame that the bus would stop. The case must run alone. */
-Scope *emit_past_bus(Case *t, ServiceSet service, const char *template);
 
 Scope *watch(Case *t);       /* from now on: what holds any tag of this case, or no tag and its nonce */
 Scope *watch_stack(Case *t); /* from now on: everything, other cases' frames too */
@@ -104,11 +93,6 @@ double opened_at(const Scope *scope);
 /* A frame that `selector` selects shows that the stack is done: after it, waits in the scope give up sooner.
  */
 Scope *ending_at(Case *t, Scope *scope, const char *selector);
-
-/* An `emit` that takes up one of core's threads until a frame that `leaves` selects. It waits for its place
- * in the stack's budget of turns. After a frame that `ends` selects, waits in its scope give up sooner. */
-Scope *emit_turn(Case *t, const char *topic, const char *data, const char *context, const char *leaves,
-                 const char *ends);
 
 /* ---- Looking, with no verdict ---- */
 
@@ -129,17 +113,22 @@ void let_stack_react(Case *t); /* a probe behind all that was sent, and 50 ms */
 void settle(Case *t);          /* a probe and the grace time: for a suite that then counts frames itself */
 void let_time_pass(Case *t, double seconds); /* only where the clause is about time */
 
-/* For what must reach the stack before one of its timers ends: sends a probe behind it, and voids the attempt
- * if the answer comes later than `seconds` after `since`. A void attempt is run again. */
+/* For what must reach the stack before one of its timers ends: sends a probe behind it, which must be
+ * answered within `seconds` of `since`. If the machine was too late for that, the attempt is void; if the
+ * stack was, the case is blocked. */
 void guard_timing(Case *t, double since, double seconds);
 
-/* The same for a suite that sees that another case, or a race outside its clause, has got in its way. */
-G_GNUC_NORETURN void void_attempt(Case *t, const char *reason);
-
-/* For a part of a service that can hang while its probe is still answered. `diagnose` runs after the body,
- * even a blocked one, and makes no check. If it gives a reason, the attempt is void and the stack replaced.
+/* For a clause that itself sets a time. The attempt is void if only the machine's lateness makes this false.
  */
-void guard_against_hang(Case *t, const char *(*diagnose)(Case *t));
+bool came_within(Case *t, double since, double at, double seconds);
+double machine_lateness(Case *t, double from, double to);
+
+/* For a suite that has proof that a known race has struck in the service `sender`. The case is run again. */
+G_GNUC_NORETURN void void_attempt(Case *t, const Workaround *race, const char *sender, const char *reason);
+
+/* `diagnose` runs after the body, even a blocked one, and makes no check. If it voids the attempt, the stack
+ * is replaced. */
+void diagnose_afterwards(Case *t, void (*diagnose)(Case *t));
 
 /* ---- Controls: if one fails, the case ends as `blocked` ---- */
 
@@ -154,12 +143,15 @@ const Frame *expect(Case *t, const char *label, const Scope *scope, const char *
 void expect_match(Case *t, const char *label, const Frame *frame, const char *pattern);
 void expect_value(Case *t, const char *label, const json_t *value, const char *pattern);
 void expect_that(Case *t, const char *label, bool holds, const char *seen); /* `seen` is stable text */
+/* These two take only frames whose order is sure. To show that a frame waits for a call, hold the call and
+ * use the third, which sends a probe first. */
 void expect_order(Case *t, const char *label, const Frame *earlier, const Frame *later);
 void expect_none_before(Case *t, const char *label, const Scope *scope, const char *selector,
                         const Frame *frame);
+void expect_none_yet(Case *t, const char *label, const Scope *scope, const char *selector);
 
-/* These are judged when the body has ended and the grace time has passed. Those that want frames wait for
- * them first, and give the first. */
+/* These are judged when the body has ended, even early, and the grace time has passed. Those that want frames
+ * wait for them first, and give the first. */
 void expect_none(Case *t, const char *label, const Scope *scope, const char *selector);
 const Frame *expect_one(Case *t, const char *label, const Scope *scope, const char *selector);
 const Frame *expect_count(Case *t, const char *label, const Scope *scope, const char *selector, size_t count);
@@ -200,43 +192,18 @@ const json_t *invoke(Case *t, Call *call, const char *name, const char *expressi
 void start_evaluating(Case *t, Call *call, const char *name, const char *expression);
 const Frame *await_value(Case *t, Call *call);
 
-/* The case's own open call in the skill host, for library calls and for making skills. It needs SKILLS. */
-Call *host(Case *t);
-
 /* ---- The stack ---- */
 
-/* For a case that runs alone. `environment` (may be NULL) is JSON; starting does not wait. */
-void kill_service(Case *t, ServiceSet service);
-void start_service(Case *t, ServiceSet service, const char *environment);
 void await_ready(Case *t); /* until every service that is running answers */
 
 void write_file(Case *t, const char *path, const char *content); /* in place; only the path is a template */
 const char *read_file(Case *t, const char *path);                /* NULL if it cannot be read */
 const Frame *look_at_file(Case *t, const char *path); /* data.value is its text, data.json that parsed */
-const char *read_own_file(Case *t, const char *path); /* one that a suite wrote, and so no evidence */
 void zip_folder(Case *t, const char *folder, const char *archive); /* which appears whole, or not at all */
 
-/* Whether the case runs for a plugin of `--subject`, in the place of the one that its row names. */
-bool judges_subject(Case *t);
-
-/* A value of the stack's mycroft.conf, such as "lang"; NULL if the harness and the user set none. */
-const json_t *configured(Case *t, const char *path);
-
-/* A websocket other than the bus. Its frames are "socket TOPIC from NAME". Connecting is a control. */
-typedef struct Link Link;
-Link *connect_socket(Case *t, const char *name, const char *port, const char *route);
-void socket_send(Case *t, Link *socket, const char *json);
-
-/* Finds something out once per stack, as a case of its own, and gives every case the answer. */
+/* Finds something out once per stack, as a case of its own, and gives every case the answer. Whatever
+ * ends that case early ends the one that asked. */
 const char *once(Case *t, const char *question, const char *(*find_out)(Case *t));
-
-/* Keeps the audit's faults off what a suite reads meanwhile: a set-up that other cases share. True if this
- * attempt is a rerun under faults. */
-bool shield_from_audit(Case *t, bool shielded);
-
-/* json_at and json_object_get, which also tell the audit that the suite looked at this field. */
-json_t *consult(const json_t *value, const char *path);
-json_t *consult_member(const json_t *object, const char *key);
 
 /* ---- Ending ---- */
 
@@ -247,28 +214,3 @@ void defer(Case *t, void (*undo)(Case *t, void *data), void *data);
 void via_legacy(Case *t);
 G_GNUC_NORETURN void absent(Case *t, const char *reason); /* the stack omits an optional feature */
 G_GNUC_NORETURN void cannot_judge(Case *t, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-#ifndef JUDGE_ITSELF
-#define json_at consult
-#define copy(t, value) copy(t, consult(value, ""))
-#define json_object_get consult_member
-#define json_text_at(value, path) json_string_value(consult(value, path))
-#define given(t, ...) given(HERE(t), __VA_ARGS__)
-#define given_match(t, ...) given_match(HERE(t), __VA_ARGS__)
-#define given_value(t, ...) given_value(HERE(t), __VA_ARGS__)
-#define given_that(t, ...) given_that(HERE(t), __VA_ARGS__)
-#define expect(t, ...) expect(HERE(t), __VA_ARGS__)
-#define expect_match(t, ...) expect_match(HERE(t), __VA_ARGS__)
-#define expect_value(t, ...) expect_value(HERE(t), __VA_ARGS__)
-#define expect_that(t, ...) expect_that(HERE(t), __VA_ARGS__)
-#define expect_order(t, ...) expect_order(HERE(t), __VA_ARGS__)
-#define expect_none_before(t, ...) expect_none_before(HERE(t), __VA_ARGS__)
-#define expect_none(t, ...) expect_none(HERE(t), __VA_ARGS__)
-#define expect_one(t, ...) expect_one(HERE(t), __VA_ARGS__)
-#define expect_count(t, ...) expect_count(HERE(t), __VA_ARGS__)
-#define expect_each(t, ...) expect_each(HERE(t), __VA_ARGS__)
-#define expect_sequence(t, ...) expect_sequence(HERE(t), __VA_ARGS__)
-#define await_call(t, ...) await_call(HERE(t), __VA_ARGS__)
-#define expect_call(t, ...) expect_call(HERE(t), __VA_ARGS__)
-#define invoke(t, ...) invoke(HERE(t), __VA_ARGS__)
-#endif

@@ -2,7 +2,6 @@
  */
 #include "judge/case.h"
 
-#define REACTION_SECONDS 0.05
 #define PROBE_SECONDS 20.0
 #define PROBE_REPEAT_SECONDS 1.0
 #define BOOT_SECONDS 90.0
@@ -12,9 +11,6 @@
 #define RESTING_CPU_SHARE 0.04
 #define BUSY_SECONDS 15.0
 
-/* Cases share the reading at a wait's start. An old one makes the stack look busier, never more at rest. */
-#define CPU_READING_AGE 0.02
-
 double now(void)
 {
     return clock_now();
@@ -23,11 +19,6 @@ double now(void)
 double unix_time(void)
 {
     return (double)g_get_real_time() / G_USEC_PER_SEC;
-}
-
-static bool probe_answered(Case *t, void *probe)
-{
-    return !stack_silent(t->stack, t->info.needs, *(unsigned *)probe);
 }
 
 typedef struct {
@@ -54,10 +45,7 @@ bool wait_until(Case *t, const Wait *wait, double deadline)
         unsigned long pulse = transcript_pulse(t->transcript);
         size_t seen = transcript_length(t->transcript);
         bool late = now() >= deadline;
-        if (stack_trouble(t->stack)) {
-            t->end = ATTEMPT_INTERRUPTED;
-            case_leave(t, "error", stack_trouble(t->stack));
-        }
+        leave_if_troubled(t);
         turns_update(t);
         if (wait->holds && wait->holds(t, wait->data))
             return true;
@@ -70,34 +58,48 @@ bool wait_until(Case *t, const Wait *wait, double deadline)
     }
 }
 
-/* A service that is starting or reconnecting loses a probe, so it is sent again. */
+static bool probe_answered(Case *t, void *probe)
+{
+    return !t->target->silent(t->target->stack, t->plan.info.needs, *(unsigned *)probe);
+}
+
+/* A service that is starting or reconnecting loses a probe, so it is sent again. The time that the machine
+ * took away does not count towards a hang, up to as much again. */
 static void probe_until_answered(Case *t, unsigned probe, double interval, double seconds, bool keep_calls)
 {
-    double deadline = now() + case_scaled(t, seconds);
+    const Target *target = t->target;
+    double since = now(), limit = case_scaled(t, seconds);
     while (!wait_until(t, &(Wait){probe_answered, &probe, .keep_calls = keep_calls}, now() + interval)) {
-        ServiceSet silent = stack_silent(t->stack, t->info.needs, probe);
-        t->stack_hangs = silent && now() > deadline;
-        if (t->stack_hangs) {
-            blame_lasting_drops(t, silent);
-            case_leave(t, "error", text(t, "%s stopped answering", service_of(silent & -silent)->name));
-        }
-        stack_probe(t->stack, silent);
+        ServiceSet silent = target->silent(target->stack, t->plan.info.needs, probe);
+        if (silent && now() - since > limit &&
+            now() - since > limit + MIN(limit, machine_lateness(t, since, now())))
+            target->report_hang(target->stack, silent);
+        else if (silent)
+            target->probe(target->stack, silent);
     }
 }
 
-void await_probe(Case *t)
+void await_probe(Case *t, bool keep_calls)
 {
-    probe_until_answered(t, stack_share_probe(t->stack), PROBE_REPEAT_SECONDS, PROBE_SECONDS, false);
+    probe_until_answered(t, t->target->share_probe(t->target->stack), PROBE_REPEAT_SECONDS, PROBE_SECONDS,
+                         keep_calls);
+}
+
+void await_own_probe(Case *t)
+{
+    probe_until_answered(t, t->target->probe(t->target->stack, t->plan.info.needs), PROBE_REPEAT_SECONDS,
+                         PROBE_SECONDS, true);
 }
 
 void await_ready(Case *t)
 {
-    probe_until_answered(t, stack_probe(t->stack, t->info.needs), REACTION_SECONDS, BOOT_SECONDS, false);
+    probe_until_answered(t, t->target->probe(t->target->stack, t->plan.info.needs), REACTION_SECONDS,
+                         BOOT_SECONDS, false);
 }
 
 static bool scope_has_ended(Case *t, const Scope *scope)
 {
-    return scope && scope->ends && scope_next_true(t, scope->whole ?: scope, scope->ends, &(size_t){0});
+    return scope && scope->ends && scope_next(t, scope->whole ?: scope, scope->ends, &(size_t){0});
 }
 
 bool wait_patiently(Case *t, const Wait *wait, const Scope *scope)
@@ -111,15 +113,14 @@ bool wait_patiently(Case *t, const Wait *wait, const Scope *scope)
     double grace = case_scaled(t, GRACE_SECONDS), patience = now() + case_scaled(t, t->patience) - grace / 2;
     for (bool done = false; !done;) {
         bool ended = !long_wait && scope_has_ended(t, scope);
-        double cpu = stack_cpu_seconds(t->stack, CPU_READING_AGE);
+        double cpu = t->target->cpu_seconds(t->target->stack);
         if (wait_until(t, wait, now() + grace))
             return true;
-        bool resting = stack_cpu_seconds(t->stack, 0) - cpu < RESTING_CPU_SHARE * grace;
+        bool resting = t->target->cpu_seconds(t->target->stack) - cpu < RESTING_CPU_SHARE * grace;
         done = resting ? ended || now() > patience : now() > patience + case_scaled(t, BUSY_SECONDS);
     }
     /* Silence from a service that hangs says nothing about the clause. */
-    probe_until_answered(t, stack_share_probe(t->stack), PROBE_REPEAT_SECONDS, PROBE_SECONDS,
-                         wait->keep_calls);
+    await_probe(t, wait->keep_calls);
     t->stack_rested = !wait_until(t, wait, now() + REACTION_SECONDS);
     return !t->stack_rested;
 }
@@ -138,34 +139,12 @@ void let_time_pass(Case *t, double seconds)
 
 void let_stack_react(Case *t)
 {
-    await_probe(t);
+    await_probe(t, false);
     let_time_pass(t, case_scaled(t, REACTION_SECONDS));
-}
-
-/* Whoever sends while the bus is still closing another connection gets dropped too, and no event says when
- * that is over. */
-void let_bus_forget_client(Case *t)
-{
-    wait_until(t, &(Wait){.keep_calls = true}, now() + case_scaled(t, REACTION_SECONDS));
 }
 
 void settle(Case *t)
 {
-    await_probe(t);
+    await_probe(t, false);
     wait_until(t, &(Wait){0}, now() + case_scaled(t, GRACE_SECONDS));
-}
-
-void void_attempt(Case *t, const char *reason)
-{
-    t->end = ATTEMPT_VOID;
-    cannot_judge(t, "%s", reason);
-}
-
-void guard_timing(Case *t, double since, double seconds)
-{
-    probe_until_answered(t, stack_probe(t->stack, t->info.needs), PROBE_REPEAT_SECONDS, PROBE_SECONDS, true);
-    if (now() - since > seconds)
-        void_attempt(
-            t, text(t, "the machine is too slow or too busy: a step that must take under %g s took longer",
-                    seconds));
 }

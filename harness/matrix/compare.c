@@ -3,10 +3,13 @@
 #include "matrix/catalogue.h"
 #include "matrix/fields.h"
 
+#include <math.h>
+
 /* One row in both runs, and what is said of it so far. */
 typedef struct {
     const json_t *before, *after; /* either may be NULL */
     bool both_modes;              /* the bridge mode is part of a case's name */
+    const json_t *races;          /* of `commoner_races` */
     json_t *why, *findings;
 } Pair;
 
@@ -65,6 +68,27 @@ static bool wholly_judged(const json_t *row)
     return reached(row, "judged");
 }
 
+static bool was_checked(const json_t *row, const json_t *item, const char *label)
+{
+    EACH_ITEM (finding, json_object_get(row, "findings"))
+        if (field_is(finding, "case", field(item, "case")) && field_is(finding, "label", label))
+            return true;
+    return has_text(json_object_get(item, "held"), label);
+}
+
+/* An expectation that held and is no longer reached, or NULL. If others stand in its place, the suite has
+ * taken another way, or has been reworded. */
+static const char *dropped_check(const Pair *pair, const json_t *earlier, const json_t *later)
+{
+    EACH_ITEM (label, json_object_get(later, "held"))
+        if (!was_checked(pair->before, earlier, field(label, "")))
+            return NULL;
+    EACH_ITEM (label, json_object_get(earlier, "held"))
+        if (!was_checked(pair->after, later, field(label, "")))
+            return field(label, "");
+    return NULL;
+}
+
 static void find_worse(const Pair *pair)
 {
     EACH_ITEM (finding, json_object_get(pair->after, "findings")) {
@@ -83,7 +107,12 @@ static void find_worse(const Pair *pair)
             say(pair, "case %s was judged and is now %s", field(item, "case"), reach_of(item));
         else if (reached(item, "judged") && json_text_at(item, "via") && !json_text_at(earlier, "via"))
             say(pair, "moved to the legacy dialect");
+        else if (reached(item, "judged") && dropped_check(pair, earlier, item))
+            say(pair, "case %s no longer reaches \"%s\", which held", field(item, "case"),
+                dropped_check(pair, earlier, item));
     }
+    if (json_object_get(pair->races, field(pair->after, "id")))
+        say(pair, "%s", field(json_object_get(pair->races, field(pair->after, "id")), ""));
     if (json_array_size(pair->why) || !pair->before)
         return;
     bool judged =
@@ -135,14 +164,15 @@ static void find_better(const Pair *pair)
         say(pair, "was %s and is now judged", reach_of(pair->before));
 }
 
-static void compare_row(json_t *comparison, const json_t *before, const json_t *after, bool both_modes)
+static void compare_row(json_t *comparison, const json_t *before, const json_t *after, bool both_modes,
+                        const json_t *races)
 {
     static const struct {
         const char *list;
         void (*find)(const Pair *);
     } kinds[] = {{"worse", find_worse}, {"unjudged", find_unjudged}, {"better", find_better}};
     json_auto_t *why = json_array(), *findings = json_array();
-    Pair pair = {before, after, both_modes, why, findings};
+    Pair pair = {before, after, both_modes, races, why, findings};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !json_array_size(why); i++) {
         kinds[i].find(&pair);
         if (!json_array_size(why))
@@ -218,13 +248,41 @@ static json_t *moved_pins(json_t *before, json_t *after)
     return moved;
 }
 
+/* Over the rows that both runs have. */
+static json_t *voided_in(json_t *rows, const json_t *other_rows)
+{
+    json_auto_t *shared = json_array();
+    EACH_MEMBER (id, row, rows)
+        if (json_object_get(other_rows, id))
+            json_array_append(shared, row);
+    return results_voided(shared);
+}
+
+/* {ID: why}, for the rows struck by a known race that has become clearly commoner: by three standard
+ * deviations of the difference between two counts of chance events. */
+static json_t *commoner_races(json_t *old_rows, json_t *new_rows)
+{
+    json_auto_t *before = voided_in(old_rows, new_rows), *after = voided_in(new_rows, old_rows);
+    json_t *rows = json_object();
+    EACH_ITEM (cause, after) {
+        int was = field_int(item_like(before, cause, NAMES("gap")), "times"), now = field_int(cause, "times");
+        if (!json_text_at(cause, "gap") || now - was <= 3 * sqrt(now + was))
+            continue;
+        EACH_ITEM (id, json_at(cause, "ids"))
+            json_object_set_new(rows, field(id, ""),
+                                json_sprintf("the known race %s struck %d times in the run, up from %d",
+                                             field(cause, "gap"), now, was));
+    }
+    return rows;
+}
+
 json_t *compare_results(const json_t *before, const json_t *after)
 {
     json_t *comparison =
         json_pack("{s:i, s:[], s:[], s:[], s:o}", "format", 1, "worse", "better", "unjudged", "pins",
                   moved_pins(json_object_get(before, "pins"), json_object_get(after, "pins")));
     json_auto_t *old_rows = comparable_rows(before, after), *new_rows = comparable_rows(after, before);
-    json_auto_t *all = json_copy(new_rows);
+    json_auto_t *all = json_copy(new_rows), *races = commoner_races(old_rows, new_rows);
     json_object_update_missing(all, old_rows);
     bool both_modes = field_is(before, "bridge", "both") && field_is(after, "bridge", "both");
     int compared = 0, left_out = 0;
@@ -234,7 +292,7 @@ json_t *compare_results(const json_t *before, const json_t *after)
             left_out++;
             continue;
         }
-        compare_row(comparison, old_row, new_row, both_modes);
+        compare_row(comparison, old_row, new_row, both_modes, races);
         compared += row_was_judged(new_row);
     }
     json_object_update_new(comparison, json_pack("{s:i, s:i}", "compared", compared, "left_out", left_out));

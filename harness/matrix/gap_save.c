@@ -29,6 +29,7 @@ static void put_gap(GString *out, const json_t *gap)
         g_string_append_printf(out, "%s\"%s\": %s", separator, key, text);
         separator = ",\n  ";
     }
+    put_entries(out, gap, "raises");
     put_entries(out, gap, "findings");
     put_entries(out, gap, "blocks");
     g_string_append_c(out, '}');

@@ -5,6 +5,7 @@
 #include "base/version.h"
 #include "matrix/fields.h"
 
+#define RACES_FILE GAPS_FOLDER "/races.json"
 #define LARGEST_GAP_FILE ((size_t)8 << 20)
 
 struct Gaps {
@@ -39,15 +40,24 @@ static const Shape finding_shape[] = {{"clause", .type = JSON_STRING},
 static const Shape block_shape[] = {
     {"clause", .type = JSON_STRING}, {"case", .type = JSON_STRING}, {"label", .type = JSON_STRING}, {0}};
 
+static const Shape raise_shape[] = {{"module", .type = JSON_STRING},
+                                    {"function", .type = JSON_STRING},
+                                    {"error", .type = JSON_STRING},
+                                    {"logged", JSON_STRING, .optional = true},
+                                    {0}};
+
+const char *const gap_kinds[] = {"bug", "unimplemented", "spec-trails", "race", NULL};
+
 static const Shape gap_members[] = {
     {"id", JSON_STRING, .check = check_id},
-    {"kind", JSON_STRING, .choices = NAMES("bug", "unimplemented", "spec-trails")},
+    {"kind", JSON_STRING, .choices = gap_kinds},
     {"package", .type = JSON_STRING},
     {"versions", JSON_STRING, .check = check_versions},
     {"bridge", JSON_STRING, .optional = true, .choices = NAMES("on", "off")},
     {"summary", .type = JSON_STRING},
     {"cause", .type = JSON_STRING},
     {"link", JSON_STRING, .optional = true, .check = check_link},
+    {"raises", JSON_ARRAY, .optional = true, .members = raise_shape, .closed = true},
     {"findings", JSON_ARRAY, .optional = true, .members = finding_shape, .closed = true},
     {"blocks", JSON_ARRAY, .optional = true, .members = block_shape, .closed = true},
     {0}};
@@ -99,7 +109,7 @@ bool gaps_remove_entry(Gaps *gaps, json_t *gap, const json_t *entry)
 {
     remove_item(json_object_get(gap, "findings"), entry);
     remove_item(json_object_get(gap, "blocks"), entry);
-    if (field_size(gap, "findings") + field_size(gap, "blocks"))
+    if (field_size(gap, "findings") + field_size(gap, "blocks") || gap_is_race(gap))
         return false;
     EACH_MEMBER (name, file, gaps->files)
         remove_item(file, gap);
@@ -158,6 +168,35 @@ Gaps *gaps_load(const char *folder, GError **error)
     g_autoptr(Gaps) gaps = gaps_new();
     return (folder ? add_folder(gaps, folder, error) : add_embedded(gaps, error)) ? g_steal_pointer(&gaps)
                                                                                   : NULL;
+}
+
+bool gaps_add_built_in_races(Gaps *gaps, GError **error)
+{
+    g_autoptr(Gaps) built_in = gaps_new();
+    if (!gaps_add(built_in, RACES_FILE, embedded_text(RACES_FILE), error))
+        return false;
+    EACH_MEMBER (id, gap, built_in->by_id)
+        if (!gaps_find(gaps, id))
+            gaps_insert(gaps, RACES_FILE, gap);
+    return true;
+}
+
+json_t *gaps_race_sites(const Gaps *gaps)
+{
+    json_t *sites = json_array();
+    EACH_MEMBER (id, gap, gaps->by_id) {
+        EACH_ITEM (raise, gap_is_race(gap) ? json_object_get(gap, "raises") : NULL) {
+            json_t *site = json_pack("{s:s}", "gap", id);
+            json_object_update(site, raise);
+            json_array_append_new(sites, site);
+        }
+    }
+    return sites;
+}
+
+bool gap_is_race(const json_t *gap)
+{
+    return field_is(gap, "kind", "race") && !gap_is_draft(gap);
 }
 
 json_t *gaps_files(const Gaps *gaps)

@@ -10,6 +10,15 @@ typedef struct Gaps Gaps;
 /* From `folder`; if that is NULL, from ./specs/gaps where it exists, else the gaps that are compiled in. */
 Gaps *gaps_load(const char *folder, GError **error);
 
+/* For a run: whatever gaps the user has chosen, it must still know the races. */
+bool gaps_add_built_in_races(Gaps *gaps, GError **error);
+
+/* A new array of {"gap", "module", "function", "error", perhaps "logged"}: where each known race raises, on
+ * any version. */
+json_t *gaps_race_sites(const Gaps *gaps);
+
+extern const char *const gap_kinds[]; /* ends in NULL */
+
 Gaps *gaps_new(void);
 void gaps_free(Gaps *gaps);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gaps, gaps_free)
@@ -39,6 +48,7 @@ json_t *gaps_naming(const Gaps *gaps, const char *clause);
 
 /* A draft has no cause yet, and explains nothing. */
 bool gap_is_draft(const json_t *gap);
+bool gap_is_race(const json_t *gap); /* and no draft */
 
 /* Borrowed. The version of the gap's package among these pins, or NULL. */
 const char *gap_version_in(const json_t *gap, const json_t *pins);

@@ -5,34 +5,32 @@
 
 #define LARGEST_RESULTS ((size_t)256 << 20)
 
-static void describe_gaps_of(json_t *described, const json_t *row, const Gaps *gaps)
+static void describe_gaps(json_t *described, const json_t *mentions, const Gaps *gaps)
 {
-    for (const char *const *list = NAMES("findings", "blocked_by", "closed"); *list; list++) {
-        EACH_ITEM (fault, json_object_get(row, *list)) {
-            const char *id = json_text_at(fault, "gap") ?: json_text_at(fault, "near_gap");
-            if (!id || json_object_get(described, id))
-                continue;
-            json_t *gap = json_object();
-            fields_copy(gap, gaps_find(gaps, id),
-                        NAMES("kind", "package", "versions", "bridge", "summary", "cause", "link"));
-            json_object_set_new(described, id, gap);
-        }
+    EACH_ITEM (mention, mentions) {
+        const char *id = json_text_at(mention, "gap") ?: json_text_at(mention, "near_gap");
+        if (!id || !gaps || json_object_get(described, id))
+            continue;
+        json_t *gap = json_object();
+        fields_copy(gap, gaps_find(gaps, id),
+                    NAMES("kind", "package", "versions", "bridge", "summary", "cause", "link"));
+        json_object_set_new(described, id, gap);
     }
 }
 
-json_t *results_build(const json_t *rows, const json_t *records, const Gaps *gaps, const json_t *facts)
+json_t *results_build(const json_t *rows, const GPtrArray *records, const Gaps *gaps, const json_t *facts)
 {
-    json_auto_t *by_clause = json_object();
-    EACH_ITEM (record, records)
-        json_array_append(list_at(by_clause, field(record, "clause")), record);
-
     json_t *clauses = json_array(), *specs = json_object(), *described = json_object();
     EACH_ITEM (clause, rows) {
-        json_t *row = results_row(clause, json_object_get(by_clause, field(clause, "id")), gaps, facts);
+        json_t *row = results_row(clause, records, gaps, facts);
         json_array_append_new(clauses, row);
-        describe_gaps_of(described, row, gaps);
+        for (const char *const *list = NAMES("findings", "blocked_by", "closed"); *list; list++)
+            describe_gaps(described, json_object_get(row, *list), gaps);
         json_object_set(specs, field(clause, "source.spec"), json_object_get(clause, "source"));
     }
+    json_auto_t *voided = results_voided(clauses);
+    describe_gaps(described, voided, gaps);
+    describe_gaps(described, json_object_get(facts, "workarounds"), gaps);
     json_t *results = json_pack("{s:i, s:s, s:{}}", "format", 1, "harness", CONFORM_VERSION, "pins");
     json_object_update(results, (json_t *)facts);
     json_object_update_new(results, json_pack("{s:o, s:o, s:o, s:o}", "totals", results_totals(clauses),
@@ -110,6 +108,41 @@ json_t *results_totals(const json_t *rows)
         json_object_set_new(totals, verdict_name(verdict_columns[i]),
                             json_integer(counts[verdict_columns[i]]));
     return totals;
+}
+
+static void count_voided(json_t *causes, const json_t *row, const json_t *voided)
+{
+    const char *key = json_text_at(voided, "gap") ?: field(voided, "reason");
+    if (!json_object_get(causes, key))
+        json_object_set_new(causes, key,
+                            json_pack("{s:s, s:s?, s:[], s:[], s:{}}", "reason", field(voided, "reason"),
+                                      "gap", json_text_at(voided, "gap"), "ids", "attempts", "times"));
+    json_t *cause = json_object_get(causes, key);
+    g_autofree char *place = g_strdup_printf("%s %d", field(voided, "stack"), field_int(voided, "seq"));
+    json_object_set_new(json_at(cause, "times"), place, json_true());
+    json_array_append_new(json_at(cause, "attempts"), json_true());
+    if (!has_text(json_at(cause, "ids"), field(row, "id")))
+        json_array_append(json_at(cause, "ids"), json_at(row, "id"));
+}
+
+json_t *results_voided(const json_t *rows)
+{
+    json_auto_t *causes = json_object();
+    EACH_ITEM (row, rows)
+        EACH_ITEM (item, json_object_get(row, "cases"))
+            EACH_ITEM (voided, json_object_get(item, "voided"))
+                count_voided(causes, row, voided);
+    json_t *list = json_array();
+    EACH_MEMBER (key, cause, causes) {
+        int attempts = (int)field_size(cause, "attempts"),
+            times = (int)json_object_size(json_at(cause, "times"));
+        json_object_update_new(cause, json_pack("{s:i, s:i}", "attempts", attempts, "times", times));
+        size_t place = 0;
+        while (field_int(json_array_get(list, place), "attempts") >= attempts)
+            place++;
+        json_array_insert(list, place, cause);
+    }
+    return list;
 }
 
 json_t *results_by_spec(const json_t *rows)

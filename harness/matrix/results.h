@@ -3,21 +3,22 @@
 #pragma once
 
 #include "matrix/gaps.h"
+#include "matrix/record.h"
 #include "matrix/verdict.h"
 
 #define DEFAULT_RESULTS "results/results.json"
 
-/* `rows` is a selection from the catalogue; for a shard, its own rows only. `records` is an array of case
- * records, one per case, bridge mode and repeat, or as results_fold leaves them.
+/* `rows` is a selection from the catalogue; for a shard, its own rows only. `records` is an array of
+ * Record, one per case, bridge mode and repeat, or as results_fold leaves them.
  * `facts` holds the top-level fields, "pins" among them. `gaps` may be NULL. */
-json_t *results_build(const json_t *rows, const json_t *records, const Gaps *gaps, const json_t *facts);
+json_t *results_build(const json_t *rows, const GPtrArray *records, const Gaps *gaps, const json_t *facts);
 
-/* Adds a record to an array in little memory: a repeat that agrees with an earlier
- * one is only counted there. Gives the element that stands for it, borrowed. */
-json_t *results_fold(json_t *records, json_t *record);
+/* Takes a record into a list that owns them. A repeat that agrees with an earlier one is only counted there.
+ */
+void results_fold(GPtrArray *records, Record *record);
 
 /* One element of "clauses". Records of other clauses are ignored. */
-json_t *results_row(const json_t *clause, const json_t *records, const Gaps *gaps, const json_t *facts);
+json_t *results_row(const json_t *clause, const GPtrArray *records, const Gaps *gaps, const json_t *facts);
 
 /* Whether the expectations of any of its cases were reached. */
 bool row_was_judged(const json_t *row);
@@ -29,6 +30,10 @@ json_t *results_load(const char *path, GError **error);
 
 /* {VERDICT: count} for an array of rows, with every verdict. */
 json_t *results_totals(const json_t *rows);
+
+/* Why attempts were discarded, the commonest first: [{"reason", "gap" or null, "attempts", "times", "ids"}].
+ * One cause can void many attempts at once, so `times` may be the smaller. */
+json_t *results_voided(const json_t *rows);
 
 /* {SPEC: [row...]} for an array of rows, in their order. */
 json_t *results_by_spec(const json_t *rows);

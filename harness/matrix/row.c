@@ -6,125 +6,108 @@ typedef struct {
     json_t *row;
     const json_t *named; /* what the known gaps say of this clause */
     const json_t *pins;
-} Judging;
+} RowDraft;
 
-/* What a repeat showed, in words. Repeats agree if these do. */
-static char *outcome_of(const json_t *record)
+static const char *mode_of(const Record *record)
 {
-    json_auto_t *findings = json_array();
-    json_array_extend(findings, json_object_get(record, "findings"));
-    items_sort(findings, NAMES("label", "seen"));
-    GString *text = g_string_new(field(record, "status"));
-    if (json_text_at(record, "via"))
-        g_string_append_printf(text, " via %s", field(record, "via"));
-    if (json_text_at(record, "blocked_by.label"))
-        g_string_append_printf(text, " at \"%s\"", field(record, "blocked_by.label"));
-    EACH_ITEM (finding, findings)
-        g_string_append_printf(text, "; \"%s\" saw %s", field(finding, "label"), field(finding, "seen"));
-    if (field_is(record, "status", "judged") && json_array_size(findings) == 0)
-        g_string_append(text, "; all held");
-    return g_string_free(text, false);
+    return record->bridge ? "on" : "off";
 }
 
-/* Why a record is no judgement, or NULL. */
-static const char *trouble_in(const json_t *record)
+static int by_case_and_mode(const void *a, const void *b)
 {
-    if (!g_strv_contains(NAMES("judged", "blocked", "absent", "unstable"), field(record, "status")))
-        return json_text_at(record, "reason") ?: "the case gave no result";
-    if (field_is(record, "status", "judged") && !field_size(record, "held") &&
-        !field_size(record, "findings"))
-        return "the case evaluated no expectation";
-    return NULL;
+    const Record *first = *(Record *const *)a, *second = *(Record *const *)b;
+    return strcmp(first->name, second->name) ?: first->bridge - second->bridge;
 }
 
-static int repeats_in(const json_t *record)
+static bool are_repeats(const Record *a, const Record *b)
 {
-    return field_int(record, "repeats") ?: 1;
+    return g_str_equal(a->clause, b->clause) && by_case_and_mode(&a, &b) == 0;
 }
 
-static int count_repeats(const json_t *records)
+static bool agree(const Record *a, const Record *b)
+{
+    g_autofree char *first = record_outcome(a), *second = record_outcome(b);
+    return !record_trouble(a) == !record_trouble(b) && g_str_equal(first, second);
+}
+
+void results_fold(GPtrArray *records, Record *record)
+{
+    EACH_OF (Record, kept, records) {
+        if (!are_repeats(kept, record) || !agree(kept, record))
+            continue;
+        kept->repeats += record->repeats;
+        EACH_OF (const Voided, voided, record->voided)
+            record_add_voided(kept, *voided);
+        record_free(record);
+        return;
+    }
+    g_ptr_array_add(records, record);
+}
+
+static int count_repeats(const GPtrArray *repeats)
 {
     int count = 0;
-    EACH_ITEM (record, records)
-        count += repeats_in(record);
+    EACH_OF (const Record, record, repeats)
+        count += record->repeats;
     return count;
 }
 
-json_t *results_fold(json_t *records, json_t *record)
-{
-    g_autofree char *outcome = outcome_of(record);
-    EACH_ITEM (kept, records) {
-        if (!fields_equal(kept, record, NAMES("clause", "case", "bridge")) ||
-            !trouble_in(kept) != !trouble_in(record))
-            continue;
-        g_autofree char *known = outcome_of(kept);
-        if (g_str_equal(known, outcome)) {
-            json_object_set_new(kept, "repeats", json_integer(repeats_in(kept) + 1));
-            return kept;
-        }
-    }
-    json_array_append(records, record);
-    return record;
-}
-
 /* Why the repeats that could be judged disagree, or NULL. */
-static char *disagreement(const json_t *repeats)
+static char *disagreement(const GPtrArray *repeats)
 {
-    json_auto_t *outcomes = json_object();
-    EACH_ITEM (record, repeats) {
-        g_autofree char *outcome = outcome_of(record);
-        if (!trouble_in(record))
-            json_array_append(list_at(outcomes, outcome), record);
+    json_auto_t *counts = json_object();
+    EACH_OF (const Record, record, repeats) {
+        g_autofree char *outcome = record_outcome(record);
+        json_int_t count = json_integer_value(json_object_get(counts, outcome)) + record->repeats;
+        if (!record_trouble(record))
+            json_object_set_new(counts, outcome, json_integer(count));
     }
-    if (json_object_size(outcomes) < 2)
+    if (json_object_size(counts) < 2)
         return NULL;
     GString *reason = g_string_new("repeats disagreed:");
-    EACH_MEMBER (outcome, records, outcomes)
-        g_string_append_printf(reason, "\n%d of %d: %s", count_repeats(records), count_repeats(repeats),
+    EACH_MEMBER (outcome, count, counts)
+        g_string_append_printf(reason, "\n%d of %d: %s", field_int(count, ""), count_repeats(repeats),
                                outcome);
     return g_string_free(reason, false);
 }
 
-static size_t interest_of(const json_t *record)
+static size_t interest_of(const Record *record)
 {
-    return trouble_in(record) ? 0
-                              : 1 + field_size(record, "findings") + field_is(record, "status", "blocked");
+    return record_trouble(record) ? 0 : 1 + record->findings->len + (record->status == STATUS_BLOCKED);
 }
 
-static const json_t *most_telling(const json_t *repeats)
+static const Record *most_telling(const GPtrArray *repeats)
 {
-    const json_t *best = json_array_get(repeats, 0);
-    EACH_ITEM (record, repeats)
+    const Record *best = repeats->pdata[0];
+    EACH_OF (const Record, record, repeats)
         if (interest_of(record) > interest_of(best))
             best = record;
     return best;
 }
 
-static bool names_case(const json_t *naming, const char *list, const json_t *item)
+static bool names_case(const json_t *naming, const char *list, const Record *record)
 {
-    const char *stood_in_for = json_text_at(item, "stands_in_for.case");
-    bool inherited = stood_in_for && field_is(naming, "entry.case", stood_in_for) &&
-                     !json_object_get(json_at(item, "stands_in_for.replaced"), field(naming, "gap.package"));
-    return field_is(naming, "list", list) &&
-           (inherited || field_is(naming, "entry.case", field(item, "case")));
+    bool inherited = record->stands_in_for && field_is(naming, "entry.case", record->stands_in_for) &&
+                     !json_object_get(record->replaced, field(naming, "gap.package"));
+    return field_is(naming, "list", list) && (inherited || field_is(naming, "entry.case", record->name));
 }
 
 /* Adds a finding or a failed control to the row, and says whether a gap explains it. */
-static bool add_fault(const Judging *judging, const json_t *item, const json_t *fault, bool control)
+static bool add_finding(const RowDraft *draft, const Record *record, const Finding *finding)
 {
-    json_t *entry = json_pack("{s:s, s:s, s:s, s:n}", "case", field(item, "case"), "label",
-                              field(fault, "label"), "seen", field(fault, "seen"), "gap");
-    fields_copy(entry, item, NAMES("bridge"));
-    json_object_update_missing(entry, (json_t *)fault);
-    json_array_append_new(list_at(judging->row, control ? "blocked_by" : "findings"), entry);
+    bool control = finding == record->blocked_by;
+    json_t *entry = json_pack("{s:s, s:s, s:s, s:n, s:s}", "case", record->name, "label", finding->label,
+                              "seen", finding->seen, "gap", "bridge", mode_of(record));
+    json_object_update_new(entry, finding_to_json(finding));
+    json_array_append_new(list_at(draft->row, control ? "blocked_by" : "findings"), entry);
 
-    EACH_ITEM (naming, judging->named) {
+    EACH_ITEM (naming, draft->named) {
         json_t *gap = json_object_get(naming, "gap");
-        if (!names_case(naming, control ? "blocks" : "findings", item) ||
-            !fields_equal(json_object_get(naming, "entry"), entry,
-                          control ? NAMES("label") : NAMES("label", "seen")))
+        if (!names_case(naming, control ? "blocks" : "findings", record) ||
+            !field_is(naming, "entry.label", finding->label) ||
+            !(control || field_is(naming, "entry.seen", finding->seen)))
             continue;
-        if (gap_applies(gap, judging->pins, json_text_at(item, "bridge"))) {
+        if (gap_applies(gap, draft->pins, mode_of(record))) {
             json_object_set(entry, "gap", json_object_get(gap, "id"));
             json_object_del(entry, "near_gap");
             return true;
@@ -135,73 +118,78 @@ static bool add_fault(const Judging *judging, const json_t *item, const json_t *
 }
 
 /* Notes what a gap names and yet held, and says whether there was any. */
-static bool add_closed(const Judging *judging, const json_t *item, const json_t *record)
+static bool add_closed(const RowDraft *draft, const Record *record)
 {
     bool any = false;
-    EACH_ITEM (naming, judging->named) {
-        json_t *entry = json_object_get(naming, "entry");
-        const char *label = field(entry, "label");
-        bool expectation_held = names_case(naming, "findings", item) &&
-                                has_text(json_object_get(record, "held"), label) &&
-                                !item_like(json_object_get(record, "findings"), entry, NAMES("label"));
-        bool control_held = names_case(naming, "blocks", item) &&
-                            has_text(json_object_get(record, "controls"), label) &&
-                            !field_is(record, "blocked_by.label", label);
+    EACH_ITEM (naming, draft->named) {
+        const char *label = field(naming, "entry.label");
+        bool expectation_held = names_case(naming, "findings", record) && labels_have(record->held, label) &&
+                                !record_finding(record, label);
+        bool control_held = names_case(naming, "blocks", record) && labels_have(record->controls, label) &&
+                            !(record->blocked_by && g_str_equal(record->blocked_by->label, label));
         if ((expectation_held || control_held) &&
-            gap_applies(json_object_get(naming, "gap"), judging->pins, json_text_at(item, "bridge"))) {
-            json_t *closed = json_pack("{s:s, s:s, s:s}", "case", field(item, "case"), "label", label, "gap",
-                                       field(naming, "gap.id"));
-            fields_copy(closed, item, NAMES("bridge"));
-            json_array_append_new(list_at(judging->row, "closed"), closed);
+            gap_applies(json_object_get(naming, "gap"), draft->pins, mode_of(record))) {
+            json_array_append_new(list_at(draft->row, "closed"),
+                                  json_pack("{s:s, s:s, s:s, s:s}", "case", record->name, "label", label,
+                                            "gap", field(naming, "gap.id"), "bridge", mode_of(record)));
             any = true;
         }
     }
     return any;
 }
 
-static Verdict judge_record(const Judging *judging, json_t *item, const json_t *record, bool stable)
+static Verdict judge_record(const RowDraft *draft, json_t *item, const Record *record, bool stable)
 {
-    if (trouble_in(record))
+    if (record_trouble(record))
         return VERDICT_ERROR;
-    Verdict verdict = field_is(record, "status", "absent") ? VERDICT_ABSENT : VERDICT_PASS;
-    EACH_ITEM (finding, json_object_get(record, "findings")) {
-        Verdict own = add_fault(judging, item, finding, false) ? VERDICT_XFAIL : VERDICT_FAIL;
+    Verdict verdict = record->status == STATUS_ABSENT ? VERDICT_ABSENT : VERDICT_PASS;
+    EACH_OF (const Finding, finding, record->findings) {
+        Verdict own = add_finding(draft, record, finding) ? VERDICT_XFAIL : VERDICT_FAIL;
         verdict = MAX(verdict, own);
     }
     bool explained = true;
-    if (field_is(record, "status", "blocked")) {
-        explained = add_fault(judging, item, json_object_get(record, "blocked_by"), true);
+    if (record->status == STATUS_BLOCKED) {
+        explained = add_finding(draft, record, record->blocked_by);
         json_object_set_new(item, "explained", json_boolean(explained));
         verdict = MAX(verdict, VERDICT_BLOCKED);
     }
-    if (!stable || field_is(record, "status", "unstable"))
+    if (!stable || record->status == STATUS_UNSTABLE)
         return VERDICT_UNSTABLE;
-    return add_closed(judging, item, record) && explained ? MAX(verdict, VERDICT_XPASS) : verdict;
+    return add_closed(draft, record) && explained ? MAX(verdict, VERDICT_XPASS) : verdict;
 }
 
-static json_t *judge_case(const Judging *judging, const json_t *repeats)
+static void add_voided(json_t *item, const GPtrArray *repeats)
 {
-    const json_t *record = most_telling(repeats);
+    EACH_OF (const Record, repeat, repeats) {
+        json_auto_t *whole = repeat->voided->len ? record_to_json(repeat) : NULL;
+        if (whole)
+            json_array_extend(list_at(item, "voided"), json_at(whole, "voided"));
+    }
+}
+
+static json_t *judge_case(const RowDraft *draft, const GPtrArray *repeats)
+{
+    const Record *record = most_telling(repeats);
     g_autofree char *unstable = disagreement(repeats);
-    json_t *item = json_pack("{s:s, s:n}", "case", json_text_at(record, "case") ?: "main", "verdict");
-    fields_copy(item, record,
-                NAMES("status", "bridge", "via", "reason", "seconds", "stack", "stands_in_for"));
-    Verdict verdict = judge_record(judging, item, record, !unstable);
+    json_auto_t *whole = record_to_json(record);
+    json_t *item = json_pack("{s:s, s:n}", "case", record->name, "verdict");
+    fields_copy(item, whole, NAMES("status", "bridge", "via", "reason", "seconds", "stack", "stands_in_for"));
+    Verdict verdict = judge_record(draft, item, record, !unstable);
     json_object_set_new(item, "verdict", json_string(verdict_name(verdict)));
 
-    EACH_ITEM (repeat, repeats) {
-        if (!trouble_in(repeat))
-            continue;
-        json_object_set_new(item, "reason", json_string(trouble_in(repeat)));
-        if (!verdict_is_unexplained(item))
-            json_object_update_new(item, json_pack("{s:s, s:s}", "verdict", "error", "status", "error"));
-        break;
-    }
+    const char *trouble = NULL;
+    EACH_OF (const Record, repeat, repeats)
+        trouble = trouble ?: record_trouble(repeat);
+    if (trouble)
+        json_object_set_new(item, "reason", json_string(trouble));
+    if (trouble && !verdict_is_unexplained(item))
+        json_object_update_new(item, json_pack("{s:s, s:s}", "verdict", "error", "status", "error"));
     if (unstable)
         json_object_update_new(item, json_pack("{s:s, s:s}", "status", "unstable", "reason", unstable));
     if (count_repeats(repeats) > 1)
         json_object_set_new(item, "repeats", json_integer(count_repeats(repeats)));
-    fields_copy(item, record, NAMES("held", "controls", "traceback", "frames"));
+    add_voided(item, repeats);
+    fields_copy(item, whole, NAMES("held", "controls", "traceback", "frames"));
     return item;
 }
 
@@ -247,7 +235,7 @@ static void show_worst(json_t *row)
     add_bridge_need(row);
 }
 
-json_t *results_row(const json_t *clause, const json_t *records, const Gaps *gaps, const json_t *facts)
+json_t *results_row(const json_t *clause, const GPtrArray *records, const Gaps *gaps, const json_t *facts)
 {
     const char *id = field(clause, "id");
     json_t *row = json_object();
@@ -255,22 +243,25 @@ json_t *results_row(const json_t *clause, const json_t *records, const Gaps *gap
     json_object_set_new(row, "verdict", json_string(json_object_get(row, "exempt") ? "exempt" : "untested"));
     list_at(row, "findings");
 
-    json_auto_t *own = json_array(), *repeats = json_object();
-    EACH_ITEM (record, records)
-        if (field_is(record, "clause", id))
-            json_array_append(own, record);
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    EACH_OF (Record, record, records)
+        if (g_str_equal(record->clause, id))
+            g_ptr_array_add(own, record);
     /* Records come in the order in which workers finish. */
-    items_sort(own, NAMES("case", "bridge"));
-    EACH_ITEM (record, own) {
-        g_autofree char *key = g_strconcat(field(record, "bridge"), " ", field(record, "case"), NULL);
-        json_array_append(list_at(repeats, key), record);
-        fields_copy(row, record, NAMES("file", "line"));
+    g_ptr_array_sort(own, by_case_and_mode);
+    RowDraft draft = {row, gaps ? gaps_naming(gaps, id) : NULL, json_object_get(facts, "pins")};
+    json_t *cases = json_array();
+    g_autoptr(GPtrArray) repeats = g_ptr_array_new();
+    EACH_OF (Record, record, own) {
+        g_ptr_array_add(repeats, record);
+        if (record_index + 1 < own->len && are_repeats(record, own->pdata[record_index + 1]))
+            continue;
+        if (record->file)
+            json_object_update_new(row, json_pack("{s:s, s:i}", "file", record->file, "line", record->line));
+        json_array_append_new(cases, judge_case(&draft, repeats));
+        g_ptr_array_set_size(repeats, 0);
     }
-    Judging judging = {row, gaps ? gaps_naming(gaps, id) : NULL, json_object_get(facts, "pins")};
-    json_auto_t *cases = json_array();
-    EACH_MEMBER (key, group, repeats)
-        json_array_append_new(cases, judge_case(&judging, group));
-    json_object_set(row, "cases", cases);
+    json_object_set_new(row, "cases", cases);
     show_worst(row);
     return row;
 }

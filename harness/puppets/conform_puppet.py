@@ -21,6 +21,7 @@ import json
 import math
 import os
 import socket
+import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -99,7 +100,8 @@ def outcome(order: Names, names: Names) -> Names:
     except StopIteration:
         raise  # how ovos-workshop aborts a handler
     except Exception as error:
-        return {"type": "raised", "data": {"raised": type(error).__name__, "text": str(error)}}
+        lines = "".join(traceback.format_exception(error, limit=-3, chain=False)).splitlines()
+        return {"type": "raised", "data": {"raised": type(error).__name__, "text": str(error)}, "traceback": lines}
     return {"type": "returned", "data": {"value": plain(value)}}
 
 

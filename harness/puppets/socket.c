@@ -1,5 +1,6 @@
 #include "puppets/socket.h"
 
+#include "base/each.h"
 #include "base/lines.h"
 
 #include <errno.h>
@@ -18,6 +19,7 @@ typedef struct {
     unsigned call;
     int fd;
     GString *pending;
+    GString *unsent; /* under the lock */
 } Connection;
 
 struct PuppetSocket {
@@ -35,6 +37,7 @@ static void connection_free(void *data)
     Connection *connection = data;
     close(connection->fd);
     g_string_free(connection->pending, true);
+    g_string_free(connection->unsent, true);
     g_free(connection);
 }
 
@@ -44,7 +47,7 @@ static void accept_call(PuppetSocket *socket)
     if (fd < 0)
         return;
     Connection *connection = g_new(Connection, 1);
-    *connection = (Connection){socket, ++socket->calls, fd, g_string_new(NULL)};
+    *connection = (Connection){socket, ++socket->calls, fd, g_string_new(NULL), g_string_new(NULL)};
     pthread_mutex_lock(&socket->lock);
     g_ptr_array_add(socket->connections, connection);
     pthread_mutex_unlock(&socket->lock);
@@ -57,9 +60,26 @@ static void on_line(const char *line, size_t length, void *data)
     connection->socket->listener(connection->call, line, length, connection->socket->data);
 }
 
-static void read_call(PuppetSocket *socket, Connection *connection)
+/* Under the lock, so it must not block: what a puppet does not take yet waits until its socket is writable. A
+ * puppet that has hung up takes nothing more, and its end is read next. */
+static void send_unsent(Connection *connection)
 {
-    if (lines_read(connection->fd, connection->pending, LONGEST_LINE, on_line, connection))
+    GString *unsent = connection->unsent;
+    ssize_t sent = send(connection->fd, unsent->str, unsent->len, MSG_NOSIGNAL | MSG_DONTWAIT);
+    g_string_erase(unsent, 0, sent >= 0 ? sent : errno == EAGAIN ? 0 : -1);
+    epoll_ctl(connection->socket->watched, EPOLL_CTL_MOD, connection->fd,
+              &(struct epoll_event){EPOLLIN | (unsent->len ? EPOLLOUT : 0), {.ptr = connection}});
+}
+
+static void attend_to_call(PuppetSocket *socket, Connection *connection, unsigned events)
+{
+    if (events & EPOLLOUT) {
+        pthread_mutex_lock(&socket->lock);
+        send_unsent(connection);
+        pthread_mutex_unlock(&socket->lock);
+    }
+    if (events == EPOLLOUT ||
+        lines_read(connection->fd, connection->pending, LONGEST_LINE, on_line, connection))
         return;
     on_line(NULL, 0, connection);
     /* To close it is not enough: a fork of this process may hold a copy for a moment. */
@@ -88,7 +108,7 @@ static void *serve(void *data)
         qsort(ready, (size_t)MAX(count, 0), sizeof *ready, oldest_first);
         for (int i = 0; i < count; i++) {
             if (ready[i].data.ptr)
-                read_call(socket, ready[i].data.ptr);
+                attend_to_call(socket, ready[i].data.ptr, ready[i].events);
             else if (ready[i].events & EPOLLHUP)
                 return NULL;
             else
@@ -131,12 +151,12 @@ void puppet_socket_free(PuppetSocket *socket)
 
 void puppet_socket_send(PuppetSocket *socket, unsigned call, const char *line)
 {
-    g_autofree char *text = g_strconcat(line, "\n", NULL);
     pthread_mutex_lock(&socket->lock);
-    for (guint i = 0; i < socket->connections->len; i++) {
-        const Connection *connection = socket->connections->pdata[i];
-        if (connection->call == call)
-            send(connection->fd, text, strlen(text), MSG_NOSIGNAL);
+    EACH_OF (Connection, connection, socket->connections) {
+        if (connection->call == call) {
+            g_string_append_c(g_string_append(connection->unsent, line), '\n');
+            send_unsent(connection);
+        }
     }
     pthread_mutex_unlock(&socket->lock);
 }

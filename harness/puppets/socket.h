@@ -13,5 +13,5 @@ typedef void PuppetListener(unsigned call, const char *line, size_t length, void
 PuppetSocket *puppet_socket_new(const char *path, PuppetListener *listener, void *data, GError **error);
 void puppet_socket_free(PuppetSocket *socket);
 
-/* From any thread. An order to a call that has ended is dropped. */
+/* From any thread, and it never blocks. An order to a call that has ended is dropped. */
 void puppet_socket_send(PuppetSocket *socket, unsigned call, const char *line);

@@ -151,3 +151,14 @@ void put_some_ids(GString *out, const json_t *ids)
     if (json_array_size(ids) > IDS_SHOWN)
         g_string_append_printf(out, " and %zu more", json_array_size(ids) - IDS_SHOWN);
 }
+
+void put_voided(GString *out, const json_t *cause)
+{
+    put_count(out, (size_t)field_int(cause, "attempts"), "attempt");
+    put_line(g_string_append(out, ": "), field(cause, "reason"), LONGEST_LINE);
+    if (!json_text_at(cause, "gap"))
+        return;
+    put_line(g_string_append(out, " ("), field(cause, "gap"), LONGEST_LINE);
+    put_count(g_string_append(out, ", "), (size_t)field_int(cause, "times"), "time");
+    g_string_append_c(out, ')');
+}

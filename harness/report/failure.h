@@ -13,5 +13,8 @@ void put_rerun(GString *out, const json_t *results, const char *id);
 /* {REASON: [ID...]} for the cases of these rows that the harness could not judge. */
 json_t *errors_by_reason(const json_t *rows);
 
+/* One element of results_voided, but for its ids: "24 attempts: REASON (GAP, 1 time)". */
+void put_voided(GString *out, const json_t *cause);
+
 /* "A, B, C and 7 more" */
 void put_some_ids(GString *out, const json_t *ids);

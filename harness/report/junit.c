@@ -64,6 +64,24 @@ static void put_mark(GString *out, const json_t *results, const json_t *row, con
     g_string_append_printf(out, "</%s>", mark);
 }
 
+/* As Maven Surefire writes the earlier tries of a test that ended well, and of one that did not. */
+static void put_reruns(GString *out, const json_t *row, bool failed)
+{
+    const char *element = failed ? "rerunFailure" : "flakyFailure";
+    EACH_ITEM (item, json_object_get(row, "cases")) {
+        EACH_ITEM (voided, json_object_get(item, "voided")) {
+            g_autofree char *story =
+                g_strdup_printf("case %s: %s", field(item, "case"), field(voided, "showed"));
+            g_autofree char *message =
+                g_strjoin(": ", field(voided, "reason"), json_text_at(voided, "gap"), NULL);
+            g_string_append_printf(out, "<%s type=\"rerun\"", element);
+            put_attribute(out, "message", message);
+            put_xml(g_string_append(out, "><stackTrace>"), story);
+            g_string_append_printf(out, "</stackTrace></%s>", element);
+        }
+    }
+}
+
 static void put_row(GString *out, const json_t *results, const char *spec, const json_t *row, Counts *counts)
 {
     double seconds = 0;
@@ -81,6 +99,7 @@ static void put_row(GString *out, const json_t *results, const char *spec, const
     const char *mark = mark_of(results, row, counts);
     if (mark)
         put_mark(out, results, row, mark);
+    put_reruns(out, row, mark && !g_str_equal(mark, "skipped"));
     g_string_append(out, "</testcase>\n");
 }
 

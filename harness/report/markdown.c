@@ -3,7 +3,7 @@
 #include "report/formats.h"
 
 enum {
-    LONGEST_LIST = 11000, /* bytes; a summary has at most five lists */
+    LONGEST_LIST = 9500, /* bytes; a summary has at most six lists */
     FAULTS_SHOWN = 5
 };
 
@@ -118,6 +118,14 @@ static void put_reasons(GString *out, json_t *reasons)
     put_list(out, "Could not be judged", groups, put_reason);
 }
 
+static void put_discarded(GString *out, const json_t *cause)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    put_voided(line, cause);
+    put_some_ids(g_string_append(line, ", in "), json_object_get(cause, "ids"));
+    put_prose(out, line->str);
+}
+
 static void put_quoted(GString *out, const json_t *text)
 {
     g_autofree char *line = json_is_string(text) ? g_strdup(json_string_value(text)) : json_line(text);
@@ -213,7 +221,8 @@ char *markdown_summary(const json_t *results, const json_t *comparison)
     } else {
         put_run(out, results);
     }
-    json_auto_t *notes = json_array();
+    json_auto_t *notes = json_array(), *discarded = results_voided(json_object_get(results, "clauses"));
+    put_list(out, "Discarded, and run again", discarded, put_discarded);
     json_array_extend(notes, json_object_get(results, "warnings"));
     EACH_ITEM (override, json_object_get(results, "overrides"))
         json_array_append_new(notes, json_sprintf("--override %s", json_string_value(override) ?: ""));

@@ -125,8 +125,8 @@ static void put_gap(GString *out, const json_t *gap)
     put_prose(g_string_append(out, ". Cause: "), field(gap, "cause"));
     if (*field(gap, "link"))
         g_string_append_printf(out, " <%s>", field(gap, "link"));
-    g_string_append(out, "\n\n");
     json_auto_t *clauses = clauses_of(gap);
+    g_string_append(out, json_object_size(clauses) ? "\n\n" : "\n");
     EACH_MEMBER (clause, entries, clauses)
         put_clause_faults(out, clause, entries);
 }
@@ -134,7 +134,7 @@ static void put_gap(GString *out, const json_t *gap)
 static void put_package_line(GString *out, const char *package, const json_t *gaps)
 {
     put_link(g_string_append(out, "| "), "", package);
-    for (const char *const *kind = NAMES("bug", "unimplemented", "spec-trails"); *kind; kind++) {
+    for (const char *const *kind = gap_kinds; *kind; kind++) {
         int count = 0;
         EACH_ITEM (gap, gaps)
             count += field_is(gap, "kind", *kind);
@@ -153,10 +153,10 @@ char *known_gaps_page(const Gaps *gaps)
     EACH_ITEM (gap, all)
         json_array_append(list_at(packages, field(gap, "package")), gap);
 
-    GString *out =
-        g_string_new(GENERATED "# Known gaps\n\nWhere the stack departs from the specs, one entry per "
-                               "cause. The findings are in `specs/gaps/`.\n\n"
-                               "| Package | bug | unimplemented | spec-trails |\n|---|--:|--:|--:|\n");
+    GString *out = g_string_new(
+        GENERATED "# Known gaps\n\nWhere the stack departs from the specs, one entry per "
+                  "cause. The findings are in `specs/gaps/`.\n\n"
+                  "| Package | bug | unimplemented | spec-trails | race |\n|---|--:|--:|--:|--:|\n");
     EACH_MEMBER (package, own, packages)
         put_package_line(out, package, own);
     EACH_MEMBER (package, own, packages) {

@@ -143,6 +143,15 @@ static void put_slowest(GString *out, const json_t *rows)
     }
 }
 
+static void put_discarded(GString *out, const json_t *results)
+{
+    json_auto_t *causes = results_voided(json_object_get(results, "clauses"));
+    EACH_ITEM (cause, causes) {
+        put_voided(g_string_append(out, cause_index ? "  " : "\nDiscarded, and run again\n  "), cause);
+        g_string_append_c(out, '\n');
+    }
+}
+
 static void put_spec_totals(GString *out, json_t *specs)
 {
     if (json_object_size(specs) < 2)
@@ -179,6 +188,7 @@ void report_print(FILE *stream, const json_t *results)
     if (put_bridge_totals(bridge, rows))
         g_string_append_printf(out, "\nClauses that hold: %s\n", bridge->str);
     put_slowest(out, rows);
+    put_discarded(out, results);
     put_failures(out, stream, results);
 
     g_autoptr(GString) last = g_string_new(NULL);
@@ -215,6 +225,7 @@ void report_print_comparison(FILE *stream, const json_t *results, const json_t *
 {
     g_autoptr(GString) out = g_string_new(NULL);
     put_moved_pins(out, json_object_get(comparison, "pins"));
+    put_discarded(out, results);
     EACH_ITEM (change, json_object_get(comparison, "better")) {
         put_heading(out, stream, VERDICT_PASS, "better", change);
         put_change(out, change);

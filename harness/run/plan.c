@@ -1,7 +1,7 @@
 #include "run/plan.h"
 
-#include "judge/court.h"
-#include "stack/services.h"
+#include "ovos/services.h"
+#include "run/attempts.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ static double seconds_of(const PlannedCase *planned)
     const CaseInfo *info = &planned->info;
     if (!info->alone && !planned->subject)
         return SHARED_CASE_SECONDS * MAX(1, info->profile ? info->profile->cost : 1) +
-               info->seconds / COURT_MAX_CASES;
+               info->seconds / MOST_CASES_AT_ONCE;
     return MAX(info->seconds, LONE_CASE_SECONDS) + (info->spoils ? BOOT_SECONDS : 0);
 }
 

@@ -1,7 +1,7 @@
 /* Which cases run on which stack. */
 #pragma once
 
-#include "judge/registry.h"
+#include "ovos/profile.h"
 
 typedef struct {
     const Suite *suite;
@@ -10,7 +10,7 @@ typedef struct {
     bool bridge;
     int repeat;
     const json_t *subject; /* the plugin that it runs for, or NULL */
-    json_t *record;        /* borrowed; NULL until it is done */
+    bool done;
 } PlannedCase;
 
 /* The work of one worker. */

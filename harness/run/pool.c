@@ -3,8 +3,8 @@
 #include "base/idleness.h"
 #include "base/lines.h"
 #include "base/process.h"
-#include "judge/court.h"
-#include "run/launcher.h"
+#include "judge/judge.h"
+#include "run/job.h"
 #include "run/worker.h"
 #include "stack/isolation.h"
 #include "stack/preloader.h"
@@ -27,7 +27,7 @@ typedef struct {
     const char *scratch;
     GPtrArray *workers;
     const Preloader *preloader; /* or NULL */
-    const Launcher *launcher;
+    char *hopeless;             /* why the run ends early, or NULL */
     guint cores;
     Idleness idleness;
 } Pool;
@@ -44,19 +44,29 @@ typedef struct {
 static json_t *job_of(const Pool *pool, const Batch *batch)
 {
     const RunRequest *request = pool->request;
-    json_t *cases = json_array();
-    for (guint i = 0; i < batch->cases->len; i++) {
-        const PlannedCase *planned = batch->cases->pdata[i];
-        json_array_append_new(cases, json_pack("[s, i, b, b]", planned->suite->clause, (int)planned->index,
-                                               planned->suite->subject_only, planned->info.alone));
-    }
-    return json_pack("{s:s, s:s, s:s, s:b, s:s, s:s*, s:s, s:O*, s:O*, s:b, s:f, s:o, s:s*, s:O*}", "name",
-                     batch->name, "out", request->out, "scratch", pool->scratch, "isolated",
-                     pool->outcome->isolated, "python", request->environment->python, "skills_python",
-                     request->skill_environment ? request->skill_environment->python : NULL, "uv",
-                     request->environment->uv, "config", request->config, "commands", request->commands,
-                     "bridge", batch->bridge, "time_scale", request->time_scale, "cases", cases, "fault",
-                     request->fault, "subject", batch->subject);
+    json_auto_t *cases = json_array();
+    EACH_OF (const PlannedCase, planned, batch->cases)
+        json_array_append_new(cases, json_pack("[s, i, b, i]", planned->suite->clause, (int)planned->index,
+                                               planned->suite->subject_only, planned->repeat));
+    return job_to_json(
+        &(Job){.name = batch->name,
+               .out = request->out,
+               .scratch = pool->scratch,
+               .python = request->environment->python,
+               .uv = request->environment->uv,
+               .cases = cases,
+               .skills_python = request->skill_environment ? request->skill_environment->python : NULL,
+               .fault = request->fault,
+               .subject = batch->subject,
+               .config = request->config,
+               .commands = request->commands,
+               .races = request->races,
+               .isolated = pool->outcome->isolated,
+               .bridge = batch->bridge,
+               .preloaded = pool->preloader != NULL,
+               .alone = request->alone,
+               .audit = request->audit,
+               .time_scale = request->time_scale});
 }
 
 static void worker_free(void *data)
@@ -72,9 +82,7 @@ static bool start_worker(Pool *pool, const Batch *batch, GError **error)
 {
     json_auto_t *job = job_of(pool, batch);
     g_autofree char *path = g_strdup_printf("%s/%s.json", pool->scratch, batch->name);
-    json_object_set_new(job, "audit", json_boolean(pool->request->audit));
     int ends[2];
-    json_object_set_new(job, "preloaded", json_boolean(pool->preloader));
     if (!json_write_file(path, job, error))
         return false;
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -82,7 +90,12 @@ static bool start_worker(Pool *pool, const Batch *batch, GError **error)
     Worker *worker = g_new(Worker, 1);
     *worker = (Worker){.pool = pool, .batch = batch, .reports = ends[0], .pending = g_string_new(NULL)};
     g_ptr_array_add(pool->workers, worker);
-    worker->process = launcher_fork(pool->launcher, path, ends[1], error);
+    worker->process =
+        process_start(&(ProcessSpec){.argv = (const char *[]){PROCESS_SELF, WORKER_COMMAND, path, NULL},
+                                     .in = pool->preloader ? preloader_socket(pool->preloader) : 0,
+                                     .out = ends[1],
+                                     .err = STDERR_FILENO},
+                      error);
     close(ends[1]);
     return worker->process != NULL;
 }
@@ -91,16 +104,32 @@ static void on_report(const char *line, size_t length, void *data)
 {
     Worker *worker = data;
     json_auto_t *report = json_loadb(line, length, 0, NULL);
-    json_t *record = json_object_get(report, "record");
+    Pool *pool = worker->pool;
     size_t number = (size_t)json_integer_value(json_object_get(report, "case"));
+    PlannedCase *planned = number < worker->batch->cases->len ? worker->batch->cases->pdata[number] : NULL;
+    Record *record = planned && !planned->done ? record_from_json(json_object_get(report, "record")) : NULL;
+    if (record)
+        pool->on_record(planned, record, pool->data);
     if (json_object_get(report, "booted")) {
         worker->booted = true;
-        worker->pool->outcome->boots++;
-    } else if (record && number < worker->batch->cases->len) {
-        PlannedCase *planned = worker->batch->cases->pdata[number];
-        if (!planned->record)
-            worker->pool->on_record(planned, json_incref(record), worker->pool->data);
+        pool->outcome->boots++;
     }
+    if (json_text_at(report, "hopeless") && !pool->hopeless)
+        pool->hopeless = g_strconcat("the run was ended, since ", json_text_at(report, "hopeless"), NULL);
+}
+
+/* False if every case had its record already. */
+static bool give_up_cases(const Pool *pool, const Batch *batch, const char *reason)
+{
+    bool any = false;
+    EACH_OF (PlannedCase, planned, batch->cases) {
+        any |= !planned->done;
+        if (!planned->done)
+            pool->on_record(planned,
+                            record_end(record_for_case(planned->suite, planned->index), STATUS_ERROR, reason),
+                            pool->data);
+    }
+    return any;
 }
 
 /* A worker that ends badly after its last report, as under a sanitizer, fails the run all the same. */
@@ -110,15 +139,8 @@ static bool finish_worker(Worker *worker, GError **error)
     process_wait(worker->process, -1, &code);
     g_autofree char *reason =
         g_strdup_printf("the worker of stack %s ended with exit code %d", worker->batch->name, code);
-    bool recorded = false;
-    for (guint i = 0; i < worker->batch->cases->len; i++) {
-        PlannedCase *planned = worker->batch->cases->pdata[i];
-        recorded |= !planned->record;
-        if (!planned->record)
-            worker->pool->on_record(planned, case_record_new(planned->suite, planned->index, "error", reason),
-                                    worker->pool->data);
-    }
-    return code == 0 || recorded || fail_trouble(error, "%s", reason);
+    return give_up_cases(worker->pool, worker->batch, reason) || code == 0 ||
+           fail_trouble(error, "%s", reason);
 }
 
 static bool read_reports(Pool *pool, GError **error)
@@ -183,9 +205,6 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
     if (request->preload &&
         !(preloader = preloader_start(request->environment->python, scratch->path, error)))
         return false;
-    g_autoptr(Launcher) launcher = launcher_start(preloader ? preloader_socket(preloader) : 0, error);
-    if (!launcher)
-        return false;
     g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func(worker_free);
     Pool pool = {request,
                  on_record,
@@ -194,13 +213,15 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
                  scratch->path,
                  workers,
                  .preloader = preloader,
-                 .launcher = launcher,
                  .cores = g_get_num_processors()};
-    for (guint next = 0; next < batches->len || workers->len;) {
+    for (guint next = 0; !pool.hopeless && (next < batches->len || workers->len);) {
         bool start = next < batches->len && has_room(&pool, jobs);
         if (!(start ? start_worker(&pool, batches->pdata[next++], error) : read_reports(&pool, error)))
             return false;
     }
+    g_autofree char *hopeless = pool.hopeless;
+    EACH_OF (const Batch, batch, batches)
+        give_up_cases(&pool, batch, hopeless);
     if (preloader && preloader_gave_up(preloader))
         request->on_note("The services' libraries could not be preloaded, so each service started afresh",
                          request->data);

@@ -4,9 +4,9 @@
 #include "run/plan.h"
 #include "run/run.h"
 
-/* Takes the record's reference. It is called exactly once for each case: with an `error` if its worker ended
+/* Takes the record. It is called exactly once for each case: with an `error` if its worker ended
  * without a word on it. */
-typedef void RecordHandler(PlannedCase *planned, json_t *record, void *data);
+typedef void RecordHandler(PlannedCase *planned, Record *record, void *data);
 
 /* Sets the outcome's `boots` and `isolated`. */
 bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHandler *on_record, void *data,

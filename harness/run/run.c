@@ -1,7 +1,8 @@
 #include "run/run.h"
 
-#include "judge/court.h"
+#include "judge/judge.h"
 #include "matrix/results.h"
+#include "ovos/services.h"
 #include "run/pool.h"
 #include "run/subject.h"
 
@@ -37,7 +38,7 @@ static void plan_case(GPtrArray *cases, PlannedCase model, const RunRequest *req
 static void plan_suite(GPtrArray *cases, const Suite *suite, const RunRequest *request)
 {
     for (size_t index = 0; index < suite_case_count(suite); index++) {
-        PlannedCase model = {.suite = suite, .index = index, .info = suite_case_info(suite, index)};
+        PlannedCase model = {.suite = suite, .index = index, .info = case_needs(suite, index)};
         model.info.alone |= request->alone;
         if (!request->subject_plugins)
             plan_case(cases, model, request);
@@ -48,7 +49,7 @@ static void plan_suite(GPtrArray *cases, const Suite *suite, const RunRequest *r
 }
 
 typedef struct {
-    json_t *records;
+    GPtrArray *records;
     size_t awaited;
 } ClauseTally;
 
@@ -61,7 +62,7 @@ typedef struct {
 
 static void clause_tally_free(void *data)
 {
-    json_decref(((ClauseTally *)data)->records);
+    g_clear_pointer(&((ClauseTally *)data)->records, g_ptr_array_unref);
     g_free(data);
 }
 
@@ -71,25 +72,26 @@ static GHashTable *tally_clauses(const GPtrArray *cases)
     for (guint i = 0; i < cases->len; i++) {
         char *id = (char *)((const PlannedCase *)cases->pdata[i])->suite->clause;
         if (!g_hash_table_contains(clauses, id))
-            g_hash_table_insert(clauses, id, g_memdup2(&(ClauseTally){json_array(), 0}, sizeof(ClauseTally)));
+            g_hash_table_insert(clauses, id,
+                                g_memdup2(&(ClauseTally){record_list_new(), 0}, sizeof(ClauseTally)));
         ((ClauseTally *)g_hash_table_lookup(clauses, id))->awaited++;
     }
     return clauses;
 }
 
-static void on_record(PlannedCase *planned, json_t *record, void *data)
+static void on_record(PlannedCase *planned, Record *record, void *data)
 {
     Tally *tally = data;
     const RunRequest *request = tally->request;
-    json_object_set_new(record, "bridge", json_string(planned->bridge ? "on" : "off"));
+    record->bridge = planned->bridge;
     if (planned->subject)
         subject_label_record(record, &planned->info, planned->subject);
     ClauseTally *clause = g_hash_table_lookup(tally->clauses, planned->suite->clause);
-    planned->record = results_fold(clause->records, record);
-    json_decref(record);
+    results_fold(clause->records, record);
+    planned->done = true;
     request->on_cases(++tally->done, tally->cases->len, request->data);
     if (--clause->awaited == 0 && request->on_clause)
-        request->on_clause(planned->suite->clause, clause->records, request->data);
+        request->on_clause(planned->suite->clause, clause->records, request->clause_data);
 }
 
 /* Gives the others, borrowed. */
@@ -103,7 +105,9 @@ static GPtrArray *record_absent_cases(Tally *tally)
             package ? g_strdup_printf("the lock has no %s; `ovos-conform lock %s` adds it", package, package)
                     : NULL;
         if (reason)
-            on_record(planned, case_record_new(planned->suite, planned->index, "absent", reason), tally);
+            on_record(planned,
+                      record_end(record_for_case(planned->suite, planned->index), STATUS_ABSENT, reason),
+                      tally);
         else
             g_ptr_array_add(present, planned);
     }
@@ -126,9 +130,10 @@ bool run_suites(GPtrArray *suites, const RunRequest *request, RunOutcome *outcom
     if (!pool_run(batches, request, jobs, on_record, &tally, outcome, error))
         return false;
 
-    outcome->records = json_array();
+    outcome->records = record_list_new();
     g_autoptr(GList) tallies = g_hash_table_get_values(clauses);
     for (GList *link = tallies; link; link = link->next)
-        json_array_extend(outcome->records, ((ClauseTally *)link->data)->records);
+        g_ptr_array_extend_and_steal(outcome->records,
+                                     g_steal_pointer(&((ClauseTally *)link->data)->records));
     return true;
 }

@@ -1,7 +1,7 @@
 /* Judges suites on real stacks, a worker process per stack. */
 #pragma once
 
-#include "base/json.h"
+#include "matrix/record.h"
 #include "pins/environment.h"
 
 /* Everything is borrowed. */
@@ -12,24 +12,27 @@ typedef struct {
     const json_t *config;                 /* NULL, or the user's mycroft.conf */
     const json_t *commands;               /* NULL, or {service: command line} */
     const json_t *subject_plugins;        /* NULL, or the only ones to judge: see run/subject.h */
+    const json_t *races;                  /* as gaps_race_sites gives them */
     const char *fault;                    /* NULL, or as bus/fault.h reads it */
     bool bridge_on, bridge_off;
     bool preload; /* fork the services from a Python that has imported their libraries */
     bool alone;   /* no two cases share a stack at the same time */
     int jobs;     /* 0: to suit the machine */
-    bool audit;   /* each record gains "audit": see judge/audit.h */
+    bool audit;   /* each record gains "audit": see audit/audit.h */
     int repeat;
     const guint32 *shuffle_seed; /* NULL: the longest cases first */
     double time_scale;
 
     void (*on_note)(const char *line, void *data);
     void (*on_cases)(size_t done, size_t total, void *data);
-    void (*on_clause)(const char *clause, const json_t *records, void *data); /* when its last case is done */
     void *data;
+    void (*on_clause)(const char *clause, const GPtrArray *records,
+                      void *data); /* when its last case is done */
+    void *clause_data;
 } RunRequest;
 
 typedef struct {
-    json_t *records; /* the caller's, as results_fold leaves them */
+    GPtrArray *records; /* the caller's, as results_fold leaves them */
     int boots;
     bool isolated;
 } RunOutcome;

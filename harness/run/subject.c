@@ -79,19 +79,18 @@ GPtrArray *subject_suites(const char *clause, const json_t *plugins)
     return found;
 }
 
-void subject_label_record(json_t *record, const CaseInfo *info, const json_t *plugin)
+void subject_label_record(Record *record, const CaseInfo *info, const json_t *plugin)
 {
     const char *name = json_text_at(plugin, "name");
-    json_object_set_new(record, "case",
-                        info->subject_as ? json_sprintf("%s (%s)", name, info->subject_as)
-                                         : json_string(name));
+    g_autofree char *told_apart =
+        info->subject_as ? g_strdup_printf("%s (%s)", name, info->subject_as) : NULL;
+    record->name = record_keep(record, told_apart ?: name);
     /* That case's gaps explain the subject's findings too, unless they lie in the package that it replaced.
      */
     g_auto(GStrv) packages = g_strsplit(info->packages, " ", -1);
-    json_t *replaced = json_object();
+    record->stands_in_for = info->name;
+    record->replaced = json_object();
     for (char **package = packages; *package; package++)
         if (**package && !g_str_equal(*package, json_text_at(plugin, "package")))
-            json_object_set_new(replaced, *package, json_true());
-    json_object_set_new(record, "stands_in_for",
-                        json_pack("{s:s, s:o}", "case", info->name, "replaced", replaced));
+            json_object_set_new(record->replaced, *package, json_true());
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/registry.h"
+#include "matrix/record.h"
 #include "pins/environment.h"
 
 /* The package's plugins: [{"package", "name", "group", "target", "module"}], perhaps none. `package` is
@@ -15,4 +16,4 @@ bool subject_case_applies(const CaseInfo *info, const json_t *plugin);
 GPtrArray *subject_suites(const char *clause, const json_t *plugins);
 
 /* Names a case's record after the plugin, and notes which of the stack's cases it stood in for. */
-void subject_label_record(json_t *record, const CaseInfo *info, const json_t *plugin);
+void subject_label_record(Record *record, const CaseInfo *info, const json_t *plugin);

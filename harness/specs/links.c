@@ -1,5 +1,7 @@
 #include "specs/links.h"
 
+#include "matrix/fields.h"
+
 static char *place_of(const json_t *suite)
 {
     return g_strdup_printf("%s:%d", json_text_at(suite, "file"),
@@ -68,6 +70,28 @@ unsigned links_check(const json_t *rows, const json_t *suites, const Gaps *gaps,
     json_object_foreach (gaps_files(gaps), file, listed)
         json_array_foreach (listed, i, gap)
             problems += check_gap(rows_by_id, file, gap, out);
+    return problems;
+}
+
+unsigned links_check_races(const json_t *workarounds, const Gaps *gaps, GString *out)
+{
+    unsigned problems = 0;
+    EACH_ITEM (workaround, workarounds) {
+        if (gap_is_race(gaps_find(gaps, field(workaround, "gap"))))
+            continue;
+        g_autofree char *place = place_of(workaround);
+        g_string_append_printf(out, "%s: the workaround names \"%s\", which is no known gap of kind race\n",
+                               place, field(workaround, "gap"));
+        problems++;
+    }
+    json_auto_t *by_gap = index_by(workarounds, "gap");
+    EACH_MEMBER (id, gap, gaps_by_id(gaps)) {
+        if (!gap_is_race(gap) || json_object_get(by_gap, id) ||
+            field_size(gap, "raises") + field_size(gap, "findings") + field_size(gap, "blocks"))
+            continue;
+        g_string_append_printf(out, "the race %s has no workaround, and does not say where it raises\n", id);
+        problems++;
+    }
     return problems;
 }
 

@@ -1,3 +1,4 @@
+#include "stack/actions.h"
 #include "stack/stack.h"
 
 #include <glob.h>

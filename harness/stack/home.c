@@ -69,7 +69,7 @@ static const char *text_of(Stack *stack, const char *name)
 static GPtrArray *setups_of(Stack *stack)
 {
     GPtrArray *setups = g_ptr_array_new();
-    EACH_MEMBER (stack, member)
+    EACH_SERVICE_OF (stack, member)
         g_ptr_array_add(setups, (void *)&member->service->setup);
     if (stack->spec.profile)
         g_ptr_array_add(setups, (void *)&stack->spec.profile->setup);
@@ -116,12 +116,12 @@ static bool write_files(Stack *stack, json_t *files, GError **error)
 /* Each service reads a system configuration of its own, which sends it to its tap. */
 static void add_bus_addresses(Stack *stack, json_t *files)
 {
-    EACH_MEMBER (stack, member) {
+    EACH_SERVICE_OF (stack, member) {
         g_autofree char *tap = g_strconcat("tap_", member->service->name, NULL);
         g_autofree char *path = g_strconcat("system/", member->service->name, ".conf", NULL);
         json_object_set_new(files, path,
                             json_pack("{s:{s:s, s:I, s:s, s:b}}", "websocket", "host", "127.0.0.1", "port",
-                                      json_integer_value(stack_lookup(tap, stack)), "route", "/core", "ssl",
+                                      json_integer_value(stack_lookup(tap, stack)), "route", BUS_ROUTE, "ssl",
                                       false));
     }
 }

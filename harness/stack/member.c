@@ -13,25 +13,28 @@
 #define TAIL_LINES 20
 #define FLUSH_SECONDS 0.5
 
-static const char *level_of(const char *line)
+void member_heed_line(Member *member, TracebackReader *tracebacks, const char *line)
 {
-    static const char *const levels[] = {"DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"};
-    for (const char *at = line; (at = strstr(at, " - ")); at++)
-        for (size_t i = 0; i < G_N_ELEMENTS(levels); i++)
-            if (g_str_has_prefix(at + 3, levels[i]) && g_str_has_prefix(at + 3 + strlen(levels[i]), " - "))
-                return levels[i];
-    return NULL;
+    Stack *stack = member->stack;
+    const char *gap = traceback_read(tracebacks, line, stack->spec.races);
+    if (gap)
+        transcript_note(stack->transcript, ENTRY_RACE, member->service->name, gap, NULL, NULL);
+    if (log_shows_exhaustion(line)) {
+        g_autofree char *detail = g_strdup_printf(" (%.200s)", line);
+        trouble_declare(stack, TROUBLE_EXHAUSTION, member, detail);
+    }
 }
 
 static void on_line(const char *line, size_t length, void *data)
 {
     Member *member = data;
     const char *name = member->service->name;
-    json_t *note = json_pack("{s:o, s:s*}", "line", json_text(line), "level", level_of(line));
+    json_t *note = json_pack("{s:o, s:s*}", "line", json_text(line), "level", log_level(line));
     if (transcript_note(member->stack->transcript, ENTRY_LOG, name, name, note, NULL)) {
         fwrite(line, 1, length, member->log);
         fputc('\n', member->log);
     }
+    member_heed_line(member, &member->tracebacks, line);
 }
 
 char *member_log_tail(const Member *member)
@@ -67,14 +70,13 @@ static void *read_output(void *data)
 
     int code = 0;
     process_wait(member->process, -1, &code);
-    g_autofree char *tail = member_log_tail(member);
+    traceback_reader_clear(&member->tracebacks);
     pthread_mutex_lock(&stack->lock);
-    if (!member->stopping && !stack->trouble) {
-        stack->trouble = g_strdup_printf("%s died with exit code %d. %s", member->service->name, code, tail);
-        stack->casualty = member->service;
-    }
+    bool died = !member->stopping;
     pthread_mutex_unlock(&stack->lock);
-    transcript_wake(stack->transcript);
+    g_autofree char *detail = g_strdup_printf(" with exit code %d", code);
+    if (died)
+        trouble_declare(stack, TROUBLE_DEATH, member, detail);
     return NULL;
 }
 
@@ -134,10 +136,10 @@ bool member_start(Member *member, const json_t *environment, GError **error)
     member->process = launch(member, (const char *const *)command, environment, ends[1], error);
     close(ends[1]);
     member->output = ends[0];
+    pthread_mutex_lock(&stack->lock);
     member->stopping = false;
-    member->stack->cpu_read_at = 0;
-    if (member->process)
-        clock_getcpuclockid(process_pid(member->process), &member->cpu_clock);
+    pthread_mutex_unlock(&stack->lock);
+    member->pid = member->process ? process_pid(member->process) : 0;
     if (member->process && pthread_create(&member->reader, NULL, read_output, member) == 0)
         return true;
     if (member->process)
@@ -152,12 +154,13 @@ void member_stop(Member *member)
     if (member->process) {
         pthread_mutex_lock(&member->stack->lock);
         member->stopping = true;
+        member->connected = false;
         pthread_mutex_unlock(&member->stack->lock);
         process_kill(member->process);
         pthread_join(member->reader, NULL);
         g_clear_pointer(&member->process, process_free);
         close(member->output);
-        member->stack->cpu_read_at = 0;
+        member->pid = 0;
     }
     g_clear_pointer(&member->log, fclose);
 }

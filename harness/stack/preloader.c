@@ -24,7 +24,7 @@ Preloader *preloader_start(const char *python, const char *folder, GError **erro
 {
     g_autofree char *script = g_build_filename(folder, SCRIPT, NULL);
     int ends[2];
-    if (!file_write_text(script, embedded_text("harness/puppets/" SCRIPT), error))
+    if (!file_write_text(script, embedded_text("harness/stack/assets/" SCRIPT), error))
         return NULL;
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
         fail_trouble(error, "cannot start the preloader: %s", g_strerror(errno));

@@ -1,5 +1,5 @@
 /* One Python process for a whole run, which has imported the libraries that the services share and forks each
- * service; harness/puppets/conform_preloader.py is its other half. */
+ * service; assets/conform_preloader.py is its other half. */
 #pragma once
 
 #include "base/process.h"

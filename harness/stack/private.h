@@ -1,7 +1,10 @@
 /* What the files of stack/ share. */
 #pragma once
 
+#include "base/lateness.h"
 #include "base/process.h"
+#include "bus/wire.h"
+#include "ovos/logs.h"
 #include "stack/preloader.h"
 #include "stack/stack.h"
 
@@ -11,13 +14,14 @@
 typedef struct {
     Stack *stack;
     const Service *service;
-    Process *process; /* NULL while it is not running */
-    clockid_t cpu_clock;
+    Process *process, *companion; /* NULL while it is not running */
+    _Atomic pid_t pid;            /* 0 then */
     pthread_t reader;
     int output;
     FILE *log;
+    TracebackReader tracebacks;
     /* Under the stack's lock: */
-    bool stopping;
+    bool stopping, connected;
     unsigned answered; /* the number of the latest probe */
     const char *probe; /* the topic that it answers, once known */
 } Member;
@@ -30,25 +34,44 @@ struct Stack {
     Member members[32];
     size_t member_count;
     json_t *env, *answers; /* merged from the set-ups */
+    Link *spare;           /* for raw frames, which only lone cases send */
+    Lateness *lateness;
+    pthread_t watch;
+    _Atomic bool booted, closing, troubled;
+    /* Under the lock: */
     pthread_mutex_t lock;
     json_t *names;
     GArray *reserved_sockets;
-    GSList *adopted; /* of Process */
-    unsigned probes,
-        shared_probe; /* the numbers of the latest, and of the latest that went to every service */
+    unsigned probes, shared_probe; /* the numbers of the latest, and of the latest to every service */
     bool probe_is_owed;
-    _Atomic double cpu_seconds, cpu_read_at;
-    char *trouble;
-    const Service *casualty;
+    Trouble trouble; /* which never changes once `troubled` is set */
+    Member *away;    /* from the bus */
+    double away_since;
+    bool provoked, was_left;
 };
 
-#define EACH_MEMBER(stack, member) \
+#define EACH_SERVICE_OF(stack, member) \
     for (Member *member = (stack)->members; member < (stack)->members + (stack)->member_count; member++)
 
 /* stack.c */
 void stack_send(Stack *stack, const char *type, const json_t *data, const json_t *context);
 
-/* probes.c */
+/* trouble.c. Only a stack's first trouble counts. `member` and `detail` may be NULL. */
+void trouble_declare(Stack *stack, TroubleKind kind, const Member *member, const char *detail);
+void trouble_note_link(Stack *stack, Member *member);
+void trouble_report_hang(Stack *stack, ServiceSet silent);
+void trouble_report_lost_link(Stack *stack);
+void *trouble_keep_watch(void *data);
+double stack_lateness(Stack *stack, double from, double to);
+void stack_provoke(Stack *stack);
+
+/* companion.c */
+bool companion_start(Member *member, GError **error);
+
+/* probes.c, for judge/target.h */
+unsigned stack_probe(Stack *stack, ServiceSet services);
+unsigned stack_share_probe(Stack *stack);
+ServiceSet stack_silent(Stack *stack, ServiceSet services, unsigned probe);
 void probes_note(Stack *stack, const Entry *entry);
 
 /* home.c */
@@ -59,3 +82,5 @@ bool home_furnish(Stack *stack, GError **error);
 bool member_start(Member *member, const json_t *environment, GError **error);
 void member_stop(Member *member);
 char *member_log_tail(const Member *member);
+/* Takes in a line that the service has printed, or that a puppet in it has reported of an exception. */
+void member_heed_line(Member *member, TracebackReader *tracebacks, const char *line);

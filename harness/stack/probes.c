@@ -1,22 +1,6 @@
 /* Readiness probes: a service that has answered one has read all that the bus delivered before it. */
 #include "stack/private.h"
 
-#include <string.h>
-
-/* The probe that this frame answers for this member, or NULL. The bus answers by delivering one. */
-static const char *probe_answered(const Member *member, const Entry *entry, bool ready)
-{
-    const Service *service = member->service;
-    if (service->bit == BUS)
-        return service->probes[0];
-    if (!g_str_equal(entry->sender, service->name) || !ready)
-        return NULL;
-    for (const char *const *probe = service->probes; *probe; probe++)
-        if (g_str_has_prefix(entry->type, *probe) && g_str_equal(entry->type + strlen(*probe), ".response"))
-            return *probe;
-    return NULL;
-}
-
 /* Under the stack's lock. */
 static unsigned send_probe(Stack *stack, ServiceSet services)
 {
@@ -26,10 +10,9 @@ static unsigned send_probe(Stack *stack, ServiceSet services)
     if (services == stack->spec.services)
         stack->shared_probe = number;
     stack->probe_is_owed = false;
-    json_auto_t *context =
-        json_pack("{s:i, s:{s:s}}", PROBE_KEY, (int)number, "session", "session_id", "conform-probe");
+    json_auto_t *context = probe_context(number);
     bool sent = false;
-    EACH_MEMBER (stack, member) {
+    EACH_SERVICE_OF (stack, member) {
         if (member->service->bit == BUS || !(services & member->service->bit) || member->stopping)
             continue;
         for (const char *const *probe = member->service->probes; *probe; probe++)
@@ -38,14 +21,14 @@ static unsigned send_probe(Stack *stack, ServiceSet services)
         sent = true;
     }
     if (!sent)
-        stack_send(stack, service_of(BUS)->probes[0], NULL, context);
+        stack_send(stack, stack->members[0].service->probes[0], NULL, context);
     return number;
 }
 
 static unsigned answered_by_all(Stack *stack)
 {
     unsigned number = UINT_MAX;
-    EACH_MEMBER (stack, member)
+    EACH_SERVICE_OF (stack, member)
         number = MIN(number, member->stopping ? UINT_MAX : member->answered);
     return number;
 }
@@ -56,8 +39,12 @@ void probes_note(Stack *stack, const Entry *entry)
     unsigned number = (unsigned)json_integer_value(json_at(frame, "context." PROBE_KEY));
     pthread_mutex_lock(&stack->lock);
     unsigned before = answered_by_all(stack);
-    EACH_MEMBER (stack, member) {
-        const char *probe = probe_answered(member, entry, json_is_true(json_at(frame, "data.status")));
+    EACH_SERVICE_OF (stack, member) {
+        const Service *service = member->service;
+        /* The bus answers by delivering one. */
+        const char *probe = service->bit == BUS                         ? service->probes[0]
+                            : g_str_equal(entry->sender, service->name) ? probe_answered(service, frame)
+                                                                        : NULL;
         if (probe) {
             member->answered = MAX(member->answered, number);
             member->probe = member->probe ?: probe;
@@ -94,7 +81,7 @@ ServiceSet stack_silent(Stack *stack, ServiceSet services, unsigned probe)
 {
     ServiceSet silent = 0;
     pthread_mutex_lock(&stack->lock);
-    EACH_MEMBER (stack, member)
+    EACH_SERVICE_OF (stack, member)
         if (!member->stopping && member->answered < probe)
             silent |= member->service->bit;
     pthread_mutex_unlock(&stack->lock);

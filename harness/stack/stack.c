@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "ovos/messages.h"
 #include "ovos/twins.h"
 
 #include <string.h>
@@ -11,18 +12,43 @@
 #define BOOT_PROBE_INTERVAL 0.05
 #define QUICK_BOOT_SECONDS 5.0
 
+static void send_text(Stack *stack, const char *frame)
+{
+    link_send(wire_main(stack->wire), frame, strlen(frame), false);
+}
+
 void stack_send(Stack *stack, const char *type, const json_t *data, const json_t *context)
 {
     json_auto_t *frame =
         json_pack("{s:s, s:o, s:o}", "type", type, "data", json_deep_copy(data) ?: json_object(), "context",
                   json_deep_copy(context) ?: json_object());
     g_autofree char *line = json_exact_line(frame);
-    link_send(wire_main(stack->wire), line, strlen(line), false);
+    send_text(stack, line);
+}
+
+static Member *member_named(Stack *stack, const char *name)
+{
+    EACH_SERVICE_OF (stack, member)
+        if (g_str_equal(member->service->name, name))
+            return member;
+    return NULL;
+}
+
+/* A puppet reports an exception that its service would have logged. */
+static void on_puppet_value(const Entry *entry, void *stack)
+{
+    Member *member = strstr(entry->raw, "\"traceback\"") ? member_named(stack, entry->sender) : NULL;
+    json_auto_t *report = member ? entry_parse(entry) : NULL;
+    g_auto(TracebackReader) tracebacks = {0};
+    EACH_ITEM (line, json_at(report, "traceback"))
+        member_heed_line(member, &tracebacks, json_string_value(line) ?: "");
 }
 
 static void on_frame(const Entry *entry, void *data)
 {
     Stack *stack = data;
+    if (entry->kind == ENTRY_LINK && member_named(stack, entry->sender))
+        trouble_note_link(stack, member_named(stack, entry->sender));
     if (entry->kind != ENTRY_BUS)
         return;
     if (entry->probe)
@@ -36,39 +62,25 @@ static void on_frame(const Entry *entry, void *data)
         stack_send(stack, json_text_at(answer, "type"), json_at(answer, "data"), json_at(frame, "context"));
 }
 
-const char *stack_trouble(Stack *stack)
+static const char *trouble_story(Stack *stack)
 {
-    bool full = transcript_full(stack->transcript);
-    pthread_mutex_lock(&stack->lock);
-    if (full && !stack->trouble)
-        stack->trouble = g_strdup_printf("the stack flooded the bus or its log: over %d entries or %zu MB",
-                                         TRANSCRIPT_MAX_ENTRIES, TRANSCRIPT_MAX_BYTES >> 20);
-    const char *trouble = stack->trouble;
-    pthread_mutex_unlock(&stack->lock);
-    return trouble;
+    return stack_trouble(stack) ? stack_trouble(stack)->story : NULL;
 }
 
-const Service *stack_casualty(Stack *stack)
+static double cpu_seconds(Stack *stack)
 {
-    return stack_trouble(stack) ? stack->casualty : NULL;
-}
-
-double stack_cpu_seconds(Stack *stack, double max_age)
-{
-    double now = clock_now(), seconds = 0;
-    if (now - stack->cpu_read_at < max_age)
-        return stack->cpu_seconds;
-    EACH_MEMBER (stack, member) {
+    double seconds = 0;
+    EACH_SERVICE_OF (stack, member) {
+        pid_t pid = member->pid;
+        clockid_t clock;
         struct timespec used;
-        if (member->process && clock_gettime(member->cpu_clock, &used) == 0)
+        if (pid && clock_getcpuclockid(pid, &clock) == 0 && clock_gettime(clock, &used) == 0)
             seconds += (double)used.tv_sec + (double)used.tv_nsec / 1e9;
     }
-    stack->cpu_seconds = seconds;
-    stack->cpu_read_at = now;
     return seconds;
 }
 
-static bool report_hang(Stack *stack, ServiceSet silent, double seconds, GError **error)
+static bool report_slow_boot(Stack *stack, ServiceSet silent, double seconds, GError **error)
 {
     Member *member = stack->members;
     while (!(silent & member->service->bit))
@@ -85,7 +97,7 @@ static double boot_probe_interval(double waited)
 
 static ServiceSet connected_of(Stack *stack, ServiceSet services)
 {
-    EACH_MEMBER (stack, member)
+    EACH_SERVICE_OF (stack, member)
         if (!wire_tapped(stack->wire, member->service->name))
             services &= ~member->service->bit;
     return services;
@@ -98,11 +110,11 @@ static bool await_readiness(Stack *stack, GError **error)
         unsigned long pulse = transcript_pulse(stack->transcript);
         ServiceSet silent = stack_silent(stack, stack->spec.services, 1);
         if (stack_trouble(stack))
-            return fail_trouble(error, "while booting, %s", stack_trouble(stack));
+            return fail_trouble(error, "while booting, %s", trouble_story(stack));
         if (!silent)
             return true;
         if (clock_now() > deadline)
-            return report_hang(stack, silent, seconds, error);
+            return report_slow_boot(stack, silent, seconds, error);
         /* A probe that comes before its service listens is lost. */
         if (clock_now() >= next_probe) {
             ServiceSet listening = silent & BUS ?: connected_of(stack, silent);
@@ -118,10 +130,10 @@ static bool connect_members(Stack *stack, GError **error)
 {
     int bus_port = (int)json_integer_value(stack_lookup("port_bus", stack));
     stack->wire = wire_new(
-        &(WireSpec){stack->transcript, bus_port, "/core", stack->spec.fault, on_frame, stack}, error);
+        &(WireSpec){stack->transcript, bus_port, BUS_ROUTE, stack->spec.fault, on_frame, stack}, error);
     if (!stack->wire)
         return false;
-    EACH_MEMBER (stack, member) {
+    EACH_SERVICE_OF (stack, member) {
         const Service *service = member->service;
         int port = service->bit == BUS ? bus_port : wire_add_tap(stack->wire, service->name, error);
         if (!port)
@@ -130,7 +142,7 @@ static bool connect_members(Stack *stack, GError **error)
         stack_define(stack, name, json_integer(port));
     }
     g_autofree char *socket_path = g_build_filename(stack->spec.home, "puppets.sock", NULL);
-    stack->calls = calls_new(socket_path, stack->transcript, error);
+    stack->calls = calls_new(socket_path, stack->transcript, on_puppet_value, stack, error);
     return stack->calls != NULL;
 }
 
@@ -138,10 +150,21 @@ static bool start_members(Stack *stack, GError **error)
 {
     if (!wire_start(stack->wire, error))
         return false;
-    EACH_MEMBER (stack, member)
+    EACH_SERVICE_OF (stack, member)
+        if (member->service->companion[0] && !companion_start(member, error))
+            return false;
+    EACH_SERVICE_OF (stack, member)
         if (!member_start(member, NULL, error))
             return false;
     return true;
+}
+
+static bool start_watch(Stack *stack, GError **error)
+{
+    int failure = pthread_create(&stack->watch, NULL, trouble_keep_watch, stack);
+    stack->booted = !failure;
+    return !failure ||
+           fail_trouble(error, "cannot start a thread to watch the stack: %s", g_strerror(failure));
 }
 
 Stack *stack_boot(const StackSpec *spec, GError **error)
@@ -152,6 +175,7 @@ Stack *stack_boot(const StackSpec *spec, GError **error)
                      .env = json_object(),
                      .answers = json_object(),
                      .names = json_object(),
+                     .lateness = lateness_new(),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .reserved_sockets = g_array_new(false, false, sizeof(int))};
     for (const Service *const *service = service_table; *service; service++)
@@ -160,17 +184,21 @@ Stack *stack_boot(const StackSpec *spec, GError **error)
     home_define_names(stack);
     if (!folder_make(spec->home, error) || !folder_make(spec->log_folder, error) ||
         !connect_members(stack, error) || !home_furnish(stack, error) || !start_members(stack, error) ||
-        !await_readiness(stack, error))
+        !await_readiness(stack, error) || !start_watch(stack, error))
         g_clear_pointer(&stack, stack_free);
     return stack;
 }
 
 void stack_free(Stack *stack)
 {
+    stack->closing = true;
     /* The bus goes last, so that no service logs its loss. */
     for (size_t i = stack->member_count; i-- > 0;)
         member_stop(&stack->members[i]);
-    g_slist_free_full(stack->adopted, (GDestroyNotify)process_free);
+    EACH_SERVICE_OF (stack, member)
+        process_free(member->companion);
+    if (stack->booted)
+        pthread_join(stack->watch, NULL);
     if (stack->wire)
         wire_free(stack->wire);
     if (stack->calls)
@@ -183,28 +211,8 @@ void stack_free(Stack *stack)
     json_decref(stack->env);
     json_decref(stack->answers);
     json_decref(stack->names);
-    g_free(stack->trouble);
+    lateness_free(stack->lateness);
     g_free(stack);
-}
-
-void stack_adopt(Stack *stack, Process *process)
-{
-    stack->adopted = g_slist_prepend(stack->adopted, process);
-}
-
-void stack_kill_service(Stack *stack, const Service *service)
-{
-    EACH_MEMBER (stack, member)
-        if (member->service == service)
-            member_stop(member);
-}
-
-bool stack_start_service(Stack *stack, const Service *service, const json_t *environment, GError **error)
-{
-    EACH_MEMBER (stack, member)
-        if (member->service == service && !member->process)
-            return member_start(member, environment, error);
-    return fail_trouble(error, "%s is running, or is not part of this stack", service->name);
 }
 
 const StackSpec *stack_spec(const Stack *stack)
@@ -212,17 +220,23 @@ const StackSpec *stack_spec(const Stack *stack)
     return &stack->spec;
 }
 
-Transcript *stack_transcript(const Stack *stack)
+Target stack_target(Stack *stack)
 {
-    return stack->transcript;
-}
-
-Wire *stack_wire(const Stack *stack)
-{
-    return stack->wire;
-}
-
-Calls *stack_calls(const Stack *stack)
-{
-    return stack->calls;
+    return (Target){.stack = stack,
+                    .transcript = stack->transcript,
+                    .calls = stack->calls,
+                    .home = stack->spec.home,
+                    .time_scale = stack->spec.time_scale,
+                    .most_turns = TURN_BUDGET,
+                    .look_up = stack_lookup,
+                    .package_of = service_package,
+                    .send = send_text,
+                    .probe = stack_probe,
+                    .share_probe = stack_share_probe,
+                    .silent = stack_silent,
+                    .cpu_seconds = cpu_seconds,
+                    .lateness = stack_lateness,
+                    .trouble = trouble_story,
+                    .report_hang = trouble_report_hang,
+                    .report_lost_link = trouble_report_lost_link};
 }

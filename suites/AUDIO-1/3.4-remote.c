@@ -31,10 +31,11 @@ SUITE("AUDIO-1/3.4/speech-is-returned", .needs = AUDIO, .alone = true, CASES(cli
     expect_one(t, "it comes once", request, SPEECH);
 
     speak_aloud(t, "$word2", NULL, NULL);
+    Call *synthesis = await_call(t, "voice.get_tts" J({"data": {"sentence": "$word2"}}));
+    expect_none_yet(t, "it starts no playback", all, in_any_dialect(t, OUTPUT_STARTED));
+    dismiss(t, synthesis);
     expect_match(t, "it was not queued ahead of local speech", await_call(t, "player.play")->frame,
                  J({"data": {"sound": "$word2"}}));
-    expect_none_before(t, "it starts no playback", all, in_any_dialect(t, OUTPUT_STARTED),
-                       peek(t, all, "call voice.get_tts" J({"data": {"sentence": "$word2"}})));
 }
 
 SUITE("AUDIO-1/3.4/same-stages", .needs = AUDIO, .alone = true)

@@ -33,8 +33,7 @@ SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(si
 
     queue_clip(t, "$word5", NULL);
     dismiss(t, player);
-    if (look_for_call(t, playing(t, "$word5"))->frame->missing)
-        return;
+    await_playing(t, "$word5");
     const Scope *last = watch(t);
     emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
     expect(t, "a queued sound is ended too", last, PLAYER_ENDED);

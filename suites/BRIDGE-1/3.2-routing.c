@@ -60,7 +60,9 @@ SUITE("BRIDGE-1/3.2/groups-by-site-id", .profile = &bridged)
 static const json_t *hub_side_id(Case *t, const char *context)
 {
     const json_t *id = json_at(carried(note_from(t, "kitchen", context)), "session_id");
-    if (matches(t, id, J({"@either": ["$session", "shared"]})))
+    let(t, "sent_id",
+        json_at(parse(t, context ?: J({"session": {"session_id": "$session"}})), "session.session_id"));
+    if (matches(t, id, J({"@either": ["$sent_id", "shared"]})))
         absent(t, "the bridge does not map session ids, which is its choice");
     return id;
 }

@@ -86,15 +86,10 @@ SUITE("COMMON-QUERY-1/6.2/pong-is-local", .needs = SKILLS)
 SUITE("COMMON-QUERY-1/6.2/pong-in-time", .needs = SKILLS, .alone = true)
 {
     make_answerer(t, "$skill");
-    /* One quick pong in five tells a slow skill from a busy machine. */
-    bool quick = false;
-    for (int attempt = 0; attempt < 5 && !quick; attempt++) {
-        Scope *pinged = ping_skills(t, NULL);
-        quick = given(t, "the skill pongs", pinged, OWN_PONG)->at < opened_at(pinged) + 0.1;
-    }
-    if (!quick)
-        guard_timing(t, now(), 0.05);
-    expect_that(t, "it does so within 100 ms", quick, "later");
+    given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG); /* which loads its vocabulary */
+    Scope *pinged = ping_skills(t, NULL);
+    const Frame *pong = given(t, "the skill pongs", pinged, OWN_PONG);
+    expect_that(t, "it does so within 100 ms", came_within(t, opened_at(pinged), pong->at, 0.1), "later");
 }
 
 SUITE("COMMON-QUERY-1/6.2/silent-when-unable", .needs = SKILLS)

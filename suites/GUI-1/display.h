@@ -2,7 +2,7 @@
  * to clients of its own websocket, so rules that show there too are judged there, via legacy. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 /* The adapter puppets screen-a and screen-b (harness/puppets/conform_gui.py). Its cases run alone. */
 extern const Profile with_gui_adapters;

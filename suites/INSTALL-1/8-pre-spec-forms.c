@@ -1,6 +1,6 @@
 #include "INSTALL-1/installer.h"
 
-SUITE("INSTALL-1/8/suffixed-topics-still-answered", AT_EACH_INSTALLER, .seconds = 2)
+SUITE("INSTALL-1/8/suffixed-topics-still-answered", AT_EACH_INSTALLER, .alone = true, .seconds = 2)
 {
     const Installer *installer = case_row(t);
     Scope *logs = watch_stack(t), *scopes[2];

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 /* allow_pip on, and off. They start no service themselves: a case's row names those. */
 extern const Profile with_gate_open, with_gate_closed;

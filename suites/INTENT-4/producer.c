@@ -59,9 +59,6 @@ const Frame *launch_producer(Case *t)
     defer(t, stop_launcher, NULL);
     /* All that `run` does before it waits for a signal. */
     invoke(t, host(t), NULL, J({"@call": "launcher._connect_to_core"}));
-    /* The launcher walks sys.modules, which other cases' skills in the same host add to. */
     let_stack_react(t);
-    if (!peek(t, sent, "mycroft.skills.loading_failure")->missing)
-        void_attempt(t, "the launcher could not load the skill");
     return given(t, "the launched skill registers", sent, template_topic(t, sent));
 }

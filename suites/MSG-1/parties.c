@@ -156,12 +156,9 @@ void expect_no_frame_has(Case *t, const char *label, const char *(*fault)(Case *
     let_stack_react(t);
 
     json_t *faults = parse(t, "{}");
-    /* Backwards, since an audit alters what was read last, and only the first frames come in every attempt.
-     */
-    for (size_t i = G_N_ELEMENTS(scopes); i-- > 0;) {
-        const Frame *const *sent = frames(t, scopes[i], text(t, "* from %s", party(t)->service));
-        for (size_t nth = g_strv_length((char **)sent); nth-- > 0;) {
-            const char *found = fault(t, sent[nth]);
+    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
+        EACH_FRAME (frame, frames(t, scopes[i], text(t, "* from %s", party(t)->service))) {
+            const char *found = fault(t, frame);
             if (found)
                 json_object_set_new(faults, found, json_true());
         }

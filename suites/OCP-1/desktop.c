@@ -21,19 +21,18 @@ const Profile with_control_only = {
         J({"media": {"manage_external_players": true, "enable_mpris": false, "validate_source": false}}),
 };
 
-/* ovos-media sends PropertiesChanged from outside its D-Bus thread (MprisExporter.update_props), which
- * asyncio does not allow. If that thread is writing just then, the connection may never send again. */
-static const char *diagnose_dbus(Case *t)
+WORKAROUND(dbus_hang, "media-dbus-writer-hangs");
+
+static void diagnose_dbus(Case *t)
 {
     Call *desk = look_for_call(t, "desktop.spare_desk");
     if (evaluate(t, desk, NULL, J({"@call": "_client.ping_players"}))->missing)
-        return "the player stopped answering on D-Bus";
-    return NULL;
+        void_attempt(t, &dbus_hang, "media", "the player stopped answering on D-Bus");
 }
 
 Call *take_desktop(Case *t)
 {
-    guard_against_hang(t, diagnose_dbus);
+    diagnose_afterwards(t, diagnose_dbus);
     take_player(t);
     return await_call(t, "desktop.desk");
 }

@@ -47,7 +47,7 @@ SUITE("PIPELINE-1/4.4/ten-second-default", .profile = &with_stock_timeout, .seco
     expect_that(t, "soon after 10 s", next->at - held->frame->at < 12, "later");
 }
 
-SUITE("PIPELINE-1/4.4/timeout-is-a-decline", .profile = &unusual_deployment)
+SUITE("PIPELINE-1/4.4/timeout-is-a-decline", .profile = &unusual_deployment, .alone = true)
 {
     Scope *everything = watch_stack(t);
     Call *late;
@@ -120,7 +120,7 @@ static bool names_duration(const char *line, double least, double most)
     return false;
 }
 
-SUITE("PIPELINE-1/4.4/duration-surfaced", .profile = &unusual_deployment)
+SUITE("PIPELINE-1/4.4/duration-surfaced", .profile = &unusual_deployment, .alone = true)
 {
     /* No format is given, so any line or frame will do that speaks of a duration and has this one in it. */
     const double held = 0.7;

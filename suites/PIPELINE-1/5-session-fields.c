@@ -121,8 +121,10 @@ SUITE("PIPELINE-1/5.2/denied-plugin-not-called", .needs = CORE, CASES(denials))
     given_unmatched(t, control);
 
     Turn *turn = say(t, "$word", row->session);
+    Call *next = look_for_call(t, "second.match");
+    expect_none_yet(t, "the skip draws no event", turn, "*");
+    dismiss(t, next);
     expect_plugins_asked(t, turn, row->calls);
-    expect_none_before(t, "the skip draws no event", turn, "*", peek(t, turn, "call second.match"));
 }
 
 static const Composition unknown_denials[] = {

@@ -95,8 +95,10 @@ SUITE("PIPELINE-1/6.2/unmatched-when-none-survives", .needs = CORE, CASES(fruitl
     const char *claimed = ((const struct fruitless *)case_row(t))->answer;
     always_answer(t, "*.match", claimed ? match_of(t, claimed, NULL) : NULL);
     Turn *turn = say_to_two(t, J({"blacklisted_skills": ["$skill"]}));
-    const Frame *unmatched = expect_one(t, "the turn is unmatched", turn, UNMATCHED);
-    expect_order(t, "only after the last plugin", peek(t, turn, "call second.match"), unmatched);
+    Call *last = look_for_call(t, "second.match");
+    expect_none_yet(t, "only after the last plugin", turn, UNMATCHED);
+    answer(t, last, claimed ? match_of(t, claimed, NULL) : "null");
+    expect_one(t, "the turn is unmatched", turn, UNMATCHED);
     expect_none(t, "nothing is dispatched", turn, "*:*|" MATCHED "|" HANDLER_TRIO);
 }
 

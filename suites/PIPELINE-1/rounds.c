@@ -87,7 +87,7 @@ const Frame *expect_next_plugin_wins(Case *t, const Turn *turn)
     Call *next = expect_call(t, "the next plugin is asked", "second.match");
     if (next->frame->missing)
         return next->frame;
-    expect_none_before(t, "the decline draws no event", turn, "*", next->frame);
+    expect_none_yet(t, "the decline draws no event", turn, "*");
     claim(t, next, "$skill2:next");
     expect_one(t, "there is one dispatch", turn, "*:*");
     return expect(t, "the next plugin's claim is dispatched", turn, "$skill2:next");

@@ -61,6 +61,8 @@ SUITE("SCHEDULER-1/7.2/write-time-recorded", ON_SETTABLE_CLOCK)
 static Frame clock_was_set(const Restart *restart)
 {
     return (Frame){.seq = (size_t)json_integer_value(json_at(restart->notes, "set_after")),
+                   .kind = ENTRY_BUS,
+                   .sender = "core",
                    .type = "the setting of the clock"};
 }
 

@@ -22,7 +22,9 @@ const Profile with_settable_clock = {
 
 static double clock_offset(Case *t)
 {
-    return g_ascii_strtod(read_own_file(t, OFFSET_FILE) ?: "0", NULL);
+    const char *path = expand(t, OFFSET_FILE);
+    g_autofree char *offset = NULL;
+    return g_file_get_contents(path, &offset, NULL, NULL) ? g_ascii_strtod(offset, NULL) : 0;
 }
 
 double core_time(Case *t)

@@ -122,28 +122,30 @@ static Scope *from_place(Case *t, const json_t *seq)
     return after(t, since_boot(t), &(Frame){.seq = (size_t)json_integer_value(seq)});
 }
 
-/* The nth time that a suite asks, it gets the stack's nth restart of this kind. An audit's reruns get the
- * last again. */
-static Restart shared_restart(Case *t, const char *kind, const char *reader, void (*play)(Case *, json_t *))
+static const char *notes_of(Case *t, const char *kind, void (*play)(Case *, json_t *))
 {
-    const char *path = text(t, "$home/%s.json", kind);
-    bool again = shield_from_audit(t, true);
-    json_t *memory = parse(t, read_file(t, path) ?: J({"readers": {}, "restarts": []}));
-    json_t *readers = json_at(memory, "readers"), *restarts = json_at(memory, "restarts");
-    size_t round = (size_t)json_integer_value(json_object_get(readers, reader));
-    round -= again && round;
-    let_text(t, "skill", text(t, "%s-%zu", kind, round));
-    if (round == json_array_size(restarts)) {
-        json_t *fresh = parse(t, J({"stored": {}}));
-        json_object_set_new(fresh, "begun_after", place(t));
-        play(t, fresh);
-        json_array_append(restarts, fresh);
-    }
-    json_object_set_new(readers, reader, json_integer((json_int_t)round + 1));
-    write_file(t, path, dump(t, memory));
-    shield_from_audit(t, false);
+    let_text(t, "skill", text(t, "%s-%d", kind, repeat_number(t)));
+    json_t *notes = parse(t, J({"owner": "$skill", "stored": {}}));
+    json_object_set_new(notes, "begun_after", place(t));
+    play(t, notes);
+    return dump(t, notes);
+}
 
-    const json_t *notes = json_array_get(restarts, round);
+static const char *notes_of_downtime(Case *t)
+{
+    return notes_of(t, "downtime", play_downtime);
+}
+
+static const char *notes_of_unset_clock(Case *t)
+{
+    return notes_of(t, "unset-clock", play_unset_clock);
+}
+
+static Restart shared_restart(Case *t, const char *kind, const char *(*bring_about)(Case *))
+{
+    const json_t *notes =
+        parse(t, once(t, text(t, "what follows %s, in repeat %d", kind, repeat_number(t)), bring_about));
+    let(t, "skill", json_at(notes, "owner"));
     Restart restart = {.base = json_number_value(json_at(notes, "base")),
                        .whole = from_place(t, json_at(notes, "begun_after")),
                        .restarted = from_place(t, json_at(notes, "killed_after")),
@@ -154,12 +156,12 @@ static Restart shared_restart(Case *t, const char *kind, const char *reader, voi
     return restart;
 }
 
-Restart restart_after_downtime(Case *t, const char *reader)
+Restart after_downtime(Case *t)
 {
-    return shared_restart(t, "downtime", reader, play_downtime);
+    return shared_restart(t, "a downtime", notes_of_downtime);
 }
 
-Restart restart_with_unset_clock(Case *t, const char *reader)
+Restart with_unset_clock(Case *t)
 {
-    return shared_restart(t, "unset-clock", reader, play_unset_clock);
+    return shared_restart(t, "a start with an unset clock", notes_of_unset_clock);
 }

@@ -26,8 +26,7 @@ typedef struct {
  *   zoned      at noon in a zone that goes from +09:00 to +05:30
  *
  * notes.stored says which of future, fleeting and passing were in the state folder. */
-#define after_downtime(t) restart_after_downtime(t, G_STRLOC)
-Restart restart_after_downtime(Case *t, const char *reader);
+Restart after_downtime(Case *t);
 
 /* Core is killed on its answers to cancelling "dropped" and to scheduling "kept", at base. It starts again
  * a day earlier, and is asked for "early", which is due at once, and for "anchored", hourly from base + 900.
@@ -35,5 +34,4 @@ Restart restart_after_downtime(Case *t, const char *reader);
  *
  * notes.stored says whether "early" was in the state folder before that, and notes.set_after is the place in
  * the transcript at which the clock was set. */
-#define with_unset_clock(t) restart_with_unset_clock(t, G_STRLOC)
-Restart restart_with_unset_clock(Case *t, const char *reader);
+Restart with_unset_clock(Case *t);

@@ -2,7 +2,7 @@
  * and the event "$skill.NAME". Times are seconds since the epoch. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 #define SCHEDULER_READY "ovos.scheduler.ready"
 #define SCHEDULER_MISSED "ovos.scheduler.missed"

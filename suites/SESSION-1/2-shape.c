@@ -174,7 +174,7 @@ static const struct logged {
     {CASE("location"), "location", "true", "bool"},
 };
 
-SUITE("SESSION-1/2/malformed-field-logged", .needs = CORE, CASES(logged))
+SUITE("SESSION-1/2/malformed-field-logged", .needs = CORE, .alone = true, CASES(logged))
 {
     const struct logged *row = case_row(t);
     Scope *everything = watch_stack(t);

@@ -54,7 +54,7 @@ SUITE("SESSION-2/2.2/named-session-not-kept", .needs = CORE, CASES(first_rounds)
     const Frame *end = finish_turn(t, second);
     expect_carried(t, "none of its fields comes back", end, none_of_full_session(t, session));
     expect_carried(t, "nor does its dispatch", end,
-                   J({"active_handlers": {"@not": {"@has": {"skill_id": "$skill"}}}}));
+                   J({"active_handlers": {"@not": {"@has": {"skill_id": {"@not": "$skill_denied"}}}}}));
     finish_turn(t, first);
 }
 

@@ -3,7 +3,7 @@
  * raises LookupError. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 #define WITH_TOOLBOXES .needs = PHAL, .packages = "ovos-phal-plugin-tools"
 #define DISCOVER "ovos.persona.tools.discover"

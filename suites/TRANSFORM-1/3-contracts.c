@@ -144,7 +144,7 @@ SUITE("TRANSFORM-1/3.4/identity-is-enforced", CASES(hijacks))
     answer(t, call, J({"@get": "result"}));
     finish_pass(t, pass);
 
-    expect_match(t, "the engine's intent is dispatched", peek(t, pass->scope, "$skill:*|$skill2:*"),
+    expect_match(t, "the engine's intent is dispatched", look(t, pass->scope, "$skill:*|$skill2:*"),
                  J({"type": "$skill:go", "context": {"skill_id": "$skill"}}));
     if (!hijack->in_place)
         expect_artifact(t, "the rest of that output is dropped too", pass->next_stage, "$word");

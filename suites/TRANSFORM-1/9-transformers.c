@@ -146,8 +146,10 @@ SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
     const char *key;
     json_object_foreach (entries, key, value)
         json_array_append_new(keys, json_string(key));
+    let_text(t, "owners",
+             expand(t, takes_a_match(t) ? "$own_name|$entry_point|$skill" : "$own_name|$entry_point"));
     expect_value(t, "an entry that it writes is shared, its own or the skill's", keys,
-                 J({"@each": {"@regex": "^(($own_name|$entry_point|$skill):)?[^:]+$"}}));
+                 J({"@each": {"@regex": "^(($owners):)?[^:]+$"}}));
 }
 
 SUITE("TRANSFORM-1/9/does-not-wait-on-the-bus", .needs = SKILLS, CASES(transformers))

@@ -2,7 +2,7 @@
  * what lies behind it are judged through the legacy one. The dialect is found by trying, never by version. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 #define ENTRY "ovos.utterance.handle"
 #define SPEAK "ovos.utterance.speak"

@@ -4,7 +4,7 @@
  * unless it names its age in seconds: "$skill_a=30 $skill_b=10". Results are templates of a session. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 const char *handler_list(Case *t, const char *field, const char *skills);
 

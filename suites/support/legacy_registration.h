@@ -2,7 +2,7 @@
  * turns to it, so what the case has posed is noted, and sent again then. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 /* `scoped`: it was sent under a session of its own. */
 void note_posed(Case *t, const char *topic, const json_t *data, bool scoped);

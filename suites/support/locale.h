@@ -2,7 +2,7 @@
  * ovos-workshop through what a real skill registers and speaks. They disagree, so each is a case. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 extern const CaseInfo loaders[2];
 bool loader_is_library(Case *t);

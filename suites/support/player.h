@@ -6,7 +6,7 @@
  * spec numbers only the player's states; the rest are OVOS's codes. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 #define OCP "ovos.common_play."
 #define AT_THE_PLAYER .needs = MEDIA, .alone = true

@@ -85,9 +85,14 @@ void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, c
     reply_to(t, poll->ping, poll->dialect->pong, dump(t, payload), merged(t, identity, context));
 }
 
+/* The window opens with the ping, which left core no earlier than the machine's lateness can explain. How
+ * long core took to get that far is no matter here. */
 void guard_poll(Case *t, const Turn *turn)
 {
-    guard_timing(t, opened_at(turn), SAFE_WINDOW_SECONDS);
+    const Frame *ping = peek(t, turn, "*.ping");
+    double asked = opened_at(turn);
+    guard_timing(t, ping->missing ? asked : ping->at - machine_lateness(t, asked, ping->at),
+                 SAFE_WINDOW_SECONDS);
 }
 
 Turn *cast_votes(Case *t, const Poll *poll, const char *votes)
@@ -145,6 +150,8 @@ static const char *modern_name(Case *t, const Frame *dispatch)
     return g_str_has_suffix(topic, ".request") ? text(t, "%s:fallback", skill) : NULL;
 }
 
+WORKAROUND(foreign_winner, "poll-hears-other-rounds");
+
 const char *poll_winner(Case *t, const Turn *turn)
 {
     const Frame *dispatch = poll_dispatch(t, turn);
@@ -153,9 +160,8 @@ const char *poll_winner(Case *t, const Turn *turn)
     if (modern_name(t, dispatch))
         via_legacy(t);
     const char *winner = modern_name(t, dispatch) ?: dispatch->type;
-    /* A plugin that keeps neither sessions nor rounds apart also hears the skills that other cases pose. */
-    if (g_str_has_prefix(winner, "skill") && !strstr(winner, expand(t, "$nonce")))
-        void_attempt(t, "a skill of another case won the poll");
+    if (names_another_case(t, winner))
+        void_attempt(t, &foreign_winner, "core", "a skill of another case won the poll");
     return winner;
 }
 

@@ -63,8 +63,8 @@ Poll *open_poll(Case *t, const PollProtocol *protocol, const char *session);
 void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, const char *data,
                const char *context);
 
-/* "+$skill_a / -$skill_b": the first claims, core gets time to read that, and the second declines. The
- * attempt is void unless core has read them all inside its window. A skill that stays silent costs the whole
+/* "+$skill_a / -$skill_b": the first claims, core gets time to read that, and the second declines. Core
+ * must have read them all inside its window (see `guard_timing`). A skill that stays silent costs the whole
  * window. */
 Turn *cast_votes(Case *t, const Poll *poll, const char *votes);
 Turn *run_poll(Case *t, const PollProtocol *protocol, const char *session, const char *votes);
@@ -92,5 +92,5 @@ const Frame *expect_winner(Case *t, const char *label, const Turn *turn, const c
 #define given_winner(t, ...) given_winner(HERE(t), __VA_ARGS__)
 #define expect_winner(t, ...) expect_winner(HERE(t), __VA_ARGS__)
 
-/* Whether the plugin has chosen by `deadline` (see `now`). The attempt is void if core lags meanwhile. */
+/* Whether the plugin has chosen by `deadline` (see `now`). Core must keep up meanwhile. */
 bool decided_by(Case *t, const Turn *turn, double deadline);

@@ -1,5 +1,7 @@
 #include "support/polled_skill.h"
 
+#define GIVEN_UP "skill.converse.get_response.disable"
+
 #include "support/keyword_intent.h"
 
 void make_stoppable_skill(Case *t)
@@ -101,6 +103,24 @@ static void abandon_question(Case *t, void *data)
     forward_from(t, question->waiting, "mycroft.skills.abort_question", J({"skill_id": "$skill"}), NULL);
 }
 
+WORKAROUND(early_giving_up, "get-response-gives-up-early");
+
+/* For a question that was given up. The race leaves its mark: the late thread enters the session in its table
+ * after get_response has cleared up, and no sooner than 0.1 s after the question. */
+static void void_if_waiter_was_late(Case *t, const OpenQuestion *question)
+{
+    const Frame *given_up = look(t, question->turn, GIVEN_UP);
+    let_stack_react(t);
+    const char *table = "_OVOSSkill__validated_responses.__contains__";
+    const Frame *entered = evaluate(
+        t, host(t), NULL,
+        skill_method(t, "$skill", table,
+                     text(t, "[%s]", dump(t, json_at(question->waiting->context, "session.session_id"))),
+                     NULL));
+    if (given_up->at - question->asked_at >= 0.1 && json_is_true(json_at(entered->data, "value")))
+        void_attempt(t, &early_giving_up, "skills", "the skill gave up its question before it began to wait");
+}
+
 OpenQuestion *pose_question(Case *t, const char *session)
 {
     OpenQuestion *question = allocate(t, sizeof *question);
@@ -108,6 +128,7 @@ OpenQuestion *pose_question(Case *t, const char *session)
     claim(t, await_call(t, "first.match"), "$skill:ask");
     question->dispatch = given(t, "the claim is dispatched", question->turn, "$skill:ask");
     question->handler = await_call(t, "$skill.ask");
+    question->asked_at = now();
     start_evaluating(t, question->handler, NULL,
                      skill_method(t, "$skill", "get_response", J(["$word_question"]),
                                   J({"num_retries": 0, "wait": false})));
@@ -117,8 +138,8 @@ OpenQuestion *pose_question(Case *t, const char *session)
     /* Workshop gives up at once if the thread that waits is not running 0.1 s after its start. */
     let_time_pass(t, 0.1);
     let_stack_react(t);
-    if (!peek(t, question->turn, "skill.converse.get_response.disable")->missing)
-        void_attempt(t, "the skill gave up its question before any answer could come");
+    if (!peek(t, question->turn, GIVEN_UP)->missing)
+        void_if_waiter_was_late(t, question);
     return question;
 }
 
@@ -133,7 +154,7 @@ const Frame *answer_received(Case *t, const OpenQuestion *question)
 {
     const Frame *outcome = await_value(t, question->handler);
     if (json_is_null(json_at(outcome->data, "value")))
-        void_attempt(t, "the skill gave up its question before the answer came");
+        void_if_waiter_was_late(t, question);
     return outcome;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     Turn *turn;
     Call *handler;
     const Frame *dispatch, *waiting;
+    double asked_at;
 } OpenQuestion;
 
 /* The first gives $skill the intent `ask`. The second makes the skill too, with no hook. */

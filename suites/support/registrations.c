@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+/* registrations.h says which cases run alone for these. */
+WORKAROUND(lone_intent_removals, "adapt-deregistration-undoes-another");
+WORKAROUND(lone_skill_removals, "padatious-walks-tables-unlocked");
+
 static json_t *identity_of(Case *t, const char *topic, const char *name)
 {
     const char *whole = expand(t, name), *colon = strchr(whole, ':');

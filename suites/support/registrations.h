@@ -2,7 +2,7 @@
  * deregistered when the case ends. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 #define REGISTER_TEMPLATE "ovos.intent.register.template"
 #define REGISTER_KEYWORD "ovos.intent.register.keyword"

@@ -1,7 +1,7 @@
 /* Intent names that a spec keeps for its own dispatches. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 /* Registers an intent of $skill by this `method`, "template" or "keyword". */
 void register_named(Case *t, const char *name, const char *method);

@@ -1,7 +1,7 @@
 /* Sample sets, which the harness works out itself, since a skill may send its templates unexpanded. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 /* JSON null for no texts at all. Repeats stay, so that a check sees them. */
 const json_t *sorted_texts(Case *t, const json_t *texts);

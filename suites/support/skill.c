@@ -38,12 +38,14 @@ static void undo_skill(Case *t, void *skill_id)
     destroy_skill(t, skill_id);
 }
 
+WORKAROUND(settings_folder_made_first, "settings-folder-made-twice");
+
 bool try_making_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks)
 {
     let_text(t, "new_skill", expand(t, skill_id));
     let(t, "bases", parse(t, kinds[kind].bases));
     let_text(t, "hooks", text(t, "%s %s", kinds[kind].hooks, hooks ?: ""));
-    /* Two threads of an older skill race to make its settings folder, and the loser ends the skill. */
+    /* For settings_folder_made_first. */
     write_file(t, text(t, "$config/mycroft/skills/%s/.keep", skill_id), "");
     defer(t, undo_skill, (void *)expand(t, skill_id));
     invoke(t, host(t), "new_class", J({"@call": "_skill_class", "args": ["$bases", "$hooks"]}));

@@ -6,7 +6,7 @@
  * scope. So whatever sets a skill up ends with `let_stack_react`. */
 #pragma once
 
-#include "judge/suite.h"
+#include "support/suite.h"
 
 typedef enum {
     PLAIN_SKILL,

@@ -35,6 +35,8 @@ function caseView(row, item, results) {
     controls.map((fault) => faultNote(fault, "blocked", gaps)),
     own(row.closed).map((fault) => faultNote(fault, "xpass", gaps)),
     facts([["controls", item.controls?.join("; ")], ["held", item.held?.join("; ")]]),
+    (item.voided ?? []).map((attempt) =>
+      h("p", {}, `An attempt was discarded: ${attempt.reason}${attempt.gap ? ` (${attempt.gap})` : ""}`)),
     item.traceback && h("pre", {}, item.traceback),
     item.frames?.length > 0 && sequenceDiagram(item.frames, [...findings, ...controls]),
   ]);

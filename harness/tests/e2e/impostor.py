@@ -30,6 +30,11 @@ def answer_probes_only(on_frame=lambda frame, bus: None):
         on_frame(frame, bus)
 
 
+def run_core():
+    sys.argv = ["ovos-core"]
+    runpy.run_module("ovos_core", run_name="__main__")
+
+
 def real_core(watch):
     """The real core, beside a listener of its own in the same process."""
 
@@ -39,8 +44,7 @@ def real_core(watch):
             watch(bus.recv(), bus)
 
     threading.Thread(target=listen, daemon=True).start()
-    sys.argv = ["ovos-core"]
-    runpy.run_module("ovos_core", run_name="__main__")
+    run_core()
 
 
 def die_on(text, once_marker=None):
@@ -67,16 +71,29 @@ def flood_log(frame, bus):
         print("x" * 60000)
 
 
-def keep_leaving(text):
-    """From that text on, core sends nothing more, and closes each connection as soon as it is made."""
+def plant(path):
+    """The real core, with this text appended to its intent service."""
+    from ovos_core.intent_services import service
 
-    def watch(raw, bus):
-        while text in raw:
-            websocket.WebSocket.send_frame = lambda *_: 0
-            connect().shutdown()
-            time.sleep(0.5)
+    exec(Path(path).read_text(), vars(service))
+    run_core()
 
-    real_core(watch)
+
+def leave_on(text):
+    """Core makes a new connection at once, so that hardly a frame is lost."""
+    from ovos_bus_client import MessageBusClient
+
+    emit, left = MessageBusClient.emit, []
+
+    def emit_and_leave(bus, message):
+        emit(bus, message)
+        if message.msg_type == "ovos.intent.matched" and text in message.serialize() and not left:
+            left.append(True)
+            bus.retry = 0.05
+            bus.on_error(ConnectionResetError())
+
+    MessageBusClient.emit = emit_and_leave
+    run_core()
 
 
 def leave_a_daemon(marker):
@@ -101,7 +118,8 @@ mode, *arguments = sys.argv[1:]
     "flood-log": lambda: answer_probes_only(flood_log),
     "huge-frame": lambda: send_at_first_turn(json.dumps({"type": "x", "data": {"x": "x" * (20 << 20)}}), 1),
     "bad-utf-8": lambda: send_at_first_turn(b'{"type": "\xff"}', 1),
-    "keep-leaving": keep_leaving,
+    "plant": plant,
+    "leave-on": leave_on,
     "daemon": leave_a_daemon,
     "describe": describe_surroundings,
 }[mode](*arguments)

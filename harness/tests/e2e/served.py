@@ -1,4 +1,4 @@
-"""A real daemon on a free loopback port, whose forge is the stand-in and whose targets are the test's own."""
+"""Running the program; and a real daemon on a free loopback port, whose forge is the stand-in and whose targets are the test's own."""
 
 import contextlib
 import http.client
@@ -11,11 +11,29 @@ from pathlib import Path
 import pytest
 
 PATIENCE = 600
+PLANTS = Path(__file__).with_name("plants")
 
 
 def conform(*arguments, cwd=None, env=None):
     command = [os.environ["OVOS_CONFORM"], *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True)
+
+
+def impostor(*words, service="core"):
+    return f"--service={service}=$python {Path(__file__).with_name('impostor.py')} {' '.join(map(str, words))}"
+
+
+def run(folder, *arguments, env=None):
+    done = conform("run", *arguments, cwd=folder, env=env)
+    path = folder / "results/results.json"
+    done.results = json.loads(path.read_text()) if path.exists() else None
+    done.rows = {row["id"]: row for row in done.results["clauses"]} if done.results else {}
+    done.verdicts = {name: row["verdict"] for name, row in done.rows.items()}
+    return done
+
+
+def planted(name):
+    return impostor("plant", PLANTS / f"{name}.txt")
 
 
 def until(condition):

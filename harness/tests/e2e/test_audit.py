@@ -1,4 +1,4 @@
-"""The audit and the judge's refusals, tried on the real stack with the suites of harness/tests/specimens/."""
+"""The audit, tried on the real stack with the suites of harness/tests/specimens/."""
 
 import json
 import os
@@ -9,10 +9,7 @@ from served import conform
 
 SOUND = "MSG-1/2/only-the-three-keys"
 VACUOUS = "MSG-1/2/absent-members-are-empty"
-FAILS_OTHERWISE = "MSG-1/2.1/topic-syntax"
 HEARS_ITSELF = "MSG-1/2/unknown-keys-ignored"
-BREAKS_A_WALK = "MSG-1/2.2/key-order-ignored"
-BREAKS_NO_WALK = "MSG-1/2.3/unknown-context-ignored"
 
 
 def specimens(folder, *arguments):
@@ -31,31 +28,29 @@ def test_each_kind_of_expectation_is_seen_to_fail(tmp_path):
     done = audit(tmp_path, SOUND, reasons=[{"clause": SOUND, "label": "order", "reason": "outlived"}])
     assert (done.returncode, done.summary["format"]) == (0, 1), done.stdout + done.stderr
     listed = "bus ovos.intent.list.response"
-    assert {item["label"]: item["failed_under"] for item in done.summary["failed"] if item["label"] != "file"} == {
+    assert {item["label"]: item["failed_under"] for item in done.summary["failed"]} == {
         "presence": [f"drop {listed}"],
         "pattern": [f"alter data.intents {listed}"],
-        "absent value": [f"alter data.error {listed}"],
         "order": [f"delay {listed}"],
         "count": [f"duplicate {listed}", f"drop {listed}"],
         "each": [f"alter data.ok {listed}"],
         "sequence": [f"duplicate {listed}", f"drop {listed}"],
         "absence": ["inject bus ovos.intent.mispelt"],
         "log": ["inject log core"],
-        "computed": ["alter data.value builtins:str"],
     }
-    assert "Seen to fail: 11 of 11 expectations (100.0%" in done.stdout
+    assert [item["label"] for item in done.summary["not_challenged"]] == ["absent value", "computed", "file"]
+    assert "Seen to fail: 8 of 8 expectations (100.0%" in done.stdout
     assert "bus ovos.intent.mispelt" in [item["topic"] for item in done.summary["unseen_topics"]]
     assert [item["reason"] for item in done.summary["stale_reasons"]] == ["outlived"]
     assert "Stale reasons" in done.stdout
 
 
 def test_vacuous_expectations_survive(tmp_path):
-    done = audit(tmp_path, VACUOUS, reasons=[{"clause": VACUOUS, "label": "always *", "reason": "by design"}])
+    done = audit(tmp_path, VACUOUS, reasons=[{"clause": VACUOUS, "label": "said *", "reason": "by design"}])
     assert done.returncode == 1
     survivors = {item["label"]: item for item in done.summary["survivors"]}
     assert {label: item.get("reason") for label, item in survivors.items()} == {
-        "always true": "by design",
-        "said by the control": None,
+        "said by the control": "by design",
         "in an empty scope": None,
         "from a service that is not there": None,
     }
@@ -63,15 +58,7 @@ def test_vacuous_expectations_survive(tmp_path):
     assert [item["label"] for item in done.summary["failed"]] == ["sound"]
     place = "{file}:{line}".format(**survivors["in an empty scope"])
     assert f"{VACUOUS} [main] in an empty scope  {place}" in done.stdout
-    assert "1 of 5 expectations (20.0%" in done.stdout
-
-
-def test_a_failure_with_another_cause_does_not_count(tmp_path):
-    done = audit(tmp_path, FAILS_OTHERWISE)
-    assert [item["label"] for item in done.summary["failed"]] == ["sound"], done.stdout
-    survived = {item["label"]: item["survived"][-1] for item in done.summary["survivors"]}
-    assert list(survived) == ["fails with its neighbour", "fails in any rerun"]
-    assert survived["fails in any rerun"].endswith("even with no fault")
+    assert "1 of 4 expectations (25.0%" in done.stdout
 
 
 def test_a_case_that_passes_muted_fails_the_audit(tmp_path):
@@ -91,10 +78,3 @@ def test_a_bad_file_of_reasons_is_refused(tmp_path, text, complaint):
     (tmp_path / "reasons.json").write_text(text)
     done = conform("audit", "--reasons=reasons.json", SOUND, cwd=tmp_path)
     assert (done.returncode, complaint in done.stderr) == (2, True), done.stderr
-
-
-@pytest.mark.parametrize(("clause", "judged"), [(BREAKS_A_WALK, "alone"), (BREAKS_NO_WALK, "in company")])
-def test_a_broken_walk_voids_only_attempts_that_had_company(tmp_path, clause, judged):
-    done = specimens(tmp_path, "run", clause)
-    [row] = json.loads((tmp_path / "results/results.json").read_text())["clauses"]
-    assert [(case["verdict"], case["held"]) for case in row["cases"]] == [("pass", [judged])] * 2, done.stdout

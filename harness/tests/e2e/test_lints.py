@@ -25,7 +25,7 @@ def passes(script, root, name, text):
         ("harness/base/a.c", '"base/../bus/wire.h"', False),
         ("harness/base/a.c", "<sys/wait.h>", True),
         ("harness/new/a.c", '"base/json.h"', False),
-        ("suites/MSG-1/a.c", '"judge/suite.h"', True),
+        ("suites/MSG-1/a.c", '"support/suite.h"', True),
         ("suites/MSG-1/a.c", '"support/turns.h"', True),
         ("suites/MSG-1/a.c", '"MSG-1/shared.h"', True),
         ("suites/MSG-1/a.c", '"STOP-1/shared.h"', False),

@@ -13,25 +13,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from served import conform, descendants, is_alive, until
+from served import descendants, impostor, is_alive, run, until
 
 ROOT = Path(__file__).resolve().parents[3]
 PASSES = "PIPELINE-1/6.2/first-match-wins"
 ALSO_PASSES = "PIPELINE-1/5.1/unknown-id-logged"
 HAS_A_GAP = "PIPELINE-1/9.2/matched-payload"
-
-
-def impostor(*words, service="core"):
-    return f"--service={service}=$python {Path(__file__).with_name('impostor.py')} {' '.join(map(str, words))}"
-
-
-def run(folder, *arguments, env=None):
-    done = conform("run", *arguments, cwd=folder, env=env)
-    path = folder / "results/results.json"
-    done.results = json.loads(path.read_text()) if path.exists() else None
-    done.rows = {row["id"]: row for row in done.results["clauses"]} if done.results else {}
-    done.verdicts = {name: row["verdict"] for name, row in done.rows.items()}
-    return done
 
 
 def processes_naming(text):
@@ -140,13 +127,6 @@ def test_the_case_that_kills_a_service_fails_alone(tmp_path):
     assert "dying now" in done.stdout
 
 
-def test_a_service_that_keeps_leaving_the_bus_fails_the_case(tmp_path):
-    done = run(tmp_path, PASSES, impostor("keep-leaving", "'\"third\"]'"), "--timeout-scale=0.3")
-    assert (done.returncode, done.verdicts) == (1, {PASSES: "fail"}), done.stdout
-    [finding] = done.rows[PASSES]["findings"]
-    assert (finding["label"], finding["package"]) == ("every service stays on the bus", "ovos-core")
-
-
 def test_a_death_that_does_not_recur_is_unstable(tmp_path):
     done = run(tmp_path, PASSES, impostor("die-on", "'\"third\"]'", tmp_path / "died"))
     assert (done.returncode, done.verdicts) == (1, {PASSES: "unstable"}), done.stdout
@@ -250,9 +230,9 @@ def test_the_table_of_legacy_topics_agrees_with_ovos_spec_tools(tmp_path):
     theirs = json.loads((tmp_path / "table.json").read_text())
     ours = re.findall(r'^    \{"(\S+)", "(\S+)"\},$', (ROOT / "harness/ovos/renamed.c").read_text(), re.M)
     assert len(ours) > 20
-    assert {legacy: topic for topic, legacy in ours} == {
-        old: new for old, new in theirs.items() if old in dict(map(reversed, ours))
-    }
+    # suites/support/legacy_registration.c speaks these.
+    registrations = {"detach_intent", "detach_skill", "mycroft.skill.enable_intent", "mycroft.skill.disable_intent"}
+    assert {legacy: topic for topic, legacy in ours} == {old: theirs[old] for old in theirs.keys() - registrations}
 
 
 @pytest.mark.parametrize(

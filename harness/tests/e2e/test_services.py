@@ -5,8 +5,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from served import descendants, until
-from test_run import run
+from served import descendants, run, until
 
 MODEL_GUI = f"--service=gui=$python {Path(__file__).with_name('model_gui.py')}"
 ONLY_WITH_ADAPTERS = [

@@ -1,7 +1,6 @@
 """Somebody else's package under --subject, and skills from a second lock."""
 
-from served import conform
-from test_run import run
+from served import conform, run
 
 PROJECT = """
 [build-system]

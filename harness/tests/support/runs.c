@@ -51,7 +51,10 @@ json_t *demo_run(const char *records, const char *gaps, const char *facts)
     json_object_update_missing_new(all_facts,
                                    parsed("{'pins': {'ovos-core': {'version': '2.0'}}, 'bridge': 'on'}"));
     g_autoptr(Gaps) known = demo_gaps(gaps);
-    return results_build(catalogue, all, known, all_facts);
+    g_autoptr(GPtrArray) typed = record_list_new();
+    EACH_ITEM (record, all)
+        g_ptr_array_add(typed, record_from_json(record));
+    return results_build(catalogue, typed, known, all_facts);
 }
 
 void assert_json(const json_t *value, const char *path, const char *expected)

@@ -1,4 +1,4 @@
-#include "base/example.h"
+#include "audit/example.h"
 #include "base/pattern.h"
 #include "base/template.h"
 

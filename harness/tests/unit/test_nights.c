@@ -41,7 +41,7 @@ static void a_share_counts_known_gaps_against_the_stack_and_errors_not_at_all(G_
     json_auto_t *gapped =
         demo_run("{" SAW("2") "}, {" HELD ", 'clause': '" OTHER_CLAUSE "'}", GAP(GAP_FINDING), NULL);
     json_auto_t *broken = demo_run("{" BROKEN "}, {" HELD ", 'clause': '" OTHER_CLAUSE "'}", NULL, NULL);
-    json_auto_t *half = brief_of_run(gapped, "dev", "dev"), *none = history_brief(broken, "dev", "dev");
+    json_auto_t *half = brief_of_run(gapped, "dev", "dev"), *none = brief_of_run(broken, "dev", "dev");
     assert_json(half, "specs", "{'DEMO-1': [1, 2]}");
     assert_json(none, "specs", "{}");
 }

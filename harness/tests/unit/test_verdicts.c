@@ -176,7 +176,8 @@ static void folding_repeats_changes_no_row(G_GNUC_UNUSED void **state)
     json_auto_t *catalogue = demo_catalogue();
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 300; round++) {
-        json_auto_t *all = json_array(), *folded = json_array();
+        g_autoptr(GPtrArray) all = record_list_new();
+        g_autoptr(GPtrArray) folded = record_list_new();
         int kinds = 1 + round % 8;
         for (int i = 0; i < 40; i++) {
             g_autofree char *text = g_strdup_printf(
@@ -184,10 +185,10 @@ static void folding_repeats_changes_no_row(G_GNUC_UNUSED void **state)
                 g_rand_int_range(random, 'a', 'c'), g_rand_boolean(random) ? "on" : "off", i,
                 outcomes[(round / 8 + g_rand_int_range(random, 0, kinds)) % 8]);
             json_auto_t *record = parsed(text);
-            json_array_append_new(all, json_deep_copy(record));
-            results_fold(folded, record);
+            g_ptr_array_add(all, record_from_json(record));
+            results_fold(folded, record_from_json(record));
         }
-        assert_in_range(json_array_size(folded), 1, 4 * kinds);
+        assert_in_range(folded->len, 1, 4 * kinds);
         json_auto_t *plain = results_row(json_array_get(catalogue, 0), all, NULL, NULL),
                     *compact = results_row(json_array_get(catalogue, 0), folded, NULL, NULL);
         g_autofree char *wanted = json_compact(plain), *seen = json_compact(compact);
