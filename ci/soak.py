@@ -35,9 +35,10 @@ def outcomes(path: Path) -> dict[str, str]:
                 for fault in row.get(field, [])
                 if (fault["case"], fault["bridge"]) == (case["case"], case["bridge"])
             )
+            held = sorted(f'"{label}" held' for label in case.get("held", []))
             status = case["status"] + (f" via {case['via']}" if case.get("via") else "")
             mode = "" if case["bridge"] == "on" else " (bridge off)"
-            found[f"{row['id']} {case['case']}{mode}"] = "; ".join([status, *faults])
+            found[f"{row['id']} {case['case']}{mode}"] = "; ".join([status, *faults, *held])
     return found
 
 

@@ -64,7 +64,8 @@ static void change_entries(Case *t, Challenge *challenge, const Look *look, GPtr
             g_hash_table_insert(challenge->shown, (void *)truth, (void *)entry);
             challenge->landed = true;
         }
-        g_hash_table_lookup_extended(challenge->shown, truth, NULL, &entries->pdata[truth_index]);
+        if (g_hash_table_contains(challenge->shown, truth))
+            entries->pdata[truth_index] = g_hash_table_lookup(challenge->shown, truth);
     }
 }
 

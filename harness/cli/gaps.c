@@ -84,7 +84,7 @@ ExitCode command_gaps(char **argv)
         {"label", 0, 0, G_OPTION_ARG_STRING, &how->label_glob, "Only these expectations and controls",
          "GLOB"},
         {"package", 0, 0, G_OPTION_ARG_STRING, &how->package, "The package at fault", "NAME"},
-        {"kind", 0, 0, G_OPTION_ARG_STRING, &how->kind, "bug, unimplemented or spec-trails", "KIND"},
+        {"kind", 0, 0, G_OPTION_ARG_STRING, &how->kind, "bug, unimplemented, spec-trails or race", "KIND"},
         {"summary", 0, 0, G_OPTION_ARG_STRING, &how->summary, "What a user sees", "TEXT"},
         {"cause", 0, 0, G_OPTION_ARG_STRING, &how->cause, "The upstream module and function, and why",
          "TEXT"},

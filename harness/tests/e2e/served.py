@@ -1,4 +1,4 @@
-"""Running the program; and a real daemon on a free loopback port, whose forge is the stand-in and whose targets are the test's own."""
+"""Running the program; and a real daemon on a free loopback port, with the stand-in forge and the test's targets."""
 
 import contextlib
 import http.client

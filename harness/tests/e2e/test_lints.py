@@ -30,7 +30,9 @@ def passes(script, root, name, text):
         ("suites/MSG-1/a.c", '"MSG-1/shared.h"', True),
         ("suites/MSG-1/a.c", '"STOP-1/shared.h"', False),
         ("suites/MSG-1/a.c", '"judge/registry.h"', False),
-        ("suites/support/a.c", '"stack/profile.h"', True),
+        ("suites/support/a.c", '"ovos/profile.h"', True),
+        ("harness/judge/a.c", '"ovos/services.h"', False),
+        ("harness/judge/a.c", '"audit/audit.h"', False),
         ("suites/support/a.c", '"run/plan.h"', False),
     ],
 )

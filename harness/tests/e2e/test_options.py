@@ -52,9 +52,8 @@ def test_shards_of_the_smoke_tier_merge_into_it(tmp_path):
     for part in "12":
         assert conform("run", *selection, f"--shard={part}/2", f"--out={part}", cwd=tmp_path).returncode == 0
     assert conform("merge", "1", "2", "--out=whole", cwd=tmp_path).returncode == 0
-    first, second, whole = (
-        json.loads((tmp_path / out / "results.json").read_text())["clauses"] for out in ("1", "2", "whole")
-    )
+    paths = (tmp_path / out / "results.json" for out in ("1", "2", "whole"))
+    first, second, whole = (json.loads(path.read_text())["clauses"] for path in paths)
     assert first and second and first + second == whole and len(whole) < 10
 
 
@@ -65,12 +64,8 @@ def test_repeats_that_disagree_are_unstable(tmp_path):
 
 
 def spans(done):
-    found = [
-        (case["frames"][0]["seq"], case["frames"][-1]["seq"], row["id"], case["case"])
-        for row in done.rows.values()
-        for case in row["cases"]
-    ]
-    return sorted(found)
+    [row] = done.rows.values()
+    return sorted((case["frames"][0]["seq"], case["frames"][-1]["seq"], case["case"]) for case in row["cases"])
 
 
 def test_lone_cases_do_not_overlap_and_a_seed_orders_them(tmp_path):
