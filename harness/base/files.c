@@ -1,9 +1,10 @@
 #include "base/files.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static GString *read_at_most(const char *path, size_t max_bytes, GError **error)
 {
@@ -34,6 +35,11 @@ char *file_read_text(const char *path, size_t max_bytes, GError **error)
     g_autoptr(GString) bytes = read_at_most(path, max_bytes, error);
     if (!bytes)
         return NULL;
+    if (g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF")) {
+        char *text = g_convert(bytes->str, (gssize)bytes->len, "UTF-8", "UTF-16", NULL, NULL, NULL);
+        if (text)
+            return text;
+    }
     const char *invalid;
     if (!g_utf8_validate_len(bytes->str, bytes->len, &invalid)) {
         int line = 1;
@@ -58,15 +64,34 @@ bool folder_make(const char *path, GError **error)
     return true;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
-                        G_GNUC_UNUSED struct FTW *position)
-{
-    return remove(path);
-}
-
 bool tree_remove(const char *path)
 {
-    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
+    if (unlink(path) == 0 || errno != EISDIR)
+        return access(path, F_OK) != 0;
+    chmod(path, 0700); /* a build or a service may have closed it */
+    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        tree_remove(inner);
+    }
+    return rmdir(path) == 0;
+}
+
+bool file_is_same(const char *path, const char *other)
+{
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+char *file_head(const char *path, size_t bytes)
+{
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    if (!file)
+        return NULL;
+    char *head = g_malloc(bytes + 1);
+    head[fread(head, 1, bytes, file)] = '\0';
+    fclose(file);
+    return head;
 }
 
 char *cache_path(const char *relative)

@@ -14,6 +14,7 @@ typedef struct {
     const char *const *env;  /* NULL: the starter's */
     const char *folder;      /* NULL: the starter's */
     int in, out, err;        /* descriptors that stay the caller's; 0 means /dev/null */
+    int ruleset;             /* likewise; 0, or the Landlock ruleset that it enters */
 } ProcessSpec;
 
 Process *process_start(const ProcessSpec *spec, GError **error);

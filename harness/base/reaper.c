@@ -9,25 +9,28 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    LIFELINE = 3
+    LIFELINE = 3,
+    RULESET = 4,
 };
 
-/* Leaves the child's three streams and the lifeline open, and nothing else: a lifeline of another reaper
- * that stayed open here would never close. */
+/* Leaves the child's three streams, the lifeline and the ruleset open, and nothing else: a lifeline of
+ * another reaper that stayed open here would never close. */
 static void keep_only_descriptors(const ProcessSpec *spec, int lifeline)
 {
     int null = open("/dev/null", O_RDWR);
-    int wanted[] = {spec->in ?: null, spec->out ?: null, spec->err ?: null, lifeline};
-    for (int i = 0; i <= LIFELINE; i++)
-        wanted[i] = fcntl(wanted[i], F_DUPFD, LIFELINE + 1);
-    for (int i = 0; i <= LIFELINE; i++)
+    int wanted[] = {spec->in ?: null, spec->out ?: null, spec->err ?: null, lifeline, spec->ruleset ?: null};
+    for (int i = 0; i <= RULESET; i++)
+        wanted[i] = fcntl(wanted[i], F_DUPFD, RULESET + 1);
+    for (int i = 0; i <= RULESET; i++)
         dup2(wanted[i], i);
-    closefrom(LIFELINE + 1);
+    closefrom(RULESET + 1);
     fcntl(LIFELINE, F_SETFD, FD_CLOEXEC);
+    fcntl(RULESET, F_SETFD, FD_CLOEXEC);
 }
 
 G_GNUC_NORETURN static void become_program(const char *program, const ProcessSpec *spec, int failure_pipe)
@@ -39,7 +42,8 @@ G_GNUC_NORETURN static void become_program(const char *program, const ProcessSpe
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    if (!spec->folder || chdir(spec->folder) == 0)
+    if ((!spec->folder || chdir(spec->folder) == 0) &&
+        (!spec->ruleset || syscall(SYS_landlock_restrict_self, RULESET, 0) == 0))
         execve(program, (char *const *)spec->argv, spec->env ? (char *const *)spec->env : environ);
     int failure = errno;
     _exit(write(failure_pipe, &failure, sizeof failure) < 0 ? 126 : 127);

@@ -9,9 +9,9 @@
 #define DEFAULT_OUT "results/audit"
 
 /* The rest would change what a pass means, or mean nothing here. */
-static const char *const shared_options[] = {"pins",   "with",     "override",      "out",
-                                             "python", "config",   "tier",          "shard",
-                                             "jobs",   "progress", "timeout-scale", NULL};
+static const char *const shared_options[] = {"pins",          "with",       "override",   "out",  "python",
+                                             "config",        "tier",       "shard",      "jobs", "progress",
+                                             "timeout-scale", "allow-read", "no-sandbox", NULL};
 
 static GOptionEntry *audit_options(Judging *judging)
 {
@@ -87,7 +87,8 @@ ExitCode command_audit(char **argv)
         return error_report(error);
     judging.out = judging.out ?: g_strdup(DEFAULT_OUT);
     judging.audit_reasons = reasons_load(reasons_file, &error);
-    if (!judging.audit_reasons || !judging_open(&judging, (const char *const *)selectors, &error))
+    if (!judging.audit_reasons || !judging_open(&judging, (const char *const *)selectors, &error) ||
+        !judging_claim(&judging, NULL, &error))
         return error_report(error);
 
     g_autoptr(Lock) lock = judging_lock(&judging, &error);

@@ -5,6 +5,7 @@
 #include "pins/moves.h"
 #include "pins/span.h"
 #include "report/report.h"
+#include "run/out_folder.h"
 
 typedef struct {
     Judging *judging;
@@ -158,7 +159,8 @@ ExitCode command_bisect(char **argv)
         !(search.points = span_points(search.lock, words[1], words[2], words[3], judging.tools, &error)))
         return error_report(error);
     choose_stack(&search);
-    if (!judge_ends(&search, words[2], words[3], &error))
+    if ((judging.claim = out_folder_claim(judging.out, judging_say, &judging, &error)) < 0 ||
+        !judge_ends(&search, words[2], words[3], &error))
         return error_report(error);
     narrow(&search);
     g_clear_pointer(&judging.progress, progress_free);

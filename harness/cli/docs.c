@@ -1,11 +1,14 @@
 #include "base/files.h"
+#include "base/version.h"
 #include "cli/commands.h"
 #include "matrix/catalogue.h"
 #include "matrix/results.h"
+#include "pins/lock.h"
 #include "report/pages.h"
 #include "report/text.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define LARGEST_PAGE ((size_t)32 << 20)
 
@@ -24,6 +27,45 @@ static bool check_whole(const json_t *results, const char *path, GError **error)
                                 field(clause, "id"));
     }
     return catalogue != NULL;
+}
+
+static bool is_locked(const Lock *lock, const char *name, const json_t *pin)
+{
+    EACH_OF (const Requirement, entry, lock->entries)
+        if (g_str_equal(entry->name, name) &&
+            (entry->url ? field_is(pin, "commit", entry->revision)
+                        : !json_text_at(pin, "commit") &&
+                              version_compare(field(pin, "version"), entry->version) == 0))
+            return true;
+    return false;
+}
+
+/* The pages say that they show the stack of the lock. */
+static bool check_stack(const json_t *results, const char *path, GError **error)
+{
+    g_autoptr(Lock) lock = lock_load(NULL, error);
+    if (!lock)
+        return false;
+    json_t *pins = json_object_get(results, "pins");
+    const char *other = NULL;
+    EACH_MEMBER (name, pin, pins)
+        other = other ?: is_locked(lock, name, pin) ? NULL : name;
+    EACH_OF (const Requirement, entry, lock->entries)
+        other = other ?: entry->marker || json_object_get(pins, entry->name) ? NULL : entry->name;
+    if (other)
+        return fail_input(error, "%s is not a run of %s: they differ in %s", path, lock->path, other);
+    EACH_ITEM (option, json_object_get(results, "rerun_options"))
+        if (g_strv_contains(NAMES("--fault", "--service", "--skill-pins", "--config"), field(option, "")))
+            return fail_input(error, "%s is of a run with %s; the pages need a plain one", path,
+                              field(option, ""));
+    return true;
+}
+
+static bool check_generated(const char *path, const char *wanted, GError **error)
+{
+    g_autofree char *head = file_head(path, strcspn(wanted, "\n"));
+    return !head || g_str_has_prefix(wanted, head) ||
+           fail_input(error, "%s was not written by `ovos-conform docs`; move it away first", path);
 }
 
 /* Says where the page first differs from what it should be. */
@@ -52,9 +94,12 @@ static ExitCode update_pages(const json_t *results, const Gaps *gaps, bool check
 {
     g_autofree char *coverage = coverage_page(results), *known_gaps = known_gaps_page(gaps);
     const char *pages[][2] = {{"docs/coverage.md", coverage}, {"docs/known-gaps.md", known_gaps}};
+    g_autoptr(GError) error = NULL;
+    for (size_t i = 0; !check && i < G_N_ELEMENTS(pages); i++)
+        if (!check_generated(pages[i][0], pages[i][1], &error))
+            return error_report(error);
     bool current = true;
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
-        g_autoptr(GError) error = NULL;
         if (check)
             current &= is_current(pages[i][0], pages[i][1]);
         else if (file_write_text(pages[i][0], pages[i][1], &error))
@@ -85,7 +130,8 @@ ExitCode command_docs(char **argv)
         return error_report(error);
     const char *path = results_path ?: DEFAULT_RESULTS;
     json_auto_t *results = results_load(path, &error);
-    g_autoptr(Gaps) gaps =
-        results && check_whole(results, path, &error) ? gaps_load(gaps_folder, &error) : NULL;
+    g_autoptr(Gaps) gaps = results && check_whole(results, path, &error) && check_stack(results, path, &error)
+                               ? gaps_load(gaps_folder, &error)
+                               : NULL;
     return gaps ? update_pages(results, gaps, check) : error_report(error);
 }

@@ -18,7 +18,11 @@ static bool edit(const Options *options, bool accepting, const json_t *results, 
                  GError **error)
 {
     const char *folder = options->folder ?: GAPS_FOLDER;
-    bool exists = g_file_test(folder, G_FILE_TEST_EXISTS);
+    bool exists = options->folder ? g_file_test(folder, G_FILE_TEST_EXISTS) : gaps_local_folder() != NULL;
+    g_autoptr(GDir) other = exists ? NULL : g_dir_open(folder, 0, NULL);
+    if (other && g_dir_read_name(other))
+        return fail_input(error, "%s holds something other than known gaps; name a folder with --gaps",
+                          folder);
     g_autoptr(Gaps) gaps =
         !exists && options->folder && accepting ? gaps_new() : gaps_load(options->folder, error);
     if (!gaps)

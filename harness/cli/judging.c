@@ -1,12 +1,11 @@
 #include "cli/judging.h"
 
 #include "audit/summary.h"
+#include "base/files.h"
 #include "matrix/fields.h"
 #include "matrix/results.h"
 #include "run/out_folder.h"
 #include "run/pipeline.h"
-
-#include <unistd.h>
 
 static void write_event(const Judging *judging, json_t *event)
 {
@@ -50,14 +49,38 @@ static void on_audited(const GPtrArray *records, void *data)
     judging->audit_summary = audit_summary(records, judging->audit_reasons);
 }
 
-bool judging_empty_folder(Judging *judging, const char *folder, GError **error)
+static bool is_replaced(const char *input, const char *folder)
 {
-    int claim = out_folder_claim(folder, judging_say, judging, error);
-    if (claim < 0)
+    g_autofree char *results = g_build_filename(folder, "results.json", NULL);
+    g_autofree char *lock = g_build_filename(folder, LOCK_FILE, NULL);
+    return input &&
+           (file_is_same(input, folder) || file_is_same(input, results) || file_is_same(input, lock));
+}
+
+bool judging_claim(Judging *j, const char *input, GError **error)
+{
+    while (is_replaced(input, j->out) || is_replaced(j->skill_pins, j->out)) {
+        g_autofree char *outer = j->out;
+        j->out = g_build_filename(outer, "latest", NULL);
+        toolchain_say(j->tools, "%s holds an input of this command, so the reports go to %s", outer, j->out);
+    }
+    bool is_new = !g_file_test(j->out, G_FILE_TEST_EXISTS);
+    g_autofree char *ignore = g_build_filename(j->out, ".gitignore", NULL);
+    if ((j->claim = out_folder_claim(j->out, judging_say, j, error)) < 0 ||
+        !out_folder_check(j->out, j->start, error) || (is_new && !file_write_text(ignore, "*\n", error)))
         return false;
-    bool emptied = out_folder_empty(folder, error);
-    close(claim);
-    return emptied;
+    out_folder_set_reports_aside(j->out);
+    return true;
+}
+
+/* Only a view keeps the preloader, which imports from the environment, out of the machine's network. */
+static bool may_preload(const Judging *j, const Lock *lock)
+{
+    g_autofree char *locked = lock_digest(j->start), *judged = lock_digest(lock);
+    bool foreign = !g_str_equal(locked, judged);
+    EACH_OF (const Requirement, entry, lock->entries)
+        foreign |= entry->url != NULL;
+    return !j->no_preload && (j->tools->means.view || j->tools->no_sandbox || !foreign);
 }
 
 static bool is_unsteady(const json_t *item)
@@ -109,7 +132,7 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **e
                                      .bridge_off = !g_str_equal(j->bridge, "on"),
                                      .alone = j->alone,
                                      .audit = j->audit_reasons != NULL,
-                                     .preload = !j->no_preload,
+                                     .preload = may_preload(j, lock),
                                      .jobs = j->jobs,
                                      .repeat = j->repeat,
                                      .shuffle_seed = j->shuffle ? &j->seed : NULL,
@@ -117,5 +140,5 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **e
                                      .on_note = judging_say,
                                      .on_cases = on_cases,
                                      .data = j}};
-    return pipeline_run(&pipeline, lock, error);
+    return out_folder_check(folder, j->start, error) ? pipeline_run(&pipeline, lock, error) : NULL;
 }

@@ -12,15 +12,18 @@
 /* Start from JUDGING_INIT, and declare it g_auto. */
 typedef struct {
     /* As typed: */
-    char *pins, *gaps_folder, *baseline, *out, *python, *bridge, *skill_pins, *config_file, *tier, *shuffle,
-        *shard, *progress_file, *fault, *subject;
+    char *pins, *gaps_folder, *baseline, *out, *bridge, *skill_pins, *config_file, *tier, *shuffle, *shard,
+        *progress_file, *fault, *subject;
     GStrv with, overrides, services;
+    ToolchainOptions toolchain;
     int jobs, repeat;
     double time_scale;
     gboolean strict, alone, no_preload;
 
     /* From judging_open on: */
     GStrv selectors;
+    Lock *start;           /* the lock of --pins */
+    int claim;             /* on `out`, from judging_claim on */
     char *subject_package; /* from judging_lock on */
     json_t *rows;          /* the selection */
     Gaps *gaps;
@@ -33,9 +36,9 @@ typedef struct {
     json_t *audit_summary; /* from judging_run on */
 } Judging;
 
-#define JUDGING_INIT                 \
-    {                                \
-        .repeat = 1, .time_scale = 1 \
+#define JUDGING_INIT                              \
+    {                                             \
+        .repeat = 1, .time_scale = 1, .claim = -1 \
     }
 
 /* A table for command_parse that fills in the options. Free it with g_free. */
@@ -49,18 +52,21 @@ bool judging_open(Judging *judging, const char *const *selectors, GError **error
 void judging_clear(Judging *judging);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judging, judging_clear)
 
+/* For a command whose input is sound as far as it can tell without fetching. It refuses an `out` that holds
+ * files of the user's, keeps other runs out of it, and sets its reports aside. If `input` (which may be NULL)
+ * or the second lock is a file that the run would replace, `out` becomes a folder inside. */
+bool judging_claim(Judging *judging, const char *input, GError **error);
+
 /* The lock of --pins, with --with and --override applied. */
 Lock *judging_lock(Judging *judging, GError **error);
 
 /* The lock of --pins with only --subject applied, for a caller that applies the rest itself. */
 Lock *judging_lock_with_subject(Judging *judging, GError **error);
 
-/* Installs the lock and judges the selection. `folder` receives the lock, the logs and the transcripts, and
- * loses an earlier run's reports; the caller writes the new ones, with report_write. Gives the results. */
+/* Installs the lock and judges the selection. `folder`, which is `out` or inside it, receives the lock, the
+ * logs and the transcripts, and loses an earlier run's reports; the caller writes the new ones, with
+ * report_write. Gives the results. */
 json_t *judging_run(Judging *judging, const Lock *lock, const char *folder, GError **error);
-
-/* Takes an earlier run's reports out of the folder, as judging_run does. */
-bool judging_empty_folder(Judging *judging, const char *folder, GError **error);
 
 /* Whether anything was judged, and no case ended in an error or was unstable. */
 bool judging_was_steady(const json_t *results);

@@ -4,13 +4,15 @@
 #include "bus/fault.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
+#include "ovos/config.h"
 #include "ovos/services.h"
 #include "pins/amend.h"
+#include "pins/pin.h"
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
-#define LONGEST_CONFIG ((size_t)1 << 20)
 #define MOST_JOBS 256
 #define MOST_REPEATS 1000
 
@@ -25,11 +27,12 @@ GOptionEntry *judging_options(Judging *j)
         {"baseline", 0, 0, word, &j->baseline, "Fail only on what is worse than in this earlier run",
          "RESULTS"},
         {"out", 0, 0, word, &j->out, "Where the reports go (results)", "DIR"},
-        {"python", 0, 0, word, &j->python, "The Python to run the stack on", "PATH"},
+        {"python", 0, 0, word, &j->toolchain.python, "The Python to run the stack on", "PATH"},
+        SANDBOX_OPTIONS(&j->toolchain),
         {"bridge", 0, 0, word, &j->bridge, "The bus client's bridge to legacy topics (on)", "on|off|both"},
         {"skill-pins", 0, 0, word, &j->skill_pins, "Run skills from this second lock", "FILE"},
         {"subject", 0, 0, word, &j->subject, "Judge only this package's plugins", "PIN"},
-        {"config", 0, 0, word, &j->config_file, "JSON to merge into every stack's mycroft.conf", "FILE"},
+        {"config", 0, 0, word, &j->config_file, "A mycroft.conf to merge into every stack's", "FILE"},
         {"service", 0, 0, words, &j->services, "Start this command in a service's place", "NAME=COMMAND"},
         {"tier", 0, 0, word, &j->tier, "Judge only a few clauses of each spec", "smoke"},
         {"jobs", 0, 0, G_OPTION_ARG_INT, &j->jobs, "Stacks at once (two to seven per core)", "N"},
@@ -100,13 +103,6 @@ static bool read_service(Judging *j, const char *option, GError **error)
     return true;
 }
 
-static bool read_config(Judging *j, GError **error)
-{
-    j->config = json_read_file(j->config_file, LONGEST_CONFIG, error);
-    return j->config &&
-           (json_is_object(j->config) || fail_input(error, "%s: not a JSON object", j->config_file));
-}
-
 static bool is_smoke(const Suite *suite)
 {
     for (size_t i = 0; suite && i < suite_case_count(suite); i++)
@@ -146,6 +142,18 @@ static bool select_rows(Judging *j, GError **error)
            (!j->shard || keep_shard(j->rows, j->shard, error));
 }
 
+/* All that can be found wrong with them before anything is fetched. */
+static bool read_pins(Judging *j, GError **error)
+{
+    g_autoptr(GPtrArray) with = pins_parse((const char *const *)j->with, error);
+    g_autoptr(GPtrArray) subject = with ? pins_parse((const char *[]){j->subject, NULL}, error) : NULL;
+    if (!subject || !(j->start = lock_load(j->pins, error)))
+        return false;
+    g_autoptr(Lock) overridden = lock_with_overrides(j->start, (const char *const *)j->overrides, error);
+    g_autoptr(Lock) skills = overridden && j->skill_pins ? lock_load(j->skill_pins, error) : NULL;
+    return overridden && (!j->skill_pins || skills);
+}
+
 bool judging_open(Judging *j, const char *const *selectors, GError **error)
 {
     j->out = j->out ?: g_strdup("results");
@@ -156,12 +164,16 @@ bool judging_open(Judging *j, const char *const *selectors, GError **error)
     for (char **service = j->services; service && *service; service++)
         if (!read_service(j, *service, error))
             return false;
-    if (!check_values(j, error) || (j->config_file && !read_config(j, error)) || !select_rows(j, error))
+    if (!check_values(j, error) || (j->config_file && !(j->config = config_read(j->config_file, error))) ||
+        !select_rows(j, error))
         return false;
     if (j->progress_file && !(j->events = fopen(j->progress_file, "ae")))
         return fail_input(error, "%s: %s", j->progress_file, g_strerror(errno));
+    if (!j->gaps_folder && gaps_local_folder())
+        judging_say("Taking the known gaps from ./" GAPS_FOLDER, j);
     return (j->gaps = gaps_load(j->gaps_folder, error)) && gaps_add_built_in_races(j->gaps, error) &&
-           (j->tools = toolchain_new(j->python, judging_say, j, error));
+           read_pins(j, error) && (j->tools = toolchain_new(&j->toolchain, judging_say, j, error)) &&
+           (!j->services || toolchain_admit(j->tools, "--service", error));
 }
 
 /* The name of a package that is locked already means that pin. */
@@ -176,17 +188,14 @@ static Lock *add_subject(Judging *j, const Lock *lock, GError **error)
 
 Lock *judging_lock(Judging *j, GError **error)
 {
-    g_autoptr(Lock) lock = lock_load(j->pins, error);
-    g_autoptr(Lock) amended = lock ? lock_amend(lock, (const char *const *)j->with,
-                                                (const char *const *)j->overrides, j->tools, error)
-                                   : NULL;
+    g_autoptr(Lock) amended = lock_amend(j->start, (const char *const *)j->with,
+                                         (const char *const *)j->overrides, j->tools, error);
     return amended && j->subject ? add_subject(j, amended, error) : g_steal_pointer(&amended);
 }
 
 Lock *judging_lock_with_subject(Judging *j, GError **error)
 {
-    g_autoptr(Lock) lock = lock_load(j->pins, error);
-    return lock && j->subject ? add_subject(j, lock, error) : g_steal_pointer(&lock);
+    return j->subject ? add_subject(j, j->start, error) : lock_copy(j->start);
 }
 
 static void add_option(json_t *options, const char *name, const char *value)
@@ -202,7 +211,9 @@ json_t *judging_rerun_options(const Judging *j)
     json_t *options = json_array();
     char scale[G_ASCII_DTOSTR_BUF_SIZE];
     add_option(options, "--gaps", j->gaps_folder);
-    add_option(options, "--python", j->python);
+    add_option(options, "--python", j->toolchain.python);
+    for (char **path = j->toolchain.allow_read; path && *path; path++)
+        add_option(options, "--allow-read", *path);
     add_option(options, "--bridge", g_str_equal(j->bridge, "on") ? NULL : j->bridge);
     add_option(options, "--skill-pins", j->skill_pins);
     add_option(options, "--subject", j->subject_package);
@@ -212,19 +223,25 @@ json_t *judging_rerun_options(const Judging *j)
                j->time_scale == 1 ? NULL : g_ascii_formatd(scale, sizeof scale, "%g", j->time_scale));
     for (char **service = j->services; service && *service; service++)
         add_option(options, "--service", *service);
+    if (j->toolchain.no_sandbox)
+        json_array_append_new(options, json_string("--no-sandbox"));
     return options;
 }
 
 void judging_clear(Judging *j)
 {
-    char *words[] = {j->pins,   j->gaps_folder,   j->baseline,    j->out,     j->python,
-                     j->bridge, j->skill_pins,    j->config_file, j->tier,    j->shuffle,
-                     j->shard,  j->progress_file, j->fault,       j->subject, j->subject_package};
+    char *words[] = {
+        j->pins, j->gaps_folder, j->baseline, j->out,           j->bridge, j->skill_pins, j->config_file,
+        j->tier, j->shuffle,     j->shard,    j->progress_file, j->fault,  j->subject,    j->subject_package};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         g_free(words[i]);
     GStrv lists[] = {j->with, j->overrides, j->services, j->selectors};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
+    toolchain_options_clear(&j->toolchain);
+    lock_free(j->start);
+    if (j->claim >= 0)
+        close(j->claim);
     json_decref(j->rows);
     json_decref(j->audit_reasons);
     json_decref(j->audit_summary);

@@ -2,6 +2,7 @@
 
 #include "pins/fetch.h"
 #include "run/worker.h"
+#include "sandbox/confined.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -30,6 +31,8 @@ static const Command commands[] = {
     {"bisect", command_bisect, "Find the release or commit at which the findings change"},
     {"lock", command_lock, "Set, update or import the pins of a lock"},
     {"fetch-mirror", fetch_main, NULL},
+    {CONFINE_COMMAND, confine_main, NULL},
+    {HOLD_COMMAND, holder_main, NULL},
     {WORKER_COMMAND, worker_main, NULL},
     {NULL, NULL, NULL},
 };

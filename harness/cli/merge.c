@@ -2,6 +2,7 @@
 #include "matrix/fields.h"
 #include "matrix/results.h"
 #include "report/report.h"
+#include "run/out_folder.h"
 
 /* A shard names its lock where it ran, which may have been on another machine. */
 static void follow_lock(json_t *results, const char *shard_path)
@@ -36,7 +37,8 @@ ExitCode command_merge(char **argv)
     if (!results)
         return error_report(error);
     follow_lock(results, paths[0]);
-    if (!report_write(out ?: "results", results, NULL, &error))
+    if (!out_folder_check_reports(out ?: "results", &error) ||
+        !report_write(out ?: "results", results, NULL, &error))
         return error_report(error);
     report_print(stdout, results);
     return results_exit_code(results, json_is_true(json_object_get(results, "strict")));

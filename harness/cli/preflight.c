@@ -1,10 +1,11 @@
-#include "base/files.h"
 #include "cli/base_cache.h"
 #include "cli/commands.h"
 #include "matrix/compare.h"
 #include "matrix/fields.h"
+#include "pins/pin.h"
 #include "pins/trial.h"
 #include "report/report.h"
+#include "run/out_folder.h"
 
 typedef struct {
     GStrv pins, only;
@@ -38,18 +39,8 @@ static bool parse(char **argv, PreflightOptions *options, Judging *judging, GErr
     if (judging->baseline)
         return fail_input(error,
                           "preflight judges its own base; choose that with --base, or use `run --baseline`");
-    return judging_open(judging, (const char *const *)options->only, error);
-}
-
-/* A pre-flight that ends early must not leave an earlier one's summary to be posted. */
-static bool prepare_folders(Judging *judging, const char *base_folder, GError **error)
-{
-    bool is_new = !g_file_test(judging->out, G_FILE_TEST_EXISTS);
-    /* Inside a checkout, the reports would otherwise become part of the next snapshot. */
-    g_autofree char *ignore = g_build_filename(judging->out, ".gitignore", NULL);
-    return judging_empty_folder(judging, judging->out, error) &&
-           judging_empty_folder(judging, base_folder, error) &&
-           (!is_new || file_write_text(ignore, "*\n", error));
+    g_autoptr(GPtrArray) pins = pins_parse((const char *const *)options->pins, error);
+    return pins && judging_open(judging, (const char *const *)options->only, error);
 }
 
 static Trial *prepare(const PreflightOptions *options, Judging *judging, GError **error)
@@ -75,10 +66,13 @@ ExitCode command_preflight(char **argv)
     g_auto(PreflightOptions) options = {0};
     g_auto(Judging) judging = JUDGING_INIT;
     g_autoptr(Trial) trial = NULL;
-    if (!parse(argv, &options, &judging, &error))
+    if (!parse(argv, &options, &judging, &error) || !judging_claim(&judging, judging.pins, &error))
         return error_report(error);
     g_autofree char *base_folder = g_build_filename(judging.out, "base", NULL);
-    if (!prepare_folders(&judging, base_folder, &error) || !(trial = prepare(&options, &judging, &error)))
+    if (!out_folder_check(base_folder, judging.start, &error))
+        return error_report(error);
+    out_folder_set_reports_aside(base_folder);
+    if (!(trial = prepare(&options, &judging, &error)))
         return error_report(error);
 
     json_auto_t *before = base_cache_judge(&judging, trial->base, base_folder, &error);

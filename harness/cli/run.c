@@ -15,7 +15,8 @@ ExitCode command_run(char **argv)
         return error_report(error);
 
     json_auto_t *baseline = judging.baseline ? results_load(judging.baseline, &error) : NULL;
-    g_autoptr(Lock) lock = error ? NULL : judging_lock(&judging, &error);
+    g_autoptr(Lock) lock =
+        error || !judging_claim(&judging, judging.baseline, &error) ? NULL : judging_lock(&judging, &error);
     json_auto_t *results = lock ? judging_run(&judging, lock, judging.out, &error) : NULL;
     g_clear_pointer(&judging.progress, progress_free);
     if (!results)

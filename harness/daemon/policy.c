@@ -22,8 +22,14 @@ bool policy_url_is_under(const char *url, const char *owner)
 
 static bool check_url(const Settings *settings, const Pin *pin, GError **error)
 {
-    g_autofree char *forge = network_forge(), *ovos = g_strconcat(forge, "/OpenVoiceOS", NULL);
-    bool allowed = policy_url_is_under(pin->wanted->url, ovos);
+    /* The owners of the built-in lock's own packages. */
+    static const char *const trusted[] = {"OpenVoiceOS", "JarbasHiveMind", "TigreGotico"};
+    g_autofree char *forge = network_forge();
+    bool allowed = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(trusted); i++) {
+        g_autofree char *owner = g_strjoin("/", forge, trusted[i], NULL);
+        allowed |= policy_url_is_under(pin->wanted->url, owner);
+    }
     for (char **owner = settings->owners; *owner; owner++)
         allowed |= policy_url_is_under(pin->wanted->url, *owner);
     return allowed || fail_input(error, "%s: the repository %s is not allowed here; see `serve --allow`",
@@ -82,7 +88,7 @@ bool policy_vet_pins(const Settings *settings, const json_t *pins, GError **erro
 {
     if (json_array_size(pins) == 0)
         return true;
-    g_autoptr(Toolchain) tools = toolchain_new(settings->python, NULL, NULL, error);
+    g_autoptr(Toolchain) tools = toolchain_new(&settings->toolchain, NULL, NULL, error);
     return tools && check_pins(settings, pins, tools, error);
 }
 

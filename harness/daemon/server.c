@@ -10,12 +10,16 @@
 enum {
     LONGEST_HEAD = 1024,
     PATIENCE_SECONDS = 20,
+    MOST_CONNECTIONS = 900,
+    MOST_UNANSWERED = MOST_CONNECTIONS / 2,
     CLOSE = -1 /* as a callback's result */
 };
 
 struct Server {
     struct lws_context *context;
     struct lws_vhost *vhost;
+    const Api *api;
+    GQueue unanswered; /* connections, oldest first */
 };
 
 /* libwebsockets zeroes one for each connection. */
@@ -112,11 +116,26 @@ static lws_fop_fd_t open_descriptor(const struct lws_plat_file_ops *operations, 
     return g_memdup2(&opened, sizeof opened);
 }
 
+static Server *server_of(struct lws *connection)
+{
+    return lws_context_user(lws_get_context(connection));
+}
+
+/* Clients that never finish a request would otherwise take every place. */
+static void make_room_for(struct lws *connection)
+{
+    GQueue *unanswered = &server_of(connection)->unanswered;
+    g_queue_push_tail(unanswered, connection);
+    if (unanswered->length > MOST_UNANSWERED)
+        lws_set_timeout(g_queue_pop_head(unanswered), PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+}
+
 static int answer(struct lws *connection, Exchange *exchange, const Api *api)
 {
     Reply *reply = &exchange->reply;
     if (reply->status)
         return 0;
+    g_queue_remove(&server_of(connection)->unanswered, connection);
     *reply = api_answer(api, &exchange->request);
     if (reply->text) {
         lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, PATIENCE_SECONDS);
@@ -160,8 +179,14 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
                     size_t length)
 {
     Exchange *exchange = user;
-    const Api *api = connection ? lws_context_user(lws_get_context(connection)) : NULL;
+    const Api *api = connection ? server_of(connection)->api : NULL;
     switch (reason) {
+    case LWS_CALLBACK_SERVER_NEW_CLIENT_INSTANTIATED:
+        make_room_for(connection);
+        return 0;
+    case LWS_CALLBACK_WSI_DESTROY:
+        g_queue_remove(&server_of(connection)->unanswered, connection);
+        return 0;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         lws_return_http_status(connection, HTTP_STATUS_BAD_REQUEST,
                                "Only HTTP/1.1 is spoken here, with no Upgrade");
@@ -196,22 +221,23 @@ Server *server_new(const Api *api, GError **error)
     static const struct lws_protocols protocols[] = {
         {.name = "http", .callback = on_event, .per_session_data_size = sizeof(Exchange)}, {0}};
     const Settings *settings = api->settings;
+    g_autoptr(Server) server = g_new0(Server, 1);
+    server->api = api;
     lws_set_log_level(0, NULL);
     struct lws_context_creation_info info = {
         .port = settings->port,
         .iface = strcmp(settings->bind, "0.0.0.0") == 0 ? NULL : settings->bind,
         .protocols = protocols,
-        .user = (void *)api,
+        .user = server,
         .uid = -1,
         .gid = -1,
         .timeout_secs = PATIENCE_SECONDS,
         .max_http_header_data = 16384,
         /* Else its tables are as large as the limit on open files, which may be a thousand million. */
-        .fd_limit_per_thread = 900,
+        .fd_limit_per_thread = MOST_CONNECTIONS,
         /* With IPv6 on, `iface` is ignored and every interface is listened on. */
         .options = LWS_SERVER_OPTION_DISABLE_IPV6 | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
                    LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND};
-    g_autoptr(Server) server = g_new0(Server, 1);
     if ((server->context = lws_create_context(&info)) &&
         (server->vhost = lws_create_vhost(server->context, &info))) {
         lws_get_fops(server->context)->LWS_FOP_OPEN = open_descriptor;
@@ -250,5 +276,6 @@ void server_free(Server *server)
 {
     if (server->context)
         lws_context_destroy(server->context);
+    g_queue_clear(&server->unanswered);
     g_free(server);
 }

@@ -11,7 +11,8 @@ GOptionEntry *settings_options(Settings *s)
          "FILE"},
         {"pins", 0, 0, word, &s->pins, "The lock to start from (./pins.lock, else the built-in one)", "FILE"},
         {"gaps", 0, 0, word, &s->gaps, "The known gaps (./specs/gaps, else the built-in ones)", "DIR"},
-        {"python", 0, 0, word, &s->python, "The Python to run the stack on", "PATH"},
+        {"python", 0, 0, word, &s->toolchain.python, "The Python to run the stack on", "PATH"},
+        SANDBOX_OPTIONS(&s->toolchain),
         {"keep", 0, 0, G_OPTION_ARG_INT, &s->keep, "Jobs that stay in the history (1000)", "N"},
         {"keep-files", 0, 0, G_OPTION_ARG_INT, &s->keep_files, "Jobs that keep their reports and logs (100)",
          "N"},
@@ -54,15 +55,18 @@ bool settings_settle(Settings *s, GError **error)
         return fail_input(error, "--bind takes an IPv4 address, not \"%s\"", s->bind);
     if (s->port < 0 || s->port > G_MAXUINT16)
         return fail_input(error, "--port takes a number from 0 to 65535");
+    if (!toolchain_options_check(&s->toolchain, error))
+        return false;
     return (s->keep > 0 && s->keep_files > 0) ||
            fail_input(error, "--keep and --keep-files must be at least 1");
 }
 
 void settings_clear(Settings *s)
 {
-    char *words[] = {s->state, s->targets, s->pins, s->gaps, s->python, s->bind};
+    char *words[] = {s->state, s->targets, s->pins, s->gaps, s->bind};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         g_free(words[i]);
+    toolchain_options_clear(&s->toolchain);
     g_strfreev(s->hosts);
     g_strfreev(s->owners);
     g_strfreev(s->folders);
@@ -75,10 +79,19 @@ void add_option(GStrvBuilder *words, const char *name, const char *value)
         g_strv_builder_add(words, word);
 }
 
+void add_toolchain_options(GStrvBuilder *words, const Settings *settings)
+{
+    add_option(words, "--python", settings->toolchain.python);
+    for (char **path = settings->toolchain.allow_read; path && *path; path++)
+        add_option(words, "--allow-read", *path);
+    if (settings->toolchain.no_sandbox)
+        g_strv_builder_add(words, "--no-sandbox");
+}
+
 void add_run_options(GStrvBuilder *words, const Settings *settings, const char *out, const char *progress)
 {
     add_option(words, "--gaps", settings->gaps);
-    add_option(words, "--python", settings->python);
+    add_toolchain_options(words, settings);
     add_option(words, "--out", out);
     add_option(words, "--progress", progress);
 }

@@ -1,15 +1,16 @@
 /* What `serve` and `nightly` are told on the command line. */
 #pragma once
 
-#include "base/error.h"
+#include "pins/toolchain.h"
 
 #define DEFAULT_PORT 8642
 
 typedef struct {
-    char *state;                /* absolute */
-    char *targets;              /* NULL: the targets that are compiled in */
-    char *pins, *gaps, *python; /* NULL: as `run` has them */
-    int keep, keep_files;       /* how many jobs stay in the history, and how many keep their files */
+    char *state;       /* absolute */
+    char *targets;     /* NULL: the targets that are compiled in */
+    char *pins, *gaps; /* NULL: as `run` has them */
+    ToolchainOptions toolchain;
+    int keep, keep_files; /* how many jobs stay in the history, and how many keep their files */
     char *bind;
     int port;
     GStrv hosts, owners, folders; /* further names of this server; where a job's code may come from */
@@ -32,6 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
 
 /* Adds NAME=VALUE as one word, so that no value is read as an option. A NULL value adds nothing. */
 void add_option(GStrvBuilder *words, const char *name, const char *value);
+
+void add_toolchain_options(GStrvBuilder *words, const Settings *settings);
 
 /* The options that every run of the daemon shares, writing into `out` and reporting to `progress` if given.
  */

@@ -52,7 +52,7 @@ bool night_lock(const Night *night, const json_t *target, GError **error)
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, PROCESS_SELF, "lock", NULL);
     add_option(words, "--pins", path);
-    add_option(words, "--python", night->settings->python);
+    add_toolchain_options(words, night->settings);
     add_option(words, "--channel", json_text_at(target, "channel"));
     if (dev)
         g_strv_builder_add(words, "--dev");

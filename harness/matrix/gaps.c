@@ -161,10 +161,23 @@ static bool add_embedded(Gaps *gaps, GError **error)
     return true;
 }
 
+const char *gaps_local_folder(void)
+{
+    g_autoptr(GDir) listing = g_dir_open(GAPS_FOLDER, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(GAPS_FOLDER, name, NULL);
+        g_autofree char *text =
+            g_str_has_suffix(name, ".json") ? file_read_text(path, LARGEST_GAP_FILE, NULL) : NULL;
+        /* By the look of it, so that a file of ours with a slip in it is reported. */
+        if (text && strstr(text, "\"format\"") && strstr(text, "\"gaps\""))
+            return GAPS_FOLDER;
+    }
+    return NULL;
+}
+
 Gaps *gaps_load(const char *folder, GError **error)
 {
-    if (!folder && g_file_test(GAPS_FOLDER, G_FILE_TEST_IS_DIR))
-        folder = GAPS_FOLDER;
+    folder = folder ?: gaps_local_folder();
     g_autoptr(Gaps) gaps = gaps_new();
     return (folder ? add_folder(gaps, folder, error) : add_embedded(gaps, error)) ? g_steal_pointer(&gaps)
                                                                                   : NULL;

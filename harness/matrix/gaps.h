@@ -7,7 +7,10 @@
 
 typedef struct Gaps Gaps;
 
-/* From `folder`; if that is NULL, from ./specs/gaps where it exists, else the gaps that are compiled in. */
+/* GAPS_FOLDER if the current folder has one with a gap file in it, else NULL. */
+const char *gaps_local_folder(void);
+
+/* From `folder`; if that is NULL, from the local one, else the gaps that are compiled in. */
 Gaps *gaps_load(const char *folder, GError **error);
 
 /* For a run: whatever gaps the user has chosen, it must still know the races. */

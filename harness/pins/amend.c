@@ -1,5 +1,6 @@
 #include "pins/amend.h"
 
+#include "pins/channel.h"
 #include "pins/moves.h"
 #include "pins/pin.h"
 #include "pins/resolve.h"
@@ -69,18 +70,16 @@ Lock *lock_apply(Lock *lock, GPtrArray *changes, const Toolchain *tools, GError 
     /* Left alone, uv gets round a cap by going back to a release from before the cap. So nothing else may go
      * down, unless the changes themselves call for something older. */
     g_autofree char *floors = floors_of(lock, changes);
-    Resolution resolution = {.lock = lock,
-                             .wanted = wanted,
-                             .constraints = floors,
-                             .refreshed = refreshed,
-                             .finals = lock->channel};
+    bool finals = lock->channel && !channel_takes_prereleases(lock->channel, NULL);
+    Resolution resolution = {
+        .lock = lock, .wanted = wanted, .constraints = floors, .refreshed = refreshed, .finals = finals};
     g_autoptr(GError) blocked = NULL;
     Lock *resolved = resolve(&resolution, tools, &blocked);
     if (resolved)
         return resolved;
     if (changes->len > 0 && resolve_found_conflict(blocked)) {
         g_autoptr(Lock) alone =
-            resolve(&(Resolution){.lock = lock, .wanted = changes, .finals = lock->channel}, tools, error);
+            resolve(&(Resolution){.lock = lock, .wanted = changes, .finals = finals}, tools, error);
         if (!alone)
             return NULL;
         resolution.constraints = NULL;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -100,11 +101,23 @@ bool scratch_write(const Scratch *scratch, const char *name, const char *text, G
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 
-char *folder_find(const char *folder, const char *suffix)
+static char *find_below(const char *folder, size_t top, const char *glob)
 {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));)
-        if (g_str_has_suffix(name, suffix))
-            return g_build_filename(folder, name, NULL);
-    return NULL;
+    char *found = NULL;
+    for (const char *name; !found && entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct stat status;
+        if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            found = find_below(path, top, glob);
+        else if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                 g_pattern_match_simple(glob, path + top))
+            found = g_steal_pointer(&path);
+    }
+    return found;
+}
+
+char *scratch_find(const char *folder, const char *glob)
+{
+    return find_below(folder, strlen(folder) + 1, glob);
 }

@@ -29,5 +29,6 @@ bool scratch_write(const Scratch *scratch, const char *name, const char *text, G
 /* The cache's FOLDER/HASH, where the hash is that of the key. */
 char *cache_slot(const char *folder, const char *key);
 
-/* The full path of an entry of the folder whose name ends so, or NULL. */
-char *folder_find(const char *folder, const char *suffix);
+/* The full path of a plain file whose path within the folder matches the glob, or NULL. It follows no link,
+ * since a build may have planted one to a file of the user's. */
+char *scratch_find(const char *folder, const char *glob);

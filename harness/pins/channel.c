@@ -60,15 +60,17 @@ GPtrArray *channel_read(const char *channel, GError **error)
         return NULL;
     }
     g_autoptr(GPtrArray) constraints = text ? requirements_parse(text, label, error) : NULL;
-    if (constraints && !requirements_find(constraints, "ovos-core")) {
-        fail_input(error, "%s is no channel file: it does not constrain ovos-core", label);
-        return NULL;
-    }
-    return g_steal_pointer(&constraints);
+    for (unsigned i = 0; constraints && i < constraints->len; i++)
+        if (g_str_has_prefix(((Requirement *)constraints->pdata[i])->name ?: "", "ovos-"))
+            return g_steal_pointer(&constraints);
+    if (constraints)
+        fail_input(error, "%s is no channel file: it constrains no package of OVOS", label);
+    return NULL;
 }
 
-bool channel_takes_prereleases(const GPtrArray *constraints)
+bool channel_takes_prereleases(const char *label, const GPtrArray *constraints)
 {
-    const Requirement *core = requirements_find(constraints, "ovos-core");
-    return g_regex_match_simple("\\d(a|b|rc)\\d", core->specifiers ?: "", G_REGEX_RAW, 0);
+    const Requirement *core = constraints ? requirements_find(constraints, "ovos-core") : NULL;
+    return g_regex_match_simple("(?i)(?<![a-z])alpha(?![a-z])[^/]*$", label, G_REGEX_RAW, 0) ||
+           (core && g_regex_match_simple("\\d(a|b|rc)\\d", core->specifiers ?: "", G_REGEX_RAW, 0));
 }

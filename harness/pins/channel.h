@@ -9,5 +9,6 @@ GPtrArray *channel_read(const char *channel, GError **error);
 /* The channel as a lock records it: a name, an absolute path, or a URL with no secret in it. */
 char *channel_label(const char *channel);
 
-/* Only the alpha channel does, and it shows in what it asks of ovos-core. */
-bool channel_takes_prereleases(const GPtrArray *constraints);
+/* The alpha channel does, whatever its floors, since OVOS installs it with --pre. So does a file that is
+ * named for it, or that asks for a pre-release of ovos-core. `constraints` may be NULL. */
+bool channel_takes_prereleases(const char *label, const GPtrArray *constraints);

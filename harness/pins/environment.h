@@ -15,7 +15,7 @@ typedef struct {
     json_t *pins; /* what is installed: {NAME: {"version", "commit"}}, by normalised name */
 } Environment;
 
-/* Finds the environment, or builds it. */
+/* Finds the environment, or builds it; anew if a file has come, gone or changed. */
 Environment *environment_prepare(const Lock *lock, const Toolchain *tools, GError **error);
 void environment_free(Environment *environment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Environment, environment_free)

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define FETCH_SECONDS 1800
+#define MOST_TRIES 3
 /* Not an argument, which every user of the machine could read. */
 #define LOGIN_VARIABLE "OVOS_CONFORM_LOGIN"
 
@@ -31,8 +32,14 @@ bool fetch_into(const char *mirror, const Requirement *source, const char *extra
                             (const char *[]){PROCESS_SELF, "fetch-mirror", mirror, source->url, extra, NULL},
                         .env = (const char *const *)env};
     g_auto(ProcessOutput) output = {0};
-    if (!process_run(&spec, FETCH_SECONDS, &output, NULL))
-        return fail_trouble(error, "cannot fetch %s: not finished after %d s", source->url, FETCH_SECONDS);
+    int tries = text_is_commit(extra) ? 1 : MOST_TRIES; /* a server may refuse that for good */
+    for (int tried = 0; tried < tries && (!tried || output.code == EXIT_TROUBLE); tried++) {
+        g_usleep((gulong)tried * G_USEC_PER_SEC / 2);
+        process_output_clear(&output);
+        if (!process_run(&spec, FETCH_SECONDS, &output, NULL))
+            return fail_trouble(error, "cannot fetch %s: not finished after %d s", source->url,
+                                FETCH_SECONDS);
+    }
     if (output.code == 128 + SIGALRM)
         return fail_trouble(error, "cannot fetch %s: timed out; the server was silent for %u s", source->url,
                             network_patience_seconds());
@@ -73,7 +80,9 @@ static int on_challenge(git_credential **credential, G_GNUC_UNUSED const char *u
 
 static int fetch(const char *mirror, const char *url, const char *extra)
 {
-    g_autofree char *extra_refspec = extra ? g_strdup_printf("+%s:%s", extra, extra) : NULL;
+    g_autofree char *extra_refspec =
+        extra ? g_strdup_printf("+%s:%s%s", extra, text_is_commit(extra) ? "refs/commits/" : "", extra)
+              : NULL;
     char head[] = "+HEAD:" FETCH_DEFAULT_REF;
     char *refspecs[] = {"+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", head, extra_refspec};
     bool answered = false;
@@ -96,9 +105,11 @@ static int fetch(const char *mirror, const char *url, const char *extra)
     int result = git_repository_open_bare(&repository, mirror);
     if (result == 0)
         result = git_remote_create_anonymous(&remote, repository, url);
-    if (result == 0)
-        result = git_remote_fetch(remote, &(git_strarray){refspecs, extra ? 4 : 3}, &options, NULL);
-    return result;
+    git_strarray wanted = {refspecs, extra ? 4 : 3};
+    /* git_remote_fetch prunes last, when a stale `fix` has already kept `fix/a` from being written. */
+    result = result ?: git_remote_download(remote, &wanted, &options);
+    result = result ?: git_remote_prune(remote, &options.callbacks);
+    return result ?: git_remote_update_tips(remote, &options.callbacks, 0, options.download_tags, NULL);
 }
 
 static ExitCode fetch_and_report(char **argv)
@@ -109,6 +120,13 @@ static ExitCode fetch_and_report(char **argv)
     const char *authorities = network_setting("SSL_CERT_FILE", NULL);
     if (authorities)
         git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, authorities, NULL);
+    /* git and curl take a proxy with no scheme, and libgit2 does not. */
+    for (const char *const *name = (const char *const[]){"https_proxy", "HTTPS_PROXY", NULL}; *name; name++) {
+        const char *proxy = network_setting(*name, NULL);
+        g_autofree char *url = proxy && !strstr(proxy, "://") ? g_strconcat("http://", proxy, NULL) : NULL;
+        if (url)
+            g_setenv(*name, url, true);
+    }
     signal(SIGALRM, SIG_DFL);
     signal(SIGPIPE, SIG_IGN);
     alarm(network_patience_seconds());

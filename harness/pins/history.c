@@ -2,54 +2,6 @@
 
 #include "pins/store.h"
 
-#include <git2/sys/repository.h>
-
-/* An untracked repository inside the checkout is offered as "folder/", and cannot be added. */
-static int skip_nested_repository(const char *path, G_GNUC_UNUSED const char *pattern,
-                                  G_GNUC_UNUSED void *data)
-{
-    return g_str_has_suffix(path, "/");
-}
-
-/* A handle of its own on the folder, whose new objects go to the store. Its index is never written. */
-static int open_working_tree(git_repository **tree, const char *folder, bool checkout, git_repository *store)
-{
-    g_autoptr(git_odb) objects = NULL;
-    int result = git_repository_open(tree, checkout ? folder : git_repository_path(store));
-    if (result == 0 && !checkout) {
-        result = git_repository_set_workdir(*tree, folder, 0);
-        if (result == 0)
-            result =
-                git_ignore_add_rule(*tree, "__pycache__/\n*.egg-info/\n/build/\n/dist/\n/.venv/\n/venv/\n");
-    }
-    if (result == 0)
-        result = git_repository_odb(&objects, store);
-    return result < 0 ? result : git_repository_set_odb(*tree, objects);
-}
-
-char *history_of_folder(const char *folder, bool *edited, GError **error)
-{
-    g_autofree char *dot_git = g_build_filename(folder, ".git", NULL);
-    bool checkout = g_file_test(dot_git, G_FILE_TEST_EXISTS);
-    git_repository *store = store_repository(error);
-    if (!store || (checkout && !store_open(folder, error)))
-        return NULL;
-    g_autoptr(git_repository) working = NULL;
-    g_autoptr(git_index) index = NULL;
-    git_oid tree, head;
-    if (!libgit_ok(open_working_tree(&working, folder, checkout, store), "open", folder, error) ||
-        !libgit_ok(git_repository_index(&index, working), "read the index of", folder, error) ||
-        !libgit_ok(git_index_add_all(index, NULL, 0, skip_nested_repository, NULL), "read", folder, error) ||
-        !libgit_ok(git_index_write_tree(&tree, index), "take a snapshot of", folder, error))
-        return NULL;
-
-    g_autofree char *parent =
-        checkout && git_reference_name_to_id(&head, working, "HEAD") == 0 ? libgit_id(&head) : NULL;
-    g_autofree char *committed = parent ? store_tree_id(parent, NULL) : NULL;
-    *edited = g_strcmp0(committed, git_oid_tostr_s(&tree)) != 0;
-    return *edited ? store_make_commit(&tree, (const char *[]){parent, NULL}, error) : g_strdup(parent);
-}
-
 bool history_contains(const char *commit, const char *ancestor)
 {
     g_autoptr(git_commit) later = store_commit(commit, NULL);

@@ -1,12 +1,7 @@
-/* Working trees, merges and lines of commits, all within the store. */
+/* Merges and lines of commits, all within the store. */
 #pragma once
 
 #include "base/error.h"
-
-/* The folder as it is now, as `git add -A` would take it, leaving it untouched: its HEAD if nothing was
- * edited, else a new commit on top of that, and then `edited` is set. A folder that is no checkout gives a
- * commit with no history. */
-char *history_of_folder(const char *folder, bool *edited, GError **error);
 
 /* The commit that merging `theirs` into `ours` gives: one of the two where no merge is needed. A conflict is
  * trouble, and the message lists the files. */

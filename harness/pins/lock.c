@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/files.h"
+#include "pins/git_version.h"
 #include "pins/store.h"
 #include "pins/text.h"
 
@@ -146,10 +147,14 @@ static char *snapshots_beside(const char *lock_path)
     return g_build_filename(folder, STORE_SNAPSHOTS, NULL);
 }
 
+bool lock_entry_is_local(const Requirement *entry)
+{
+    return entry->url && g_str_has_prefix(entry->url, "file://");
+}
+
 bool lock_entry_is_snapshot(const Requirement *entry)
 {
-    return entry->url && g_str_has_prefix(entry->url, "file://") &&
-           g_str_has_suffix(entry->url, "/" STORE_SNAPSHOTS);
+    return lock_entry_is_local(entry) && g_str_has_suffix(entry->url, "/" STORE_SNAPSHOTS);
 }
 
 static void point_at(Requirement *entry, const char *repository)
@@ -213,7 +218,7 @@ static void append_entry(GString *text, const Requirement *entry)
 
 char *lock_text(const Lock *lock)
 {
-    GString *text = g_string_new("# Written by `ovos-conform lock`.\n# format: " G_STRINGIFY(FORMAT) "\n");
+    GString *text = g_string_new(LOCK_HEADER "# format: " G_STRINGIFY(FORMAT) "\n");
     if (lock->channel)
         g_string_append_printf(text, "# channel: %s\n", lock->channel);
     for (unsigned i = 0; i < lock->overrides->len; i++)
@@ -223,18 +228,34 @@ char *lock_text(const Lock *lock)
     return g_string_free(text, FALSE);
 }
 
+static bool keep_entry(Requirement *entry, const char *snapshots, GError **error)
+{
+    /* The cache has the commit too, if it was made or kept on this machine. */
+    g_autoptr(git_commit) known = store_commit(entry->revision, NULL);
+    if (!store_open(entry->url, known ? NULL : error) && !known)
+        return false;
+    g_autofree char *version = git_version_of(entry->revision);
+    point_at(entry, snapshots);
+    return store_keep(entry->revision, version, snapshots, error);
+}
+
+Lock *lock_detached(const Lock *lock, GError **error)
+{
+    g_autoptr(Lock) detached = lock_copy(lock);
+    g_autofree char *snapshots = cache_path("git/" STORE_SNAPSHOTS);
+    EACH_OF (Requirement, entry, detached->entries)
+        if (lock_entry_is_local(entry) && !keep_entry(entry, snapshots, error))
+            return NULL;
+    return g_steal_pointer(&detached);
+}
+
 bool lock_save(const Lock *lock, const char *path, GError **error)
 {
     g_autoptr(Lock) saved = lock_copy(lock);
     g_autofree char *snapshots = snapshots_beside(path);
-    for (unsigned i = 0; i < saved->entries->len; i++) {
-        Requirement *entry = saved->entries->pdata[i];
-        if (!lock_entry_is_snapshot(entry))
-            continue;
-        if (!store_open(entry->url, error) || !store_keep(entry->revision, snapshots, error))
+    EACH_OF (Requirement, entry, saved->entries)
+        if (lock_entry_is_snapshot(entry) && !keep_entry(entry, snapshots, error))
             return false;
-        point_at(entry, snapshots);
-    }
     g_autofree char *text = lock_text(saved);
     return file_write_text(path, text, error);
 }

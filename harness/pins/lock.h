@@ -4,6 +4,7 @@
 #include "pins/requirement.h"
 
 #define LOCK_FILE "pins.lock"
+#define LOCK_HEADER "# Written by `ovos-conform lock`.\n"
 
 typedef struct {
     char *path;           /* where it was read from, for messages */
@@ -27,6 +28,9 @@ char *lock_text(const Lock *lock);
  * go into snapshots.git beside it. */
 bool lock_save(const Lock *lock, const char *path, GError **error);
 
+/* A copy that needs no folder of the user's: each pin of a local repository is a snapshot, in the cache. */
+Lock *lock_detached(const Lock *lock, GError **error);
+
 /* A hash of what the lock installs. Comments, spelling and the places of repositories do not count. */
 char *lock_digest(const Lock *lock);
 
@@ -45,3 +49,4 @@ const char *lock_override_of(const Lock *lock, const char *name);
 
 /* Whether the entry is a merge or an edited checkout, which has neither a history nor a ref to follow. */
 bool lock_entry_is_snapshot(const Requirement *entry);
+bool lock_entry_is_local(const Requirement *entry);

@@ -3,6 +3,7 @@
 #include "pins/cache.h"
 #include "pins/network.h"
 #include "pins/text.h"
+#include "pins/uv.h"
 
 bool origin_is_ovos(const char *name)
 {
@@ -12,6 +13,19 @@ bool origin_is_ovos(const char *name)
     return g_str_has_prefix(name, "ovos-") || g_str_has_prefix(name, "hivemind-") ||
            g_strv_contains(unprefixed, name);
 }
+
+bool origin_is_essential(const char *name)
+{
+    return g_strv_contains(
+        (const char *[]){"ovos-core", "ovos-messagebus", "ovos-bus-client", "ovos-workshop", NULL}, name);
+}
+
+/* Their metadata names no repository, or one that has moved. */
+static const char *const misplaced[][2] = {
+    {"ahocorasick-ner", GITHUB "/TigreGotico/ahocorasick-ner"},
+    {"ovos-media-classifier", GITHUB "/OpenVoiceOS/ovos-media-classifier"},
+    {"ovos-phal-plugin-tools", GITHUB "/OpenVoiceOS/ovos-PHAL-plugin-tools"},
+};
 
 char *origin_in_metadata(const char *metadata)
 {
@@ -33,15 +47,14 @@ static char *release_metadata(const char *name, const char *release, const Toolc
     g_autoptr(Scratch) scratch = scratch_new(error);
     g_auto(ProcessOutput) output = {0};
     const char *install[] = {"pip",      "install",     "-q",       "--no-deps", "--prerelease=allow",
-                             "--python", tools->python, "--target", ".",         release,
+                             "--python", tools->python, "--target", "site",      release,
                              NULL};
-    if (!scratch || !toolchain_uv(tools, scratch, install, &output, error))
+    if (!scratch || !toolchain_admit(tools, release, error) ||
+        !uv_confined(tools, scratch, NULL, install, &output, error))
         return NULL;
-    g_autofree char *folder = folder_find(scratch, ".dist-info");
-    if (folder) {
-        g_autofree char *path = g_build_filename(folder, "METADATA", NULL);
+    g_autofree char *path = scratch_find(scratch, "site/*.dist-info/METADATA");
+    if (path)
         return file_read_text(path, REQUIREMENTS_MAX_BYTES, error);
-    }
     g_autofree char *tail = text_tail(output.err);
     if (strstr(output.err, "not found in the package registry"))
         fail_input(error, "unknown package: neither the lock nor the package index has %s", name);
@@ -52,6 +65,9 @@ static char *release_metadata(const char *name, const char *release, const Toolc
 
 static char *released_origin(const char *name, const char *version, const Toolchain *tools, GError **error)
 {
+    for (size_t i = 0; i < G_N_ELEMENTS(misplaced); i++)
+        if (g_str_equal(name, misplaced[i][0]))
+            return g_strdup(misplaced[i][1]);
     g_autofree char *release = g_strconcat(name, version ? "==" : NULL, version, NULL);
     g_autofree char *remembered = cache_slot("origins", release);
     char *url = NULL;

@@ -1,5 +1,7 @@
 #include "pins/pin.h"
 
+#include "pins/checkout.h"
+#include "pins/git_version.h"
 #include "pins/history.h"
 #include "pins/origin.h"
 #include "pins/remote.h"
@@ -117,9 +119,9 @@ bool pin_locate(Pin *pin, const Lock *lock, const Toolchain *tools, GError **err
 static bool fetch(Pin *pin, const Lock *lock, const Toolchain *tools, GError **error)
 {
     Requirement *wanted = pin->wanted;
-    if (!pin_locate(pin, lock, tools, error))
+    if (!toolchain_admit(tools, "this pin", error) || !pin_locate(pin, lock, tools, error))
         return false;
-    wanted->revision = pin->kind == PIN_CHECKOUT ? history_of_folder(pin->folder, &pin->edited, error)
+    wanted->revision = pin->kind == PIN_CHECKOUT ? checkout_commit(pin->folder, &pin->edited, tools, error)
                                                  : remote_resolve(wanted, wanted->ref, tools, error);
     if (wanted->revision && !wanted->name)
         wanted->name = wheel_project_name(wanted->revision, pin->text, tools, error);
@@ -154,7 +156,8 @@ static Requirement *entry_for(const char *commit, GPtrArray *group, const char *
     g_autoptr(Requirement) entry =
         requirement_copy(&(Requirement){.name = first->name, .extras = first->extras});
     entry->ref = g_strconcat("snapshot of ", story, NULL);
-    entry->revision = store_snapshot(commit, &entry->url, error);
+    g_autofree char *version = git_version_of(commit);
+    entry->revision = store_snapshot(commit, version, &entry->url, error);
     return entry->revision ? g_steal_pointer(&entry) : NULL;
 }
 

@@ -1,11 +1,12 @@
 #include "pins/relock.h"
 
-#include "base/files.h"
+#include "base/each.h"
 #include "base/version.h"
 #include "pins/amend.h"
 #include "pins/channel.h"
 #include "pins/history.h"
 #include "pins/origin.h"
+#include "pins/package_list.h"
 #include "pins/pin.h"
 #include "pins/remote.h"
 #include "pins/resolve.h"
@@ -51,29 +52,35 @@ static void follow_refs(GPtrArray *pins, const Lock *lock)
     }
 }
 
+/* The pin of a package's trunk. A repository that is unknown or missing is bad input. */
+static Pin *trunk_of(const Lock *lock, const Requirement *entry, const Toolchain *tools, GError **error)
+{
+    g_autofree char *url = origin_of(lock, entry->name, tools, error), *branch = NULL;
+    Requirement trunk = {.name = entry->name, .url = url, .login = entry->login};
+    g_autofree char *commit = url ? remote_trunk(&trunk, &branch, tools, error) : NULL;
+    trunk.revision = branch;
+    return commit ? pin_of_requirement(&trunk) : NULL;
+}
+
 static bool follow_trunks(GPtrArray *pins, const Lock *lock, const Toolchain *tools, GError **error)
 {
+    g_autoptr(GError) failure = NULL;
+    unsigned given = pins->len;
     for (unsigned i = 0; i < lock->entries->len; i++) {
         const Requirement *entry = lock->entries->pdata[i];
         if (!origin_is_ovos(entry->name) || names(pins, entry->name))
             continue;
-        g_autoptr(GError) unknown = NULL;
-        g_autofree char *url = origin_of(lock, entry->name, tools, &unknown);
-        if (!url && unknown->code != EXIT_BAD_INPUT)
-            return fail_trouble(error, "%s", unknown->message);
-        if (!url) {
-            toolchain_say(tools, "%s stays at its release: its metadata names no repository", entry->name);
-            continue;
-        }
-        Requirement trunk = {.name = entry->name, .url = url, .login = entry->login};
-        g_autofree char *branch = NULL;
-        g_autofree char *commit = remote_trunk(&trunk, &branch, tools, error);
-        if (!commit)
-            return false;
-        trunk.revision = branch;
-        g_ptr_array_add(pins, pin_of_requirement(&trunk));
+        g_clear_error(&failure);
+        Pin *pin = trunk_of(lock, entry, tools, &failure);
+        if (pin)
+            g_ptr_array_add(pins, pin);
+        else if (failure->code == EXIT_BAD_INPUT)
+            toolchain_say(tools, "%s stays as it is locked: %s", entry->name, failure->message);
+        else
+            return fail_trouble(error, "%s", failure->message);
     }
-    return true;
+    return pins->len > given || !failure ||
+           fail_input(error, "--dev found no package's repository: %s", failure->message);
 }
 
 static bool rewind_pins(GPtrArray *pins, GDateTime *moment, GError **error)
@@ -91,16 +98,20 @@ static bool rewind_pins(GPtrArray *pins, GDateTime *moment, GError **error)
     return true;
 }
 
-/* The file's git lines join `pins`; its releases are given. */
-static GPtrArray *import(GPtrArray *pins, const char *path, GError **error)
+/* The file's git lines and folders join `pins`; its releases are given. */
+static GPtrArray *import(GPtrArray *pins, PackageList *list, const char *path, const Toolchain *tools,
+                         GError **error)
 {
-    g_autofree char *text = file_read_text(path, REQUIREMENTS_MAX_BYTES, error);
-    g_autoptr(GPtrArray) lines = text ? requirements_parse(text, path, error) : NULL;
-    if (!lines || (lines->len == 0 && !fail_input(error, "%s names no package", path)))
+    if (!package_list_read(list, path, tools, error))
         return NULL;
+    EACH_OF (const char, folder, list->folders) {
+        Pin *pin = pin_parse(folder, error);
+        if (!pin)
+            return NULL;
+        g_ptr_array_add(pins, pin);
+    }
     GPtrArray *releases = requirements_new();
-    for (unsigned i = 0; i < lines->len; i++) {
-        const Requirement *line = lines->pdata[i];
+    EACH_OF (const Requirement, line, list->wanted) {
         if (line->url)
             g_ptr_array_add(pins, pin_of_requirement(line));
         else if (!g_str_equal(line->name, "pkg-resources")) /* Debian's pip lists it; it is no package */
@@ -115,8 +126,7 @@ static GPtrArray *shipped_by(GPtrArray *constraints, const Lock *lock)
     GPtrArray *wanted = requirements_new();
     for (unsigned i = 0; i < lock->entries->len; i++) {
         const Requirement *entry = lock->entries->pdata[i];
-        bool shipped =
-            requirements_find(constraints, entry->name) || g_str_equal(entry->name, "ovos-messagebus");
+        bool shipped = requirements_find(constraints, entry->name) || origin_is_essential(entry->name);
         if (shipped && !entry->via && !requirements_find(wanted, entry->name))
             g_ptr_array_add(wanted, requirement_copy(&(Requirement){.name = entry->name}));
     }
@@ -170,8 +180,8 @@ static void apply_changes(GPtrArray *wanted, GPtrArray *changes)
 }
 
 static Lock *resolve_afresh(const Lock *lock, const Relock *request, GPtrArray *wanted,
-                            GPtrArray *constraints, GPtrArray *changes, GDateTime *moment,
-                            const Toolchain *tools, GError **error)
+                            GPtrArray *constraints, const PackageList *list, GPtrArray *changes,
+                            GDateTime *moment, const Toolchain *tools, GError **error)
 {
     g_autoptr(Lock) frame = lock_copy(lock);
     if (request->from || request->channel) {
@@ -179,14 +189,17 @@ static Lock *resolve_afresh(const Lock *lock, const Relock *request, GPtrArray *
         frame->channel = request->channel ? channel_label(request->channel) : NULL;
     }
     apply_changes(wanted, changes);
-    g_autofree char *limits = constraints_text(constraints, changes);
+    g_autofree char *of_channel = constraints_text(constraints, changes),
+                    *of_list = constraints_text(list->constraints, changes);
+    g_autofree char *limits = g_strconcat(of_channel, of_list, NULL);
     g_autofree char *as_of = moment ? g_date_time_format_iso8601(moment) : NULL;
     Resolution resolution = {.lock = frame,
                              .wanted = wanted,
                              .constraints = limits,
                              .as_of = as_of,
                              .newest = true,
-                             .finals = constraints && !channel_takes_prereleases(constraints),
+                             .finals = constraints && !channel_takes_prereleases(frame->channel, constraints),
+                             .guessed = list->guessed,
                              .lenient = !request->from && (constraints || moment)};
     toolchain_say(tools, "Resolving");
     return request->from ? resolve(&resolution, tools, error) : resolve_with_caps(&resolution, tools, error);
@@ -212,15 +225,17 @@ Lock *relock(Lock *lock, const Relock *request, const Toolchain *tools, GError *
     g_autoptr(GPtrArray) constraints = NULL;
     g_autoptr(GPtrArray) wanted = NULL;
     g_autoptr(GPtrArray) changes = NULL;
+    g_auto(PackageList) list = {0};
     g_autoptr(GPtrArray) pins = pins_parse(request->pins, error);
-    if (!pins || (request->as_of && !(moment = parse_moment(request->as_of, error))) ||
+    if (!pins || !toolchain_admit(tools, "locking", error) ||
+        (request->as_of && !(moment = parse_moment(request->as_of, error))) ||
         (channel && !(constraints = channel_read(channel, error))) ||
-        (request->from && !(wanted = import(pins, request->from, error))) ||
+        (request->from && !(wanted = import(pins, &list, request->from, tools, error))) ||
         !(changes = gather_changes(pins, lock, request, moment, tools, error)))
         return NULL;
     if (!afresh)
         return lock_apply(lock, changes, tools, error);
     if (!wanted)
         wanted = request->channel ? shipped_by(constraints, lock) : lock_wants(lock, changes);
-    return resolve_afresh(lock, request, wanted, constraints, changes, moment, tools, error);
+    return resolve_afresh(lock, request, wanted, constraints, &list, changes, moment, tools, error);
 }

@@ -23,7 +23,7 @@ static char *commit_at(git_repository *repository, const char *prefix, const cha
     return libgit_id(git_object_id(commit));
 }
 
-/* Borrowed. `extra` is a pattern of refs to fetch beside branches and tags, or NULL. */
+/* Borrowed. `extra` is as for fetch_into. */
 static git_repository *open_fresh(const Requirement *source, const char *extra, const Toolchain *tools,
                                   GError **error)
 {
@@ -69,7 +69,10 @@ char *remote_resolve(const Requirement *source, const char *ref, const Toolchain
     char *commit = commit_at(repository, "", ref ?: is_local(source) ? "HEAD" : FETCH_DEFAULT_REF);
     if (!commit && ref)
         commit = commit_at(repository, "refs/remotes/origin/", ref);
-    /* Servers do not hand out a commit by its id, and it may be on no branch but a pull request's. */
+    /* GitHub hands out a commit by its full id, even one that was pushed away. Other servers may not. */
+    if (!commit && text_is_commit(ref) && open_fresh(source, ref, tools, NULL))
+        commit = commit_at(repository, "", ref);
+    /* It may be on no branch but a pull request's. */
     if (!commit && ref && g_regex_match_simple("^[0-9a-f]{7,40}$", ref, 0, 0)) {
         if (!open_fresh(source, "refs/pull/*/head", tools, error))
             return NULL;
@@ -105,6 +108,9 @@ bool remote_obtain(const Requirement *entry, const Toolchain *tools, GError **er
     g_autofree char *mirror = cache_slot("git", entry->url);
     git_repository *repository = store_open(is_local(entry) ? entry->url : mirror, NULL);
     g_autofree char *commit = repository ? commit_at(repository, "", entry->revision) : NULL;
+    /* A later run may have replaced the snapshots that a copied lock names. */
+    if (!commit && is_local(entry) && store_repository(NULL))
+        commit = commit_at(store_repository(NULL), "", entry->revision);
     if (!commit)
         commit = remote_resolve(entry, entry->revision, tools, error);
     return commit;

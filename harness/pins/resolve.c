@@ -1,8 +1,8 @@
 #include "pins/resolve.h"
 
-#include "pins/cache.h"
 #include "pins/origin.h"
 #include "pins/text.h"
+#include "pins/uv.h"
 #include "pins/wheel.h"
 
 #include <string.h>
@@ -107,11 +107,19 @@ static GStrv command_line(const Attempt *attempt)
 
 static Lock *read_output(const Attempt *attempt, GError **error)
 {
-    g_autofree char *path = g_build_filename(attempt->scratch, "resolved.txt", NULL);
-    g_autofree char *text = file_read_text(path, REQUIREMENTS_MAX_BYTES, error);
+    g_autofree char *path = scratch_find(attempt->scratch, "resolved.txt");
+    if (!path)
+        fail_trouble(error, "uv left no answer");
+    g_autofree char *text = path ? file_read_text(path, REQUIREMENTS_MAX_BYTES, error) : NULL;
     g_autoptr(GPtrArray) entries = text ? requirements_parse(text, "uv's answer", error) : NULL;
     if (!entries)
         return NULL;
+    /* A build may have written the answer, and the harness fetches with the user's rights. */
+    EACH_OF (const Requirement, entry, entries)
+        if (entry->url && !g_regex_match_simple("^(https?|git)://", entry->url, G_REGEX_RAW, 0)) {
+            fail_input(error, "a package requires %s from %s; pin that yourself", entry->name, entry->url);
+            return NULL;
+        }
     Lock *lock = lock_copy(attempt->resolution->lock);
     g_ptr_array_set_size(lock->entries, 0);
     for (unsigned i = 0; i < entries->len; i++) {
@@ -140,11 +148,14 @@ static Requirement *unreleased(const Attempt *attempt, const char *message)
     return strstr(message, "depends on") ? NULL : requirements_find(attempt->wanted, name);
 }
 
-static bool is_dispensable(const Requirement *wanted)
+static bool is_dispensable(const Attempt *attempt, const Requirement *wanted)
 {
-    static const char *const essential[] = {"ovos-core", "ovos-messagebus", "ovos-bus-client",
-                                            "ovos-workshop", NULL};
-    return wanted && !wanted->specifiers && !wanted->url && !g_strv_contains(essential, wanted->name);
+    const Resolution *resolution = attempt->resolution;
+    if (wanted && resolution->guessed &&
+        g_ptr_array_find_with_equal_func(resolution->guessed, wanted->name, g_str_equal, NULL))
+        return true;
+    return resolution->lenient && wanted && !wanted->specifiers && !wanted->url &&
+           !origin_is_essential(wanted->name);
 }
 
 /* The last dispensable package in the conclusion of uv's proof that there is no solution. */
@@ -153,7 +164,7 @@ static Requirement *conflicting(const Attempt *attempt, const char *message)
     g_autofree char *conclusion = text_capture("(?s).*you require (.*?), we can conclude", message);
     g_auto(GStrv) words = g_regex_split_simple("[^a-z0-9-]+", conclusion ?: "", G_REGEX_RAW, 0);
     for (unsigned i = g_strv_length(words); i-- > 0;)
-        if (is_dispensable(requirements_find(attempt->wanted, words[i])))
+        if (is_dispensable(attempt, requirements_find(attempt->wanted, words[i])))
             return requirements_find(attempt->wanted, words[i]);
     return NULL;
 }
@@ -163,10 +174,10 @@ static bool leave_out_culprit(Attempt *attempt, const char *message)
     g_auto(GStrv) unbuilt =
         text_match("(?s)Failed to build `([a-z0-9-]+).*was included because `([a-z0-9-]+)", message);
     Requirement *culprit = NULL;
-    if (unbuilt && is_dispensable(culprit = requirements_find(attempt->wanted, unbuilt[2])))
+    if (unbuilt && is_dispensable(attempt, culprit = requirements_find(attempt->wanted, unbuilt[2])))
         toolchain_say(attempt->tools, "Leaving out %s: it needs %s, which does not build here", culprit->name,
                       unbuilt[1]);
-    else if (is_dispensable(culprit = unreleased(attempt, message)))
+    else if (is_dispensable(attempt, culprit = unreleased(attempt, message)))
         toolchain_say(attempt->tools, "Leaving out %s: it has no release to take", culprit->name);
     else if ((culprit = conflicting(attempt, message)))
         toolchain_say(attempt->tools, "Leaving out %s: none of its releases fits the rest", culprit->name);
@@ -183,7 +194,7 @@ static bool give_way(Attempt *attempt, const char *message)
         attempt->oldest_python = tools->python_series;
         return true;
     }
-    return attempt->resolution->lenient && leave_out_culprit(attempt, message);
+    return leave_out_culprit(attempt, message);
 }
 
 static void explain_failure(const Attempt *attempt, const char *message, GError **error)
@@ -204,6 +215,9 @@ static void explain_failure(const Attempt *attempt, const char *message, GError 
 
 Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **error)
 {
+    if (!toolchain_admit(tools, "resolving", error))
+        return NULL;
+    g_autofree char *wheels = cache_path(WHEELS_FOLDER);
     g_auto(Attempt) attempt = {.resolution = resolution,
                                .tools = tools,
                                .scratch = scratch_new(error),
@@ -216,7 +230,7 @@ Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **err
     while (attempt.scratch && write_inputs(&attempt, error)) {
         g_auto(GStrv) words = command_line(&attempt);
         g_auto(ProcessOutput) output = {0};
-        if (!toolchain_uv(tools, attempt.scratch, (const char *const *)words, &output, error))
+        if (!uv_confined(tools, attempt.scratch, wheels, (const char *const *)words, &output, error))
             return NULL;
         if (output.code == 0) {
             /* A dependency that turns out to be OVOS's own may have a newer pre-release. */

@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *refreshed;    /* the same for these names only; may be NULL */
     bool finals;             /* no pre-release unless one is asked for; else OVOS's own packages may be one */
     bool lenient; /* take out of `wanted`, and say so, what is unreleased, does not fit or does not build */
+    GPtrArray *guessed; /* the same for these names only, whose versions are guesses; may be NULL */
 } Resolution;
 
 /* A lock, with hashes, of what is wanted and all that it needs. */

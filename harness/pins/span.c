@@ -8,6 +8,7 @@
 #include "pins/relock.h"
 #include "pins/remote.h"
 #include "pins/text.h"
+#include "pins/uv.h"
 #include "pins/wheel.h"
 
 #include <string.h>
@@ -19,9 +20,9 @@ static GStrv releases_newest_first(const char *name, const Toolchain *tools, GEr
 {
     g_autoptr(Scratch) scratch = scratch_new(error);
     g_auto(ProcessOutput) output = {0};
-    const char *list[] = {"tool", "run",   "-q",       "--python", tools->python, "--from", PIP,
-                          "pip",  "index", "versions", "--pre",    name,          NULL};
-    if (!scratch || !toolchain_uv(tools, scratch, list, &output, error))
+    const char *list[] = {"tool", "run", "--no-build", "-q",       "--python", tools->python, "--from",
+                          PIP,    "pip", "index",      "versions", "--pre",    name,          NULL};
+    if (!scratch || !uv_trusted(tools, scratch, list, &output, error))
         return NULL;
     g_autofree char *versions = text_capture("Available versions: (.*)", output.out);
     if (versions)
@@ -116,7 +117,7 @@ static char *upload_day(const char *release, const Toolchain *tools)
     const char *ask[] = {"pip",    "compile", "-q", "--python", tools->python, "--exclude-newer=2000-01-01",
                          "wanted", NULL};
     if (!scratch || !scratch_write(scratch, "wanted", release, NULL) ||
-        !toolchain_uv(tools, scratch, ask, &output, NULL))
+        !uv_confined(tools, scratch, NULL, ask, &output, NULL))
         return NULL;
     return text_capture("published at (\\d{4}-\\d\\d-\\d\\d)", output.err);
 }

@@ -98,11 +98,30 @@ git_repository *store_open(const char *place, GError **error)
     if (repository)
         return repository;
     if (git_repository_open_ext(&repository, path, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) < 0) {
-        fail_input(error, "%s is no git repository: %s", path, libgit_message());
+        if (strstr(libgit_message(), "refstorage"))
+            fail_input(error,
+                       "%s keeps its refs in a reftable, which this libgit2 cannot read; "
+                       "`git refs migrate --ref-format=files` converts it",
+                       path);
+        else
+            fail_input(error, "%s is no git repository: %s", path, libgit_message());
         return NULL;
     }
     g_hash_table_insert(opened, g_strdup(path), repository);
     return libgit_ok(add_view(repository), "read", path, error) ? repository : NULL;
+}
+
+static void list_repository(G_GNUC_UNUSED void *path, void *repository, void *list)
+{
+    g_ptr_array_add(list, repository);
+}
+
+GPtrArray *store_opened(void)
+{
+    GPtrArray *list = g_ptr_array_new();
+    if (opened)
+        g_hash_table_foreach(opened, list_repository, list);
+    return list;
 }
 
 git_commit *store_commit(const char *commit, GError **error)
@@ -164,13 +183,13 @@ char *store_make_commit(const git_oid *tree, const char *const *parents, GError 
     return made ? libgit_id(&id) : NULL;
 }
 
-char *store_snapshot(const char *commit, char **url, GError **error)
+char *store_snapshot(const char *commit, const char *version, char **url, GError **error)
 {
     g_autoptr(git_commit) found = store_commit(commit, error);
     g_autofree char *snapshot =
         found ? store_make_commit(git_commit_tree_id(found), (const char *[]){NULL}, error) : NULL;
     g_autofree char *path = cache_path("git/" STORE_SNAPSHOTS);
-    if (!snapshot || !store_keep(snapshot, path, error))
+    if (!snapshot || !store_keep(snapshot, version, path, error))
         return NULL;
     *url = file_url(path);
     return g_steal_pointer(&snapshot);
@@ -188,10 +207,32 @@ bool store_kept(const char *path, const char *commit)
     return g_file_test(ref, G_FILE_TEST_EXISTS);
 }
 
-bool store_keep(const char *commit, const char *path, GError **error)
+char *store_noted_version(const char *commit)
+{
+    g_autoptr(GPtrArray) repositories = store_opened();
+    g_ptr_array_add(repositories, store);
+    char *version = NULL;
+    EACH_OF (git_repository, repository, repositories) {
+        g_autofree char *note = g_build_filename(git_repository_path(repository), "versions", commit, NULL);
+        version = version ?: file_head(note, 256);
+    }
+    return version;
+}
+
+/* Tells git that the parents are missing on purpose. */
+static bool mark_shallow(const char *path, const char *line, GError **error)
+{
+    g_autofree char *file = g_build_filename(path, "shallow", NULL), *earlier = NULL;
+    g_file_get_contents(file, &earlier, NULL, NULL);
+    g_autofree char *text = g_strconcat(earlier ?: "", line, NULL);
+    return file_write_text(file, text, error);
+}
+
+bool store_keep(const char *commit, const char *version, const char *path, GError **error)
 {
     if (store_kept(path, commit))
         return true;
+    g_autofree char *note = g_build_filename(path, "versions", commit, NULL);
     g_autoptr(git_commit) found = store_commit(commit, error);
     g_auto(CacheGuard) guard = found ? cache_guard(path, error) : -1;
     g_autoptr(git_packbuilder) pack = NULL;
@@ -202,5 +243,6 @@ bool store_keep(const char *commit, const char *path, GError **error)
            libgit_ok(git_packbuilder_new(&pack, store), "write", path, error) &&
            libgit_ok(git_packbuilder_insert_commit(pack, git_commit_id(found)), "write", path, error) &&
            libgit_ok(git_packbuilder_write(pack, packs, 0, NULL, NULL), "write", path, error) &&
-           file_write_text(ref, line, error);
+           (!git_commit_parentcount(found) || mark_shallow(path, line, error)) &&
+           (!version || file_write_text(note, version, error)) && file_write_text(ref, line, error);
 }

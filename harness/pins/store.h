@@ -14,6 +14,9 @@ git_repository *store_repository(GError **error);
 /* Borrowed: the repository at a path or a file:// URL. Its objects are the store's from then on. */
 git_repository *store_open(const char *place, GError **error);
 
+/* A new array of the borrowed repositories that were opened. */
+GPtrArray *store_opened(void);
+
 /* Makes a bare repository, or mends one that a killed process left. Hold its cache_guard. */
 bool store_prepare_bare(const char *path, GError **error);
 
@@ -29,9 +32,12 @@ bool store_export(const char *commit, const char *folder, GError **error);
 /* A commit whose id depends only on its tree and parents. `parents` ends in NULL. */
 char *store_make_commit(const git_oid *tree, const char *const *parents, GError **error);
 
-/* The commit's tree as a commit with no history, kept whole in the cache, whose URL goes to `url`. */
-char *store_snapshot(const char *commit, char **url, GError **error);
+/* The commit's tree as a commit with no history, kept whole in the cache, whose URL goes to `url`. `version`
+ * is as for store_keep. */
+char *store_snapshot(const char *commit, const char *version, char **url, GError **error);
 
-/* Copies a commit that has no parent into the bare repository at `path`, which is made if need be. */
-bool store_keep(const char *commit, const char *path, GError **error);
+/* Copies a commit, without its history, into the bare repository at `path`, which is made if need be.
+ * `version` is NULL, or what pins/git_version.h has read from that history. */
+bool store_keep(const char *commit, const char *version, const char *path, GError **error);
 bool store_kept(const char *path, const char *commit);
+char *store_noted_version(const char *commit);

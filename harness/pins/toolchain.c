@@ -1,47 +1,44 @@
 #include "pins/toolchain.h"
 
+#include "base/embedded.h"
 #include "base/version.h"
 #include "pins/cache.h"
 #include "pins/text.h"
+#include "sandbox/grant.h"
 
 #include <errno.h>
 #include <stdio.h>
 
 #define UV_VERSION "0.13.15"
+#define TOMLI_VERSION "2.0.2"
 #define STEP_SECONDS 1800
 
-/* Builds run other people's code, so they get no token; the rest would change what a lock means. */
-static const char *const withheld[] = {
-    "GITHUB_TOKEN",        "GH_TOKEN",         "PYTHONPATH",          "PYTHONHOME",
-    "PYTHONPYCACHEPREFIX", "PYTHONOPTIMIZE",   "VIRTUAL_ENV",         "UV_PYTHON",
-    "UV_PRERELEASE",       "UV_RESOLUTION",    "UV_CONSTRAINT",       "UV_OVERRIDE",
-    "UV_EXCLUDE",          "UV_EXCLUDE_NEWER", "UV_NO_VERIFY_HASHES", "UV_REQUIRE_HASHES",
-    "UV_COMPILE_BYTECODE", "UV_SYSTEM_PYTHON", "UV_VENV_SEED",        "PIP_USER",
-    "PIP_TARGET",          "PIP_PREFIX",       "FORCE_COLOR"};
-
-static GStrv child_environment(void)
+bool toolchain_options_check(const ToolchainOptions *options, GError **error)
 {
-    GStrv env = g_get_environ();
-    for (size_t i = 0; i < G_N_ELEMENTS(withheld); i++)
-        env = g_environ_unsetenv(env, withheld[i]);
-    g_autofree char *cache = cache_path("uv");
-    env = g_environ_setenv(env, "UV_CACHE_DIR", cache, TRUE);
-    env = g_environ_setenv(env, "UV_LINK_MODE", "hardlink", TRUE);
-    env = g_environ_setenv(env, "UV_PYTHON_DOWNLOADS", "never", TRUE);
-    env = g_environ_setenv(env, "UV_NO_WRAP", "1", TRUE);
-    env = g_environ_setenv(env, "NO_COLOR", "1", TRUE);
-    /* With a fixed date, one tree gives one wheel. 1980 is the first that a zip file can hold. */
-    return g_environ_setenv(env, "SOURCE_DATE_EPOCH", "315619200", TRUE);
+    for (char **path = options->allow_read; path && *path; path++)
+        if (!g_file_test(*path, G_FILE_TEST_EXISTS))
+            return fail_input(error, "--allow-read: there is no %s", *path);
+    return true;
 }
 
-static bool run(const char *folder, const char *const *argv, ProcessOutput *output, GError **error)
+void toolchain_options_clear(ToolchainOptions *options)
 {
-    g_auto(GStrv) env = child_environment();
-    ProcessSpec spec = {.argv = argv, .env = (const char *const *)env, .folder = folder};
-    return process_run(&spec, STEP_SECONDS, output, error);
+    g_free(options->python);
+    g_strfreev(options->allow_read);
 }
 
-static bool succeeded(const ProcessOutput *output, const char *purpose, GError **error)
+GStrv toolchain_variables(void)
+{
+    g_auto(GStrv) all = g_get_environ();
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **variable = all; *variable; variable++)
+        if (!g_regex_match_simple("^(UV_|PYTHON|(VIRTUAL_ENV|PIP_(USER|TARGET|PREFIX)|FORCE_COLOR)=)",
+                                  *variable, G_REGEX_RAW, 0))
+            g_strv_builder_add(kept, *variable);
+    return g_strv_builder_end(kept);
+}
+
+bool toolchain_succeeded(const ProcessOutput *output, const char *purpose, GError **error)
 {
     if (output->code == 0)
         return true;
@@ -49,21 +46,50 @@ static bool succeeded(const ProcessOutput *output, const char *purpose, GError *
     return fail_trouble(error, "cannot %s:\n%s", purpose, tail);
 }
 
-bool toolchain_run(const char *purpose, const char *folder, const char *const *argv, GError **error)
+static bool run(const char *purpose, const ProcessSpec *spec, char **printed, GError **error)
 {
     g_auto(ProcessOutput) output = {0};
-    return run(folder, argv, &output, error) && succeeded(&output, purpose, error);
+    bool ran =
+        process_run(spec, STEP_SECONDS, &output, error) && toolchain_succeeded(&output, purpose, error);
+    if (printed)
+        *printed = g_steal_pointer(&output.out);
+    return ran;
+}
+
+bool toolchain_run(const char *purpose, const char *const *argv, char **printed, GError **error)
+{
+    g_auto(GStrv) env = toolchain_variables();
+    return run(purpose, &(ProcessSpec){.argv = argv, .env = (const char *const *)env}, printed, error);
+}
+
+bool toolchain_script(const Toolchain *tools, const char *purpose, const char *script, const char *first,
+                      const char *second, char **printed, GError **error)
+{
+    g_autofree char *path = g_strconcat("harness/pins/assets/", script, NULL);
+    const char *argv[] = {tools->python, "-I", "-S", "-c", embedded_text(path), first, second, NULL};
+    return run(purpose, &(ProcessSpec){.argv = argv}, printed, error);
+}
+
+/* Not the whole prefix, which may be a folder such as ~/.local. */
+static void open_python(Toolchain *tools, const char *prefix)
+{
+    paths_add(tools->readable, tools->python);
+    for (const char *const *name = (const char *const[]){"bin", "lib", "lib64", "include", "ssl", NULL};
+         *name; name++) {
+        g_autofree char *path = g_build_filename(prefix, *name, NULL);
+        paths_add(tools->readable, path);
+    }
 }
 
 /* Asks the interpreter itself, since the path may be a shim or belong to a virtual environment. */
 static bool adopt_python(Toolchain *tools, const char *python, GError **error)
 {
     const char *script = "import sys; print('%d.%d.%d ' % sys.version_info[:3] + "
-                         "getattr(sys, '_base_executable', sys.executable))";
+                         "getattr(sys, '_base_executable', sys.executable) + '\\n' + sys.base_prefix)";
     g_auto(ProcessOutput) output = {0};
-    ProcessSpec spec = {.argv = (const char *[]){python, "-E", "-S", "-c", script, NULL}};
+    ProcessSpec spec = {.argv = (const char *[]){python, "-I", "-S", "-c", script, NULL}};
     g_auto(GStrv) facts =
-        process_run(&spec, 30, &output, NULL) ? text_match("^([0-9.]+) (/.*)", output.out) : NULL;
+        process_run(&spec, 30, &output, NULL) ? text_match("^([0-9.]+) (/.*)\\n(/.*)", output.out) : NULL;
     if (!facts)
         return fail_input(error, "--python %s: no Python interpreter runs there", python);
     if (version_compare(facts[1], OLDEST_PYTHON) < 0)
@@ -72,6 +98,7 @@ static bool adopt_python(Toolchain *tools, const char *python, GError **error)
     tools->python_version = g_strdup(facts[1]);
     tools->python_series = text_capture("^(\\d+\\.\\d+)", facts[1]);
     tools->python = realpath(facts[2], NULL) ?: g_strdup(facts[2]);
+    open_python(tools, facts[3]);
     return true;
 }
 
@@ -86,14 +113,34 @@ static bool find_python(Toolchain *tools, GError **error)
                         "found no Python " OLDEST_PYTHON " or later; install one, or name it with --python");
 }
 
-Toolchain *toolchain_new(const char *python, ToolchainProgress progress, void *data, GError **error)
+Toolchain *toolchain_new(const ToolchainOptions *options, ToolchainProgress progress, void *data,
+                         GError **error)
 {
-    g_autoptr(Toolchain) tools = g_new0(Toolchain, 1);
-    tools->uv = cache_path("tools/uv-" UV_VERSION "/uv");
-    tools->progress = progress;
-    tools->progress_data = data;
-    bool found = python ? adopt_python(tools, python, error) : find_python(tools, error);
+    g_autoptr(Toolchain) tools = g_new(Toolchain, 1);
+    *tools = (Toolchain){.uv = cache_path("tools/uv-" UV_VERSION "/uv"),
+                         .means = means_find(!options->no_sandbox),
+                         .no_sandbox = options->no_sandbox,
+                         .readable = json_array(),
+                         .index = json_object(),
+                         .progress = progress,
+                         .progress_data = data};
+    paths_add(tools->readable, tools->uv);
+    for (char **path = options->allow_read; path && *path; path++)
+        paths_add(tools->readable, *path);
+    bool found = toolchain_options_check(options, error) &&
+                 (options->python ? adopt_python(tools, options->python, error) : find_python(tools, error));
     return found ? g_steal_pointer(&tools) : NULL;
+}
+
+bool toolchain_admit(const Toolchain *tools, const char *what, GError **error)
+{
+    return tools->no_sandbox || means_protect_files(tools->means) ||
+           fail_input(
+               error,
+               "%s would run code from outside the lock, and this machine cannot keep it from your files: "
+               "it has neither user namespaces nor Landlock (Linux 6.2). If you trust that code, pass "
+               "--no-sandbox",
+               what);
 }
 
 void toolchain_free(Toolchain *tools)
@@ -104,6 +151,8 @@ void toolchain_free(Toolchain *tools)
     g_free(tools->python_version);
     g_free(tools->python_series);
     g_free(tools->uv);
+    json_decref(tools->readable);
+    json_decref(tools->index);
     g_free(tools);
 }
 
@@ -119,44 +168,43 @@ void toolchain_say(const Toolchain *tools, const char *format, ...)
         fprintf(stderr, "%s\n", line);
 }
 
-bool toolchain_install_uv(const Toolchain *tools, GError **error)
+/* Installs a release with pip, and keeps one `part` of it at `path`. */
+static bool install_tool(const Toolchain *tools, const char *name, const char *version, const char *part,
+                         const char *path, GError **error)
 {
-    if (g_file_test(tools->uv, G_FILE_TEST_EXISTS))
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
-    g_auto(CacheGuard) guard = cache_guard(tools->uv, error);
-    if (guard < 0 || g_file_test(tools->uv, G_FILE_TEST_EXISTS))
+    g_auto(CacheGuard) guard = cache_guard(path, error);
+    if (guard < 0 || g_file_test(path, G_FILE_TEST_EXISTS))
         return guard >= 0;
-    toolchain_say(tools, "Installing uv " UV_VERSION);
+    toolchain_say(tools, "Installing %s %s", name, version);
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return false;
     g_autofree char *python = g_build_filename(scratch, "bin/python", NULL);
-    g_autofree char *installed = g_build_filename(scratch, "bin/uv", NULL);
-    g_autofree char *folder = g_path_get_dirname(tools->uv);
-    const char *release = "uv==" UV_VERSION;
-    const char *make[] = {tools->python, "-m", "venv", scratch, NULL};
-    const char *install[] = {python,  "-m", "pip", "install", "-q", "--no-cache-dir", "--only-binary=uv",
-                             release, NULL};
-    if (!toolchain_run("make a Python environment", scratch, make, error) ||
-        !toolchain_run("install uv", scratch, install, error) || !folder_make(folder, error))
+    g_autofree char *installed = g_build_filename(scratch, part, NULL), *folder = g_path_get_dirname(path);
+    g_autofree char *release = g_strconcat(name, "==", version, NULL),
+                    *purpose = g_strconcat("install ", name, NULL);
+    const char *make[] = {tools->python, "-I", "-m", "venv", scratch, NULL};
+    const char *install[] = {
+        python, "-I", "-m", "pip", "install", "-q", "--no-cache-dir", "--only-binary=:all:", release, NULL};
+    if (!toolchain_run("make a Python environment", make, NULL, error) ||
+        !toolchain_run(purpose, install, NULL, error) || !folder_make(folder, error))
         return false;
-    return rename(installed, tools->uv) == 0 ||
-           fail_trouble(error, "cannot install %s: %s", tools->uv, g_strerror(errno));
+    return rename(installed, path) == 0 ||
+           fail_trouble(error, "cannot install %s: %s", path, g_strerror(errno));
 }
 
-bool toolchain_uv(const Toolchain *tools, const char *folder, const char *const *arguments,
-                  ProcessOutput *output, GError **error)
+bool toolchain_install_uv(const Toolchain *tools, GError **error)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, tools->uv);
-    g_strv_builder_addv(builder, (const char **)arguments);
-    g_auto(GStrv) argv = g_strv_builder_end(builder);
-    return toolchain_install_uv(tools, error) && run(folder, (const char *const *)argv, output, error);
+    return install_tool(tools, "uv", UV_VERSION, "bin/uv", tools->uv, error);
 }
 
-bool toolchain_uv_must(const Toolchain *tools, const char *purpose, const char *folder,
-                       const char *const *arguments, GError **error)
+char *toolchain_install_tomli(const Toolchain *tools, GError **error)
 {
-    g_auto(ProcessOutput) output = {0};
-    return toolchain_uv(tools, folder, arguments, &output, error) && succeeded(&output, purpose, error);
+    g_autofree char *path = cache_path("tools/tomli-" TOMLI_VERSION "/tomli");
+    bool ready =
+        !g_str_equal(tools->python_series, "3.10") ||
+        install_tool(tools, "tomli", TOMLI_VERSION, "lib/python3.10/site-packages/tomli", path, error);
+    return ready ? g_path_get_dirname(path) : NULL;
 }

@@ -67,13 +67,13 @@ static void stop_stack(Runner *runner)
 {
     if (!runner->stack)
         return;
-    g_autofree char *path =
-        g_strdup_printf("%s/transcripts/%s.jsonl", runner->batch->out, runner->stack_name);
+    g_autofree char *path = g_strdup_printf("%s/%s.jsonl", runner->batch->transcripts, runner->stack_name);
     FILE *file = fopen(path, "we");
     if (file)
         transcript_write(stack_target(runner->stack).transcript, file);
     if (!file || fclose(file) != 0)
-        fprintf(stderr, "ovos-conform: cannot write %s: %s\n", path, g_strerror(errno));
+        fprintf(stderr, "ovos-conform: cannot write the transcript of %s: %s\n", runner->stack_name,
+                g_strerror(errno));
     g_clear_pointer(&runner->judge, judge_free);
     g_clear_pointer(&runner->stack, stack_free);
 }
@@ -89,7 +89,7 @@ static bool ensure_stack(Runner *runner)
 
     g_autofree char *numbered = g_strdup_printf("%s.%d", runner->batch->name, ++runner->boots);
     runner->stack_name = intern(runner->boots > 1 ? numbered : runner->batch->name);
-    g_autofree char *logs = g_build_filename(runner->batch->out, "logs", runner->stack_name, NULL);
+    g_autofree char *logs = g_build_filename(runner->batch->logs, runner->stack_name, NULL);
     StackSpec spec = runner->batch->spec;
     spec.log_folder = intern(logs);
     g_autoptr(GError) error = NULL;

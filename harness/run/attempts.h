@@ -10,8 +10,8 @@
 
 /* Everything is borrowed. */
 typedef struct {
-    const char *name; /* of its first stack */
-    const char *out;  /* receives logs/ and transcripts/ */
+    const char *name;               /* of its first stack */
+    const char *logs, *transcripts; /* folders */
     StackSpec spec;
     const CasePlan *plans;
     size_t count;

@@ -4,11 +4,11 @@
 #include "matrix/catalogue.h"
 #include "matrix/fields.h"
 #include "matrix/results.h"
+#include "run/openings.h"
 #include "run/out_folder.h"
 #include "run/subject.h"
 
 #include <math.h>
-#include <unistd.h>
 
 typedef struct {
     const Pipeline *pipeline;
@@ -69,8 +69,7 @@ static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, Run
                      pipeline->subject_package);
         return NULL;
     }
-    g_autofree char *saved_lock = g_build_filename(request.out, LOCK_FILE, NULL);
-    if (!out_folder_empty(request.out, error) || !lock_save(lock, saved_lock, error))
+    if (!out_folder_begin(request.out, lock, error))
         return NULL;
     json_auto_t *facts = facts_of(pipeline, lock, &request), *races = gaps_race_sites(pipeline->gaps);
     request.races = races;
@@ -82,9 +81,15 @@ static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, Run
     g_autoptr(GPtrArray) records = outcome.records;
     if (pipeline->on_records)
         pipeline->on_records(records, request.data);
-    json_object_update_new(facts, json_pack("{s:f, s:i, s:s}", "seconds",
+    json_object_update_new(facts, json_pack("{s:f, s:i, s:s, s:o}", "seconds",
                                             round((clock_now() - started) * 10) / 10, "boots", outcome.boots,
-                                            "isolation", outcome.isolated ? "namespace" : "ports"));
+                                            "isolation", request.means.network ? "namespace" : "ports",
+                                            "sandbox", means_describe(request.means)));
+    json_auto_t *missed = means_protect_files(request.means) ? openings_missed(&request, records) : NULL;
+    EACH_ITEM (sentence, missed) {
+        request.on_note(json_string_value(sentence), request.data);
+        json_array_append(list_at(facts, "warnings"), sentence);
+    }
     return results_build(pipeline->rows, records, pipeline->gaps, facts);
 }
 
@@ -108,10 +113,10 @@ json_t *pipeline_run(const Pipeline *pipeline, const Lock *lock, GError **error)
     request.environment = environment;
     request.skill_environment = skill_environment;
     request.subject_plugins = plugins;
-    int claim = out_folder_claim(request.out, request.on_note, request.data, error);
-    if (claim < 0)
-        return NULL;
-    json_t *results = judge_into_folder(pipeline, lock, request, error);
-    close(claim);
-    return results;
+    request.means = pipeline->tools->means;
+    json_auto_t *readable = openings_for_services(pipeline->tools, &request);
+    request.readable = readable;
+    json_auto_t *command_readable = openings_for_commands(&request);
+    request.command_readable = command_readable;
+    return judge_into_folder(pipeline, lock, request, error);
 }

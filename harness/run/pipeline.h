@@ -14,9 +14,10 @@ typedef struct {
     const json_t *facts;                     /* the results' fields that only the caller knows */
     void (*on_row)(json_t *row, void *data); /* may be NULL; takes each row when its last case is done */
     void (*on_records)(const GPtrArray *records, void *data); /* may be NULL; all of them, at the end */
-    RunRequest request; /* but for its environments, plugins, races and `on_clause`, which are filled in */
+    RunRequest
+        request; /* but for its environments, sandbox, plugins, races and `on_clause`, which are filled in */
 } Pipeline;
 
-/* `request.out` receives the lock, the logs and the transcripts, and loses an earlier run's reports; the
- * caller writes the new ones. */
+/* `request.out`, which the caller has claimed and checked, receives the lock, the logs and the transcripts,
+ * and loses an earlier run's reports; the caller writes the new ones. */
 json_t *pipeline_run(const Pipeline *pipeline, const Lock *lock, GError **error);

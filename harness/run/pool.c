@@ -1,12 +1,13 @@
 #include "run/pool.h"
 
+#include "base/files.h"
 #include "base/idleness.h"
 #include "base/lines.h"
 #include "base/process.h"
 #include "judge/judge.h"
 #include "run/job.h"
+#include "run/run_folder.h"
 #include "run/worker.h"
-#include "stack/isolation.h"
 #include "stack/preloader.h"
 
 #include <errno.h>
@@ -24,11 +25,12 @@ typedef struct {
     RecordHandler *on_record;
     void *data;
     RunOutcome *outcome;
-    const char *scratch;
+    const char *scratch, *homes;
     GPtrArray *workers;
+    pid_t holder;
     const Preloader *preloader; /* or NULL */
     char *hopeless;             /* why the run ends early, or NULL */
-    guint cores;
+    guint cores, started;
     Idleness idleness;
 } Pool;
 
@@ -41,7 +43,7 @@ typedef struct {
     bool booted;
 } Worker;
 
-static json_t *job_of(const Pool *pool, const Batch *batch)
+static json_t *job_of(const Pool *pool, const Batch *batch, const char *scratch)
 {
     const RunRequest *request = pool->request;
     json_auto_t *cases = json_array();
@@ -51,7 +53,7 @@ static json_t *job_of(const Pool *pool, const Batch *batch)
     return job_to_json(
         &(Job){.name = batch->name,
                .out = request->out,
-               .scratch = pool->scratch,
+               .scratch = scratch,
                .python = request->environment->python,
                .uv = request->environment->uv,
                .cases = cases,
@@ -61,7 +63,10 @@ static json_t *job_of(const Pool *pool, const Batch *batch)
                .config = request->config,
                .commands = request->commands,
                .races = request->races,
-               .isolated = pool->outcome->isolated,
+               .readable = request->readable,
+               .command_readable = request->command_readable,
+               .means = request->means,
+               .holder = pool->holder,
                .bridge = batch->bridge,
                .preloaded = pool->preloader != NULL,
                .alone = request->alone,
@@ -80,10 +85,12 @@ static void worker_free(void *data)
 
 static bool start_worker(Pool *pool, const Batch *batch, GError **error)
 {
-    json_auto_t *job = job_of(pool, batch);
+    /* Numbered, since the path of a socket in it has only 107 bytes. */
+    g_autofree char *scratch = g_strdup_printf("%s/%u", pool->homes, ++pool->started);
+    json_auto_t *job = job_of(pool, batch, scratch);
     g_autofree char *path = g_strdup_printf("%s/%s.json", pool->scratch, batch->name);
     int ends[2];
-    if (!json_write_file(path, job, error))
+    if (!folder_make(scratch, error) || !json_write_file(path, job, error))
         return false;
     if (pipe2(ends, O_CLOEXEC) != 0)
         return fail_trouble(error, "cannot start a worker: %s", g_strerror(errno));
@@ -179,16 +186,18 @@ static bool has_room(Pool *pool, int jobs)
     return booting < cores && (pool->request->jobs || pool->workers->len < STACKS_PER_BUSY_CORE * cores);
 }
 
-/* A failed try can leave a process without a network, so a child makes it. */
-static bool isolation_works(const RunRequest *request)
+static Preloader *start_preloader(const Pool *pool, GError **error)
 {
-    g_auto(ProcessOutput) output = {0};
-    ProcessSpec spec = {.argv = (const char *[]){PROCESS_SELF, WORKER_COMMAND, WORKER_TRY_ISOLATION, NULL}};
-    if (process_run(&spec, 60, &output, NULL) && output.code == 0)
-        return true;
-    request->on_note("User namespaces are forbidden here, so the stacks use free loopback ports",
-                     request->data);
-    return false;
+    const RunRequest *request = pool->request;
+    g_autofree char *folder = g_build_filename(pool->scratch, "preloader", NULL);
+    json_auto_t *read = json_deep_copy(request->readable), *write = json_array();
+    paths_add(read, folder);
+    /* With views, each of its forks finds its home in its stack's. */
+    if (!request->means.view)
+        paths_add(write, pool->homes);
+    Confined confined = {
+        request->means, {read, write, NULL}, CONFINE_PRELOADER, request->means.view, pool->holder};
+    return preloader_start(request->environment->python, folder, &confined, error);
 }
 
 bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHandler *on_record, void *data,
@@ -197,23 +206,26 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
     /* Every child inherits this. A thread that is woken then lets the running one finish its step, which
      * saves a tenth of the CPU time in switches. */
     sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
-    outcome->isolated = isolation_works(request);
-    g_autoptr(RunFolder) scratch = run_folder_new(outcome->isolated, error);
-    if (!scratch)
+    if (!request->means.network)
+        request->on_note("User namespaces are forbidden here, so the stacks use free loopback ports",
+                         request->data);
+    g_autoptr(RunFolder) scratch = run_folder_new(request->means.network, error);
+    g_autofree char *homes = scratch ? g_build_filename(scratch->path, "h", NULL) : NULL;
+    g_autoptr(Process) holder = NULL;
+    if (!homes || !folder_make(homes, error) || (request->means.view && !(holder = holder_start(error))))
         return false;
-    g_autoptr(Preloader) preloader = NULL;
-    if (request->preload &&
-        !(preloader = preloader_start(request->environment->python, scratch->path, error)))
-        return false;
-    g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func(worker_free);
     Pool pool = {request,
                  on_record,
                  data,
                  outcome,
                  scratch->path,
-                 workers,
-                 .preloader = preloader,
+                 homes,
+                 .holder = holder ? process_pid(holder) : 0,
                  .cores = g_get_num_processors()};
+    g_autoptr(Preloader) preloader = NULL;
+    if (request->preload && !(pool.preloader = preloader = start_preloader(&pool, error)))
+        return false;
+    g_autoptr(GPtrArray) workers = pool.workers = g_ptr_array_new_with_free_func(worker_free);
     for (guint next = 0; !pool.hopeless && (next < batches->len || workers->len);) {
         bool start = next < batches->len && has_room(&pool, jobs);
         if (!(start ? start_worker(&pool, batches->pdata[next++], error) : read_reports(&pool, error)))

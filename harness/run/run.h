@@ -7,13 +7,15 @@
 /* Everything is borrowed. */
 typedef struct {
     const Environment *environment;
-    const Environment *skill_environment; /* for the skill host; NULL: the same */
-    const char *out;                      /* receives logs/ and transcripts/ */
-    const json_t *config;                 /* NULL, or the user's mycroft.conf */
-    const json_t *commands;               /* NULL, or {service: command line} */
-    const json_t *subject_plugins;        /* NULL, or the only ones to judge: see run/subject.h */
-    const json_t *races;                  /* as gaps_race_sites gives them */
-    const char *fault;                    /* NULL, or as bus/fault.h reads it */
+    const Environment *skill_environment;      /* for the skill host; NULL: the same */
+    const char *out;                           /* receives logs/ and transcripts/ */
+    const json_t *config;                      /* NULL, or the user's mycroft.conf */
+    const json_t *commands;                    /* NULL, or {service: command line} */
+    const json_t *subject_plugins;             /* NULL, or the only ones to judge: see run/subject.h */
+    const json_t *races;                       /* as gaps_race_sites gives them */
+    const json_t *readable, *command_readable; /* as run/openings.h gives them */
+    Means means;
+    const char *fault; /* NULL, or as bus/fault.h reads it */
     bool bridge_on, bridge_off;
     bool preload; /* fork the services from a Python that has imported their libraries */
     bool alone;   /* no two cases share a stack at the same time */
@@ -34,7 +36,6 @@ typedef struct {
 typedef struct {
     GPtrArray *records; /* the caller's, as results_fold leaves them */
     int boots;
-    bool isolated;
 } RunOutcome;
 
 /* `suites` is an array of Suite. Trouble with one stack is in its cases' records, and is no error. */

@@ -3,11 +3,13 @@
 #include "matrix/fields.h"
 #include "run/attempts.h"
 #include "run/job.h"
-#include "stack/isolation.h"
+#include "sandbox/namespaces.h"
 
+#include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/mount.h>
 #include <unistd.h>
 
 #define LONGEST_JOB ((size_t)64 << 20)
@@ -47,7 +49,30 @@ static CasePlan plan_of(const json_t *entry)
     return (CasePlan){suite, index, info, field_int(entry, "3"), info.profile ? info.profile->warm_up : NULL};
 }
 
-static void run_job(const Job *job)
+static bool enter_namespaces(const Job *job, GError **error)
+{
+    return namespaces_enter(job->holder, CLONE_NEWUSER | CLONE_NEWNET | CLONE_NEWNS, error) &&
+           (mount("tmpfs", job->scratch, "tmpfs", MS_NOSUID | MS_NODEV, "mode=0700") == 0 ||
+            fail_trouble(error, "cannot mount %s: %s", job->scratch, g_strerror(errno)));
+}
+
+static char *hold_output(const Job *job, const char *name, GError **error)
+{
+    g_autofree char *folder = g_build_filename(job->out, name, NULL);
+    return grant_hold_folder(job->means, folder, error);
+}
+
+/* The worker is confined too, since it reads and writes in a home where a service can plant links. */
+static bool confine(const Job *job, char **logs, char **transcripts, GError **error)
+{
+    if ((job->means.network && !enter_namespaces(job, error)) || !(*logs = hold_output(job, "logs", error)) ||
+        !(*transcripts = hold_output(job, "transcripts", error)))
+        return false;
+    json_auto_t *write = json_pack("[s, s, s]", job->scratch, *logs, *transcripts);
+    return grant_enter(job->means, &(Grant){job->command_readable, write, NULL}, CONFINE_STACK, error);
+}
+
+static void run_job(const Job *job, const char *logs, const char *transcripts)
 {
     g_autofree CasePlan *plans = g_new(CasePlan, json_array_size(job->cases));
     EACH_ITEM (entry, job->cases)
@@ -56,7 +81,8 @@ static void run_job(const Job *job)
     g_autoptr(Fault) fault = job->fault ? fault_parse(job->fault, NULL) : NULL;
     attempts_run(
         &(AttemptsSpec){.name = job->name,
-                        .out = job->out,
+                        .logs = logs,
+                        .transcripts = transcripts,
                         .spec = {.home = home,
                                  .python = job->python,
                                  .skills_python = job->skills_python,
@@ -69,7 +95,9 @@ static void run_job(const Job *job)
                                  .commands = job->commands,
                                  .races = job->races,
                                  .preloader = job->preloaded ? STDIN_FILENO : -1,
-                                 .isolated = job->isolated,
+                                 .means = job->means,
+                                 .readable = job->readable,
+                                 .command_readable = job->command_readable,
                                  .bridge = job->bridge,
                                  .time_scale = job->time_scale},
                         .plans = plans,
@@ -86,17 +114,15 @@ ExitCode worker_main(char **argv)
 {
     pthread_setname_np(pthread_self(), "conform-worker");
     g_autoptr(GError) error = NULL;
-    if (g_strcmp0(argv[1], WORKER_TRY_ISOLATION) == 0)
-        _exit(isolation_enter("/tmp", NULL) ? EXIT_CLEAN : EXIT_TROUBLE);
     json_auto_t *json = json_read_file(argv[1] ?: "", LONGEST_JOB, &error);
     Job job;
-    if (!json || !job_from_json(json, &job, &error) ||
-        (job.isolated && !isolation_enter(job.scratch, &error)))
+    g_autofree char *logs = NULL, *transcripts = NULL;
+    if (!json || !job_from_json(json, &job, &error) || !confine(&job, &logs, &transcripts, &error))
         return error_report(error);
     signal(SIGPIPE, SIG_IGN);
     /* A heap for each thread would grow and shrink a page at a time. */
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_TOP_PAD, 4 << 20);
-    run_job(&job);
+    run_job(&job, logs, transcripts);
     return EXIT_CLEAN;
 }

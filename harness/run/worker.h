@@ -8,7 +8,4 @@
 
 #define WORKER_COMMAND "worker"
 
-/* In place of the job's file: only says, by the exit code, whether it could isolate itself. */
-#define WORKER_TRY_ISOLATION "--try-isolation"
-
 ExitCode worker_main(char **argv);

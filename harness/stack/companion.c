@@ -9,12 +9,18 @@
 bool companion_start(Member *member, GError **error)
 {
     const char *const *argv = member->service->companion, *home = member->stack->spec.home;
+    g_auto(Ruleset) ruleset = stack_ruleset(member->stack, false, error);
+    if (ruleset < 0)
+        return false;
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return fail_trouble(error, "cannot make a pipe for %s", argv[0]);
-    member->companion = process_start(
-        &(ProcessSpec){.argv = argv, .env = (const char *const[]){NULL}, .folder = home, .out = ends[1]},
-        error);
+    member->companion = process_start(&(ProcessSpec){.argv = argv,
+                                                     .env = (const char *const[]){NULL},
+                                                     .folder = home,
+                                                     .out = ends[1],
+                                                     .ruleset = ruleset},
+                                      error);
     close(ends[1]);
     char said[1024];
     bool ready = member->companion &&

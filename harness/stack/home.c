@@ -1,4 +1,4 @@
-/* A stack's private home: its names, its configuration and files, and its services' environment. */
+/* A stack's private home: its names, its configuration and files, and what its services get and may reach. */
 #include "stack/private.h"
 
 #include "base/files.h"
@@ -193,4 +193,24 @@ GStrv stack_environment(Stack *stack, const Service *service, const json_t *chan
         environment = g_environ_setenv(environment, name, json_string_value(value) ?: line, true);
     }
     return environment;
+}
+
+/* In the machine's network, any other port may be another stack's, or the user's own bus. */
+static json_t *own_ports(Stack *stack)
+{
+    json_t *ports = json_array();
+    pthread_mutex_lock(&stack->lock);
+    EACH_MEMBER (name, value, stack->names)
+        if (g_str_has_prefix(name, "port_") || g_str_has_prefix(name, "tap_"))
+            json_array_append_new(ports, json_deep_copy(value));
+    pthread_mutex_unlock(&stack->lock);
+    return ports;
+}
+
+Ruleset stack_ruleset(Stack *stack, bool for_command, GError **error)
+{
+    const StackSpec *spec = &stack->spec;
+    json_auto_t *read = json_deep_copy(for_command ? spec->command_readable : spec->readable);
+    json_auto_t *write = json_pack("[s]", spec->home), *ports = spec->means.network ? NULL : own_ports(stack);
+    return grant_ruleset(spec->means, &(Grant){read, write, ports}, error);
 }

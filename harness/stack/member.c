@@ -110,15 +110,22 @@ static Process *launch(const Member *member, const char *const *command, const j
     g_auto(GStrv) variables = stack_environment(member->stack, service, environment);
     const char *const *env = (const char *const *)variables;
     bool swapped = json_object_get(spec->commands, service->name);
+    g_auto(Ruleset) ruleset = stack_ruleset(member->stack, swapped, error);
+    if (ruleset < 0)
+        return NULL;
     Process *process = NULL;
     if (spec->preloader >= 0 && !swapped && g_str_equal(command[0], spec->python) &&
         preloader_can_set(environment) &&
         preloader_can_set(json_object_get(member->stack->env, service->name)))
-        process = preloader_fork(spec->preloader,
-                                 &(ForkSpec){service->module, spec->home, env, out, spec->isolated});
+        process = preloader_fork(spec->preloader, &(ForkSpec){service->module, spec->home, env, out, ruleset,
+                                                              spec->means.network});
     /* A command of the user's may hold paths from where the user stands. */
-    ProcessSpec afresh = {
-        .argv = command, .env = env, .folder = swapped ? NULL : spec->home, .out = out, .err = out};
+    ProcessSpec afresh = {.argv = command,
+                          .env = env,
+                          .folder = swapped ? NULL : spec->home,
+                          .out = out,
+                          .err = out,
+                          .ruleset = ruleset};
     return process ?: process_start(&afresh, error);
 }
 

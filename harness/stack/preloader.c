@@ -20,7 +20,7 @@ struct Preloader {
     int socket;
 };
 
-Preloader *preloader_start(const char *python, const char *folder, GError **error)
+Preloader *preloader_start(const char *python, const char *folder, const Confined *confined, GError **error)
 {
     g_autofree char *script = g_build_filename(folder, SCRIPT, NULL);
     int ends[2];
@@ -39,11 +39,12 @@ Preloader *preloader_start(const char *python, const char *folder, GError **erro
 
     Preloader *preloader = g_new(Preloader, 1);
     preloader->socket = ends[0];
-    preloader->process = process_start(&(ProcessSpec){.argv = (const char *[]){python, script, NULL},
-                                                      .env = (const char *const *)env,
-                                                      .folder = folder,
-                                                      .in = ends[1]},
-                                       error);
+    preloader->process = confined_start(confined,
+                                        &(ProcessSpec){.argv = (const char *[]){python, script, NULL},
+                                                       .env = (const char *const *)env,
+                                                       .folder = folder,
+                                                       .in = ends[1]},
+                                        error);
     close(ends[1]);
     if (!preloader->process)
         g_clear_pointer(&preloader, preloader_free);
@@ -90,8 +91,8 @@ static json_t *variables_of(const char *const *env)
 
 static bool send_request(int socket, const ForkSpec *spec, const int *descriptors, size_t count)
 {
-    json_auto_t *request = json_pack("{s:s, s:s, s:o}", "module", spec->module, "folder", spec->folder, "env",
-                                     variables_of(spec->env));
+    json_auto_t *request = json_pack("{s:s, s:s, s:b, s:o}", "module", spec->module, "folder", spec->folder,
+                                     "ruleset", spec->ruleset, "env", variables_of(spec->env));
     g_autofree char *text = json_line(request);
     return descriptors_send(socket, text, descriptors, count);
 }
@@ -114,8 +115,10 @@ Process *preloader_fork(int socket, const ForkSpec *spec)
     int lifeline[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, lifeline) != 0)
         return NULL;
-    int descriptors[3 + G_N_ELEMENTS(namespaces)] = {lifeline[1], spec->out, open_reaper_program()};
+    int descriptors[4 + G_N_ELEMENTS(namespaces)] = {lifeline[1], spec->out, open_reaper_program()};
     size_t count = 3;
+    if (spec->ruleset)
+        descriptors[count++] = fcntl(spec->ruleset, F_DUPFD_CLOEXEC, 0);
     for (size_t i = 0; spec->isolated && i < G_N_ELEMENTS(namespaces); i++)
         descriptors[count++] = open(namespaces[i], O_RDONLY | O_CLOEXEC);
     bool sent = send_request(socket, spec, descriptors, count);

@@ -2,13 +2,14 @@
  * service; assets/conform_preloader.py is its other half. */
 #pragma once
 
-#include "base/process.h"
 #include "base/template.h"
+#include "sandbox/confined.h"
 
 typedef struct Preloader Preloader;
 
-/* Returns at once: requests wait until the libraries are loaded. `folder` receives its script. */
-Preloader *preloader_start(const char *python, const char *folder, GError **error);
+/* Returns at once: requests wait until the libraries are loaded. `folder` receives its script, and must be
+ * readable under `confined`: what it imports is as foreign as the services. */
+Preloader *preloader_start(const char *python, const char *folder, const Confined *confined, GError **error);
 void preloader_free(Preloader *preloader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Preloader, preloader_free)
 
@@ -29,8 +30,8 @@ bool preloader_can_set(const json_t *variables);
 typedef struct {
     const char *module, *folder;
     const char *const *env;
-    int out;       /* for both streams; it stays the caller's */
-    bool isolated; /* it joins the caller's namespaces */
+    int out, ruleset; /* for both streams, and as in ProcessSpec; they stay the caller's */
+    bool isolated;    /* it joins the caller's namespaces */
 } ForkSpec;
 
 /* Starts what `python -m MODULE` would. NULL if the preloader has ended or hangs. */

@@ -8,6 +8,7 @@
 #include "base/process.h"
 #include "bus/fault.h"
 #include "judge/target.h"
+#include "sandbox/grant.h"
 #include "stack/trouble.h"
 
 /* Borrowed for the stack's life. */
@@ -23,7 +24,9 @@ typedef struct {
     const json_t *commands; /* {service: command line} */
     const json_t *races;    /* as gaps_race_sites gives them */
     int preloader;          /* the socket of stack/preloader.h, or -1 */
-    bool isolated, bridge;
+    Means means;
+    const json_t *readable, *command_readable; /* paths open to every service, and to those of `commands` */
+    bool bridge;
     double time_scale;
 } StackSpec;
 
@@ -41,6 +44,9 @@ void stack_define(Stack *stack, const char *name, json_t *value);
 
 /* The environment of a service, with `changes` (which may be NULL) on top. The caller frees it. */
 GStrv stack_environment(Stack *stack, const Service *service, const json_t *changes);
+
+/* A ruleset for ProcessSpec, to be declared g_auto: 0 if there is none to be had, and -1 on error. */
+Ruleset stack_ruleset(Stack *stack, bool for_command, GError **error);
 
 /* NULL while all is well. */
 const Trouble *stack_trouble(Stack *stack);

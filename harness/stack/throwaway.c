@@ -10,9 +10,12 @@ bool make_throwaway_environment(Stack *stack, GError **error)
     const StackSpec *spec = stack_spec(stack);
     const char *const argv[] = {spec->uv,   "venv",       "--offline", "--no-config", "--no-cache",
                                 "--python", spec->python, "throwaway", NULL};
+    g_autofree char *temporary = g_strconcat("TMPDIR=", spec->home, "/tmp", NULL);
     g_auto(ProcessOutput) output = {0};
-    if (!process_run(&(ProcessSpec){.argv = argv, .env = (const char *const[]){NULL}, .folder = spec->home},
-                     VENV_SECONDS, &output, error))
+    g_auto(Ruleset) ruleset = stack_ruleset(stack, false, error);
+    const char *const env[] = {temporary, NULL};
+    ProcessSpec make = {.argv = argv, .env = env, .folder = spec->home, .ruleset = ruleset};
+    if (ruleset < 0 || !process_run(&make, VENV_SECONDS, &output, error))
         return false;
     g_autofree char *link = g_build_filename(spec->home, "throwaway", "bin", "uv", NULL);
     g_autofree char *lib = g_build_filename(spec->home, "throwaway", "lib", NULL);

@@ -3,7 +3,8 @@
 usage: bytecode.py SITE_PACKAGES STORE
 
 Installed files are hard links into uv's cache, so one release has the same size and time in every
-environment, and Python accepts one .pyc file for all of them.
+environment, and Python accepts one .pyc file for all of them. Each ends in its own digest, which Python
+does not read, so that a damaged one is not handed on.
 """
 
 import hashlib
@@ -18,7 +19,7 @@ from pathlib import Path
 
 def stored_path(source: Path, store: Path) -> Path:
     stamp = b"%d:" % int(source.stat().st_mtime)
-    digest = hashlib.sha256(importlib.util.MAGIC_NUMBER + stamp + source.read_bytes()).hexdigest()
+    digest = hashlib.sha256(importlib.util.MAGIC_NUMBER + b"with digest" + stamp + source.read_bytes()).hexdigest()
     return store / digest[:2] / digest[2:32]
 
 
@@ -27,14 +28,23 @@ def compile_one(source: Path, stored: Path) -> None:
     mode = py_compile.PycInvalidationMode.TIMESTAMP
     draft = stored.with_suffix(f".{os.getpid()}")  # another run may be compiling the same file
     if py_compile.compile(str(source), str(draft), quiet=2, invalidation_mode=mode):
+        code = draft.read_bytes()
+        draft.write_bytes(code + hashlib.sha256(code).digest())
         draft.replace(stored)
+    else:
+        stored.unlink(missing_ok=True)
+
+
+def is_sound(stored: Path) -> bool:
+    content = stored.read_bytes() if stored.exists() else b""
+    return hashlib.sha256(content[:-32]).digest() == content[-32:]
 
 
 def main(site_packages: Path, store: Path) -> None:
     warnings.simplefilter("ignore")
     sources = (path for path in site_packages.rglob("*.py") if path.is_file())
     pairs = [(source, stored_path(source, store)) for source in sources]
-    missing = [(source, stored) for source, stored in pairs if not stored.exists()]
+    missing = [(source, stored) for source, stored in pairs if not is_sound(stored)]
     if missing:
         with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
             pool.starmap(compile_one, missing, chunksize=8)

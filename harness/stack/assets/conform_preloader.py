@@ -1,7 +1,7 @@
 """Imports the libraries that OVOS's services share, once for a run, and forks a process for each service.
 
 Those imports are most of a boot. Nothing of OVOS is loaded here: each service imports its own code after the fork, in
-its stack's namespaces and with its own environment. harness/stack/preloader.c sends the requests, on standard input.
+its stack's sandbox and with its own environment. harness/stack/preloader.c sends the requests, on standard input.
 """
 
 import contextlib
@@ -27,6 +27,7 @@ LIBRARIES = """
 
 PR_SET_PDEATHSIG, PR_SET_NAME, PR_SET_CHILD_SUBREAPER = 1, 15, 36
 CAPABILITY_VERSION_3 = 0x20080522
+SYS_LANDLOCK_RESTRICT_SELF = 446
 
 Request = dict[str, Any]
 libc = ctypes.CDLL(None, use_errno=True)
@@ -61,7 +62,7 @@ def await_own_request() -> tuple[Request, list[int]]:
     signal.signal(signal.SIGCHLD, reap_children)
     with socket.socket(fileno=os.dup(0)) as workers:
         while True:
-            text, descriptors, _, _ = socket.recv_fds(workers, 1 << 20, 6)
+            text, descriptors, _, _ = socket.recv_fds(workers, 1 << 20, 7)
             while not text:
                 signal.pause()  # its reaper would end the running services with it
             if os.fork() == 0:
@@ -75,7 +76,7 @@ def join(namespaces: list[int]) -> None:
     for namespace in namespaces:
         checked(libc.setns(namespace, 0))
         os.close(namespace)
-    if namespaces and os.geteuid() != 0:
+    if namespaces:
         # Joining gave every capability there, and no exec follows to take them away.
         checked(libc.capset((ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()))
 
@@ -105,6 +106,7 @@ def start() -> str:
     request, (lifeline, output, reaper, *namespaces) = await_own_request()
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
+    ruleset = namespaces.pop(0) if request["ruleset"] else None
     join(namespaces)
     os.setsid()
     checked(libc.prctl(PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1)))
@@ -112,6 +114,9 @@ def start() -> str:
         os.close(output)
         become_reaper(reaper, lifeline, service)
     become_service(request, output)
+    if ruleset is not None:
+        checked(libc.syscall(SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0))
+        os.close(ruleset)
     for descriptor in (lifeline, output, reaper):
         os.close(descriptor)
     return str(request["module"])

@@ -1,13 +1,8 @@
-/* Keeps stacks away from the machine and from each other. */
+/* A run's private folder. It is removed when freed; one that a killed run left is removed by the next. */
 #pragma once
 
 #include "base/error.h"
 
-/* Moves this process, which must have no threads, into a user namespace with a network of loopback only, and
- * mounts a private tmpfs on `folder`. After a failure the process may be left half-way: exit it. */
-bool isolation_enter(const char *folder, GError **error);
-
-/* A run's private folder. It is removed when freed; one that a killed run left is removed by the next. */
 typedef struct {
     char *path;
     int lock;
