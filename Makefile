@@ -85,6 +85,7 @@ tools: build/tools/installed
 build/tools/installed: ci/tools.txt
 	python3 -m venv build/tools
 	build/tools/bin/pip install -q -r $<
+	! grep -qs '^ID=ubuntu' /etc/os-release || command -v google-chrome || build/tools/bin/playwright install --with-deps chromium
 	touch $@
 
 $(BUILD)/ovos-conform: $(call objects,$(PROGRAM)) $(BUILD)/libconform.a

@@ -24,7 +24,7 @@ jobs:
       targets: ${{ steps.plan.outputs.targets }}
       shards: ${{ steps.plan.outputs.shards }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - name: Build
@@ -40,7 +40,7 @@ jobs:
         run: |
           echo "targets=$(jq -cn 'env.TARGETS | split(" ")')" >> "$GITHUB_OUTPUT"
           echo "shards=$(jq -cn '[range(env.SHARDS | tonumber) + 1]')" >> "$GITHUB_OUTPUT"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: night
           path: night
@@ -58,17 +58,19 @@ jobs:
       TARGET: ${{ matrix.target }}
       SHARD: ${{ matrix.shard }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: night
       - name: Set up
         run: sh setup.sh build && chmod +x ovos-conform
+      - name: Allow user namespaces, for the whole sandbox
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 || true
       - name: Judge
         # The verdicts are weighed after the merge; only a shard with no results fails here.
         run: |
           ./ovos-conform run --pins "$TARGET.lock" --bridge both --shard "$SHARD/$SHARDS" ||
             test -f results/results.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: shard.${{ matrix.target }}.${{ matrix.shard }}
           path: results
@@ -85,14 +87,14 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: night
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard.${{ matrix.target }}.*
           path: shards
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: baseline.json
           key: baseline.${{ matrix.target }}.${{ github.run_id }}.${{ github.run_attempt }}
@@ -115,12 +117,12 @@ jobs:
           fi
           exit "$status"
       - if: ${{ !cancelled() && steps.diff.outputs.judged }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: baseline.json
           key: baseline.${{ matrix.target }}.${{ github.run_id }}.${{ github.run_attempt }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: results.${{ matrix.target }}
           path: results

@@ -30,7 +30,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - name: Check out the change
-        uses: actions/checkout@v4
+        uses: actions/checkout@v5
         with:
           path: change
           ref: ${{ github.event.pull_request.head.sha }}
@@ -38,7 +38,7 @@ jobs:
           persist-credentials: false
 
       - name: Check out the harness
-        uses: actions/checkout@v4
+        uses: actions/checkout@v5
         with:
           path: harness
           repository: ${{ inputs.harness }}
@@ -51,17 +51,28 @@ jobs:
           ci/setup.sh build
           make -s -j"$(nproc)"
 
-      - name: Keep uv, its downloads and the base's results
-        uses: actions/cache@v4
+      - name: Allow user namespaces, for the whole sandbox
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 || true
+
+      - id: cache
+        name: Restore uv, its downloads and the base's results
+        uses: actions/cache/restore@v5
         with:
           path: |
             ~/.cache/ovos-conform/bases
             ~/.cache/ovos-conform/tools
             ~/.cache/ovos-conform/uv
-          key: ovos-conform-${{ hashFiles('harness/build/ovos-conform') }}-${{ github.event.pull_request.base.sha }}
+            ~/.cache/ovos-conform/wheels
+          key: ovos-conform-${{ hashFiles('harness/build/ovos-conform') }}-${{ github.event.pull_request.base.sha || github.sha }}
           restore-keys: ovos-conform-
 
+      # A pull request can restore what its base branch saved, but not what another pull request did.
+      - name: Fill the cache for the pull requests to come
+        if: ${{ github.event_name == 'push' }}
+        run: harness/build/ovos-conform run --tier smoke --out results
+
       - name: Pre-flight
+        if: ${{ github.event_name != 'push' }}
         env:
           PINS: ${{ inputs.pins }}
           ONLY: ${{ inputs.only }}
@@ -72,16 +83,28 @@ jobs:
           for selector in "${selectors[@]}"; do arguments+=(--only "$selector"); done
           harness/build/ovos-conform preflight ./change "${arguments[@]}" --out results
 
+      - name: Save the cache, after a red verdict too
+        if: ${{ !cancelled() && steps.cache.outcome == 'success' && steps.cache.outputs.cache-hit != 'true' }}
+        uses: actions/cache/save@v5
+        with:
+          path: |
+            ~/.cache/ovos-conform/bases
+            ~/.cache/ovos-conform/tools
+            ~/.cache/ovos-conform/uv
+            ~/.cache/ovos-conform/wheels
+          key: ${{ steps.cache.outputs.cache-primary-key }}
+
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('results/summary.md') != '' }}
         run: cat results/summary.md >> "$GITHUB_STEP_SUMMARY"
 
       - name: Keep the reports and both locks
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: ovos-conform
           path: results
+          include-hidden-files: true
           if-no-files-found: ignore
 
   # The one check to require. GitHub counts a skipped job as passed, so this one always runs.

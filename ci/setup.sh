@@ -2,11 +2,15 @@
 # Installs the Debian packages that are missing for one purpose: build, test, lint or fuzz.
 set -eu
 packages="gcc g++ libc6-dev make pkg-config ca-certificates libwebsockets-dev libjansson-dev libgit2-dev
-    libglib2.0-dev libcurl4-openssl-dev libmd4c-dev python3 python3-venv python3-dev libfaketime tzdata dbus-daemon zip"
+    libglib2.0-dev libcurl4-openssl-dev libmd4c-dev python3 python3-venv python3-dev libfaketime tzdata dbus-daemon zip git"
 case "${1:-build}" in
 build) ;;
-test) packages="$packages libcmocka-dev git chromium fonts-dejavu-core" ;;
-lint) packages="$packages libcmocka-dev git clang-format clang-tidy shellcheck" ;;
+test)
+    packages="$packages libcmocka-dev fonts-dejavu-core"
+    # Ubuntu's chromium is a stub for a snap. There `make test` fetches Playwright's own, unless Chrome is installed.
+    grep -qs '^ID=ubuntu' /etc/os-release || packages="$packages chromium"
+    ;;
+lint) packages="$packages libcmocka-dev clang-format clang-tidy shellcheck" ;;
 fuzz) packages="$packages clang libclang-rt-dev llvm" ;;
 *)
     echo "usage: $0 build|test|lint|fuzz" >&2

@@ -57,7 +57,11 @@ def from_variables() -> Settings:
         return {"default": default} | ({"name": named[1], "url": named[2]} if named else {"url": text})
 
     settings: Settings = {
-        "index": [index(text, name != "UV_INDEX") for name in ("UV_INDEX", "UV_DEFAULT_INDEX") for text in variable(name).split()],
+        "index": [
+            index(text, name != "UV_INDEX")
+            for name in ("UV_INDEX", "UV_DEFAULT_INDEX")
+            for text in variable(name).split()
+        ],
         "index-url": variable("UV_INDEX_URL"),
         "extra-index-url": variable("UV_EXTRA_INDEX_URL").split(),
         "find-links": [place.strip() for place in variable("UV_FIND_LINKS").split(",") if place.strip()],
@@ -76,7 +80,9 @@ def config_files() -> list[Path]:
     if variable("UV_NO_CONFIG").lower() in ("1", "true", "yes", "on"):
         return []
     user = Path(variable("XDG_CONFIG_HOME") or Path.home() / ".config", "uv/uv.toml")
-    system = [Path(folder, "uv/uv.toml") for folder in [*(variable("XDG_CONFIG_DIRS") or "/etc/xdg").split(":"), "/etc"]]
+    system = [
+        Path(folder, "uv/uv.toml") for folder in [*(variable("XDG_CONFIG_DIRS") or "/etc/xdg").split(":"), "/etc"]
+    ]
     return [user] * os.path.isfile(user) + [path for path in system if os.path.isfile(path)][:1]
 
 
@@ -115,7 +121,9 @@ def merged() -> Settings:
     for index in settings["index"]:
         if not any(index is other for other in overruled):
             kept = {field: index[field] for field in INDEX_FIELDS if field in index}
-            indexes.setdefault(index.get("name", index["url"]), kept | {"url": with_login(index["url"], index.get("name", ""))})
+            indexes.setdefault(
+                index.get("name", index["url"]), kept | {"url": with_login(index["url"], index.get("name", ""))}
+            )
     return settings | {"index": list(indexes.values()), "find-links": list(map(with_login, settings["find-links"]))}
 
 

@@ -61,7 +61,9 @@ def check() -> Iterator[str]:
     yield from (f"{path[2:]} was added" for path in sorted(found.keys() - sealed.keys()))
     # A new hard link, or a cache restored from an archive, moves the stamp too.
     touched = {path: stamp for path, stamp in found.items() if path in sealed and stamp != sealed[path][0]}
-    changed = [path for path, stamp in touched.items() if (stamp[0], digest(path)) != (sealed[path][0][0], sealed[path][1])]
+    changed = [
+        path for path, stamp in touched.items() if (stamp[0], digest(path)) != (sealed[path][0][0], sealed[path][1])
+    ]
     yield from (f"{path[2:]} was changed" for path in changed)
     if touched and not changed:
         save(sealed | {path: (stamp, sealed[path][1]) for path, stamp in touched.items()})

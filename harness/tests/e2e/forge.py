@@ -137,6 +137,9 @@ class Handler(BaseHTTPRequestHandler):
         forge.requests.append((path, self.headers))
         if path.startswith("/silent/"):
             forge.closing.wait()
+        elif forge.stumbles:
+            forge.stumbles -= 1
+            self.reply(503, {}, b"")
         elif path in forge.pages:
             self.reply(*forge.pages[path])
         elif path.startswith("/OpenVoiceOS/"):
@@ -147,7 +150,10 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.reply(404, {"Content-Type": "application/json"}, b'{"message": "Not Found"}')
 
-    do_POST = do_GET
+    do_POST = do_CONNECT = do_GET
+
+    def do_HEAD(self):
+        self.reply(405, {}, b"")
 
 
 class Forge:
@@ -158,6 +164,7 @@ class Forge:
         self.pages = {}
         self.requests = []
         self.login = None  # the Authorization header that git requests must carry
+        self.stumbles = 0  # how many of the next requests fail
         self.closing = threading.Event()
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.forge = self

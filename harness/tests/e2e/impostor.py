@@ -99,13 +99,12 @@ def leave_on(text):
 def leave_a_daemon(marker):
     """A grandchild in a session of its own, as a daemon would be; then it never becomes ready."""
     subprocess.run(["sh", "-c", f"setsid {sys.executable} -c 'import time; time.sleep(600)' {marker} &"])
-    Path(marker).touch()
     time.sleep(600)
 
 
-def describe_surroundings(path):
+def describe_surroundings():
     interfaces = [line.split(":")[0].strip() for line in Path("/proc/net/dev").read_text().splitlines()[2:]]
-    Path(path).write_text(json.dumps({"env": dict(os.environ), "interfaces": interfaces}))
+    print(json.dumps({"env": dict(os.environ), "interfaces": interfaces}))
     sys.exit(1)
 
 

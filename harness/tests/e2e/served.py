@@ -32,6 +32,10 @@ def run(folder, *arguments, env=None):
     return done
 
 
+def printed_by_core(folder):
+    return next(folder.glob("results/logs/*/core.log")).read_text().splitlines()[-1]
+
+
 def planted(name):
     return impostor("plant", PLANTS / f"{name}.txt")
 

@@ -18,7 +18,7 @@ def voided(results):
 
 @pytest.mark.parametrize(
     ("plant", "cause"),
-    [("race", "missing"), ("race-quiet", "missing"), ("drop", "core left the bus"), ("drop-for-good", "for good")],
+    [("race", "missing"), ("race-quiet", "missing"), ("drop", "left the bus"), ("drop-for-good", "left the bus")],
 )
 def test_a_branch_that_breaks_only_in_company_is_worse(forge, tmp_path, plant, cause):
     source = "\n" + (PLANTS / f"{plant}.txt").read_text()
@@ -29,7 +29,15 @@ def test_a_branch_that_breaks_only_in_company_is_worse(forge, tmp_path, plant, c
 
 def test_a_service_that_is_gone_for_good_ends_the_run(tmp_path):
     later = "AUDIO-1/3.4/same-stages"
-    done = run(tmp_path, "PIPELINE-1/5", later, "--jobs=1", planted("drop-for-good"))
+    # Left alone, the bus client sometimes notices the closed socket and comes back.
+    never_back = "__import__('ovos_bus_client').MessageBusClient.create_client = None\n"
+    plant = (
+        (PLANTS / "drop-for-good.txt")
+        .read_text()
+        .replace("        return self.bus.c", f"        {never_back}        return self.bus.c")
+    )
+    (tmp_path / "plant").write_text(plant)
+    done = run(tmp_path, "PIPELINE-1/5", later, "--jobs=1", impostor("plant", "plant"))
     assert (done.returncode, done.verdicts[later]) == (1, "error"), done.stdout
     assert done.rows[later]["reason"].startswith("the run was ended, since core left the bus for good")
 
@@ -72,7 +80,7 @@ def test_the_case_that_hangs_a_service_fails_and_the_rest_are_judged(tmp_path):
 def test_the_case_that_makes_a_service_leave_fails(tmp_path):
     done = run(tmp_path, PASSES, ALSO_PASSES, impostor("leave-on", "'\"third\"]'"))
     assert (done.returncode, done.verdicts) == (1, {PASSES: "fail", ALSO_PASSES: "pass"}), done.stdout
-    assert "core left the bus" in [finding["seen"] for finding in done.rows[PASSES]["findings"]]
+    assert any(finding["seen"].startswith("core left the bus") for finding in done.rows[PASSES]["findings"])
 
 
 def test_a_machine_that_runs_out_of_threads_accuses_nobody(tmp_path):

@@ -1,5 +1,6 @@
 """`serve`: its guards, its queue, and what it keeps through a crash."""
 
+import contextlib
 import json
 import os
 import resource
@@ -227,3 +228,25 @@ def test_a_broken_targets_file_is_named_with_its_line(tmp_path, target, cause):
     for command in ("serve", "nightly"):
         done = conform(command, "--targets=t.json", "--state=state", cwd=tmp_path)
         assert (done.returncode, "t.json:3: " in done.stderr, cause in done.stderr) == (2, True, True), done.stderr
+
+
+def test_a_thousand_half_sent_requests_keep_nobody_out(daemon):
+    daemon.start()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (2048, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    with contextlib.ExitStack() as stack:
+        clients = [stack.enter_context(socket.create_connection(("127.0.0.1", daemon.port))) for _ in range(1000)]
+        for client in clients:
+            with contextlib.suppress(ConnectionError):
+                client.sendall(b"GET / HT")
+        assert daemon.get("jobs") == []
+        # Had that waited for the first to time out, the later ones would have gone with them.
+        clients[800].setblocking(False)
+        with pytest.raises(BlockingIOError):
+            clients[800].recv(1)
+
+
+def test_the_owners_of_the_locks_packages_are_allowed(daemon):
+    daemon.start()
+    for owner, status in (("JarbasHiveMind", 202), ("TigreGotico", 202), ("TigreGotico2", 400)):
+        body = {"kind": "run", "pins": [f"git+{daemon.forge.url}/{owner}/thing@dev"]}
+        assert daemon.request("POST", "/api/jobs", body)[0] == status

@@ -7,7 +7,8 @@ import shutil
 import subprocess
 
 import pytest
-from forge import PINS_LOCK, forge_fixture, locked_version  # noqa: F401
+from forge import PINS_LOCK, forge_fixture, locked_version, private_cache  # noqa: F401
+from served import run
 
 BUS_VERSION = "ovos_messagebus/version.py"
 NEEDS_OVOS = '    "ovos-spec-tools>=1.11.0a1",\n    "ovos-utils>=0.3.5,<1.0.0",\n'
@@ -180,3 +181,63 @@ def test_a_token_opens_a_private_repository_and_is_written_nowhere(lock, forge, 
         said = lock("ovos-messagebus@dev", GITHUB_TOKEN="s3cret")
     assert bus.release in pins.read_text()
     assert "s3cret" not in said + pins.read_text()
+
+
+def test_a_branch_may_give_way_to_a_folder_of_branches(lock, forge, pins):
+    repository = forge.repository("padacioso")
+    pins.write_text("six==1.16.0\n")
+    earlier = None
+    for branch in ("fix", "fix/a", "fix"):
+        if earlier:
+            repository.git("checkout", "-q", "dev")
+            repository.git("push", "-q", "origin", f":{earlier}")
+            repository.git("branch", "-q", "-D", earlier)
+        commit = repository.commit(earlier := branch, f"On {branch}")
+        lock(f"git+{repository.url}@{branch}")
+        assert commit in pins.read_text()
+
+
+def test_a_commit_that_was_pushed_away_is_asked_for_by_its_id(lock, forge, pins):
+    repository = forge.repository("padacioso")
+    commit = repository.commit("gone", "Soon gone")
+    repository.git("push", "-q", "origin", ":gone")
+    repository.git("-C", repository.bare, "config", "uploadpack.allowAnySHA1InWant", "true")
+    pins.write_text("six==1.16.0\n")
+    lock(f"git+{repository.url}@{commit}")
+    assert commit in pins.read_text()
+
+
+def test_dev_outlasts_a_missing_repository_and_a_server_that_stumbles(lock, forge, pins):
+    repository = forge.repository("padacioso")
+    pins.write_text(f"padacioso=={locked_version('padacioso')}\nquebra-frases=={locked_version('quebra-frases')}\n")
+    forge.stumbles = 2
+    assert "quebra-frases stays as it is locked" in lock("--dev")
+    assert f"@{repository.release}  # dev" in pins.read_text()
+
+
+def test_a_proxy_needs_no_scheme(lock, forge):
+    said = lock("git+https://forge.invalid/a/b", code=3, https_proxy=forge.url.removeprefix("http://"))
+    assert "malformed" not in said and forge.requests[0][0] == "forge.invalid:443"
+
+
+def test_a_project_whose_version_and_files_come_from_git(lock, forge, pins):
+    repository = forge.repository("padacioso")
+    repository.git("rm", "-qr", ".")
+    (repository.checkout / "tagged").mkdir()
+    project = '[project]\nname = "tagged"\ndynamic = ["version"]\n[tool.setuptools_scm]\n'
+    builder = '[build-system]\nrequires = ["setuptools", "setuptools-scm"]\nbuild-backend = "setuptools.build_meta"\n'
+    files = [("pyproject.toml", "", project + builder), ("tagged/__init__.py", "", ""), ("tagged/a.voc", "", "a")]
+    repository.commit("dev", "Tagged", *files)
+    repository.git("tag", "v1.2.3")
+    pins.write_text("six==1.16.0\n")
+
+    def installed(pin, cache):
+        env = private_cache(pins.parent / cache)
+        lock(pin, **env)
+        pins_of_run = run(pins.parent, "PIPELINE-1/6.2", env=env).results["pins"]
+        assert list(pins.parent.glob(f"{cache}/**/site-packages/tagged/a.voc"))
+        return pins_of_run["tagged"]["version"]
+
+    assert installed(repository.checkout, "first") == "1.2.3"
+    repository.edit("tagged/__init__.py", "", "# edited\n")
+    assert installed(repository.checkout, "second").startswith("1.2.4.dev")

@@ -18,7 +18,8 @@ expect.set_options(timeout=60_000)
 def browser():
     with sync_playwright() as playwright:
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[only_loopback])
+        program = shutil.which("google-chrome") or shutil.which("chromium")  # with neither, Playwright's own
+        yield playwright.chromium.launch(executable_path=program, args=[only_loopback])
 
 
 @pytest.fixture

@@ -120,7 +120,7 @@ def test_a_conflict_names_its_files_and_leaves_no_old_summary(preflight, core, o
     core.commit("one", "One", STRAY_FRAME)
     core.commit("two", "Two", OBEY_ECHO)
     out.mkdir()
-    (out / "summary.md").write_text("Nothing got worse")
+    (out / "summary.md").write_text("## ovos-conform: nothing got worse")
     assert f"conflicts in\n    {SERVICE}" in preflight("ovos-core@one", "ovos-core@two", code=3)
     assert not (out / "summary.md").exists()
 

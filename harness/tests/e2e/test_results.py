@@ -100,6 +100,9 @@ def test_docs_need_a_full_run_and_show_drift(tmp_path, clauses):
     def docs(rows, *options, **facts):
         return conform("docs", "--results", save(tmp_path / "r.json", *rows, **facts), *options, cwd=tmp_path)
 
+    assert "is not a run of the built-in pins.lock" in docs(rows).stderr
+    (tmp_path / "pins.lock").write_text("ovos-core==2.0\n")
+    assert docs(rows, rerun_options=["--fault", "drop *"]).returncode == 2
     assert docs(rows[1:]).returncode == 2
     assert docs([row(clauses[0], "error"), *rows[1:]]).returncode == 3
     assert docs(rows, "--check").returncode == 1
@@ -108,3 +111,5 @@ def test_docs_need_a_full_run_and_show_drift(tmp_path, clauses):
     assert docs(rows, "--check", seconds=2).returncode == 0
     drift = docs([row(clauses[0], "fail", "2"), *rows[1:]], "--check")
     assert (drift.returncode, "docs/coverage.md:" in drift.stdout) == (1, True)
+    (tmp_path / "docs/known-gaps.md").write_text("My own page")
+    assert (docs(rows).returncode, (tmp_path / "docs/known-gaps.md").read_text()) == (2, "My own page")

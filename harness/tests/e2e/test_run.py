@@ -13,7 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from served import descendants, impostor, is_alive, run, until
+from served import descendants, impostor, is_alive, printed_by_core, run, until
 
 ROOT = Path(__file__).resolve().parents[3]
 PASSES = "PIPELINE-1/6.2/first-match-wins"
@@ -128,7 +128,9 @@ def test_the_case_that_kills_a_service_fails_alone(tmp_path):
 
 
 def test_a_death_that_does_not_recur_is_unstable(tmp_path):
-    done = run(tmp_path, PASSES, impostor("die-on", "'\"third\"]'", tmp_path / "died"))
+    done = run(
+        tmp_path, PASSES, impostor("die-on", "'\"third\"]'", tmp_path / "died"), "--no-sandbox"
+    )  # to leave that mark
     assert (done.returncode, done.verdicts) == (1, {PASSES: "unstable"}), done.stdout
 
 
@@ -149,7 +151,7 @@ def test_no_process_outlives_a_stopped_run(tmp_path, stop):
     with subprocess.Popen(
         command, cwd=tmp_path, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     ) as harness:
-        until(lambda: Path(marker).exists() and len(processes_naming(marker)) > 2)
+        until(lambda: processes_naming(f"time.sleep(600)\0{marker}"))
         harness.send_signal(stop)
     until(lambda: not processes_naming(marker))
     assert run(tmp_path, PASSES).verdicts == {PASSES: "pass"}
@@ -181,8 +183,8 @@ def test_services_that_start_afresh_give_the_same_verdicts(tmp_path):
 
 
 def test_a_stack_sees_no_secret_and_no_network(tmp_path):
-    done = run(tmp_path, PASSES, impostor("describe", tmp_path / "seen"), env={"GITHUB_TOKEN": "hunter2"})
-    seen = json.loads((tmp_path / "seen").read_text())
+    done = run(tmp_path, PASSES, impostor("describe"), env={"GITHUB_TOKEN": "hunter2"})
+    seen = json.loads(printed_by_core(tmp_path))
     assert "hunter2" not in json.dumps(seen)
     assert not Path(seen["env"]["HOME"]).exists()
     if done.results["isolation"] == "namespace":
@@ -222,12 +224,12 @@ def test_two_runs_without_namespaces_leave_each_other_and_port_8181_alone(tmp_pa
 def test_the_table_of_legacy_topics_agrees_with_ovos_spec_tools(tmp_path):
     script = tmp_path / "table.py"
     script.write_text(
-        "import json, sys\n"
+        "import json\n"
         "from ovos_spec_tools.messages import MIGRATION_MAP\n"
-        "json.dump({old: new.value for old, new in MIGRATION_MAP.items()}, open(sys.argv[1], 'w'))\n"
+        "print(json.dumps({old: new.value for old, new in MIGRATION_MAP.items()}))\n"
     )
-    run(tmp_path, PASSES, f"--service=core=$python {script} {tmp_path / 'table.json'}")
-    theirs = json.loads((tmp_path / "table.json").read_text())
+    run(tmp_path, PASSES, f"--service=core=$python {script}")
+    theirs = json.loads(printed_by_core(tmp_path))
     ours = re.findall(r'^    \{"(\S+)", "(\S+)"\},$', (ROOT / "harness/ovos/renamed.c").read_text(), re.M)
     assert len(ours) > 20
     # suites/support/legacy_registration.c speaks these.

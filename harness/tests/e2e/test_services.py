@@ -5,7 +5,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from served import descendants, run, until
+from served import descendants, printed_by_core, run, until
 
 MODEL_GUI = f"--service=gui=$python {Path(__file__).with_name('model_gui.py')}"
 ONLY_WITH_ADAPTERS = [
@@ -30,15 +30,13 @@ IN_EITHER_DIALECT = [
 
 
 def environment_under_test(folder):
-    """A bus that only says where it runs from."""
-    note = folder / "prefix"
-    run(folder, "GUI-1/8.3", f"--service=bus=$python -c \"import sys; open('{note}', 'w').write(sys.prefix)\"")
-    return Path(note.read_text())
+    run(folder, "PIPELINE-1/6.2/first-match-wins", "--service=core=$python -c 'import sys; print(sys.prefix)'")
+    return Path(printed_by_core(folder))
 
 
 def snapshot(root):
     """Folders too, whose times show a file that came and went; but not the root, whose time marks its last use."""
-    stats = {path: path.lstat() for path in root.rglob("*")}
+    stats = {path: path.lstat() for path in root.rglob("*") if not path.name.startswith("seal.json")}
     return {path: (stat.st_ino, stat.st_mode, stat.st_size, stat.st_mtime_ns) for path, stat in stats.items()}
 
 
