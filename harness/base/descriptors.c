@@ -1,7 +1,6 @@
 #include "base/descriptors.h"
 
 #include <errno.h>
-#include <glib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -17,4 +16,10 @@ bool descriptors_send(int socket, const char *text, const int *descriptors, size
                              .msg_control = rights,
                              .msg_controllen = CMSG_SPACE(size)};
     return TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL)) > 0;
+}
+
+void descriptor_clear(Descriptor *descriptor)
+{
+    if (*descriptor > 0)
+        close(*descriptor);
 }

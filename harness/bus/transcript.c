@@ -159,6 +159,7 @@ void transcript_wait(Transcript *transcript, unsigned long pulse, EntryFilter *h
                      double deadline)
 {
     Waiter waiter = {heeds, data, PTHREAD_COND_INITIALIZER};
+    deadline = clock_in_real_time(deadline);
     struct timespec until = {(time_t)deadline, (long)((deadline - floor(deadline)) * 1e9)};
     pthread_mutex_lock(&transcript->lock);
     if (transcript->pulse == pulse) {
@@ -177,7 +178,7 @@ void transcript_wake(Transcript *transcript)
     pthread_mutex_unlock(&transcript->lock);
 }
 
-void transcript_write(Transcript *transcript, FILE *file)
+void transcript_write(Transcript *transcript, FILE *file, EntryVisitor *visit, void *data)
 {
     const Entry *first = transcript_at(transcript, 0), *entry;
     for (size_t seq = 0; (entry = transcript_at(transcript, seq)); seq++) {
@@ -185,6 +186,8 @@ void transcript_write(Transcript *transcript, FILE *file)
             continue;
         Reading reading;
         json_auto_t *frame = read_leniently(entry->raw, entry->size, &reading);
+        if (visit)
+            visit(entry, frame, data);
         json_auto_t *shown = reading == READING_EXACT ? json_incref(frame) : json_text(entry->raw);
         json_auto_t *line =
             json_pack("{s:I, s:f, s:s, s:s, s:O}", "seq", (json_int_t)seq, "at",

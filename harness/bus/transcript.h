@@ -73,8 +73,10 @@ void transcript_wait(Transcript *transcript, unsigned long pulse, EntryFilter *h
                      double deadline);
 void transcript_wake(Transcript *transcript);
 
-/* One JSON line per entry, but for log lines and probes. */
-void transcript_write(Transcript *transcript, FILE *file);
+/* One JSON line per entry, but for log lines and probes. `visit`, if given, sees each of those, and its
+ * value if it has one. */
+typedef void EntryVisitor(const Entry *entry, const json_t *frame, void *data);
+void transcript_write(Transcript *transcript, FILE *file, EntryVisitor *visit, void *data);
 
 /* A new reference, as bus/lenient.h reads the bytes; NULL if it cannot. */
 json_t *entry_parse(const Entry *entry);

@@ -92,7 +92,7 @@ ExitCode command_audit(char **argv)
         return error_report(error);
 
     g_autoptr(Lock) lock = judging_lock(&judging, &error);
-    json_auto_t *results = lock ? judging_run(&judging, lock, judging.out, &error) : NULL;
+    json_auto_t *results = lock ? judging_run(&judging, lock, judging.out, NULL, &error) : NULL;
     g_clear_pointer(&judging.progress, progress_free);
     if (!results)
         return error_report(error);

@@ -87,7 +87,7 @@ json_t *base_cache_judge(Judging *judging, const Lock *lock, const char *folder,
     }
     judging_say("Judging the base", judging);
     json_decref(results);
-    results = judging_run(judging, lock, folder, error);
+    results = judging_run(judging, lock, folder, NULL, error);
     if (!results || !report_write(folder, results, NULL, error))
         return NULL;
     if (slot)

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/judging.h"
 #include "matrix/compare.h"
+#include "matrix/fields.h"
 #include "pins/amend.h"
 #include "pins/moves.h"
 #include "pins/span.h"
@@ -49,7 +50,7 @@ static json_t *judge_point(Search *search, unsigned index, GError **error)
     for (char **move = moves; *move; move++)
         toolchain_say(tools, "  %s", *move);
     g_autofree char *folder = folder_of(search, index);
-    json_auto_t *results = judging_run(search->judging, lock, folder, error);
+    json_auto_t *results = judging_run(search->judging, lock, folder, NULL, error);
     if (!results || !report_write(folder, results, NULL, error))
         return NULL;
     if (judging_was_steady(results))
@@ -60,8 +61,10 @@ static json_t *judge_point(Search *search, unsigned index, GError **error)
 
 static bool differs_from_origin(const Search *search, const json_t *results)
 {
-    json_auto_t *comparison = compare_results(search->origin, results);
-    return json_array_size(json_at(comparison, "worse")) + json_array_size(json_at(comparison, "better")) > 0;
+    json_auto_t *comparison = compare_results(search->origin, results, false);
+    return field_size(comparison, "worse") + field_size(comparison, "better") +
+               field_size(comparison, "changed") + field_size(comparison, "new") >
+           0;
 }
 
 /* The untried point that is nearest the middle of what is left; 0 if there is none. */
@@ -122,7 +125,7 @@ static bool judge_ends(Search *search, const char *from, const char *to, GError 
 
 static void print_answer(const Search *search)
 {
-    json_auto_t *comparison = compare_results(search->origin, search->changed);
+    json_auto_t *comparison = compare_results(search->origin, search->changed, false);
     report_print_comparison(stdout, search->changed, comparison);
     g_autofree char *folder = folder_of(search, search->differs);
     printf("\nIts reports are in %s\n", folder);

@@ -7,9 +7,11 @@ ExitCode command_diff(char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) paths = NULL;
-    gboolean markdown = false;
-    const GOptionEntry options[] = {{"markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, "Print Markdown", NULL},
-                                    G_OPTION_ENTRY_NULL};
+    gboolean markdown = false, strict = false;
+    const GOptionEntry options[] = {
+        {"markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, "Print Markdown", NULL},
+        {"strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Fail on any change but for the better", NULL},
+        G_OPTION_ENTRY_NULL};
     if (!command_parse(argv, "EARLIER.json LATER.json", (const GOptionEntry *[]){options, NULL}, &paths,
                        &error) ||
         (g_strv_length(paths) != 2 &&
@@ -20,7 +22,7 @@ ExitCode command_diff(char **argv)
     if (!after)
         return error_report(error);
 
-    json_auto_t *comparison = compare_results(before, after);
+    json_auto_t *comparison = compare_results(before, after, strict);
     if (markdown) {
         g_autofree char *text = markdown_summary(after, comparison);
         fputs(text, stdout);

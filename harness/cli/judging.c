@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "matrix/fields.h"
 #include "matrix/results.h"
+#include "pins/pin.h"
 #include "run/out_folder.h"
 #include "run/pipeline.h"
 
@@ -113,16 +114,36 @@ static json_t *facts_of(const Judging *j, const char *folder)
                      "strict", j->strict, "shard", j->shard, "tier", j->tier, "rerun_options", rerun);
 }
 
-json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **error)
+static json_t *checkouts_of(const Judging *j)
 {
-    json_auto_t *facts = facts_of(j, folder);
+    json_t *folders = json_array();
+    g_autoptr(GPtrArray) pins = pins_parse((const char *const *)j->with, NULL);
+    g_ptr_array_extend_and_steal(pins, pins_parse((const char *[]){j->subject, NULL}, NULL));
+    EACH_OF (const Pin, pin, pins)
+        if (pin->folder)
+            json_array_append_new(folders, json_text(pin->folder));
+    return folders;
+}
+
+static void count_nothing(G_GNUC_UNUSED size_t done, G_GNUC_UNUSED size_t total, G_GNUC_UNUSED void *data)
+{
+}
+
+json_t *judging_run(Judging *j, const Lock *lock, const char *folder, const Extras *extras, GError **error)
+{
+    static const Extras none;
+    extras = extras ?: &none;
+    json_auto_t *facts = facts_of(j, folder), *checkouts = j->debug ? checkouts_of(j) : NULL;
     Pipeline pipeline = {.tools = j->tools,
                          .skill_pins = j->skill_pins,
                          .subject_package = j->subject_package,
                          .rows = j->rows,
                          .gaps = j->gaps,
                          .facts = facts,
-                         .on_row = j->events ? on_row : NULL,
+                         .base = extras->base,
+                         .all = extras->all,
+                         .checkouts = checkouts,
+                         .on_row = j->events && !extras->only ? on_row : NULL,
                          .on_records = j->audit_reasons ? on_audited : NULL,
                          .request = {.out = folder,
                                      .config = j->config,
@@ -130,15 +151,17 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, GError **e
                                      .fault = j->fault,
                                      .bridge_on = !g_str_equal(j->bridge, "off"),
                                      .bridge_off = !g_str_equal(j->bridge, "on"),
-                                     .alone = j->alone,
+                                     .only = extras->only,
+                                     .fresh = extras->fresh,
+                                     .alone = j->alone || j->debug,
                                      .audit = j->audit_reasons != NULL,
-                                     .preload = may_preload(j, lock),
-                                     .jobs = j->jobs,
-                                     .repeat = j->repeat,
+                                     .preload = may_preload(j, lock) && !j->debug,
+                                     .jobs = j->debug ? 1 : j->jobs,
+                                     .repeat = extras->repeat ?: j->repeat,
                                      .shuffle_seed = j->shuffle ? &j->seed : NULL,
                                      .time_scale = j->time_scale,
                                      .on_note = judging_say,
-                                     .on_cases = on_cases,
+                                     .on_cases = extras->only || j->debug ? count_nothing : on_cases,
                                      .data = j}};
     return out_folder_check(folder, j->start, error) ? pipeline_run(&pipeline, lock, error) : NULL;
 }

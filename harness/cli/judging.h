@@ -6,6 +6,7 @@
 #include "pins/lock.h"
 #include "pins/toolchain.h"
 #include "report/progress.h"
+#include "run/run.h"
 
 #include <stdio.h>
 
@@ -18,7 +19,7 @@ typedef struct {
     ToolchainOptions toolchain;
     int jobs, repeat;
     double time_scale;
-    gboolean strict, alone, no_preload;
+    gboolean strict, alone, no_preload, debug;
 
     /* From judging_open on: */
     GStrv selectors;
@@ -63,10 +64,20 @@ Lock *judging_lock(Judging *judging, GError **error);
 /* The lock of --pins with only --subject applied, for a caller that applies the rest itself. */
 Lock *judging_lock_with_subject(Judging *judging, GError **error);
 
+/* What a pre-flight adds to a run. Each member may be 0; all are borrowed. */
+typedef struct {
+    const json_t *base; /* results to reuse, as run/pipeline.h has it with `all` */
+    bool all;
+    const json_t *only; /* as run/run.h has it and `fresh`; such a run reports no events */
+    ServiceSet fresh;
+    int repeat;
+} Extras;
+
 /* Installs the lock and judges the selection. `folder`, which is `out` or inside it, receives the lock, the
  * logs and the transcripts, and loses an earlier run's reports; the caller writes the new ones, with
- * report_write. Gives the results. */
-json_t *judging_run(Judging *judging, const Lock *lock, const char *folder, GError **error);
+ * report_write. `extras` may be NULL. Gives the results. */
+json_t *judging_run(Judging *judging, const Lock *lock, const char *folder, const Extras *extras,
+                    GError **error);
 
 /* Whether anything was judged, and no case ended in an error or was unstable. */
 bool judging_was_steady(const json_t *results);

@@ -1,10 +1,12 @@
 #include "cli/commands.h"
+#include "daemon/baseline.h"
 #include "daemon/night.h"
 #include "daemon/secrets.h"
 #include "daemon/targets.h"
 #include "matrix/fields.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static bool keep_named(json_t *file, char **names, GError **error)
 {
@@ -31,6 +33,27 @@ static ExitCode lock_targets(const Settings *settings, const json_t *file, const
             code = error_report(error);
     }
     return code;
+}
+
+static ExitCode accept_regressions(const Settings *settings, const json_t *file, GStrv selectors)
+{
+    g_autoptr(GError) error = NULL;
+    if (!ledger_open(settings->state, &error))
+        return error_report(error);
+    const char *const *chosen = g_strv_contains((const char *const *)selectors, "all")
+                                    ? (const char *[]){NULL}
+                                    : (const char *const *)selectors;
+    int claim = ledger_claim(settings->state, "nightly.lock", true), count = 0;
+    EACH_ITEM (target, json_object_get(file, "targets")) {
+        json_auto_t *ids = json_array();
+        if (!error && baseline_accept(settings->state, field(target, "name"), chosen, ids, &error))
+            EACH_ITEM (id, ids)
+                count += printf("%s: accepted %s\n", field(target, "name"), field(id, "")) > 0;
+    }
+    close(claim);
+    if (!error && !count)
+        fail_input(&error, "no open regression is among those");
+    return error ? error_report(error) : EXIT_CLEAN;
 }
 
 /* The round is stored as a job, so that a daemon on the same state shows it. */
@@ -60,9 +83,12 @@ ExitCode command_nightly(char **argv)
     g_autoptr(GError) error = NULL;
     g_auto(Settings) settings = SETTINGS_INIT;
     g_auto(GStrv) names = NULL;
+    g_auto(GStrv) accepted = NULL;
     g_autofree GOptionEntry *common = settings_options(&settings);
     const GOptionEntry own[] = {{"lock-only", 0, 0, G_OPTION_ARG_FILENAME, &lock_folder,
                                  "Judge nothing; write each target's lock to DIR/NAME.lock", "DIR"},
+                                {"accept", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &accepted,
+                                 "Judge nothing; stop listing these regressions", "SELECTOR|all"},
                                 G_OPTION_ENTRY_NULL};
     if (!command_parse(argv, "[TARGET...]", (const GOptionEntry *[]){common, own, NULL}, &names, &error) ||
         !settings_settle(&settings, &error))
@@ -70,6 +96,8 @@ ExitCode command_nightly(char **argv)
     json_auto_t *targets = targets_load(settings.targets, &error);
     if (!targets || !keep_named(targets, names, &error))
         return error_report(error);
+    if (accepted)
+        return accept_regressions(&settings, targets, accepted);
     return lock_folder ? lock_targets(&settings, targets, lock_folder)
                        : run_round(&settings, targets, webhook);
 }

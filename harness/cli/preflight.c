@@ -1,23 +1,26 @@
 #include "cli/base_cache.h"
 #include "cli/commands.h"
+#include "cli/reruns.h"
 #include "matrix/compare.h"
 #include "matrix/fields.h"
 #include "pins/pin.h"
+#include "pins/relock.h"
 #include "pins/trial.h"
 #include "report/report.h"
 #include "run/out_folder.h"
 
 typedef struct {
-    GStrv pins, only;
-    char *base;
-    gboolean no_merge;
+    GStrv pins, only, bases;
+    char *channel;
+    gboolean no_merge, all;
 } PreflightOptions;
 
 static void preflight_options_clear(PreflightOptions *options)
 {
     g_strfreev(options->pins);
     g_strfreev(options->only);
-    g_free(options->base);
+    g_strfreev(options->bases);
+    g_free(options->channel);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PreflightOptions, preflight_options_clear)
 
@@ -25,8 +28,12 @@ static bool parse(char **argv, PreflightOptions *options, Judging *judging, GErr
 {
     const GOptionEntry own[] = {
         {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->only, "Judge only these clauses", "SELECTOR"},
-        {"base", 0, 0, G_OPTION_ARG_FILENAME, &options->base,
-         "Compare with the lock, or with this ref, not with dev", "lock|REF"},
+        {"base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->bases,
+         "Compare with the lock or this ref, not with a pull request's base or dev", "[PIN=]lock|REF"},
+        {"channel", 0, 0, G_OPTION_ARG_FILENAME, &options->channel,
+         "Take the rest of the stack from this release channel", "NAME|FILE|URL"},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &options->all, "Judge every case again, whatever the change touches",
+         NULL},
         {"no-merge", 0, 0, G_OPTION_ARG_NONE, &options->no_merge, "Do not merge the change onto the base",
          NULL},
         G_OPTION_ENTRY_NULL};
@@ -45,13 +52,25 @@ static bool parse(char **argv, PreflightOptions *options, Judging *judging, GErr
 
 static Trial *prepare(const PreflightOptions *options, Judging *judging, GError **error)
 {
+    if (options->channel) {
+        g_autoptr(Lock) start = g_steal_pointer(&judging->start);
+        if (!(judging->start = relock(start, &(Relock){.channel = options->channel}, judging->tools, error)))
+            return NULL;
+    }
     g_autoptr(Lock) lock = judging_lock_with_subject(judging, error);
     TrialRequest request = {.pins = (const char *const *)options->pins,
                             .with = (const char *const *)judging->with,
                             .overrides = (const char *const *)judging->overrides,
-                            .base = options->base,
+                            .bases = (const char *const *)options->bases,
                             .no_merge = options->no_merge};
-    return lock ? trial_prepare(lock, &request, judging->tools, error) : NULL;
+    json_auto_t *stale = judging->tools->stale = json_array();
+    Trial *trial = lock ? trial_prepare(lock, &request, judging->tools, error) : NULL;
+    judging->tools->stale = NULL;
+    EACH_ITEM (warning, trial ? stale : NULL) {
+        toolchain_say(judging->tools, "warning: %s", field(warning, ""));
+        g_ptr_array_add(trial->warnings, g_strdup(field(warning, "")));
+    }
+    return trial;
 }
 
 static void add_warnings(json_t *results, const GPtrArray *warnings)
@@ -81,11 +100,14 @@ ExitCode command_preflight(char **argv)
         return error_report(error);
     }
     judging_say("Judging the candidate", &judging);
-    json_auto_t *after = judging_run(&judging, trial->candidate, judging.out, &error);
+    json_auto_t *after = judging_run(&judging, trial->candidate, judging.out,
+                                     &(Extras){.base = before, .all = options.all}, &error);
     if (!after)
         return error_report(error);
     add_warnings(after, trial->warnings);
-    json_auto_t *comparison = compare_results(before, after);
+    reruns_boot_base(&judging, trial, before, after);
+    json_auto_t *comparison = compare_results(before, after, judging.strict);
+    reruns_weigh(&judging, trial, before, comparison);
     if (!report_write(judging.out, after, comparison, &error))
         return error_report(error);
     g_clear_pointer(&judging.progress, progress_free);

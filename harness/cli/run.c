@@ -10,19 +10,24 @@ ExitCode command_run(char **argv)
     g_auto(Judging) judging = JUDGING_INIT;
     g_auto(GStrv) selectors = NULL;
     g_autofree GOptionEntry *options = judging_options(&judging);
-    if (!command_parse(argv, "[SELECTOR...]", (const GOptionEntry *[]){options, NULL}, &selectors, &error) ||
+    const GOptionEntry own[] = {
+        {"debug", 0, 0, G_OPTION_ARG_NONE, &judging.debug,
+         "Run one case at a time, show all that happens, and let breakpoint() take the terminal", NULL},
+        G_OPTION_ENTRY_NULL};
+    if (!command_parse(argv, "[SELECTOR...]", (const GOptionEntry *[]){options, own, NULL}, &selectors,
+                       &error) ||
         !judging_open(&judging, (const char *const *)selectors, &error))
         return error_report(error);
 
     json_auto_t *baseline = judging.baseline ? results_load(judging.baseline, &error) : NULL;
     g_autoptr(Lock) lock =
         error || !judging_claim(&judging, judging.baseline, &error) ? NULL : judging_lock(&judging, &error);
-    json_auto_t *results = lock ? judging_run(&judging, lock, judging.out, &error) : NULL;
+    json_auto_t *results = lock ? judging_run(&judging, lock, judging.out, NULL, &error) : NULL;
     g_clear_pointer(&judging.progress, progress_free);
     if (!results)
         return error_report(error);
 
-    json_auto_t *comparison = baseline ? compare_results(baseline, results) : NULL;
+    json_auto_t *comparison = baseline ? compare_results(baseline, results, judging.strict) : NULL;
     if (comparison)
         report_print_comparison(stdout, results, comparison);
     else

@@ -39,17 +39,7 @@ static json_t *rerun(const Inquiry *inquiry, const char *name, const char *pin)
     json_auto_t *results = json_array_size(ids) ? night_judge(&inquiry->night, inquiry->target,
                                                               inquiry->old_lock, pin, ids, folder, NULL)
                                                 : NULL;
-    return results ? compare_results(inquiry->baseline, results) : NULL;
-}
-
-/* Whether the rerun shows this very regression, and not merely some other in the same row. */
-static bool shows(const json_t *trial, const json_t *change)
-{
-    const json_t *again = item_like(json_object_get(trial, "worse"), change, NAMES("id"));
-    EACH_ITEM (finding, json_object_get(change, "findings"))
-        if (item_like(json_object_get(again, "findings"), finding, NAMES("case", "label", "seen")))
-            return true;
-    return again && !field_size(change, "findings");
+    return results ? compare_results(inquiry->baseline, results, false) : NULL;
 }
 
 static void close_with_note(json_t *change, const char *note)
@@ -84,7 +74,7 @@ static void try_pin(const Inquiry *inquiry, const json_t *moved)
         if (!field_is(other, "name", name))
             json_array_append(forced, json_object_get(other, "name"));
     EACH_ITEM (change, inquiry->worse) {
-        if (!shows(trial, change) ||
+        if (!compare_shows(trial, change) ||
             (json_object_get(change, "blame") && field_size(change, "blame.with") <= json_array_size(forced)))
             continue;
         json_t *blame = json_pack("{s:s, s:O, s:o*}", "pin", name, "with", forced, "bisect",
@@ -115,7 +105,7 @@ static const char *inquire(const Inquiry *inquiry, const json_t *moved_pins)
     if (!control)
         return "the earlier pins can no longer be judged";
     EACH_ITEM (change, inquiry->worse) {
-        if (shows(control, change))
+        if (compare_shows(control, change))
             close_with_note(
                 change, "the earlier pins show it too now, so the harness changed or the stack is unsteady");
         else if (item_like(json_object_get(control, "unjudged"), change, NAMES("id")))
@@ -132,19 +122,19 @@ static const char *inquire(const Inquiry *inquiry, const json_t *moved_pins)
 
 void blame_regressions(const Night *night, const json_t *target, const json_t *baseline, json_t *comparison)
 {
+    json_auto_t *worse = json_array();
+    EACH_ITEM (change, json_object_get(comparison, "worse"))
+        if (!json_object_get(change, "blame"))
+            json_array_append(worse, change);
+    if (!json_array_size(worse))
+        return;
     g_autofree char *old_lock = g_strconcat(field(target, "name"), ".earlier.lock", NULL);
     g_autofree char *old_path = g_build_filename(night->out, old_lock, NULL);
     g_autofree char *new_path = g_strdup_printf("%s/%s.lock", night->out, field(target, "name"));
     g_autoptr(Lock) before =
         file_write_text(old_path, field(baseline, "lock"), NULL) ? lock_load(old_path, NULL) : NULL;
     g_autoptr(Lock) after = lock_load(new_path, NULL);
-    Inquiry inquiry = {{night->settings, night->out, NULL},
-                       target,
-                       baseline,
-                       json_object_get(comparison, "worse"),
-                       old_lock,
-                       before,
-                       after};
+    Inquiry inquiry = {{night->settings, night->out, NULL}, target, baseline, worse, old_lock, before, after};
     EACH_ITEM (change, inquiry.worse)
         if (field_is(change, "to", "gone") || field_is(change, "from", "new") ||
             field_is(change, "from", "untested"))

@@ -1,9 +1,11 @@
 #include "daemon/night.h"
 
 #include "base/files.h"
+#include "daemon/baseline.h"
 #include "daemon/blame.h"
 #include "daemon/briefs.h"
 #include "daemon/night_summary.h"
+#include "daemon/webhook.h"
 #include "matrix/compare.h"
 #include "pins/requirement.h"
 #include "report/report.h"
@@ -11,33 +13,10 @@
 
 #include <unistd.h>
 
-/* A baseline is a results file with no frames, and with its lock's text, so that one rename replaces both. */
-static char *baseline_path(const Night *night, const char *name)
-{
-    return g_strdup_printf("%s/baselines/%s.json", night->settings->state, name);
-}
-
-static char *next_baseline_path(const Night *night, const char *name)
-{
-    return g_strdup_printf("%s/baselines/%s.next", night->settings->state, name);
-}
-
-static bool write_next_baseline(const Night *night, const char *name, json_t *results, GError **error)
-{
-    EACH_ITEM (row, json_object_get(results, "clauses"))
-        EACH_ITEM (item, json_object_get(row, "cases"))
-            json_object_del(item, "frames");
-    g_autofree char *lock_path = g_strdup_printf("%s/%s.lock", night->out, name);
-    g_autofree char *lock = file_read_text(lock_path, REQUIREMENTS_MAX_BYTES, error),
-                    *path = next_baseline_path(night, name);
-    return lock && json_object_set_new(results, "lock", json_string(lock)) == 0 &&
-           json_write_file(path, results, error);
-}
-
 /* A run that could not judge what the baseline did would forget what was known of those rows. */
 static bool forgets(const json_t *baseline, const json_t *comparison)
 {
-    json_auto_t *itself = compare_results(baseline, baseline);
+    json_auto_t *itself = compare_results(baseline, baseline, false);
     EACH_ITEM (change, json_object_get(comparison, "unjudged"))
         if (!field_is(change, "from", "new") &&
             !item_like(json_object_get(itself, "unjudged"), change, NAMES("id")))
@@ -45,18 +24,12 @@ static bool forgets(const json_t *baseline, const json_t *comparison)
     return false;
 }
 
-static bool compare_with_baseline(const Night *night, const json_t *target, const json_t *results,
-                                  json_t *entry, GError **error)
+static bool compare_with_baseline(const Night *night, const json_t *target, const json_t *baseline,
+                                  const json_t *results, json_t *entry, GError **error)
 {
-    g_autofree char *path = baseline_path(night, field(target, "name"));
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return true;
-    json_auto_t *baseline = results_load(path, error);
-    if (!baseline)
-        return false;
-    json_t *comparison = compare_results(baseline, results);
-    if (field_size(comparison, "worse"))
-        blame_regressions(night, target, baseline, comparison);
+    json_t *comparison = compare_results(baseline, results, false);
+    baseline_recall(baseline, comparison);
+    blame_regressions(night, target, baseline, comparison);
     json_object_set_new(entry, "comparison", comparison);
     json_object_set_new(entry, "baseline_kept", json_boolean(forgets(baseline, comparison)));
     json_object_set_new(entry, "closed_gaps", compare_closed_gaps(baseline, results));
@@ -87,28 +60,25 @@ static bool judge_target(const Night *night, const json_t *target, json_t *entry
         night_lock(night, target, error)
             ? night_judge(night, target, lock, NULL, json_object_get(target, "selectors"), name, error)
             : NULL;
-    if (!results || !briefs_write_verdicts(results, folder, error) ||
-        !compare_with_baseline(night, target, results, entry, error))
+    g_autofree char *path = baseline_path(night->settings->state, name),
+                    *lock_path = g_build_filename(night->out, lock, NULL);
+    bool first = !g_file_test(path, G_FILE_TEST_EXISTS);
+    json_auto_t *baseline = results && !first ? results_load(path, error) : NULL;
+    if (!results || (!first && !baseline) || !briefs_write_verdicts(results, folder, error) ||
+        (!first && !compare_with_baseline(night, target, baseline, results, entry, error)))
         return false;
     json_array_append_new(briefs, brief_of_run(results, name, name));
     g_autoptr(GString) totals = g_string_new(NULL);
     put_totals(totals, json_object_get(results, "clauses"));
     json_object_set_new(entry, "totals", json_string(totals->str));
-    return json_is_true(json_object_get(entry, "baseline_kept")) ||
-           write_next_baseline(night, name, results, error);
+    if (json_is_true(json_object_get(entry, "baseline_kept")))
+        return true;
+    g_autofree char *text = file_read_text(lock_path, REQUIREMENTS_MAX_BYTES, error);
+    return text && baseline_prepare(night->settings->state, name, results, text, baseline,
+                                    json_at(entry, "comparison"), error);
 }
 
-/* Only once the summary is safe, so that a night that is cut short loses no regression. */
-static void advance_baselines(const Night *night, const json_t *entries)
-{
-    EACH_ITEM (entry, entries) {
-        g_autofree char *next = next_baseline_path(night, field(entry, "name"));
-        g_autofree char *path = baseline_path(night, field(entry, "name"));
-        rename(next, path);
-    }
-}
-
-static bool conclude(const Night *night, const json_t *entries, const char *webhook, GError **error)
+static bool conclude(const Night *night, JobId id, const json_t *entries, const char *webhook, GError **error)
 {
     json_auto_t *summary = json_pack("{s:i, s:i, s:O}", "format", 1, "exit", night_summary_exit_code(entries),
                                      "targets", entries);
@@ -116,11 +86,13 @@ static bool conclude(const Night *night, const json_t *entries, const char *webh
     print_plain(text);
     g_autofree char *json_path = g_build_filename(night->out, "summary.json", NULL);
     g_autofree char *text_path = g_build_filename(night->out, "summary.md", NULL);
-    bool stored = json_write_file(json_path, summary, error) && file_write_text(text_path, text, error);
-    bool delivered = !webhook || night_summary_deliver(webhook, text, summary, stored ? error : NULL);
-    if (stored)
-        advance_baselines(night, entries);
-    return stored && delivered;
+    const char *state = night->settings->state;
+    bool stored = json_write_file(json_path, summary, error) && file_write_text(text_path, text, error) &&
+                  (!webhook || webhook_enqueue(state, id, text, summary, error));
+    /* Only once the summary is safe, so that a night that is cut short loses no news. */
+    EACH_ITEM (entry, stored ? entries : NULL)
+        baseline_advance(state, field(entry, "name"));
+    return stored && (!webhook || webhook_deliver(state, webhook, error));
 }
 
 ExitCode night_run(const Settings *settings, JobId id, const json_t *targets, const char *webhook, bool live)
@@ -131,8 +103,7 @@ ExitCode night_run(const Settings *settings, JobId id, const json_t *targets, co
     int claim = ledger_claim(settings->state, "nightly.lock", true);
     json_auto_t *entries = json_array(), *briefs = json_array();
     EACH_ITEM (target, json_object_get(targets, "targets")) {
-        g_autofree char *left_over = next_baseline_path(&night, field(target, "name"));
-        tree_remove(left_over);
+        baseline_drop_prepared(settings->state, field(target, "name"));
         g_autoptr(GError) error = NULL;
         json_t *entry = json_pack("{s:s}", "name", field(target, "name"));
         if (!judge_target(&night, target, entry, briefs, &error))
@@ -141,7 +112,7 @@ ExitCode night_run(const Settings *settings, JobId id, const json_t *targets, co
     }
     g_autoptr(GError) error = NULL;
     ExitCode code = night_summary_exit_code(entries);
-    bool concluded = conclude(&night, entries, webhook ?: json_text_at(targets, "webhook"), &error);
+    bool concluded = conclude(&night, id, entries, webhook ?: json_text_at(targets, "webhook"), &error);
     if (!briefs_save(settings->state, id, briefs, concluded ? &error : NULL) || !concluded) {
         error_report(error);
         code = code == EXIT_FINDINGS ? code : EXIT_TROUBLE;

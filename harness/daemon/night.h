@@ -13,7 +13,7 @@ typedef struct {
  * given, replaces the file's. */
 ExitCode night_run(const Settings *settings, JobId id, const json_t *targets, const char *webhook, bool live);
 
-/* Writes a target's fresh lock to OUT/NAME.lock. */
+/* Writes a target's fresh lock to OUT/NAME.lock, and that of its skills to OUT/NAME.skills.lock. */
 bool night_lock(const Night *night, const json_t *target, GError **error);
 
 /* Judges OUT/LOCK, with one more pin if given, into OUT/FOLDER. Results in which nothing was judged are an

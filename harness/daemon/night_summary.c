@@ -1,14 +1,13 @@
 #include "daemon/night_summary.h"
 
 #include "matrix/compare.h"
-#include "pins/http.h"
 #include "report/formats.h"
 
 ExitCode night_summary_exit_code(const json_t *targets)
 {
     ExitCode code = EXIT_CLEAN;
     EACH_ITEM (target, targets) {
-        if (field_size(target, "comparison.worse"))
+        if (compare_fails(json_object_get(target, "comparison")))
             return EXIT_FINDINGS;
         if (json_text_at(target, "error") || field_size(target, "comparison.unjudged"))
             code = EXIT_TROUBLE;
@@ -19,8 +18,10 @@ ExitCode night_summary_exit_code(const json_t *targets)
 static bool has_news(const json_t *target)
 {
     const json_t *comparison = json_object_get(target, "comparison");
-    return !comparison || field_size(comparison, "worse") || field_size(comparison, "better") ||
-           field_size(comparison, "unjudged") || field_size(comparison, "pins");
+    bool news = !comparison;
+    EACH_MEMBER (name, list, (json_t *)comparison)
+        news |= json_array_size(list) > 0;
+    return news;
 }
 
 static void put_target(GString *out, const json_t *target)
@@ -54,7 +55,15 @@ char *night_summary_text(const json_t *targets)
                                            [EXIT_FINDINGS] = "something got worse",
                                            [EXIT_TROUBLE] = "not everything could be judged"};
     GString *out = g_string_new(NULL);
-    g_string_printf(out, "# Nightly conformance: %s\n", outcomes[night_summary_exit_code(targets)]);
+    ExitCode code = night_summary_exit_code(targets);
+    size_t first_runs = 0;
+    EACH_ITEM (target, targets)
+        first_runs += !json_object_get(target, "comparison");
+    g_string_printf(out, "# Nightly conformance: %s\n",
+                    code != EXIT_CLEAN || !first_runs ? outcomes[code]
+                    : first_runs < json_array_size(targets)
+                        ? "nothing got worse where there is an earlier run"
+                        : "a first night, with nothing to compare");
     g_autoptr(GString) unchanged = g_string_new(NULL);
     EACH_ITEM (target, targets) {
         if (has_news(target))
@@ -65,18 +74,4 @@ char *night_summary_text(const json_t *targets)
     if (unchanged->len)
         g_string_append_printf(out, "\nNothing changed in: %s.\n", unchanged->str);
     return g_string_free(out, false);
-}
-
-bool night_summary_deliver(const char *webhook, const char *text, const json_t *summary, GError **error)
-{
-    json_auto_t *message = json_pack("{s:s}", "text", text);
-    json_object_update(message, (json_t *)summary);
-    g_autofree char *body = json_line(message);
-    g_auto(HttpReply) reply = {0};
-    if (!http_request(webhook, NAMES("Content-Type: application/json"), body, &reply, error)) {
-        g_prefix_error(error, "the summary did not reach the webhook: ");
-        return false;
-    }
-    return reply.status / 100 == 2 ||
-           fail_trouble(error, "the webhook answered the summary with status %ld", reply.status);
 }

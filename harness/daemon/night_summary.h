@@ -8,6 +8,3 @@ ExitCode night_summary_exit_code(const json_t *targets);
 
 /* Markdown that says only what changed. */
 char *night_summary_text(const json_t *targets);
-
-/* Posts {"text", "exit", "targets"}. The address is a secret, and is in no message. */
-bool night_summary_deliver(const char *webhook, const char *text, const json_t *summary, GError **error);

@@ -38,9 +38,8 @@ static bool run_step(const Night *night, GStrvBuilder *words, const char *folder
     return file_write_text(path, log, error);
 }
 
-bool night_lock(const Night *night, const json_t *target, GError **error)
+static bool write_lock(const Night *night, const json_t *target, const char *path, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s/%s.lock", night->out, field(target, "name"));
     g_autoptr(Lock) start = lock_load(json_text_at(target, "lock") ?: night->settings->pins, error);
     if (!start || !lock_save(start, path, error))
         return false;
@@ -69,6 +68,24 @@ bool night_lock(const Night *night, const json_t *target, GError **error)
     return false;
 }
 
+static char *skills_lock_path(const Night *night, const json_t *target)
+{
+    return json_text_at(target, "skill-pins")
+               ? g_strdup_printf("%s/%s.skills.lock", night->out, field(target, "name"))
+               : NULL;
+}
+
+bool night_lock(const Night *night, const json_t *target, GError **error)
+{
+    g_autofree char *path = g_strdup_printf("%s/%s.lock", night->out, field(target, "name"));
+    g_autofree char *skills_path = skills_lock_path(night, target);
+    const char *source = field(target, "skill-pins");
+    json_auto_t *skills =
+        json_pack("{s:s, s:s}", "name", field(target, "name"), *source == '/' ? "lock" : "channel", source);
+    return (!skills_path || write_lock(night, skills, skills_path, error)) &&
+           write_lock(night, target, path, error);
+}
+
 static bool check_judged(const json_t *results, GError **error)
 {
     EACH_ITEM (row, json_object_get(results, "clauses"))
@@ -88,6 +105,8 @@ json_t *night_judge(const Night *night, const json_t *target, const char *lock, 
     g_strv_builder_add_many(words, PROCESS_SELF, "run", NULL);
     add_run_options(words, night->settings, out, night->progress);
     add_option(words, "--pins", pins);
+    g_autofree char *skills = skills_lock_path(night, target);
+    add_option(words, "--skill-pins", skills);
     add_option(words, "--with", with);
     add_option(words, "--bridge", field(target, "bridge"));
     add_words(words, NULL, selectors);

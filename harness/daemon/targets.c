@@ -28,6 +28,7 @@ static const Shape target_shape[] = {
     {"name", JSON_STRING, .check = check_name},
     {"lock", JSON_STRING, .optional = true},
     {"channel", JSON_STRING, .optional = true},
+    {"skill-pins", JSON_STRING, .optional = true},
     {"dev", JSON_TRUE, .optional = true},
     {"update", JSON_TRUE, .optional = true},
     {"pins", JSON_ARRAY, .optional = true},
@@ -63,7 +64,7 @@ static bool check_target(const json_t *targets, const json_t *target, const json
 static void settle(json_t *target, const char *path)
 {
     g_autofree char *file = g_canonicalize_filename(path, NULL), *folder = g_path_get_dirname(file);
-    for (const char *const *key = NAMES("lock", "channel"); *key; key++) {
+    for (const char *const *key = NAMES("lock", "channel", "skill-pins"); *key; key++) {
         g_autofree char *beside = g_canonicalize_filename(field(target, *key), folder);
         if (json_text_at(target, *key) &&
             (strcmp(*key, "lock") == 0 || g_file_test(beside, G_FILE_TEST_IS_REGULAR)))

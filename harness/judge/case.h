@@ -16,6 +16,7 @@
 #define PATIENCE_SECONDS 2.0
 #define NONCE_PREFIX "nq"
 #define NONCE_LETTERS "bcdfghjkmpqrstvwxz"
+#define WORD_REGEX "(?:[bdfgkmpvz][aeiou]){4}[bdfgkmpvz]" /* as names.c invents them */
 #define NONCE_REGEX NONCE_PREFIX "[" NONCE_LETTERS "]{8}"
 
 struct Judge {
@@ -82,7 +83,7 @@ struct Case {
     Transcript *transcript;
     CasePlan plan;
     Reader *reader; /* NULL: it sees the truth */
-    char nonce[11];
+    char nonce[NONCE_SIZE];
     const char *token; /* what marks a call as this case's: the nonce, or "" when alone */
     size_t first_seq;
     int ended_before;

@@ -48,7 +48,7 @@ static json_t *near_misses(Case *t, const Check *check)
 Finding finding_new(Case *t, const Check *check, const char *seen, const Frame *frame)
 {
     Finding finding = {.label = check->label,
-                       .seen = case_own(t, cut(without_nonces(t, seen)), g_free),
+                       .seen = without_nonces(t, seen),
                        .expected = case_own(t, cut(check->expected), g_free),
                        .file = check->file,
                        .line = check->line,

@@ -25,10 +25,14 @@ typedef enum {
     ATTEMPT_INTERRUPTED, /* the stack met trouble */
 } AttemptEnd;
 
+#define NONCE_SIZE 11
+
 typedef struct {
     AttemptEnd end;
     bool spoiled;   /* it may have left the stack in a state that would mislead another case */
     Record *record; /* the caller's; an `error` if the attempt is void or interrupted */
+    char nonce[NONCE_SIZE];
+    size_t first_seq;
 } Attempt;
 
 Attempt judge_attempt(Judge *judge, const CasePlan *plan, Reader *reader); /* `reader` may be NULL */

@@ -13,6 +13,7 @@ typedef struct {
     Transcript *transcript;
     Calls *calls;
     const char *home;
+    bool debugging; /* no service is ever called hung, and a frame is awaited for longer */
     double time_scale;
     int most_turns; /* stimuli that may each hold one of its threads at once */
     TemplateLookup *look_up;

@@ -11,6 +11,9 @@
 #define RESTING_CPU_SHARE 0.04
 #define BUSY_SECONDS 15.0
 
+/* With no limit at all, a check whose frame does not come would never fail. */
+#define DEBUGGING_SECONDS 30.0
+
 double now(void)
 {
     return clock_now();
@@ -71,7 +74,7 @@ static void probe_until_answered(Case *t, unsigned probe, double interval, doubl
     double since = now(), limit = case_scaled(t, seconds);
     while (!wait_until(t, &(Wait){probe_answered, &probe, .keep_calls = keep_calls}, now() + interval)) {
         ServiceSet silent = target->silent(target->stack, t->plan.info.needs, probe);
-        if (silent && now() - since > limit &&
+        if (silent && !target->debugging && now() - since > limit &&
             now() - since > limit + MIN(limit, machine_lateness(t, since, now())))
             target->report_hang(target->stack, silent);
         else if (silent)
@@ -110,7 +113,8 @@ bool wait_patiently(Case *t, const Wait *wait, const Scope *scope)
     if (t->stack_rested && !long_wait)
         return false;
 
-    double grace = case_scaled(t, GRACE_SECONDS), patience = now() + case_scaled(t, t->patience) - grace / 2;
+    double seconds = t->target->debugging ? MAX(t->patience, DEBUGGING_SECONDS) : t->patience;
+    double grace = case_scaled(t, GRACE_SECONDS), patience = now() + case_scaled(t, seconds) - grace / 2;
     for (bool done = false; !done;) {
         bool ended = !long_wait && scope_has_ended(t, scope);
         double cpu = t->target->cpu_seconds(t->target->stack);

@@ -1,190 +1,11 @@
 #include "matrix/compare.h"
 
 #include "matrix/catalogue.h"
+#include "matrix/compare_row.h"
+#include "matrix/compare_stacks.h"
 #include "matrix/fields.h"
 
 #include <math.h>
-
-/* One row in both runs, and what is said of it so far. */
-typedef struct {
-    const json_t *before, *after; /* either may be NULL */
-    bool both_modes;              /* the bridge mode is part of a case's name */
-    const json_t *races;          /* of `commoner_races` */
-    json_t *why, *findings;
-} Pair;
-
-G_GNUC_PRINTF(2, 3) static void say(const Pair *pair, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    json_auto_t *text = json_vsprintf(format, arguments);
-    va_end(arguments);
-    if (!has_text(pair->why, json_string_value(text)))
-        json_array_append(pair->why, text);
-}
-
-static const json_t *same_case(const Pair *pair, const json_t *row, const json_t *like)
-{
-    return item_like(json_object_get(row, "cases"), like,
-                     pair->both_modes ? NAMES("case", "bridge") : NAMES("case"));
-}
-
-static bool has_finding(const Pair *pair, const json_t *row, const json_t *like)
-{
-    return item_like(json_object_get(row, "findings"), like,
-                     pair->both_modes ? NAMES("case", "label", "seen", "bridge")
-                                      : NAMES("case", "label", "seen"));
-}
-
-/* How far a row or a case got, whatever the gaps say: "judged", or else a verdict. */
-static const char *reach_of(const json_t *item)
-{
-    if (!item)
-        return "gone";
-    if (verdict_of(item) == VERDICT_ERROR || field_is(item, "status", "error"))
-        return "error";
-    if (!verdict_is_judged(verdict_of(item)))
-        return field(item, "verdict");
-    return field_is(item, "status", "blocked") ? "blocked" : "judged";
-}
-
-static bool reached(const json_t *item, const char *reach)
-{
-    return strcmp(reach_of(item), reach) == 0;
-}
-
-/* Neither judged nor the harness's trouble. */
-static bool is_lost(const json_t *item)
-{
-    return !reached(item, "judged") && !reached(item, "error");
-}
-
-/* A fail or an xpass may hide a case that is blocked. */
-static bool wholly_judged(const json_t *row)
-{
-    EACH_ITEM (item, json_object_get(row, "cases"))
-        if (!reached(item, "judged") && !reached(item, "absent"))
-            return false;
-    return reached(row, "judged");
-}
-
-static bool was_checked(const json_t *row, const json_t *item, const char *label)
-{
-    EACH_ITEM (finding, json_object_get(row, "findings"))
-        if (field_is(finding, "case", field(item, "case")) && field_is(finding, "label", label))
-            return true;
-    return has_text(json_object_get(item, "held"), label);
-}
-
-/* An expectation that held and is no longer reached, or NULL. If others stand in its place, the suite has
- * taken another way, or has been reworded. */
-static const char *dropped_check(const Pair *pair, const json_t *earlier, const json_t *later)
-{
-    EACH_ITEM (label, json_object_get(later, "held"))
-        if (!was_checked(pair->before, earlier, field(label, "")))
-            return NULL;
-    EACH_ITEM (label, json_object_get(earlier, "held"))
-        if (!was_checked(pair->after, later, field(label, "")))
-            return field(label, "");
-    return NULL;
-}
-
-static void find_worse(const Pair *pair)
-{
-    EACH_ITEM (finding, json_object_get(pair->after, "findings")) {
-        if (has_finding(pair, pair->before, finding))
-            continue;
-        json_array_append(pair->findings, finding);
-        const json_t *earlier = same_case(pair, pair->before, finding) ?: pair->before;
-        say(pair, "a new finding%s",
-            reached(earlier, "judged") ? "" : ", in a case that was not judged before");
-    }
-    EACH_ITEM (item, json_object_get(pair->after, "cases")) {
-        const json_t *earlier = same_case(pair, pair->before, item);
-        if (!reached(earlier, "judged"))
-            continue;
-        if (is_lost(item))
-            say(pair, "case %s was judged and is now %s", field(item, "case"), reach_of(item));
-        else if (reached(item, "judged") && json_text_at(item, "via") && !json_text_at(earlier, "via"))
-            say(pair, "moved to the legacy dialect");
-        else if (reached(item, "judged") && dropped_check(pair, earlier, item))
-            say(pair, "case %s no longer reaches \"%s\", which held", field(item, "case"),
-                dropped_check(pair, earlier, item));
-    }
-    if (json_object_get(pair->races, field(pair->after, "id")))
-        say(pair, "%s", field(json_object_get(pair->races, field(pair->after, "id")), ""));
-    if (json_array_size(pair->why) || !pair->before)
-        return;
-    bool judged =
-        field_size(pair->after, "cases") ? wholly_judged(pair->before) : row_was_judged(pair->before);
-    if (judged && is_lost(pair->after))
-        say(pair, "was judged and is now %s", reach_of(pair->after));
-    else if (judged && json_text_at(pair->after, "via") && !json_text_at(pair->before, "via"))
-        say(pair, "moved to the legacy dialect");
-}
-
-static void find_unjudged(const Pair *pair)
-{
-    EACH_ITEM (item, json_object_get(pair->after, "cases")) {
-        if (reached(item, "error"))
-            say(pair, "%s", json_text_at(item, "reason") ?: "the harness could not judge it");
-        else if (is_lost(item) && !reached(item, "absent") &&
-                 reached(same_case(pair, pair->before, item), "error"))
-            say(pair, "it is %s, and the earlier run could not judge it", reach_of(item));
-    }
-    if (json_array_size(pair->why))
-        return;
-    if (reached(pair->after, "error"))
-        say(pair, "%s", json_text_at(pair->after, "reason") ?: "the harness could not judge it");
-    else if (reached(pair->before, "error") && is_lost(pair->after) && !field_size(pair->before, "cases"))
-        say(pair, "it is %s, and the earlier run could not judge it", reach_of(pair->after));
-}
-
-static void find_better(const Pair *pair)
-{
-    EACH_ITEM (finding, json_object_get(pair->before, "findings")) {
-        const json_t *later =
-            field_size(pair->after, "cases") ? same_case(pair, pair->after, finding) : pair->after;
-        if (reached(later, "judged") && !has_finding(pair, pair->after, finding)) {
-            json_array_append(pair->findings, finding);
-            say(pair, "a finding is gone");
-        }
-    }
-    EACH_ITEM (item, json_object_get(pair->after, "cases")) {
-        const json_t *earlier = same_case(pair, pair->before, item);
-        if (!earlier || !reached(item, "judged"))
-            continue;
-        if (is_lost(earlier))
-            say(pair, "case %s was %s and is now judged", field(item, "case"), reach_of(earlier));
-        else if (json_text_at(earlier, "via") && !json_text_at(item, "via"))
-            say(pair, "moved to the spec's dialect");
-    }
-    if (!json_array_size(pair->why) && pair->before && is_lost(pair->before) &&
-        !field_size(pair->before, "cases") && reached(pair->after, "judged"))
-        say(pair, "was %s and is now judged", reach_of(pair->before));
-}
-
-static void compare_row(json_t *comparison, const json_t *before, const json_t *after, bool both_modes,
-                        const json_t *races)
-{
-    static const struct {
-        const char *list;
-        void (*find)(const Pair *);
-    } kinds[] = {{"worse", find_worse}, {"unjudged", find_unjudged}, {"better", find_better}};
-    json_auto_t *why = json_array(), *findings = json_array();
-    Pair pair = {before, after, both_modes, races, why, findings};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !json_array_size(why); i++) {
-        kinds[i].find(&pair);
-        if (!json_array_size(why))
-            continue;
-        json_t *change = json_object();
-        fields_copy(change, after ?: before, NAMES("id", "level", "summary"));
-        json_object_update_new(
-            change, json_pack("{s:s, s:s, s:O, s:O}", "from", json_text_at(before, "verdict") ?: "new", "to",
-                              json_text_at(after, "verdict") ?: "gone", "why", why, "findings", findings));
-        json_array_append_new(list_at(comparison, kinds[i].list), change);
-    }
-}
 
 static json_t *only_mode(const json_t *items, const char *mode)
 {
@@ -276,11 +97,60 @@ static json_t *commoner_races(json_t *old_rows, json_t *new_rows)
     return rows;
 }
 
-json_t *compare_results(const json_t *before, const json_t *after)
+/* With nothing to compare it with, it counts as in `run`. False if that leaves nothing to say. */
+static bool add_unasked_row(json_t *comparison, const json_t *row)
 {
-    json_t *comparison =
-        json_pack("{s:i, s:[], s:[], s:[], s:o}", "format", 1, "worse", "better", "unjudged", "pins",
-                  moved_pins(json_object_get(before, "pins"), json_object_get(after, "pins")));
+    json_auto_t *own = json_object();
+    compare_row(own, (RowPair){.after = row});
+    json_t *change = json_at(own, verdict_is_unexplained(row) ? "new.0" : "unjudged.0");
+    if (verdict_is_unexplained(row))
+        json_object_update_new(change,
+                               json_pack("{s:b, s:[s]}", "unexplained", true, "why",
+                                         "the earlier run did not select it, and no known gap explains it"));
+    return json_array_append(json_at(comparison, verdict_is_unexplained(row) ? "new" : "unjudged"), change) ==
+           0;
+}
+
+/* Rows that had passed come first, and then the commonest cause. */
+static void sort_by_cause(json_t *changes)
+{
+    json_auto_t *ranks = json_object();
+    EACH_ITEM (change, changes) {
+        int rank = (int)json_integer_value(json_object_get(ranks, field(change, "cause")));
+        json_object_set_new(ranks, field(change, "cause"),
+                            json_integer(rank + (field_is(change, "from", "pass") ? 10000 : 1)));
+    }
+    EACH_ITEM (change, changes)
+        json_object_set_new(
+            change, "order",
+            json_sprintf("%09d%s\n%d",
+                         999999999 - (int)json_integer_value(json_object_get(ranks, field(change, "cause"))),
+                         field(change, "cause"), !field_is(change, "from", "pass")));
+    items_sort(changes, NAMES("order"));
+    EACH_ITEM (change, changes)
+        json_object_del(change, "order");
+}
+
+/* A change that cannot start without the preloader cannot start on a device. */
+static void add_failed_boots(json_t *comparison, const json_t *before, const json_t *after)
+{
+    EACH_MEMBER (service, failure, json_object_get(after, "fresh_boots"))
+        if (json_is_string(failure) &&
+            !json_is_string(json_object_get(json_object_get(before, "fresh_boots"), service)))
+            json_array_append_new(
+                json_at(comparison, "unjudged"),
+                json_pack("{s:s+, s:s, s:s, s:[s+], s:[]}", "id", "the start of ", service, "from", "new",
+                          "to", "error", "why",
+                          "without the preloader, as on a device: ", json_string_value(failure), "findings"));
+}
+
+json_t *compare_results(const json_t *before, const json_t *after, bool strict)
+{
+    json_t *comparison = json_pack(
+        "{s:i, s:[], s:[], s:[], s:[], s:[], s:o, s:o, s:o, s:b}", "format", 1, "worse", "changed", "new",
+        "better", "unjudged", "wire", compare_wire(before, after), "cost", compare_cost(before, after),
+        "pins", moved_pins(json_object_get(before, "pins"), json_object_get(after, "pins")), "strict",
+        strict);
     json_auto_t *old_rows = comparable_rows(before, after), *new_rows = comparable_rows(after, before);
     json_auto_t *all = json_copy(new_rows), *races = commoner_races(old_rows, new_rows);
     json_object_update_missing(all, old_rows);
@@ -288,29 +158,53 @@ json_t *compare_results(const json_t *before, const json_t *after)
     int compared = 0, left_out = 0;
     EACH_MEMBER (id, any, all) {
         const json_t *old_row = json_object_get(old_rows, id), *new_row = json_object_get(new_rows, id);
-        if ((!old_row && !asked_for(before, id)) || (!new_row && !asked_for(after, id))) {
+        if (!old_row && !asked_for(before, id)) {
+            left_out += !add_unasked_row(comparison, new_row);
+        } else if (!new_row && !asked_for(after, id)) {
             left_out++;
-            continue;
+        } else {
+            compare_row(comparison, (RowPair){old_row, new_row, both_modes,
+                                              json_string_value(json_object_get(races, id))});
+            compared += row_was_judged(new_row);
         }
-        compare_row(comparison, old_row, new_row, both_modes, races);
-        compared += row_was_judged(new_row);
     }
+    sort_by_cause(json_at(comparison, "worse"));
+    add_failed_boots(comparison, before, after);
     json_object_update_new(comparison, json_pack("{s:i, s:i}", "compared", compared, "left_out", left_out));
     return comparison;
 }
 
+bool compare_fails(const json_t *comparison)
+{
+    bool fails = field_size(comparison, "worse");
+    EACH_ITEM (change, json_object_get(comparison, "new"))
+        fails |= json_is_true(json_object_get(change, "unexplained"));
+    for (const char *const *list = NAMES("changed", "new", "wire", "cost"); *list; list++)
+        fails |= json_is_true(json_object_get(comparison, "strict")) && field_size(comparison, *list);
+    return fails;
+}
+
 ExitCode compare_exit_code(const json_t *comparison)
 {
-    if (field_size(comparison, "worse"))
+    if (compare_fails(comparison))
         return EXIT_FINDINGS;
     return field_size(comparison, "unjudged") || !field_int(comparison, "compared") ? EXIT_TROUBLE
                                                                                     : EXIT_CLEAN;
 }
 
+bool compare_shows(const json_t *comparison, const json_t *change)
+{
+    const json_t *again = item_like(json_object_get(comparison, "worse"), change, NAMES("id"));
+    EACH_ITEM (finding, json_object_get(change, "findings"))
+        if (item_like(json_object_get(again, "findings"), finding, NAMES("case", "label", "seen")))
+            return true;
+    return again && !field_size(change, "findings");
+}
+
 static bool held_later(const json_t *fault, const json_t *later_row, const char *proof)
 {
     const json_t *item = item_like(json_object_get(later_row, "cases"), fault, NAMES("case", "bridge"));
-    return (reached(item, "judged") || reached(item, "blocked")) &&
+    return g_strv_contains(NAMES("judged", "blocked"), reach_of(item)) &&
            has_text(json_object_get(item, proof), field(fault, "label")) &&
            !item_like(json_object_get(later_row, "findings"), fault, NAMES("case", "bridge", "label"));
 }

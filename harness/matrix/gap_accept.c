@@ -36,8 +36,9 @@ static json_t *unexplained(const Gaps *gaps, const json_t *results, const json_t
         bool explained = false;
         EACH_ITEM (naming, gaps_naming(gaps, field(fault, "entry.clause"))) {
             const json_t *gap = json_object_get(naming, "gap");
-            explained |=
-                names(gap, fault) && gap_applies(gap, json_at(results, "pins"), field(fault, "bridge"));
+            const json_t *pins = json_at(results, "pins");
+            explained |= names(gap, fault) && (gap_applies(gap, pins, field(fault, "bridge")) ||
+                                               gap_is_carried(gap, pins, field(fault, "bridge")));
         }
         if (!explained)
             json_array_append(left, fault);
@@ -233,8 +234,12 @@ bool gaps_accept(Gaps *gaps, const json_t *results, const json_t *rows, const Ac
         add_faults(faults, row, "findings", how);
         add_faults(faults, row, "blocks", how);
     }
-    if (how->gap)
-        return accept_into(gaps, results, faults, how, log, error);
+    if (how->gap) {
+        bool accepted = accept_into(gaps, results, faults, how, log, error);
+        if (accepted)
+            gaps_drop_replaced(gaps, results, rows, how->gap, log);
+        return accepted;
+    }
     EACH_MEMBER (id, gap, gaps_by_id(gaps))
         if (!gap_is_draft(gap) && recurs(gap, faults))
             extend(gap, results, log);

@@ -21,3 +21,6 @@ void gaps_prune(Gaps *gaps, const json_t *results, const json_t *rows, GString *
 /* Writes the files that differ from `before`, a deep copy of gaps_files or NULL, and removes the emptied
  * ones. */
 bool gaps_save(const Gaps *gaps, const json_t *before, const char *folder, GError **error);
+
+/* Prunes only those findings of one gap for which it also names another symptom. */
+void gaps_drop_replaced(Gaps *gaps, const json_t *results, const json_t *rows, const char *gap, GString *log);

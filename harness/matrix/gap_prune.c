@@ -1,4 +1,5 @@
 #include "base/version.h"
+#include "matrix/faults.h"
 #include "matrix/fields.h"
 #include "matrix/gap_edits.h"
 #include "matrix/results.h"
@@ -25,12 +26,16 @@ static bool case_is_clear(const json_t *row, const json_t *item, const json_t *n
 {
     bool control = field_is(naming, "list", "blocks");
     const char *label = field(naming, "entry.label");
-    EACH_ITEM (fault, json_object_get(row, control ? "blocked_by" : "findings"))
-        if (fields_equal(fault, item, NAMES("case", "bridge")) && field_is(fault, "label", label))
+    const char *seen = field(naming, "entry.seen");
+    bool checked = has_text(json_object_get(item, control ? "controls" : "held"), label);
+    EACH_ITEM (fault, json_object_get(row, control ? "blocked_by" : "findings")) {
+        if (!fields_equal(fault, item, NAMES("case", "bridge")) || !field_is(fault, "label", label))
+            continue;
+        if (control || field_is(fault, "seen", seen) || faults_left_unnamed(seen))
             return false;
-    return field_is(item, "status", "judged") ||
-           (field_is(item, "status", "blocked") &&
-            has_text(json_object_get(item, control ? "controls" : "held"), label));
+        checked = true;
+    }
+    return field_is(item, "status", "judged") || (field_is(item, "status", "blocked") && checked);
 }
 
 static bool is_closed(const json_t *results, const json_t *row, const json_t *naming)
@@ -51,11 +56,21 @@ static bool is_closed(const json_t *results, const json_t *row, const json_t *na
     return (case_ran || case_is_gone) && run_can_tell(gap, results);
 }
 
-void gaps_prune(Gaps *gaps, const json_t *results, const json_t *rows, GString *log)
+static bool is_replaced(const json_t *naming)
+{
+    EACH_ITEM (other, json_at(naming, "gap.findings"))
+        if (other != json_at(naming, "entry") &&
+            fields_equal(other, json_at(naming, "entry"), NAMES("clause", "case", "label")))
+            return true;
+    return false;
+}
+
+static void prune(Gaps *gaps, const json_t *results, const json_t *rows, const char *replacing, GString *log)
 {
     EACH_ITEM (row, rows) {
         EACH_ITEM (naming, gaps_naming(gaps, field(row, "id"))) {
-            if (!is_closed(results, row, naming))
+            if (!is_closed(results, row, naming) ||
+                (replacing && !(field_is(naming, "gap.id", replacing) && is_replaced(naming))))
                 continue;
             const char *id = field(naming, "gap.id");
             g_string_append_printf(log, "%s: - %s, case %s, \"%s\"\n", id, field(row, "id"),
@@ -64,4 +79,14 @@ void gaps_prune(Gaps *gaps, const json_t *results, const json_t *rows, GString *
                 g_string_append_printf(log, "%s: closed\n", id);
         }
     }
+}
+
+void gaps_prune(Gaps *gaps, const json_t *results, const json_t *rows, GString *log)
+{
+    prune(gaps, results, rows, NULL, log);
+}
+
+void gaps_drop_replaced(Gaps *gaps, const json_t *results, const json_t *rows, const char *gap, GString *log)
+{
+    prune(gaps, results, rows, gap, log);
 }

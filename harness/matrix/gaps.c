@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/files.h"
 #include "base/version.h"
+#include "matrix/faults.h"
 #include "matrix/fields.h"
 
 #define RACES_FILE GAPS_FOLDER "/races.json"
@@ -128,6 +129,7 @@ bool gaps_add(Gaps *gaps, const char *path, const char *text, GError **error)
             return fail_input(error, "%s:%d: the gap %s %s", path, line_of(text, where), field(gap, "id"),
                               repeated ? "is defined twice" : "has a cause but no \"package\"");
         }
+        faults_split(json_object_get(gap, "findings"));
         gaps_insert(gaps, name, gap);
     }
     return file != NULL;
@@ -255,4 +257,23 @@ bool gap_applies(const json_t *gap, const json_t *pins, const char *bridge)
     bool satisfied = false;
     return !gap_is_draft(gap) && gap_covers_mode(gap, bridge) && version &&
            version_satisfies(version, field(gap, "versions"), &satisfied) && satisfied;
+}
+
+bool gap_is_carried(const json_t *gap, const json_t *pins, const char *bridge)
+{
+    const char *version = gap_version_in(gap, pins);
+    g_auto(GStrv) clauses = g_strsplit(field(gap, "versions"), ",", -1);
+    bool later = false;
+    for (char **clause = clauses; version && *clause; clause++) {
+        bool satisfied = false;
+        if (version_satisfies(version, *clause, &satisfied) && satisfied)
+            continue;
+        /* "<2" says that 2 has mended it; "<=1.9" and "==1.9" only where it was last seen. */
+        const char *bound = g_strstrip(g_strdelimit(*clause, "*", '0'));
+        if (!g_regex_match_simple("^(==|<=)", bound, 0, 0) ||
+            version_compare(version, bound + strspn(bound, "<= ")) <= 0)
+            return false;
+        later = true;
+    }
+    return later && !gap_is_draft(gap) && gap_covers_mode(gap, bridge);
 }

@@ -61,5 +61,8 @@ bool gap_covers_mode(const json_t *gap, const char *bridge);
 /* Whether a gap holds for these pins ({NAME: {"version"}}) and this bridge mode. A draft never does. */
 bool gap_applies(const json_t *gap, const json_t *pins, const char *bridge);
 
+/* Whether it would apply, but that the pins have a later version than it was last seen on. */
+bool gap_is_carried(const json_t *gap, const json_t *pins, const char *bridge);
+
 /* Checks one gap's fields. The message names the field, but not the file. */
 bool gap_check(const json_t *gap, GError **error);

@@ -20,6 +20,7 @@ typedef struct {
     json_t *sent, *near; /* arrays of texts */
     json_int_t frame;    /* the offending one's place in the transcript, or NO_FRAME */
     const char *sender, *package;
+    int fatal; /* the case broke its stack */
 } Finding;
 
 /* An attempt that was discarded. Only the first is sure to be there. */
@@ -37,6 +38,7 @@ typedef struct {
     Status status;
     const char *reason, *stack, *traceback; /* may be NULL */
     bool legacy;
+    bool reused; /* from a pre-flight's base */
     double seconds;
     int repeats;
     GPtrArray *held, *controls; /* labels */

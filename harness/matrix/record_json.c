@@ -11,19 +11,19 @@ const char *status_name(Status status)
 
 json_t *finding_to_json(const Finding *f)
 {
-    return json_pack("{s:s, s:s, s:s*, s:s*, s:o*, s:O*, s:O*, s:o*, s:s*, s:s*}", "label", f->label, "seen",
-                     f->seen, "expected", f->expected, "file", f->file, "line",
+    return json_pack("{s:s, s:s, s:s*, s:s*, s:o*, s:O*, s:O*, s:o*, s:s*, s:s*, s:o*}", "label", f->label,
+                     "seen", f->seen, "expected", f->expected, "file", f->file, "line",
                      f->file ? json_integer(f->line) : NULL, "sent", f->sent, "near", f->near, "frame",
                      f->frame == NO_FRAME ? NULL : json_integer(f->frame), "sender", f->sender, "package",
-                     f->package);
+                     f->package, "fatal", f->fatal ? json_true() : NULL);
 }
 
 static Finding finding_from_json(json_t *json)
 {
     Finding f = {"", "", .frame = NO_FRAME};
-    json_unpack(json, "{s:s, s:s, s?s, s?s, s?i, s?O, s?O, s?I, s?s, s?s}", "label", &f.label, "seen",
+    json_unpack(json, "{s:s, s:s, s?s, s?s, s?i, s?O, s?O, s?I, s?s, s?s, s?b}", "label", &f.label, "seen",
                 &f.seen, "expected", &f.expected, "file", &f.file, "line", &f.line, "sent", &f.sent, "near",
-                &f.near, "frame", &f.frame, "sender", &f.sender, "package", &f.package);
+                &f.near, "frame", &f.frame, "sender", &f.sender, "package", &f.package, "fatal", &f.fatal);
     return f;
 }
 
@@ -70,6 +70,8 @@ json_t *record_to_json(const Record *r)
         r->blocked_by ? finding_to_json(r->blocked_by) : NULL, "voided",
         r->voided->len ? list_of(r->voided, voided_to_json) : NULL, "traceback", r->traceback, "frames",
         r->frames, "audit", r->audit);
+    if (r->reused)
+        json_object_set_new(json, "reused", json_true());
     if (r->repeats > 1)
         json_object_set_new(json, "repeats", json_integer(r->repeats));
     if (r->stands_in_for)

@@ -1,6 +1,7 @@
 #include "matrix/results.h"
 
 #include "base/files.h"
+#include "matrix/faults.h"
 #include "matrix/fields.h"
 
 #define LARGEST_RESULTS ((size_t)256 << 20)
@@ -94,6 +95,7 @@ json_t *results_load(const char *path, GError **error)
             return NULL;
         }
         json_object_set(taken, field(row, "id"), row);
+        faults_split(json_object_get(row, "findings"));
     }
     return json_incref(results);
 }

@@ -20,6 +20,9 @@ void results_fold(GPtrArray *records, Record *record);
 /* One element of "clauses". Records of other clauses are ignored. */
 json_t *results_row(const json_t *clause, const GPtrArray *records, const Gaps *gaps, const json_t *facts);
 
+/* The way back: one repeat of a case of a row, or NULL. */
+Record *results_record(const json_t *row, const json_t *item);
+
 /* Whether the expectations of any of its cases were reached. */
 bool row_was_judged(const json_t *row);
 

@@ -1,4 +1,5 @@
 /* From the records of one clause to its row of results. */
+#include "matrix/faults.h"
 #include "matrix/fields.h"
 #include "matrix/results.h"
 
@@ -92,29 +93,55 @@ static bool names_case(const json_t *naming, const char *list, const Record *rec
     return field_is(naming, "list", list) && (inherited || field_is(naming, "entry.case", record->name));
 }
 
-/* Adds a finding or a failed control to the row, and says whether a gap explains it. */
+static void explain(const RowDraft *draft, json_t *entry, json_t *gap)
+{
+    const char *mode = field(entry, "bridge");
+    bool applies = gap_applies(gap, draft->pins, mode), carried = gap_is_carried(gap, draft->pins, mode);
+    json_object_set(entry, applies || carried ? "gap" : "near_gap", json_object_get(gap, "id"));
+    if (applies || carried)
+        json_object_del(entry, "near_gap");
+    json_object_del(entry, "carried");
+    if (carried)
+        json_object_set_new(entry, "carried", json_true());
+}
+
+/* With `unnamed` other than 0, it looks for a gap that leaves so many faults unnamed. */
+static void find_gap(const RowDraft *draft, const Record *record, json_t *entry, bool control, int unnamed)
+{
+    EACH_ITEM (naming, draft->named) {
+        bool open = !json_text_at(entry, "gap") || json_object_get(entry, "carried");
+        bool same = unnamed ? faults_left_unnamed(field(naming, "entry.seen")) == unnamed
+                            : control || field_is(naming, "entry.seen", field(entry, "seen"));
+        json_t *gap = json_object_get(naming, "gap");
+        if (open && same && names_case(naming, control ? "blocks" : "findings", record) &&
+            field_is(naming, "entry.label", field(entry, "label")) &&
+            (!json_text_at(entry, "gap") || gap_applies(gap, draft->pins, mode_of(record))))
+            explain(draft, entry, gap);
+    }
+}
+
+/* Adds a failed control, or each fault of a failed expectation, to the row. True if gaps explain them all. */
 static bool add_finding(const RowDraft *draft, const Record *record, const Finding *finding)
 {
     bool control = finding == record->blocked_by;
-    json_t *entry = json_pack("{s:s, s:s, s:s, s:n, s:s}", "case", record->name, "label", finding->label,
-                              "seen", finding->seen, "gap", "bridge", mode_of(record));
-    json_object_update_new(entry, finding_to_json(finding));
-    json_array_append_new(list_at(draft->row, control ? "blocked_by" : "findings"), entry);
-
-    EACH_ITEM (naming, draft->named) {
-        json_t *gap = json_object_get(naming, "gap");
-        if (!names_case(naming, control ? "blocks" : "findings", record) ||
-            !field_is(naming, "entry.label", finding->label) ||
-            !(control || field_is(naming, "entry.seen", finding->seen)))
-            continue;
-        if (gap_applies(gap, draft->pins, mode_of(record))) {
-            json_object_set(entry, "gap", json_object_get(gap, "id"));
-            json_object_del(entry, "near_gap");
-            return true;
-        }
-        json_object_set(entry, "near_gap", json_object_get(gap, "id"));
+    json_auto_t *entries = json_pack("[{s:s, s:s, s:s, s:n, s:s}]", "case", record->name, "label",
+                                     finding->label, "seen", finding->seen, "gap", "bridge", mode_of(record));
+    json_object_update_new(json_at(entries, "0"), finding_to_json(finding));
+    if (!control)
+        faults_split(entries);
+    int unexplained = 0;
+    EACH_ITEM (entry, entries) {
+        find_gap(draft, record, entry, control, 0);
+        unexplained += !json_text_at(entry, "gap");
     }
-    return false;
+    bool explained = true;
+    EACH_ITEM (entry, entries) {
+        if (!control && !json_text_at(entry, "gap"))
+            find_gap(draft, record, entry, control, unexplained);
+        explained &= json_text_at(entry, "gap") != NULL;
+    }
+    json_array_extend(list_at(draft->row, control ? "blocked_by" : "findings"), entries);
+    return explained;
 }
 
 /* Notes what a gap names and yet held, and says whether there was any. */
@@ -173,7 +200,8 @@ static json_t *judge_case(const RowDraft *draft, const GPtrArray *repeats)
     g_autofree char *unstable = disagreement(repeats);
     json_auto_t *whole = record_to_json(record);
     json_t *item = json_pack("{s:s, s:n}", "case", record->name, "verdict");
-    fields_copy(item, whole, NAMES("status", "bridge", "via", "reason", "seconds", "stack", "stands_in_for"));
+    fields_copy(item, whole,
+                NAMES("status", "bridge", "via", "reason", "seconds", "stack", "stands_in_for", "reused"));
     Verdict verdict = judge_record(draft, item, record, !unstable);
     json_object_set_new(item, "verdict", json_string(verdict_name(verdict)));
 
@@ -264,4 +292,19 @@ json_t *results_row(const json_t *clause, const GPtrArray *records, const Gaps *
     json_object_set_new(row, "cases", cases);
     show_worst(row);
     return row;
+}
+
+Record *results_record(const json_t *row, const json_t *item)
+{
+    json_auto_t *json = json_copy((json_t *)item), *findings = json_array();
+    fields_copy(json, row, NAMES("file", "line"));
+    EACH_ITEM (finding, json_object_get(row, "findings"))
+        if (fields_equal(finding, item, NAMES("case", "bridge")))
+            json_array_append(findings, finding);
+    json_object_update_new(
+        json,
+        json_pack("{s:s, s:O, s:O*, s:i}", "clause", field(row, "id"), "findings", findings, "blocked_by",
+                  item_like(json_object_get(row, "blocked_by"), item, NAMES("case", "bridge")), "repeats",
+                  1));
+    return record_from_json(json);
 }

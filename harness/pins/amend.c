@@ -6,6 +6,8 @@
 #include "pins/resolve.h"
 #include "pins/wheel.h"
 
+#include <string.h>
+
 GPtrArray *lock_wants(const Lock *lock, GPtrArray *changes)
 {
     GPtrArray *wanted = requirements_new();
@@ -56,7 +58,7 @@ static bool learn_versions(Lock *lock, const Toolchain *tools, GError **error)
     return true;
 }
 
-Lock *lock_apply(Lock *lock, GPtrArray *changes, const Toolchain *tools, GError **error)
+static Lock *apply(Lock *lock, GPtrArray *changes, const Toolchain *tools, GError **error)
 {
     if (!learn_versions(lock, tools, error))
         return NULL;
@@ -88,6 +90,17 @@ Lock *lock_apply(Lock *lock, GPtrArray *changes, const Toolchain *tools, GError 
     }
     g_propagate_error(error, g_steal_pointer(&blocked));
     return NULL;
+}
+
+Lock *lock_apply(Lock *lock, GPtrArray *changes, const Toolchain *tools, GError **error)
+{
+    Lock *changed = apply(lock, changes, tools, error);
+    for (unsigned i = 0; changed && i < changes->len; i++) {
+        g_autofree char *earlier = changed->path;
+        const char *name = ((Requirement *)changes->pdata[i])->name;
+        changed->path = strstr(earlier, name) ? g_strdup(earlier) : g_strconcat(earlier, " + ", name, NULL);
+    }
+    return changed;
 }
 
 Lock *lock_with_overrides(const Lock *lock, const char *const *overrides, GError **error)

@@ -69,8 +69,9 @@ void cache_expire(const char *relative)
         g_auto(CacheGuard) guard = take_guard(*path, LOCK_EX | LOCK_NB, NULL);
         /* Moved away first, so that a kill leaves no half of it in use. */
         g_autoptr(Scratch) bin = guard >= 0 && older_than(*path, UNUSED_DAYS) ? scratch_new(NULL) : NULL;
-        if (bin)
-            rename(*path, bin);
+        g_autofree char *inside = bin ? g_build_filename(bin, "old", NULL) : NULL;
+        if (inside)
+            rename(*path, inside);
     }
 }
 

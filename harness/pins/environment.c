@@ -3,13 +3,17 @@
 #include "base/version.h"
 #include "pins/cache.h"
 #include "pins/install.h"
+#include "pins/resolve.h"
 #include "pins/text.h"
 #include "pins/wheel.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
-/* Written late: a folder without it is what a killed run left. */
 #define RECEIPT "installed.json"
+#define SEAL "seal.json" /* which comes last: a folder without it is what a killed run left */
+#define LARGEST_NOTE ((size_t)4 << 20)
 
 void environment_free(Environment *environment)
 {
@@ -21,6 +25,7 @@ void environment_free(Environment *environment)
     g_free(environment->site_packages);
     g_free(environment->uv);
     json_decref(environment->pins);
+    json_decref(environment->contents);
     g_free(environment);
 }
 
@@ -85,22 +90,46 @@ static json_t *compare_with_lock(const Environment *environment, const Lock *loc
     return NULL;
 }
 
-static bool build(Environment *environment, const Lock *original, const char *receipt, const Toolchain *tools,
+/* `damaged` receives the names of the packages whose files differ from their records. */
+static bool install(const Environment *environment, Lock *lock, bool afresh, const Toolchain *tools,
+                    char **damaged, GError **error)
+{
+    g_autofree char *receipt = g_build_filename(environment->folder, RECEIPT, NULL);
+    json_auto_t *pins = install_lock(environment, lock, afresh, tools, error)
+                            ? compare_with_lock(environment, lock, error)
+                            : NULL;
+    return pins && json_write_file(receipt, pins, error) &&
+           toolchain_script(tools, "check the environment", "seal.py", "draft", environment->folder, damaged,
+                            error);
+}
+
+static bool build(const Environment *environment, const Lock *original, const Toolchain *tools,
                   GError **error)
 {
-    cache_expire("environments");
-    cache_expire(WHEELS_FOLDER);
-    cache_expire("bases");
+    for (const char *const *folder =
+             (const char *const[]){"environments", WHEELS_FOLDER, "bases", RESOLUTIONS_FOLDER, NULL};
+         *folder; folder++)
+        cache_expire(*folder);
     g_autoptr(Lock) lock = lock_copy(original);
-    g_autofree char *store = cache_path("bytecode");
-    return install_lock(environment, lock, tools, error) &&
-           (environment->pins = compare_with_lock(environment, lock, error)) &&
-           install_check(environment, lock, tools, error) &&
-           toolchain_script(tools, "compile the environment", "bytecode.py", environment->site_packages,
-                            store, NULL, error) &&
-           json_write_file(receipt, environment->pins, error) &&
-           toolchain_script(tools, "seal the environment", "seal.py", "make", environment->folder, NULL,
-                            error);
+    g_autofree char *damaged = NULL, *store = cache_path("bytecode");
+    g_autofree char *seal = g_build_filename(environment->folder, SEAL, NULL),
+                    *draft = g_strconcat(seal, ".new", NULL);
+    if (!install(environment, lock, false, tools, &damaged, error))
+        return false;
+    /* An environment's files are hard links into uv's cache, so an edit of one outlives it. */
+    if (*g_strchomp(g_strdelimit(damaged, "\n", ' '))) {
+        toolchain_say(tools,
+                      "Downloading again, since the cached files of these differ from their records: %s",
+                      damaged);
+        install_forget_downloads(damaged, tools);
+        if (!install(environment, lock, true, tools, NULL, error))
+            return false;
+    }
+    return install_check(environment, lock, tools, error) &&
+           toolchain_script(tools, "compile the environment", "bytecode.py", environment->folder, store, NULL,
+                            error) &&
+           (rename(draft, seal) == 0 ||
+            fail_trouble(error, "cannot seal %s: %s", environment->folder, g_strerror(errno)));
 }
 
 static bool is_intact(const Environment *environment, const Toolchain *tools)
@@ -117,13 +146,16 @@ Environment *environment_prepare(const Lock *lock, const Toolchain *tools, GErro
 {
     g_autoptr(Environment) environment = locate(lock, tools);
     g_autofree char *receipt = g_build_filename(environment->folder, RECEIPT, NULL);
+    g_autofree char *seal = g_build_filename(environment->folder, SEAL, NULL);
+    g_autofree char *contents = g_build_filename(environment->folder, "contents.json", NULL);
     g_auto(CacheGuard) guard = cache_guard(environment->folder, error);
     if (guard < 0)
         return NULL;
     cache_touch(environment->folder);
-    if (g_file_test(receipt, G_FILE_TEST_EXISTS) && is_intact(environment, tools))
-        environment->pins = json_load_file(receipt, 0, NULL);
-    bool ready = environment->pins ? toolchain_install_uv(tools, error)
-                                   : build(environment, lock, receipt, tools, error);
+    bool ready = g_file_test(seal, G_FILE_TEST_EXISTS) && is_intact(environment, tools)
+                     ? toolchain_install_uv(tools, error)
+                     : build(environment, lock, tools, error);
+    ready = ready && (environment->pins = json_read_file(receipt, LARGEST_NOTE, error)) &&
+            (environment->contents = json_read_file(contents, LARGEST_NOTE, error));
     return ready ? g_steal_pointer(&environment) : NULL;
 }

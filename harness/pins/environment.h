@@ -12,7 +12,8 @@ typedef struct {
     char *python_version;
     char *site_packages;
     char *uv;
-    json_t *pins; /* what is installed: {NAME: {"version", "commit"}}, by normalised name */
+    json_t *pins;     /* what is installed: {NAME: {"version", "commit"}}, by normalised name */
+    json_t *contents; /* a digest of each top-level module, and under "" one of all else */
 } Environment;
 
 /* Finds the environment, or builds it; anew if a file has come, gone or changed. */

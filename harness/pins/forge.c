@@ -1,6 +1,7 @@
 #include "pins/forge.h"
 
 #include "base/json.h"
+#include "pins/cache.h"
 #include "pins/http.h"
 #include "pins/network.h"
 #include "pins/text.h"
@@ -32,17 +33,22 @@ static json_t *ask(const char *repository, const char *route, GError **error)
 }
 
 /* NULL if all is well, and on error. */
-static char *what_is_amiss(const char *repository, const Pin *pin, GError **error)
+static char *what_is_amiss(const char *repository, Pin *pin, GError **error)
 {
     g_autofree char *pull_route = g_strdup_printf("pulls/%u", pin->pull);
     json_auto_t *pull = ask(repository, pull_route, error);
+    g_autofree char *key = g_strjoin(" ", pin->wanted->url, pull_route, NULL),
+                    *remembered = cache_slot("origins", key);
+    pin->base_branch = pull ? g_strdup(json_text_at(pull, "base.ref")) : file_head(remembered, 1024);
     if (!pull)
         return NULL;
+    if (pin->base_branch)
+        file_write_text(remembered, pin->base_branch, NULL);
     if (json_is_true(json_at(pull, "merged")))
         return g_strdup("is already merged");
     if (g_strcmp0(json_text_at(pull, "state"), "closed") == 0)
         return g_strdup("is closed");
-    const char *base = json_text_at(pull, "base.ref") ?: "dev";
+    const char *base = pin->base_branch ?: "dev";
     g_autofree char *escaped = g_uri_escape_string(base, "/", FALSE);
     g_autofree char *compare_route = g_strdup_printf("compare/%s...%s", escaped, pin->wanted->revision);
     json_auto_t *comparison = ask(repository, compare_route, error);
@@ -52,7 +58,7 @@ static char *what_is_amiss(const char *repository, const Pin *pin, GError **erro
                       : NULL;
 }
 
-char *forge_warning(const Pin *pin)
+char *forge_ask(Pin *pin)
 {
     g_autofree char *repository =
         pin->pull ? text_capture("/([\\w.-]+/[\\w.-]+?)(?:\\.git)?/*$", pin->wanted->url) : NULL;

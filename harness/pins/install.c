@@ -50,8 +50,8 @@ static bool fail_install(const Lock *lock, const char *message, GError **error)
     return fail_trouble(error, "%s: cannot install %s %s:\n%s", place, entry->name, entry->version, tail);
 }
 
-static bool try_syncing(const Environment *environment, Lock *lock, bool afresh, const Toolchain *tools,
-                        ProcessOutput *output, GError **error)
+static bool try_syncing(const Environment *environment, Lock *lock, const char *option,
+                        const Toolchain *tools, ProcessOutput *output, GError **error)
 {
     g_autofree char *text = installable_text(lock, tools, error);
     g_autoptr(Scratch) scratch = text ? scratch_new(error) : NULL;
@@ -60,15 +60,8 @@ static bool try_syncing(const Environment *environment, Lock *lock, bool afresh,
     if (!tree_remove(environment->folder))
         return fail_trouble(error, "cannot remove the environment %s", environment->folder);
     const char *make[] = {"venv", "-q", "--no-project", "--python", tools->python, environment->folder, NULL};
-    const char *sync[] = {"pip",
-                          "sync",
-                          "-q",
-                          "--no-build",
-                          "--python",
-                          environment->python,
-                          "requirements.txt",
-                          afresh ? "--no-cache" : NULL,
-                          NULL};
+    const char *sync[] = {
+        "pip", "sync", "-q", "--no-build", "--python", environment->python, "requirements.txt", option, NULL};
     g_auto(ProcessOutput) made = {0};
     return uv_trusted(tools, scratch, make, &made, error) &&
            toolchain_succeeded(&made, "make a Python environment", error) &&
@@ -80,9 +73,13 @@ static bool try_syncing(const Environment *environment, Lock *lock, bool afresh,
 static bool sync_with(const Environment *environment, Lock *lock, bool afresh, const Toolchain *tools,
                       GError **error)
 {
+    g_auto(ProcessOutput) from_cache = {0};
+    if (!afresh && try_syncing(environment, lock, "--offline", tools, &from_cache, NULL) &&
+        from_cache.code == 0)
+        return true;
     for (g_autoptr(GHashTable) built = g_hash_table_new(NULL, NULL);;) {
         g_auto(ProcessOutput) output = {0};
-        if (!try_syncing(environment, lock, afresh, tools, &output, error))
+        if (!try_syncing(environment, lock, afresh ? "--no-cache" : NULL, tools, &output, error))
             return false;
         if (output.code == 0)
             return true;
@@ -97,33 +94,24 @@ static bool sync_with(const Environment *environment, Lock *lock, bool afresh, c
     }
 }
 
-/* An environment's files are hard links into uv's cache, so an edit of one outlives it. */
-static void forget_downloads(const char *names, const Toolchain *tools)
+void install_forget_downloads(const char *names, const Toolchain *tools)
 {
-    g_autofree char *line = g_strconcat("cache\nclean\n--\n", names, NULL);
-    g_auto(GStrv) clean = g_strsplit(g_strchomp(line), "\n", -1);
+    g_autofree char *line = g_strconcat("cache clean -- ", names, NULL);
+    g_auto(GStrv) clean = g_strsplit(line, " ", -1);
     g_autoptr(Scratch) scratch = scratch_new(NULL);
     g_auto(ProcessOutput) output = {0};
     if (scratch)
         uv_trusted(tools, scratch, (const char *const *)clean, &output, NULL);
 }
 
-bool install_lock(const Environment *environment, Lock *lock, const Toolchain *tools, GError **error)
+bool install_lock(const Environment *environment, Lock *lock, bool afresh, const Toolchain *tools,
+                  GError **error)
 {
-    g_autofree char *built = installable_text(lock, tools, error), *damaged = NULL;
+    g_autofree char *built = installable_text(lock, tools, error);
     if (!built || !toolchain_install_uv(tools, error))
         return false;
     toolchain_say(tools, "Installing %s for Python %s", lock->path, tools->python_version);
-    if (!sync_with(environment, lock, false, tools, error) ||
-        !toolchain_script(tools, "check the environment", "seal.py", "installed", environment->folder,
-                          &damaged, error))
-        return false;
-    if (!*damaged)
-        return true;
-    forget_downloads(damaged, tools);
-    toolchain_say(tools, "Downloading again, since the cached files of these differ from their records: %s",
-                  g_strdelimit(g_strchomp(damaged), "\n", ' '));
-    return sync_with(environment, lock, true, tools, error);
+    return sync_with(environment, lock, afresh, tools, error);
 }
 
 bool install_check(const Environment *environment, const Lock *lock, const Toolchain *tools, GError **error)

@@ -17,6 +17,7 @@ void pin_free(Pin *pin)
         return;
     g_free(pin->text);
     g_free(pin->folder);
+    g_free(pin->base_branch);
     requirement_free(pin->wanted);
     g_free(pin);
 }

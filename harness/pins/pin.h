@@ -18,7 +18,8 @@ typedef struct {
         *wanted;   /* `name` may be unknown and `url` is NULL for NAME@REF until pin_fetch; `ref` is REF */
     char *folder;  /* of a checkout */
     unsigned pull; /* the number of a pull request, or 0 */
-    bool edited;   /* a checkout that differs from its HEAD */
+    char *base_branch; /* that it asks to be merged into, once known */
+    bool edited;       /* a checkout that differs from its HEAD */
 } Pin;
 
 /* Fetches and builds nothing. */

@@ -23,6 +23,24 @@ static char *commit_at(git_repository *repository, const char *prefix, const cha
     return libgit_id(git_object_id(commit));
 }
 
+static bool fetch_or_make_do(const char *mirror, const Requirement *source, const char *extra,
+                             const Toolchain *tools, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (fetch_into(mirror, source, extra, &failure))
+        return true;
+    git_repository *repository = tools->stale && failure->code == EXIT_TROUBLE && !text_is_commit(extra)
+                                     ? store_open(mirror, NULL)
+                                     : NULL;
+    g_autofree char *known = repository ? commit_at(repository, "", extra ?: FETCH_DEFAULT_REF) : NULL;
+    if (known)
+        json_array_append_new(tools->stale,
+                              json_sprintf("%s; taking it as it was last fetched", failure->message));
+    else
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return known;
+}
+
 /* Borrowed. `extra` is as for fetch_into. */
 static git_repository *open_fresh(const Requirement *source, const char *extra, const Toolchain *tools,
                                   GError **error)
@@ -37,7 +55,8 @@ static git_repository *open_fresh(const Requirement *source, const char *extra, 
     if (!g_hash_table_contains(fetched, key)) {
         toolchain_say(tools, "Fetching %s", key);
         g_auto(CacheGuard) guard = store_repository(error) ? cache_guard(mirror, error) : -1;
-        if (guard < 0 || !store_prepare_bare(mirror, error) || !fetch_into(mirror, source, extra, error))
+        if (guard < 0 || !store_prepare_bare(mirror, error) ||
+            !fetch_or_make_do(mirror, source, extra, tools, error))
             return NULL;
         g_hash_table_add(fetched, g_steal_pointer(&key));
         g_hash_table_add(fetched, g_strdup(source->url));

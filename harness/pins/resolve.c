@@ -44,13 +44,22 @@ static char *preferences(const Resolution *resolution)
     g_autoptr(Lock) releases = lock_new("");
     for (unsigned i = 0; i < resolution->lock->entries->len && !resolution->newest; i++) {
         const Requirement *entry = resolution->lock->entries->pdata[i];
-        if (!entry->url)
+        const Requirement *wanted = requirements_find(resolution->wanted, entry->name);
+        if (!entry->url && !(wanted && wanted->url))
             g_ptr_array_add(releases->entries, requirement_copy(entry));
     }
     return lock_text(releases);
 }
 
-static bool write_inputs(const Attempt *attempt, GError **error)
+static bool write_input(const Attempt *attempt, GString *question, const char *name, const char *text,
+                        GError **error)
+{
+    g_string_append_printf(question, "%s\n%s\n", name, text);
+    return scratch_write(attempt->scratch, name, text, error);
+}
+
+/* `question` receives them too. */
+static bool write_inputs(const Attempt *attempt, GString *question, GError **error)
 {
     const Lock *lock = attempt->resolution->lock;
     g_autoptr(GString) wanted = g_string_new(NULL);
@@ -72,10 +81,10 @@ static bool write_inputs(const Attempt *attempt, GError **error)
     for (unsigned i = 0; i < plain_overrides->len; i++)
         g_string_append_printf(overrides, "%s\n", (char *)plain_overrides->pdata[i]);
     g_autofree char *preferred = preferences(attempt->resolution);
-    return scratch_write(attempt->scratch, "wanted", wanted->str, error) &&
-           scratch_write(attempt->scratch, "overrides", overrides->str, error) &&
-           scratch_write(attempt->scratch, "constraints", attempt->resolution->constraints ?: "", error) &&
-           scratch_write(attempt->scratch, "resolved.txt", preferred, error);
+    return write_input(attempt, question, "wanted", wanted->str, error) &&
+           write_input(attempt, question, "overrides", overrides->str, error) &&
+           write_input(attempt, question, "constraints", attempt->resolution->constraints ?: "", error) &&
+           write_input(attempt, question, "resolved.txt", preferred, error);
 }
 
 static GStrv command_line(const Attempt *attempt)
@@ -105,13 +114,52 @@ static GStrv command_line(const Attempt *attempt)
     return g_strv_builder_end(words);
 }
 
-static Lock *read_output(const Attempt *attempt, GError **error)
+static gboolean put_needs(const GMatchInfo *match, GString *text, void *tools)
 {
-    g_autofree char *path = scratch_find(attempt->scratch, "resolved.txt");
-    if (!path)
-        fail_trouble(error, "uv left no answer");
-    g_autofree char *text = path ? file_read_text(path, REQUIREMENTS_MAX_BYTES, error) : NULL;
-    g_autoptr(GPtrArray) entries = text ? requirements_parse(text, "uv's answer", error) : NULL;
+    g_autofree char *address = g_match_info_fetch(match, 0), *needs = wheel_needs(address, tools);
+    g_string_append(text, needs ?: address);
+    return false;
+}
+
+/* Where the answer is kept, or NULL if it is not. A wheel counts only by what it needs. */
+static char *slot_for(const Attempt *attempt, const char *question, GStrv words)
+{
+    const Resolution *resolution = attempt->resolution;
+    const char *index = uv_index(attempt->tools, NULL);
+    if (!index || resolution->newest || (resolution->refreshed && resolution->refreshed->len))
+        return NULL;
+    g_autoptr(GRegex) wheels = g_regex_new("file://\\S+\\.whl", G_REGEX_RAW, 0, NULL);
+    g_autofree char *needs =
+        g_regex_replace_eval(wheels, question, -1, 0, 0, put_needs, (void *)attempt->tools, NULL);
+    g_autofree char *command = g_strjoinv(" ", words),
+                    *key = g_strjoin("\n", attempt->tools->uv, index, command, needs, NULL);
+    return cache_slot(RESOLUTIONS_FOLDER, key);
+}
+
+/* Sets `answer`, or else `complaint` if uv has one. */
+static bool ask_uv(const Attempt *attempt, char **answer, char **complaint, GError **error)
+{
+    g_autoptr(GString) question = g_string_new(NULL);
+    if (!write_inputs(attempt, question, error))
+        return false;
+    g_auto(GStrv) words = command_line(attempt);
+    g_autofree char *slot = slot_for(attempt, question->str, words), *wheels = cache_path(WHEELS_FOLDER);
+    if (slot && (*answer = file_read_text(slot, REQUIREMENTS_MAX_BYTES, NULL)))
+        return true;
+    g_auto(ProcessOutput) output = {0};
+    if (!uv_confined(attempt->tools, attempt->scratch, wheels, (const char *const *)words, &output, error))
+        return false;
+    *complaint = output.code ? g_steal_pointer(&output.err) : NULL;
+    g_autofree char *path = output.code ? NULL : scratch_find(attempt->scratch, "resolved.txt");
+    *answer = path ? file_read_text(path, REQUIREMENTS_MAX_BYTES, NULL) : NULL;
+    if (*answer && slot)
+        file_write_text(slot, *answer, NULL);
+    return *answer || *complaint || fail_trouble(error, "uv left no answer");
+}
+
+static Lock *read_answer(const Attempt *attempt, const char *text, GError **error)
+{
+    g_autoptr(GPtrArray) entries = requirements_parse(text, "uv's answer", error);
     if (!entries)
         return NULL;
     /* A build may have written the answer, and the harness fetches with the user's rights. */
@@ -217,7 +265,6 @@ Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **err
 {
     if (!toolchain_admit(tools, "resolving", error))
         return NULL;
-    g_autofree char *wheels = cache_path(WHEELS_FOLDER);
     g_auto(Attempt) attempt = {.resolution = resolution,
                                .tools = tools,
                                .scratch = scratch_new(error),
@@ -227,18 +274,17 @@ Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **err
 
     allow_prereleases(&attempt, resolution->wanted);
     allow_prereleases(&attempt, resolution->lock->entries);
-    while (attempt.scratch && write_inputs(&attempt, error)) {
-        g_auto(GStrv) words = command_line(&attempt);
-        g_auto(ProcessOutput) output = {0};
-        if (!uv_confined(tools, attempt.scratch, wheels, (const char *const *)words, &output, error))
+    while (attempt.scratch) {
+        g_autofree char *answer = NULL, *complaint = NULL;
+        if (!ask_uv(&attempt, &answer, &complaint, error))
             return NULL;
-        if (output.code == 0) {
+        if (answer) {
             /* A dependency that turns out to be OVOS's own may have a newer pre-release. */
-            g_autoptr(Lock) lock = read_output(&attempt, error);
+            g_autoptr(Lock) lock = read_answer(&attempt, answer, error);
             if (!lock || !allow_prereleases(&attempt, lock->entries))
                 return g_steal_pointer(&lock);
-        } else if (!give_way(&attempt, output.err)) {
-            explain_failure(&attempt, output.err, error);
+        } else if (!give_way(&attempt, complaint)) {
+            explain_failure(&attempt, complaint, error);
             return NULL;
         }
     }

@@ -4,6 +4,8 @@
 #include "pins/lock.h"
 #include "pins/toolchain.h"
 
+#define RESOLUTIONS_FOLDER "resolutions" /* in the cache */
+
 typedef struct {
     const Lock *lock;        /* its overrides and channel carry over, and its versions are preferred */
     GPtrArray *wanted;       /* of Requirement, each with a name; git pins learn their versions */
@@ -16,7 +18,8 @@ typedef struct {
     GPtrArray *guessed; /* the same for these names only, whose versions are guesses; may be NULL */
 } Resolution;
 
-/* A lock, with hashes, of what is wanted and all that it needs. */
+/* A lock, with hashes, of what is wanted and all that it needs. Unless the newest of something is asked for,
+ * an earlier answer to the same question is reused, so an edit that changes no requirement asks no index. */
 Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **error);
 
 /* Whether resolve failed because requirements contradict one another. */

@@ -44,6 +44,9 @@ typedef struct {
     bool no_sandbox;
     json_t *readable; /* what every build and service may read: those two, and the paths of --allow-read */
     json_t *index;    /* empty until pins/uv.c has read the user's settings */
+    /* NULL, or a list of the caller's: then a repository that cannot be fetched is taken as it was last
+     * fetched, with a warning here. */
+    json_t *stale;
     ToolchainProgress progress;
     void *progress_data;
 } Toolchain;

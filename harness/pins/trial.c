@@ -8,6 +8,8 @@
 #include "pins/resolve.h"
 #include "pins/store.h"
 
+#include <string.h>
+
 void trial_free(Trial *trial)
 {
     if (!trial)
@@ -52,16 +54,45 @@ static bool add_base_of(Trial *trial, GPtrArray *changes, const Pin *pin, const 
     return true;
 }
 
+/* Borrowed, or NULL. */
+static const char *base_named_for(const Pin *pin, const char *const *bases, bool only_its_own)
+{
+    const char *common = NULL;
+    for (; bases && *bases; bases++) {
+        const char *sign = strrchr(*bases, '=');
+        g_autofree char *whose = sign ? g_strndup(*bases, (size_t)(sign - *bases)) : NULL;
+        if (sign && (g_str_equal(whose, pin->text) || g_str_equal(whose, pin->wanted->name)))
+            return sign + 1;
+        common = sign || only_its_own ? common : *bases;
+    }
+    return common;
+}
+
+static bool check_bases(GPtrArray *pins, const char *const *bases, GError **error)
+{
+    for (; bases && *bases; bases++) {
+        bool used = !strchr(*bases, '=');
+        EACH_OF (const Pin, pin, pins)
+            used |= base_named_for(pin, (const char *[]){*bases, NULL}, true) != NULL;
+        if (!used)
+            return fail_input(error, "--base %s names neither one of the change's pins nor its package",
+                              *bases);
+    }
+    return true;
+}
+
 static GPtrArray *base_changes(Trial *trial, const Lock *lock, GPtrArray *pins, const TrialRequest *request,
                                const Toolchain *tools, GError **error)
 {
     g_autoptr(GPtrArray) shared = pins_parse(request->with, error);
     g_autoptr(GPtrArray) changes =
         shared && pins_fetch(shared, lock, tools, error) ? pins_combine(shared, NULL, error) : NULL;
-    for (unsigned i = 0; changes && i < pins->len && g_strcmp0(request->base, "lock") != 0; i++) {
+    for (unsigned i = 0; changes && i < pins->len; i++) {
         const Pin *pin = pins->pdata[i];
-        if (pin->kind != PIN_RELEASE && !requirements_find(changes, pin->wanted->name) &&
-            !add_base_of(trial, changes, pin, request->base, tools, error))
+        const char *named = base_named_for(pin, request->bases, false);
+        if (pin->kind != PIN_RELEASE && g_strcmp0(named, "lock") != 0 &&
+            !requirements_find(changes, pin->wanted->name) &&
+            !add_base_of(trial, changes, pin, named ?: pin->base_branch, tools, error))
             return NULL;
     }
     return g_steal_pointer(&changes);
@@ -139,6 +170,14 @@ static void warn_of_surprises(Trial *trial, GPtrArray *changes, const Toolchain 
     }
 }
 
+static bool holds_all_of(const Lock *lock, const Lock *other)
+{
+    EACH_OF (const Requirement, entry, other->entries)
+        if (!same_code(lock_find(other, entry->name), lock_find(lock, entry->name)))
+            return false;
+    return true;
+}
+
 static bool make_candidate(Trial *trial, GPtrArray *pins, const TrialRequest *request, const Toolchain *tools,
                            GError **error)
 {
@@ -147,6 +186,9 @@ static bool make_candidate(Trial *trial, GPtrArray *pins, const TrialRequest *re
     g_autoptr(Lock) before = changes ? lock_with_overrides(trial->base, request->overrides, error) : NULL;
     if (!before || !(trial->candidate = lock_apply(before, changes, tools, error)))
         return false;
+    if (holds_all_of(trial->base, trial->candidate) && holds_all_of(trial->candidate, trial->base))
+        return fail_input(error, "the base already holds the whole change, so there is nothing to compare; "
+                                 "name another with `--base REF`, or `--base lock`");
     say_moves("candidate", before, trial->candidate, changes, tools);
     warn_of_surprises(trial, changes, tools);
     return true;
@@ -157,10 +199,10 @@ Trial *trial_prepare(const Lock *lock, const TrialRequest *request, const Toolch
     g_autoptr(Trial) trial = g_new0(Trial, 1);
     trial->warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) pins = pins_parse(request->pins, error);
-    if (!pins || !pins_fetch(pins, lock, tools, error))
+    if (!pins || !pins_fetch(pins, lock, tools, error) || !check_bases(pins, request->bases, error))
         return NULL;
     for (unsigned i = 0; i < pins->len; i++)
-        warn(trial, tools, forge_warning(pins->pdata[i]));
+        warn(trial, tools, forge_ask(pins->pdata[i]));
     g_autoptr(GPtrArray) changes = base_changes(trial, lock, pins, request, tools, error);
     if (!changes || !(trial->base = make_base(lock, changes, request->overrides, tools, error)) ||
         !make_candidate(trial, pins, request, tools, error))

@@ -32,6 +32,11 @@ static bool read_index(const Toolchain *tools, GError **error)
     return index && json_object_update_new(tools->index, index) == 0;
 }
 
+const char *uv_index(const Toolchain *tools, GError **error)
+{
+    return read_index(tools, error) ? json_text_at(tools->index, "config") : NULL;
+}
+
 static GStrv inherit(GStrv env, const char *const *names)
 {
     for (; *names; names++)

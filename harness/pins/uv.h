@@ -5,6 +5,9 @@
 #include "pins/cache.h"
 #include "pins/toolchain.h"
 
+/* The user's index, as a text to tell one from another by. It may hold passwords. Borrowed. */
+const char *uv_index(const Toolchain *tools, GError **error);
+
 /* With the shared cache. It must run no package's code: pass --no-build, and name no Python of an environment
  * that holds packages. */
 bool uv_trusted(const Toolchain *tools, const Scratch *scratch, const char *const *arguments,

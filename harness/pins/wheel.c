@@ -1,5 +1,6 @@
 #include "pins/wheel.h"
 
+#include "pins/builder.h"
 #include "pins/git_version.h"
 #include "pins/remote.h"
 #include "pins/store.h"
@@ -10,6 +11,7 @@
 #include <stdio.h>
 
 #define CHECKSUM_FILE "sha256"
+#define NEEDS_FILE "needs"
 
 static char *checksum_of(const char *path)
 {
@@ -29,13 +31,13 @@ static char *kept_wheel(const char *folder)
 }
 
 /* Of all that a build leaves, only the wheel that matches `glob` is kept. */
-static char *build_into(const char *folder, const Scratch *scratch, const char *const *arguments,
-                        const char *glob, const char *label, const Toolchain *tools, GError **error)
+static char *build_into(const char *folder, const Scratch *scratch, const char *readable,
+                        const char *const *arguments, const char *glob, const char *label,
+                        const Toolchain *tools, GError **error)
 {
-    toolchain_say(tools, "Building %s", label);
     g_auto(ProcessOutput) output = {0};
     g_autofree char *purpose = g_strconcat("build ", label, NULL);
-    if (!uv_confined(tools, scratch, NULL, arguments, &output, error) ||
+    if (!uv_confined(tools, scratch, readable, arguments, &output, error) ||
         !toolchain_succeeded(&output, purpose, error))
         return NULL;
     g_autofree char *built = scratch_find(scratch, glob), *checksum = checksum_of(built);
@@ -52,6 +54,28 @@ static char *build_into(const char *folder, const Scratch *scratch, const char *
     return NULL;
 }
 
+/* With no builder, uv fetches what the project asks for as it goes. */
+static char *build_with(const Environment *builder, const char *folder, const char *commit, const char *label,
+                        const Toolchain *tools, GError **error)
+{
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    g_autofree char *source = scratch ? g_build_filename(scratch, "source", NULL) : NULL;
+    const char *build[] = {"build",
+                           "--wheel",
+                           "--no-sources",
+                           "--python",
+                           builder ? builder->python : tools->python,
+                           "-o",
+                           "built",
+                           "source",
+                           builder ? "--no-build-isolation" : NULL,
+                           NULL};
+    return source && store_export(commit, source, error) && git_version_furnish(commit, source, error)
+               ? build_into(folder, scratch, builder ? builder->folder : NULL, build, "built/*.whl", label,
+                            tools, error)
+               : NULL;
+}
+
 static char *build_commit(const char *folder, const char *commit, const char *label, const Toolchain *tools,
                           GError **error)
 {
@@ -61,13 +85,10 @@ static char *build_commit(const char *folder, const char *commit, const char *la
         fail_input(error, "%s is no Python project: it has neither pyproject.toml nor setup.py", label);
         return NULL;
     }
-    g_autoptr(Scratch) scratch = scratch_new(error);
-    g_autofree char *source = scratch ? g_build_filename(scratch, "source", NULL) : NULL;
-    const char *build[] = {"build", "--wheel", "--no-sources", "--python", tools->python,
-                           "-o",    "built",   "source",       NULL};
-    return source && store_export(commit, source, error) && git_version_furnish(commit, source, error)
-               ? build_into(folder, scratch, build, "built/*.whl", label, tools, error)
-               : NULL;
+    g_autoptr(Environment) builder = builder_for(pyproject, tools);
+    toolchain_say(tools, "Building %s", label);
+    return (builder ? build_with(builder, folder, commit, label, tools, NULL) : NULL)
+               ?: build_with(NULL, folder, commit, label, tools, error);
 }
 
 static char *wheel_of(const char *commit, const char *label, const Toolchain *tools, GError **error)
@@ -109,8 +130,10 @@ char *wheel_of_release(const Requirement *entry, bool build, const Toolchain *to
                              "--target", "site",    "-r", "wanted",    NULL};
     g_autofree char *label = g_strjoin(" ", entry->name, entry->version, NULL);
     g_autofree char *glob = g_strdup_printf("cache/sdists-*/%s/*.whl", entry->name);
-    if (scratch && scratch_write(scratch, "wanted", line, error))
-        wheel = build_into(folder, scratch, install, glob, label, tools, error);
+    if (scratch && scratch_write(scratch, "wanted", line, error)) {
+        toolchain_say(tools, "Building %s", label);
+        wheel = build_into(folder, scratch, NULL, install, glob, label, tools, error);
+    }
     g_autofree char *address = wheel ? address_of(wheel) : NULL;
     return address ? line_of(entry, address) : NULL;
 }
@@ -159,4 +182,18 @@ char *wheel_requirement(Requirement *entry, const Toolchain *tools, GError **err
         return NULL;
     }
     return line_of(entry, what);
+}
+
+char *wheel_needs(const char *address, const Toolchain *tools)
+{
+    g_autofree char *wheel = g_filename_from_uri(address, NULL, NULL),
+                    *folder = g_path_get_dirname(wheel ?: "");
+    g_autofree char *note = g_build_filename(folder, NEEDS_FILE, NULL);
+    char *needs = NULL;
+    if (wheel && !g_file_get_contents(note, &needs, NULL, NULL) &&
+        toolchain_script(tools, "read", "needs.py", wheel, NULL, &needs, NULL))
+        file_write_text(note, needs, NULL);
+    if (needs && !*needs)
+        g_clear_pointer(&needs, g_free);
+    return needs;
 }

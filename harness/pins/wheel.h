@@ -17,3 +17,6 @@ char *wheel_project_name(const char *commit, const char *label, const Toolchain 
 /* The line that installs a release from the wheel that was built of its source archive. If there is none and
  * `build` is false, NULL with no error. */
 char *wheel_of_release(const Requirement *entry, bool build, const Toolchain *tools, GError **error);
+
+/* All that a resolver reads of the wheel at a file:// address that wheel_requirement gave, or NULL. */
+char *wheel_needs(const char *address, const Toolchain *tools);

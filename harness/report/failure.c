@@ -43,7 +43,10 @@ static void put_gap(GString *out, const json_t *results, const json_t *fault)
         return;
     const json_t *gap = json_object_get(json_object_get(results, "gaps"), id);
     g_autofree char *text =
-        json_text_at(fault, "gap") ? g_strdup_printf("%s: %s", id, field(gap, "summary"))
+        json_text_at(fault, "gap")
+            ? g_strdup_printf("%s%s: %s", id,
+                              json_at(fault, "carried") ? ", carried from an earlier version" : "",
+                              field(gap, "summary"))
         : !*field(gap, "cause")
             ? g_strdup_printf("none: %s is a draft that has no cause yet", id)
             : g_strdup_printf("none: %s names this, but only for %s %s%s%s", id, field(gap, "package"),
@@ -68,7 +71,8 @@ static void put_fault(GString *out, const json_t *results, const json_t *fault, 
         put_details(out, "sent", json_object_get(fault, "sent"));
         if (!field_is(fault, "expected", field(fault, "label")))
             put_detail(out, "expected", field(fault, "expected"));
-        put_detail(out, "seen", field(fault, "seen"));
+        put_detail(out, "was", field(fault, "was"));
+        put_detail(out, json_text_at(fault, "was") ? "now" : "seen", field(fault, "seen"));
         put_details(out, "near", json_object_get(fault, "near"));
         put_detail(out, "from", json_text_at(fault, "package") ?: field(fault, "sender"));
     }
@@ -110,6 +114,23 @@ void put_failure(GString *out, const json_t *results, const json_t *row, const j
     g_string_append(out, "  rerun: ");
     put_rerun(out, results, field(row, "id"));
     g_string_append_c(out, '\n');
+}
+
+json_t *carried_gaps(const json_t *results)
+{
+    json_t *lines = json_array();
+    EACH_ITEM (row, json_object_get(results, "clauses")) {
+        for (const char *const *list = NAMES("findings", "blocked_by"); *list; list++) {
+            EACH_ITEM (fault, json_object_get(row, *list)) {
+                const json_t *gap = json_object_get(json_object_get(results, "gaps"), field(fault, "gap"));
+                g_autofree char *line = g_strdup_printf("%s, recorded for %s %s", field(fault, "gap"),
+                                                        field(gap, "package"), field(gap, "versions"));
+                if (json_at(fault, "carried") && !has_text(lines, line))
+                    json_array_append_new(lines, json_string(line));
+            }
+        }
+    }
+    return lines;
 }
 
 void put_rerun(GString *out, const json_t *results, const char *id)

@@ -7,6 +7,11 @@
  * `findings`, if given, replaces the row's own; otherwise explained ones are told briefly unless `all`. */
 void put_failure(GString *out, const json_t *results, const json_t *row, const json_t *findings, bool all);
 
+#define CARRIED_HEADING "Known gaps carried to a later version"
+
+/* A line for each gap that explains a finding on a later version than its own. */
+json_t *carried_gaps(const json_t *results);
+
 /* The command that judges one clause again. */
 void put_rerun(GString *out, const json_t *results, const char *id);
 

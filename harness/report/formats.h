@@ -14,6 +14,13 @@ void put_markdown_comparison(GString *out, const json_t *comparison);
 /* "2 rows got worse, 1 got better" and the like, with no full stop. */
 void put_comparison_headline(GString *out, const json_t *comparison);
 
+/* An entry of "wire" or "cost", as a new line of plain text. */
+char *wire_line(const json_t *entry);
+char *cost_line(const json_t *entry);
+
+/* "Judged 212 cases again, and took 1804 from the base ..."; NULL unless it was a pre-flight. */
+char *reach_line(const json_t *results);
+
 /* {REASON: [ID...]} for the rows of a comparison that could not be judged. */
 json_t *unjudged_by_reason(const json_t *comparison);
 

@@ -51,6 +51,9 @@ char *html_page(const char *script, const json_t *data)
 
 char *html_report(const json_t *results, const json_t *comparison)
 {
-    json_auto_t *data = json_pack("{s:O, s:O?}", "results", results, "comparison", comparison);
+    json_t *shown = json_copy((json_t *)results);
+    for (const char *const *unused = NAMES("stacks", "shapes", "contents"); *unused; unused++)
+        json_object_del(shown, *unused);
+    json_auto_t *data = json_pack("{s:o, s:O?}", "results", shown, "comparison", comparison);
     return html_page("harness/report/assets/report.js", data);
 }

@@ -3,8 +3,9 @@
 #include "report/formats.h"
 
 enum {
-    LONGEST_LIST = 9500, /* bytes; a summary has at most six lists */
-    FAULTS_SHOWN = 5
+    LONGEST_LIST = 5500, /* bytes; a summary has at most eleven lists */
+    FAULTS_SHOWN = 5,
+    IDS_IN_A_GROUP = 30,
 };
 
 typedef void (*PutItem)(GString *out, const json_t *item);
@@ -38,7 +39,10 @@ static void put_faults(GString *out, const json_t *faults, const char *kind)
         g_string_append_printf(out, "%s, %s", field_is(fault, "bridge", "off") ? " with the bridge off" : "",
                                kind);
         put_code(out, field(fault, "label"));
-        put_code(g_string_append(out, ": saw "), field(fault, "seen"));
+        if (json_text_at(fault, "was"))
+            put_code(g_string_append(out, ": was "), field(fault, "was"));
+        put_code(g_string_append(out, json_text_at(fault, "was") ? ", now " : ": saw "),
+                 field(fault, "seen"));
         if (json_text_at(fault, "gap"))
             put_code(g_string_append(out, ", known as "), field(fault, "gap"));
     }
@@ -91,8 +95,81 @@ static void put_change(GString *out, const json_t *change)
     put_prose(g_string_append(out, " → "), field(change, "to"));
     EACH_ITEM (why, json_object_get(change, "why"))
         put_prose(g_string_append(out, why_index ? "; " : ": "), json_string_value(why) ?: "");
+    if (json_text_at(change, "since"))
+        put_prose(g_string_append(out, "; since "), field(change, "since"));
     put_faults(out, json_object_get(change, "findings"), "");
     put_blame(out, json_object_get(change, "blame"));
+}
+
+/* Changes that share a cause: the first in full, and the names of the rest. */
+static void put_group(GString *out, const json_t *changes)
+{
+    put_change(out, json_at(changes, "0"));
+    if (json_array_size(changes) < 2)
+        return;
+    put_code(g_string_append(out, "\n  - The same cause, "), field(changes, "0.cause"));
+    EACH_ITEM (change, changes) {
+        if (change_index > IDS_IN_A_GROUP) {
+            g_string_append_printf(out, " and %zu more", json_array_size(changes) - change_index);
+            break;
+        }
+        if (change_index)
+            put_code(g_string_append(out, change_index > 1 ? ", " : ", in "), field(change, "id"));
+    }
+}
+
+static json_t *grouped(const json_t *changes)
+{
+    json_t *groups = json_array(), *last = NULL;
+    EACH_ITEM (change, changes) {
+        if (!last || !fields_equal(json_at(last, "0"), change, NAMES("cause", "since")) ||
+            strcmp(field(last, "0.blame.pin"), field(change, "blame.pin")) != 0)
+            json_array_append_new(groups, last = json_array());
+        json_array_append(last, change);
+    }
+    return groups;
+}
+
+char *wire_line(const json_t *entry)
+{
+    const char *verb = field_is(entry, "change", "gone")    ? "no longer sends"
+                       : field_is(entry, "change", "added") ? "newly sends"
+                                                            : "sends";
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, "%s %s %s%s%s", field(entry, "package"), verb, field(entry, "field"),
+                    json_text_at(entry, "field") ? " of " : "", field(entry, "topic"));
+    if (json_text_at(entry, "was"))
+        g_string_append_printf(line, " as %s, not %s", field(entry, "now"), field(entry, "was"));
+    g_string_append_printf(line, " (%s, case %s)", field(entry, "clause"), field(entry, "case"));
+    return g_string_free(line, false);
+}
+
+char *cost_line(const json_t *entry)
+{
+    return g_strdup_printf("%s: was %g %s, now %g %s", field(entry, "what"),
+                           json_number_value(json_at(entry, "was")), field(entry, "unit"),
+                           json_number_value(json_at(entry, "now")), field(entry, "unit"));
+}
+
+char *reach_line(const json_t *results)
+{
+    return json_at(results, "reach")
+               ? g_strdup_printf(
+                     "Cases judged again: %d. Taken from the base, since the change cannot reach them: %d.",
+                     field_int(results, "reach.judged"), field_int(results, "reach.reused"))
+               : NULL;
+}
+
+static void put_wire(GString *out, const json_t *entry)
+{
+    g_autofree char *line = wire_line(entry);
+    put_code(out, line);
+}
+
+static void put_cost(GString *out, const json_t *entry)
+{
+    g_autofree char *line = cost_line(entry);
+    put_prose(out, line);
 }
 
 static void put_pin(GString *out, const json_t *pin)
@@ -153,10 +230,19 @@ void put_comparison_headline(GString *out, const json_t *comparison)
         g_string_append(out, " could not be judged");
     }
     if (!worse && !unjudged)
-        g_string_append(out, field_int(comparison, "compared") ? "Nothing got worse" : "No row was judged");
-    if (field_size(comparison, "better")) {
-        put_count(g_string_append(out, ", "), field_size(comparison, "better"), "row");
-        g_string_append(out, " got better");
+        g_string_append(out, compare_fails(comparison)           ? "Something changed"
+                             : field_int(comparison, "compared") ? "Nothing got worse"
+                                                                 : "No row was judged");
+    static const char *const others[][3] = {{"better", "row", " got better"},
+                                            {"changed", "row", " failing in another way"},
+                                            {"new", "row", " failing where nothing was judged before"},
+                                            {"wire", "change", " on the wire"},
+                                            {"cost", "change", " in cost"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        if (field_size(comparison, others[i][0])) {
+            put_count(g_string_append(out, ", "), field_size(comparison, others[i][0]), others[i][1]);
+            g_string_append(out, others[i][2]);
+        }
     }
     g_string_append_printf(out, " (%d judged", field_int(comparison, "compared"));
     if (field_int(comparison, "left_out"))
@@ -168,8 +254,13 @@ void put_comparison_headline(GString *out, const json_t *comparison)
 void put_markdown_comparison(GString *out, const json_t *comparison)
 {
     json_auto_t *reasons = unjudged_by_reason(comparison);
-    put_list(out, "Worse", json_object_get(comparison, "worse"), put_change);
+    json_auto_t *groups = grouped(json_object_get(comparison, "worse"));
+    put_list(out, "Worse", groups, put_group);
     put_reasons(out, reasons);
+    put_list(out, "Changed on the wire", json_object_get(comparison, "wire"), put_wire);
+    put_list(out, "Changed in cost", json_object_get(comparison, "cost"), put_cost);
+    put_list(out, "Failing in another way", json_object_get(comparison, "changed"), put_change);
+    put_list(out, "Failing where nothing was judged before", json_object_get(comparison, "new"), put_change);
     put_list(out, "Better", json_object_get(comparison, "better"), put_change);
     put_list(out, "Pins that moved", json_object_get(comparison, "pins"), put_pin);
 }
@@ -217,11 +308,15 @@ char *markdown_summary(const json_t *results, const json_t *comparison)
     GString *out = g_string_new("## ovos-conform: ");
     if (comparison) {
         put_comparison_headline(out, comparison);
-        put_markdown_comparison(g_string_append_c(out, '\n'), comparison);
+        g_autofree char *reach = reach_line(results);
+        g_string_append_printf(out, reach ? "\n\n%s\n" : "\n", reach);
+        put_markdown_comparison(out, comparison);
     } else {
         put_run(out, results);
     }
     json_auto_t *notes = json_array(), *discarded = results_voided(json_object_get(results, "clauses"));
+    json_auto_t *carried = carried_gaps(results);
+    put_list(out, CARRIED_HEADING, carried, put_quoted);
     put_list(out, "Discarded, and run again", discarded, put_discarded);
     json_array_extend(notes, json_object_get(results, "warnings"));
     EACH_ITEM (override, json_object_get(results, "overrides"))

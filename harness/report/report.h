@@ -13,5 +13,5 @@ bool report_write(const char *folder, const json_t *results, const json_t *compa
 /* The matrix, the failures in full, the slowest cases and a last line of totals. */
 void report_print(FILE *stream, const json_t *results);
 
-/* What got worse (in full), better, or could not be judged, the pins that moved, and a last line. */
+/* What got worse, by cause; then the comparison's other lists, and a last line. */
 void report_print_comparison(FILE *stream, const json_t *results, const json_t *comparison);

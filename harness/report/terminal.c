@@ -9,6 +9,7 @@
 
 enum {
     SLOWEST_SHOWN = 5,
+    FINDINGS_SHOWN = 5,
     LONGEST_NOTE = 70,
     WIDEST_ID = 64
 };
@@ -152,6 +153,22 @@ static void put_discarded(GString *out, const json_t *results)
     }
 }
 
+static char *copy_text(const json_t *text)
+{
+    return g_strdup(field(text, ""));
+}
+
+static void put_lines(GString *out, const char *heading, const json_t *items,
+                      char *(*line_of_item)(const json_t *))
+{
+    EACH_ITEM (item, items) {
+        g_autofree char *line = line_of_item(item);
+        g_string_append_printf(out, item_index ? "  " : "\n%s\n  ", heading);
+        put_line(out, line, SIZE_MAX);
+        g_string_append_c(out, '\n');
+    }
+}
+
 static void put_spec_totals(GString *out, json_t *specs)
 {
     if (json_object_size(specs) < 2)
@@ -189,6 +206,8 @@ void report_print(FILE *stream, const json_t *results)
         g_string_append_printf(out, "\nClauses that hold: %s\n", bridge->str);
     put_slowest(out, rows);
     put_discarded(out, results);
+    json_auto_t *carried = carried_gaps(results);
+    put_lines(out, CARRIED_HEADING, carried, copy_text);
     put_failures(out, stream, results);
 
     g_autoptr(GString) last = g_string_new(NULL);
@@ -221,25 +240,60 @@ static void put_moved_pins(GString *out, const json_t *pins)
     }
 }
 
+static void put_briefly(GString *out, FILE *stream, Verdict colour, const char *word, const json_t *change)
+{
+    put_heading(out, stream, colour, word, change);
+    put_change(out, change);
+    EACH_ITEM (finding, json_object_get(change, "findings")) {
+        g_autofree char *line =
+            finding_index == FINDINGS_SHOWN
+                ? g_strdup_printf("  and %zu more", field_size(change, "findings") - finding_index)
+                : g_strdup_printf("  case %s: %s: was %s, now %s", field(finding, "case"),
+                                  field(finding, "label"),
+                                  json_text_at(finding, "was") ?: field(finding, "seen"),
+                                  json_text_at(finding, "now") ?: field(finding, "seen"));
+        put_line(out, line, 4 * (size_t)LONGEST_NOTE);
+        g_string_append_c(out, '\n');
+        if (finding_index == FINDINGS_SHOWN)
+            break;
+    }
+}
+
+/* Of the rows that share a cause, the first is shown in full. */
+static void put_worse(GString *out, FILE *stream, const json_t *results, const json_t *changes)
+{
+    json_auto_t *rows = results_by_id(json_object_get(results, "clauses"));
+    EACH_ITEM (change, changes) {
+        const json_t *row = json_object_get(rows, field(change, "id"));
+        bool opens_group = item_like(changes, change, NAMES("cause")) == change;
+        if (opens_group)
+            put_line(g_string_append(out, "\nCause: "), field(change, "cause"), 4 * (size_t)LONGEST_NOTE);
+        if (!opens_group || !row) {
+            put_briefly(out, stream, VERDICT_FAIL, "worse", change);
+            continue;
+        }
+        put_heading(out, stream, VERDICT_FAIL, "worse", change);
+        put_change(out, change);
+        put_failure(out, results, row, json_object_get(change, "findings"), true);
+    }
+}
+
 void report_print_comparison(FILE *stream, const json_t *results, const json_t *comparison)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    put_moved_pins(out, json_object_get(comparison, "pins"));
-    put_discarded(out, results);
-    EACH_ITEM (change, json_object_get(comparison, "better")) {
-        put_heading(out, stream, VERDICT_PASS, "better", change);
-        put_change(out, change);
-    }
+    put_worse(out, stream, results, json_object_get(comparison, "worse"));
     json_auto_t *reasons = unjudged_by_reason(comparison);
     put_errors(out, stream, reasons);
-    json_auto_t *rows = results_by_id(json_object_get(results, "clauses"));
-    EACH_ITEM (change, json_object_get(comparison, "worse")) {
-        put_heading(out, stream, VERDICT_FAIL, "worse", change);
-        put_change(out, change);
-        const json_t *row = json_object_get(rows, field(change, "id"));
-        if (row)
-            put_failure(out, results, row, json_object_get(change, "findings"), true);
-    }
+    put_lines(out, "Changed on the wire", json_object_get(comparison, "wire"), wire_line);
+    put_lines(out, "Changed in cost", json_object_get(comparison, "cost"), cost_line);
+    for (const char *const *class = NAMES("changed", "new", "better"); *class; class ++)
+        EACH_ITEM (change, json_object_get(comparison, *class))
+            put_briefly(out, stream, **class == 'b' ? VERDICT_PASS : VERDICT_XFAIL, *class, change);
+    put_moved_pins(out, json_object_get(comparison, "pins"));
+    put_discarded(out, results);
+    g_autofree char *reach = reach_line(results);
+    if (reach)
+        g_string_append_printf(out, "\n%s\n", reach);
     g_autoptr(GString) last = g_string_new(NULL);
     put_comparison_headline(last, comparison);
     finish(out, stream, compare_exit_code(comparison), last);

@@ -2,6 +2,7 @@
 
 #include "audit/audit.h"
 #include "base/intern.h"
+#include "ovos/traffic.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -27,6 +28,8 @@ typedef struct {
     const char *stack_name;
     Stack *stack;
     Judge *judge;
+    Traffic *traffic;
+    int attempts; /* on this stack */
     int boots, troubles, departures;
     const char *failure; /* once set, no stack is tried again */
     bool hopeless;
@@ -63,17 +66,36 @@ static void finish(Runner *runner, Task *task, Record *record)
     record_free(record);
 }
 
+/* Takes `facts`. */
+static void report_stack(const Runner *runner, json_t *facts)
+{
+    const AttemptsSpec *batch = runner->batch;
+    json_t *stack = json_pack("{s:s, s:s, s:s, s:b, s:i}", "name", runner->stack_name, "kind",
+                              strchr(batch->name, '-') + 1, "bridge", batch->spec.bridge ? "on" : "off",
+                              "preloaded", batch->spec.preloader >= 0, "cases", runner->attempts);
+    json_object_update_new(stack, facts);
+    batch->on_stack(stack);
+}
+
+static double lateness_of(void *stack, double from, double to)
+{
+    return stack_target(stack).lateness(stack, from, to);
+}
+
 static void stop_stack(Runner *runner)
 {
     if (!runner->stack)
         return;
+    json_t *facts = stack_usage(runner->stack);
     g_autofree char *path = g_strdup_printf("%s/%s.jsonl", runner->batch->transcripts, runner->stack_name);
     FILE *file = fopen(path, "we");
     if (file)
-        transcript_write(stack_target(runner->stack).transcript, file);
+        transcript_write(stack_target(runner->stack).transcript, file, traffic_read, runner->traffic);
     if (!file || fclose(file) != 0)
         fprintf(stderr, "ovos-conform: cannot write the transcript of %s: %s\n", runner->stack_name,
                 g_strerror(errno));
+    json_object_update_new(facts, traffic_finish(runner->traffic));
+    report_stack(runner, facts);
     g_clear_pointer(&runner->judge, judge_free);
     g_clear_pointer(&runner->stack, stack_free);
 }
@@ -95,12 +117,15 @@ static bool ensure_stack(Runner *runner)
     g_autoptr(GError) error = NULL;
     runner->stack = stack_boot(&spec, &error);
     runner->batch->on_boot();
+    runner->attempts = 0;
     if (!runner->stack) {
+        report_stack(runner, json_pack("{s:o}", "failure", json_text(error->message)));
         runner->failure = intern(error->message);
         return false;
     }
     Target target = stack_target(runner->stack);
     runner->judge = judge_new(&target);
+    runner->traffic = traffic_new(lateness_of, runner->stack);
     return true;
 }
 
@@ -124,11 +149,23 @@ static void discard(Runner *runner, Task *task, Voided cause)
     record_add_voided(task->attempts, cause);
 }
 
+static void note_attempt(Runner *runner, const Task *task, const Attempt *attempt)
+{
+    g_autofree char *name = g_strjoin(" ", attempt->record->clause, attempt->record->name, NULL);
+    pthread_mutex_lock(&runner->lock);
+    runner->attempts++;
+    if (attempt->end == ATTEMPT_DONE)
+        traffic_add_attempt(runner->traffic, intern(name), attempt->nonce, task->queue == &runner->lone,
+                            attempt->first_seq, transcript_length(stack_target(runner->stack).transcript));
+    pthread_mutex_unlock(&runner->lock);
+}
+
 /* A void attempt's cause moves to the task, and leaves its record an error. */
 static Attempt attempt_case(Runner *runner, Task *task)
 {
     Attempt attempt =
         judge_attempt(runner->judge, task->plan, task->audit ? audit_begin_attempt(task->audit) : NULL);
+    note_attempt(runner, task, &attempt);
     Record *record = attempt.record;
     record->stack = record_keep(record, runner->stack_name);
     if (attempt.end == ATTEMPT_VOID)
@@ -190,7 +227,7 @@ static void blame(Record *record, const Trouble *trouble)
 {
     record_add_finding(record, (Finding){trouble->label, trouble->seen, trouble->expected, record->file,
                                          record->line, json_array(), json_array(), NO_FRAME,
-                                         trouble->service->name, trouble->service->package});
+                                         trouble->service->name, trouble->service->package, .fatal = true});
     record->traceback = record_keep(record, trouble->story);
     record_end(record, record->blocked_by ? STATUS_BLOCKED : STATUS_JUDGED, NULL);
 }
@@ -299,6 +336,8 @@ void attempts_run(const AttemptsSpec *batch)
                    .queue = plan->info.alone || batch->one_at_a_time ? &runner.lone : &runner.shared};
         g_queue_push_tail(tasks[i].queue, &tasks[i]);
     }
+    if (!batch->count)
+        ensure_stack(&runner);
     while (runner.shared.length || runner.lone.length) {
         run_shared_cases(&runner);
         run_lone_cases(&runner);

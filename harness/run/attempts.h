@@ -14,10 +14,11 @@ typedef struct {
     const char *logs, *transcripts; /* folders */
     StackSpec spec;
     const CasePlan *plans;
-    size_t count;
+    size_t count; /* with none, the stack is only booted */
     bool one_at_a_time, audit;
 
     void (*on_boot)(void);
+    void (*on_stack)(json_t *stack); /* takes an element of the results' "stacks", with its "shapes" */
     void (*on_record)(size_t number, const Record *record); /* once for each plan, from any thread */
     void (*on_hopeless)(const char *reason);                /* no other batch would fare better */
 } AttemptsSpec;

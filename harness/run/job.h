@@ -9,9 +9,10 @@ typedef struct {
     const json_t *cases; /* of [clause, index, whether of the suite for subjects, repeat] */
     const json_t *readable, *command_readable;
     const char *skills_python, *fault;
-    const json_t *subject, *config, *commands, *races;
+    const json_t *subject, *config, *commands, *races, *debug;
     Means means;
-    int holder; /* the process that keeps the run's namespaces, or 0 */
+    int holder;   /* the process that keeps the run's namespaces, or 0 */
+    int services; /* of a job with no cases */
     int bridge, preloaded, alone, audit;
     double time_scale;
 } Job;

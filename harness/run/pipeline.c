@@ -1,11 +1,13 @@
 #include "run/pipeline.h"
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "matrix/catalogue.h"
 #include "matrix/fields.h"
 #include "matrix/results.h"
 #include "run/openings.h"
 #include "run/out_folder.h"
+#include "run/reach.h"
 #include "run/subject.h"
 
 #include <math.h>
@@ -57,6 +59,47 @@ static GPtrArray *suites_of(json_t *rows, const json_t *subject_plugins)
     return suites;
 }
 
+/* Adds the base's stacks that stand for this run's, and counts the cases. */
+static void add_reused(json_t *results, const json_t *base, const Reach *reach)
+{
+    EACH_ITEM (stack, reach->stacks) {
+        json_t *copy = json_copy(stack);
+        json_object_set_new(copy, "reused", json_true());
+        json_array_append_new(json_at(results, "stacks"), copy);
+        g_auto(GStrv) ids = g_strsplit(field(stack, "shapes"), " ", -1);
+        for (char **id = ids; *id; id++)
+            json_object_set(json_at(results, "shapes"), *id, json_object_get(json_at(base, "shapes"), *id));
+    }
+    int counts[2] = {0};
+    EACH_ITEM (row, json_object_get(results, "clauses"))
+        EACH_ITEM (item, json_object_get(row, "cases"))
+            counts[json_is_true(json_object_get(item, "reused"))]++;
+    json_object_set_new(results, "reach", json_pack("{s:i, s:i}", "judged", counts[0], "reused", counts[1]));
+}
+
+/* {an installed package's folder: the checkout's own}. A skill's package is often the checkout's top. */
+static json_t *own_folders(const Environment *environment, const json_t *checkouts)
+{
+    json_t *folders = json_object();
+    EACH_MEMBER (module, digest, environment->contents) {
+        g_autofree char *installed = g_build_filename(environment->site_packages, module, "/", NULL);
+        g_autofree char *start = g_build_filename(installed, "__init__.py", NULL),
+                        *text = file_head(start, 4096);
+        EACH_ITEM (checkout, *module && text ? checkouts : NULL) {
+            for (const char *const *place = NAMES(".", "src", ""); *place; place++) {
+                g_autofree char *inner =
+                    g_build_filename(field(checkout, ""), *place, **place ? module : NULL, NULL);
+                g_autofree char *own = g_canonicalize_filename(inner, NULL),
+                                *path = g_build_filename(own, "__init__.py", NULL);
+                g_autofree char *own_text = file_head(path, 4096);
+                if (g_strcmp0(text, own_text) == 0 && (**place || *text))
+                    json_object_set_new(folders, installed, json_sprintf("%s/", own));
+            }
+        }
+    }
+    return folders;
+}
+
 static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, RunRequest request,
                                  GError **error)
 {
@@ -75,7 +118,18 @@ static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, Run
     request.races = races;
     request.on_clause = pipeline->on_row ? on_clause : NULL;
     request.clause_data = &(RowWatch){pipeline, facts};
-    RunOutcome outcome = {0};
+    /* A subject's cases are named for it, and a second lock or a command is more than the base has told of.
+     */
+    bool all = pipeline->all || request.subject_plugins || request.skill_environment ||
+               json_object_size(request.commands);
+    g_auto(Reach) reach =
+        pipeline->base ? reach_of_change(pipeline->base, request.environment, all) : (Reach){0};
+    request.reused = reach.reused;
+    request.fresh |= request.preload ? reach.fresh : 0;
+    json_auto_t *debug = pipeline->checkouts ? own_folders(request.environment, pipeline->checkouts) : NULL;
+    request.debug = debug;
+    json_auto_t *stacks = json_array(), *shapes = json_object(), *fresh_boots = json_object();
+    RunOutcome outcome = {.stacks = stacks, .shapes = shapes, .fresh_boots = fresh_boots};
     if (!run_suites(suites, &request, &outcome, error))
         return NULL;
     g_autoptr(GPtrArray) records = outcome.records;
@@ -90,7 +144,14 @@ static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, Run
         request.on_note(json_string_value(sentence), request.data);
         json_array_append(list_at(facts, "warnings"), sentence);
     }
-    return results_build(pipeline->rows, records, pipeline->gaps, facts);
+    json_t *results = results_build(pipeline->rows, records, pipeline->gaps, facts);
+    items_sort(stacks, NAMES("name"));
+    json_object_update_new(results, json_pack("{s:O, s:O, s:O, s:O*}", "contents",
+                                              request.environment->contents, "stacks", stacks, "shapes",
+                                              shapes, "fresh_boots", request.fresh ? fresh_boots : NULL));
+    if (pipeline->base)
+        add_reused(results, pipeline->base, &reach);
+    return results;
 }
 
 static Environment *prepare_skill_environment(const Pipeline *pipeline, GError **error)

@@ -11,7 +11,10 @@ typedef struct {
     const char *subject_package; /* NULL, or the only one to judge */
     json_t *rows; /* the selection; with a subject, the rows that cannot judge it are removed */
     const Gaps *gaps;
-    const json_t *facts;                     /* the results' fields that only the caller knows */
+    const json_t *base;      /* NULL, or results to take all from that the change cannot reach */
+    bool all;                /* but take nothing */
+    const json_t *checkouts; /* NULL, or under --debug the folders of those among the pins */
+    const json_t *facts;     /* the results' fields that only the caller knows */
     void (*on_row)(json_t *row, void *data); /* may be NULL; takes each row when its last case is done */
     void (*on_records)(const GPtrArray *records, void *data); /* may be NULL; all of them, at the end */
     RunRequest

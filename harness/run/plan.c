@@ -142,3 +142,15 @@ GPtrArray *plan_batches(GPtrArray *cases, int jobs, GRand *shuffle)
         ((Batch *)batches->pdata[i])->name = name_of(batches->pdata[i], i + 1);
     return batches;
 }
+
+void plan_fresh_boots(GPtrArray *batches, ServiceSet services)
+{
+    for (const Service *const *service = service_table; *service; service++) {
+        if (!(services & (*service)->bit))
+            continue;
+        Batch *batch =
+            add_batch(batches, &(PlannedCase){.info.needs = BUS | (*service)->bit, .bridge = true});
+        batch->fresh = (*service)->name;
+        batch->name = g_strdup_printf("%02u-fresh-%s", batches->len, batch->fresh);
+    }
+}

@@ -28,6 +28,7 @@ typedef struct {
     const char *scratch, *homes;
     GPtrArray *workers;
     pid_t holder;
+    int keyboard;               /* 0, or a copy of the standard input */
     const Preloader *preloader; /* or NULL */
     char *hopeless;             /* why the run ends early, or NULL */
     guint cores, started;
@@ -68,7 +69,9 @@ static json_t *job_of(const Pool *pool, const Batch *batch, const char *scratch)
                .means = request->means,
                .holder = pool->holder,
                .bridge = batch->bridge,
-               .preloaded = pool->preloader != NULL,
+               .debug = request->debug,
+               .services = (int)batch->services,
+               .preloaded = pool->preloader && !batch->fresh,
                .alone = request->alone,
                .audit = request->audit,
                .time_scale = request->time_scale});
@@ -97,14 +100,30 @@ static bool start_worker(Pool *pool, const Batch *batch, GError **error)
     Worker *worker = g_new(Worker, 1);
     *worker = (Worker){.pool = pool, .batch = batch, .reports = ends[0], .pending = g_string_new(NULL)};
     g_ptr_array_add(pool->workers, worker);
-    worker->process =
-        process_start(&(ProcessSpec){.argv = (const char *[]){PROCESS_SELF, WORKER_COMMAND, path, NULL},
-                                     .in = pool->preloader ? preloader_socket(pool->preloader) : 0,
-                                     .out = ends[1],
-                                     .err = STDERR_FILENO},
-                      error);
+    worker->process = process_start(
+        &(ProcessSpec){.argv = (const char *[]){PROCESS_SELF, WORKER_COMMAND, path, NULL},
+                       .in = pool->preloader ? preloader_socket(pool->preloader) : pool->keyboard,
+                       .out = ends[1],
+                       .err = STDERR_FILENO},
+        error);
     close(ends[1]);
     return worker->process != NULL;
+}
+
+static void keep_stack(const Worker *worker, json_t *stack)
+{
+    RunOutcome *outcome = worker->pool->outcome;
+    if (worker->batch->fresh) {
+        json_object_set(outcome->fresh_boots, worker->batch->fresh,
+                        json_object_get(stack, "failure") ?: json_null());
+        return;
+    }
+    json_object_update(outcome->shapes, json_object_get(stack, "shapes"));
+    g_autoptr(GString) ids = g_string_new(NULL);
+    EACH_MEMBER (id, shape, json_object_get(stack, "shapes"))
+        g_string_append_printf(ids, "%s%s", ids->len ? " " : "", id);
+    json_object_set_new(stack, "shapes", json_string(ids->str));
+    json_array_append(outcome->stacks, stack);
 }
 
 static void on_report(const char *line, size_t length, void *data)
@@ -117,6 +136,8 @@ static void on_report(const char *line, size_t length, void *data)
     Record *record = planned && !planned->done ? record_from_json(json_object_get(report, "record")) : NULL;
     if (record)
         pool->on_record(planned, record, pool->data);
+    if (json_object_get(report, "stack"))
+        keep_stack(worker, json_object_get(report, "stack"));
     if (json_object_get(report, "booted")) {
         worker->booted = true;
         pool->outcome->boots++;
@@ -222,8 +243,10 @@ bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHan
                  homes,
                  .holder = holder ? process_pid(holder) : 0,
                  .cores = g_get_num_processors()};
+    g_auto(Descriptor) keyboard = pool.keyboard =
+        request->debug ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : 0;
     g_autoptr(Preloader) preloader = NULL;
-    if (request->preload && !(pool.preloader = preloader = start_preloader(&pool, error)))
+    if (request->preload && batches->len && !(pool.preloader = preloader = start_preloader(&pool, error)))
         return false;
     g_autoptr(GPtrArray) workers = pool.workers = g_ptr_array_new_with_free_func(worker_free);
     for (guint next = 0; !pool.hopeless && (next < batches->len || workers->len);) {

@@ -8,6 +8,6 @@
  * without a word on it. */
 typedef void RecordHandler(PlannedCase *planned, Record *record, void *data);
 
-/* Sets the outcome's `boots` and `isolated`. */
+/* Fills in the outcome, but for its records. */
 bool pool_run(GPtrArray *batches, const RunRequest *request, int jobs, RecordHandler *on_record, void *data,
               RunOutcome *outcome, GError **error);

@@ -26,10 +26,24 @@ static const char *lacking_package(const PlannedCase *planned, const RunRequest 
     return NULL;
 }
 
+char *run_case_key(const char *clause, const char *name, bool bridge)
+{
+    return g_strjoin(" ", clause, name, bridge ? "on" : "off", NULL);
+}
+
+static const json_t *entry_for(const json_t *table, const PlannedCase *planned)
+{
+    g_autofree char *key =
+        table ? run_case_key(planned->suite->clause, planned->info.name, planned->bridge) : NULL;
+    return key ? json_object_get(table, key) : NULL;
+}
+
 static void plan_case(GPtrArray *cases, PlannedCase model, const RunRequest *request)
 {
     for (int bridge = request->bridge_on; bridge >= !request->bridge_off; bridge--) {
         model.bridge = bridge;
+        if (request->only && !model.subject && !entry_for(request->only, &model))
+            continue;
         for (model.repeat = 0; model.repeat < request->repeat; model.repeat++)
             g_ptr_array_add(cases, g_memdup2(&model, sizeof model));
     }
@@ -94,8 +108,8 @@ static void on_record(PlannedCase *planned, Record *record, void *data)
         request->on_clause(planned->suite->clause, clause->records, request->clause_data);
 }
 
-/* Gives the others, borrowed. */
-static GPtrArray *record_absent_cases(Tally *tally)
+/* Those that are absent or reused. Gives the others, borrowed. */
+static GPtrArray *record_settled_cases(Tally *tally)
 {
     GPtrArray *present = g_ptr_array_new();
     for (guint i = 0; i < tally->cases->len; i++) {
@@ -104,12 +118,18 @@ static GPtrArray *record_absent_cases(Tally *tally)
         g_autofree char *reason =
             package ? g_strdup_printf("the lock has no %s; `ovos-conform lock %s` adds it", package, package)
                     : NULL;
-        if (reason)
+        const json_t *known = reason ? NULL : entry_for(tally->request->reused, planned);
+        Record *reused = known ? results_record(json_at(known, "0"), json_at(known, "1")) : NULL;
+        if (reused) {
+            reused->reused = true;
+            on_record(planned, reused, tally);
+        } else if (reason) {
             on_record(planned,
                       record_end(record_for_case(planned->suite, planned->index), STATUS_ABSENT, reason),
                       tally);
-        else
+        } else {
             g_ptr_array_add(present, planned);
+        }
     }
     return present;
 }
@@ -122,11 +142,12 @@ bool run_suites(GPtrArray *suites, const RunRequest *request, RunOutcome *outcom
     g_autoptr(GHashTable) clauses = tally_clauses(cases);
     Tally tally = {request, cases, clauses, 0};
     request->on_cases(0, cases->len, request->data);
-    g_autoptr(GPtrArray) present = record_absent_cases(&tally);
+    g_autoptr(GPtrArray) present = record_settled_cases(&tally);
 
     int jobs = request->jobs ?: MOST_STACKS_PER_CORE * (int)g_get_num_processors();
     g_autoptr(GRand) shuffle = request->shuffle_seed ? g_rand_new_with_seed(*request->shuffle_seed) : NULL;
     g_autoptr(GPtrArray) batches = plan_batches(present, jobs, shuffle);
+    plan_fresh_boots(batches, request->fresh);
     if (!pool_run(batches, request, jobs, on_record, &tally, outcome, error))
         return false;
 

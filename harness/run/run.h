@@ -1,6 +1,7 @@
 /* Judges suites on real stacks, a worker process per stack. */
 #pragma once
 
+#include "judge/registry.h"
 #include "matrix/record.h"
 #include "pins/environment.h"
 
@@ -15,6 +16,10 @@ typedef struct {
     const json_t *races;                       /* as gaps_race_sites gives them */
     const json_t *readable, *command_readable; /* as run/openings.h gives them */
     Means means;
+    const json_t *debug; /* NULL, or as stack/stack.h has it */
+    /* NULL, or by run_case_key: the only cases to run; and [row, case] of those to take from another run. */
+    const json_t *only, *reused;
+    ServiceSet fresh;  /* services to boot once more, each by itself and without the preloader */
     const char *fault; /* NULL, or as bus/fault.h reads it */
     bool bridge_on, bridge_off;
     bool preload; /* fork the services from a Python that has imported their libraries */
@@ -34,9 +39,12 @@ typedef struct {
 } RunRequest;
 
 typedef struct {
-    GPtrArray *records; /* the caller's, as results_fold leaves them */
+    GPtrArray *records;                    /* the caller's, as results_fold leaves them */
+    json_t *stacks, *shapes, *fresh_boots; /* borrowed, and filled as docs/results.md has them */
     int boots;
 } RunOutcome;
+
+char *run_case_key(const char *clause, const char *name, bool bridge);
 
 /* `suites` is an array of Suite. Trouble with one stack is in its cases' records, and is no error. */
 bool run_suites(GPtrArray *suites, const RunRequest *request, RunOutcome *outcome, GError **error);

@@ -35,6 +35,11 @@ static void report_record(size_t number, const Record *record)
     report(json_pack("{s:I, s:o}", "case", (json_int_t)number, "record", record_to_json(record)));
 }
 
+static void report_stack(json_t *stack)
+{
+    report(json_pack("{s:o}", "stack", stack));
+}
+
 static void report_hopeless(const char *reason)
 {
     report(json_pack("{s:o}", "hopeless", json_text(reason)));
@@ -87,8 +92,9 @@ static void run_job(const Job *job, const char *logs, const char *transcripts)
                                  .python = job->python,
                                  .skills_python = job->skills_python,
                                  .uv = job->uv,
-                                 .services = plans->info.needs,
-                                 .profile = plans->info.profile,
+                                 .services = plans ? plans->info.needs : (ServiceSet)job->services,
+                                 .profile = plans ? plans->info.profile : NULL,
+                                 .debug = job->debug,
                                  .fault = fault,
                                  .subject = job->subject,
                                  .config = job->config,
@@ -106,6 +112,7 @@ static void run_job(const Job *job, const char *logs, const char *transcripts)
                         .one_at_a_time = job->alone || job->subject,
                         .audit = job->audit,
                         .on_boot = report_boot,
+                        .on_stack = report_stack,
                         .on_record = report_record,
                         .on_hopeless = report_hopeless});
 }

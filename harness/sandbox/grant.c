@@ -77,7 +77,7 @@ bool grant_enter(Means means, const Grant *grant, Confinement kind, GError **err
     /* A ruleset made in one view says nothing of the views that the preloader's forks will join. */
     if (kind == CONFINE_PRELOADER && means.view)
         means.landlock = 0;
-    g_auto(Ruleset) ruleset = grant_ruleset(means, grant, error);
+    g_auto(Descriptor) ruleset = grant_ruleset(means, grant, error);
     return ruleset >= 0 && (!ruleset || landlock_enter(ruleset, error)) &&
            (!means.seccomp || filter_install(means, kind, error));
 }

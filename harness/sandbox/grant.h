@@ -1,6 +1,7 @@
 /* What confined code may reach, beyond the system's programs and libraries. */
 #pragma once
 
+#include "base/descriptors.h"
 #include "sandbox/means.h"
 
 /* JSON arrays, borrowed. A path is absolute, covers all below it, and is passed over if it is not there. */
@@ -20,10 +21,7 @@ bool paths_cover(const json_t *paths, const char *path);
 
 /* A Landlock ruleset for ProcessSpec; declare it g_auto. It also keeps the process from signalling any but
  * its own descendants. 0 if the machine has no Landlock, and -1 on error. */
-typedef int Ruleset;
-void ruleset_clear(Ruleset *ruleset);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ruleset, ruleset_clear)
-Ruleset grant_ruleset(Means means, const Grant *grant, GError **error);
+Descriptor grant_ruleset(Means means, const Grant *grant, GError **error);
 
 /* A new path by which this process, and none that it starts, can reach a folder that is out of its view. Add
  * it to the grant. */

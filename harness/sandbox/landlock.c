@@ -62,13 +62,7 @@ static bool add_rules(int ruleset, Means means, const Grant *grant, guint64 ever
     return added;
 }
 
-void ruleset_clear(Ruleset *ruleset)
-{
-    if (*ruleset > 0)
-        close(*ruleset);
-}
-
-Ruleset grant_ruleset(Means means, const Grant *grant, GError **error)
+Descriptor grant_ruleset(Means means, const Grant *grant, GError **error)
 {
     if (!means.landlock)
         return 0;
@@ -81,7 +75,7 @@ Ruleset grant_ruleset(Means means, const Grant *grant, GError **error)
     if (ruleset >= 0 && add_rules(ruleset, means, grant, handled.files))
         return ruleset;
     fail_trouble(error, "cannot make a Landlock ruleset: %s", g_strerror(errno));
-    ruleset_clear(&ruleset);
+    descriptor_clear(&ruleset);
     return -1;
 }
 

@@ -9,7 +9,7 @@
 bool companion_start(Member *member, GError **error)
 {
     const char *const *argv = member->service->companion, *home = member->stack->spec.home;
-    g_auto(Ruleset) ruleset = stack_ruleset(member->stack, false, error);
+    g_auto(Descriptor) ruleset = stack_ruleset(member->stack, false, error);
     if (ruleset < 0)
         return false;
     int ends[2];

@@ -180,6 +180,13 @@ GStrv stack_environment(Stack *stack, const Service *service, const json_t *chan
     json_object_set_new(variables, "CONFORM_BUS_PORT", json_deep_copy(stack_lookup(tap, stack)));
     json_object_set_new(variables, "MYCROFT_SYSTEM_CONFIG",
                         json_sprintf("%s/%s.conf", text_of(stack, "system"), service->name));
+    json_object_set_new(variables, "CONFORM_IMPORTS",
+                        json_sprintf("%s/%s.imports", stack->spec.home, service->name));
+    if (stack->spec.debug)
+        merge_template(stack, variables,
+                       "{\"PYTHONBREAKPOINT\": \"conform_debugger.set_trace\", "
+                       "\"CONFORM_DEBUGGER_SOCKET\": \"$home/" DEBUGGER_SOCKET "\"}",
+                       NULL);
     if (!stack->spec.bridge)
         merge_template(stack, variables, J({"OVOS_BUS_MODERNIZE": "0", "OVOS_BUS_EMIT_LEGACY": "0"}), NULL);
     json_merge(variables, json_object_get(stack->env, service->name));
@@ -207,7 +214,7 @@ static json_t *own_ports(Stack *stack)
     return ports;
 }
 
-Ruleset stack_ruleset(Stack *stack, bool for_command, GError **error)
+Descriptor stack_ruleset(Stack *stack, bool for_command, GError **error)
 {
     const StackSpec *spec = &stack->spec;
     json_auto_t *read = json_deep_copy(for_command ? spec->command_readable : spec->readable);

@@ -29,9 +29,10 @@ static void on_line(const char *line, size_t length, void *data)
 {
     Member *member = data;
     const char *name = member->service->name;
-    json_t *note = json_pack("{s:o, s:s*}", "line", json_text(line), "level", log_level(line));
+    g_autofree char *own = member->stack->spec.debug ? debug_with_own_paths(member->stack, line) : NULL;
+    json_t *note = json_pack("{s:o, s:s*}", "line", json_text(own ?: line), "level", log_level(line));
     if (transcript_note(member->stack->transcript, ENTRY_LOG, name, name, note, NULL)) {
-        fwrite(line, 1, length, member->log);
+        fwrite(own ?: line, 1, own ? strlen(own) : length, member->log);
         fputc('\n', member->log);
     }
     member_heed_line(member, &member->tracebacks, line);
@@ -110,7 +111,7 @@ static Process *launch(const Member *member, const char *const *command, const j
     g_auto(GStrv) variables = stack_environment(member->stack, service, environment);
     const char *const *env = (const char *const *)variables;
     bool swapped = json_object_get(spec->commands, service->name);
-    g_auto(Ruleset) ruleset = stack_ruleset(member->stack, swapped, error);
+    g_auto(Descriptor) ruleset = stack_ruleset(member->stack, swapped, error);
     if (ruleset < 0)
         return NULL;
     Process *process = NULL;

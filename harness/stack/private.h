@@ -20,6 +20,7 @@ typedef struct {
     int output;
     FILE *log;
     TracebackReader tracebacks;
+    double first_megabytes;
     /* Under the stack's lock: */
     bool stopping, connected;
     unsigned answered; /* the number of the latest probe */
@@ -36,7 +37,10 @@ struct Stack {
     json_t *env, *answers; /* merged from the set-ups */
     Link *spare;           /* for raw frames, which only lone cases send */
     Lateness *lateness;
-    pthread_t watch;
+    _Atomic double settled_at; /* up to when the lateness is known */
+    json_t *boot;
+    pthread_t watch, debug;
+    int debugger_socket; /* 0 while that thread is not running */
     _Atomic bool booted, closing, troubled;
     /* Under the lock: */
     pthread_mutex_t lock;
@@ -64,6 +68,15 @@ void trouble_report_lost_link(Stack *stack);
 void *trouble_keep_watch(void *data);
 double stack_lateness(Stack *stack, double from, double to);
 void stack_provoke(Stack *stack);
+
+/* usage.c */
+void usage_note_boot(Stack *stack, double started);
+
+/* debug.c */
+#define DEBUGGER_SOCKET "debugger.sock"
+bool debug_start(Stack *stack, GError **error);
+void debug_stop(Stack *stack);
+char *debug_with_own_paths(const Stack *stack, const char *text);
 
 /* companion.c */
 bool companion_start(Member *member, GError **error);

@@ -105,22 +105,24 @@ static ServiceSet connected_of(Stack *stack, ServiceSet services)
 
 static bool await_readiness(Stack *stack, GError **error)
 {
-    double seconds = BOOT_SECONDS * stack->spec.time_scale, deadline = clock_now() + seconds, next_probe = 0;
+    double seconds = BOOT_SECONDS * stack->spec.time_scale, started = clock_now(), next_probe = 0;
     for (;;) {
         unsigned long pulse = transcript_pulse(stack->transcript);
         ServiceSet silent = stack_silent(stack, stack->spec.services, 1);
         if (stack_trouble(stack))
             return fail_trouble(error, "while booting, %s", trouble_story(stack));
-        if (!silent)
+        if (!silent) {
+            usage_note_boot(stack, started);
             return true;
-        if (clock_now() > deadline)
+        }
+        if (clock_now() > started + seconds && !stack->spec.debug)
             return report_slow_boot(stack, silent, seconds, error);
         /* A probe that comes before its service listens is lost. */
         if (clock_now() >= next_probe) {
             ServiceSet listening = silent & BUS ?: connected_of(stack, silent);
             if (listening)
                 stack_probe(stack, listening);
-            next_probe = clock_now() + boot_probe_interval(clock_now() - (deadline - seconds));
+            next_probe = clock_now() + boot_probe_interval(clock_now() - started);
         }
         transcript_wait(stack->transcript, pulse, NULL, NULL, next_probe);
     }
@@ -183,7 +185,8 @@ Stack *stack_boot(const StackSpec *spec, GError **error)
             stack->members[stack->member_count++] = (Member){.stack = stack, .service = *service};
     home_define_names(stack);
     if (!folder_make(spec->home, error) || !folder_make(spec->log_folder, error) ||
-        !connect_members(stack, error) || !home_furnish(stack, error) || !start_members(stack, error) ||
+        !connect_members(stack, error) || !home_furnish(stack, error) ||
+        (spec->debug && !debug_start(stack, error)) || !start_members(stack, error) ||
         !await_readiness(stack, error) || !start_watch(stack, error))
         g_clear_pointer(&stack, stack_free);
     return stack;
@@ -199,6 +202,7 @@ void stack_free(Stack *stack)
         process_free(member->companion);
     if (stack->booted)
         pthread_join(stack->watch, NULL);
+    debug_stop(stack);
     if (stack->wire)
         wire_free(stack->wire);
     if (stack->calls)
@@ -208,6 +212,7 @@ void stack_free(Stack *stack)
         close(g_array_index(stack->reserved_sockets, int, i));
     g_array_unref(stack->reserved_sockets);
     tree_remove(stack->spec.home);
+    json_decref(stack->boot);
     json_decref(stack->env);
     json_decref(stack->answers);
     json_decref(stack->names);
@@ -226,6 +231,7 @@ Target stack_target(Stack *stack)
                     .transcript = stack->transcript,
                     .calls = stack->calls,
                     .home = stack->spec.home,
+                    .debugging = stack->spec.debug != NULL,
                     .time_scale = stack->spec.time_scale,
                     .most_turns = TURN_BUDGET,
                     .look_up = stack_lookup,

@@ -23,6 +23,7 @@ typedef struct {
     const json_t *config;   /* the user's, merged last */
     const json_t *commands; /* {service: command line} */
     const json_t *races;    /* as gaps_race_sites gives them */
+    const json_t *debug;    /* NULL, or for `run --debug` {an installed folder: the checkout's own} */
     int preloader;          /* the socket of stack/preloader.h, or -1 */
     Means means;
     const json_t *readable, *command_readable; /* paths open to every service, and to those of `commands` */
@@ -46,7 +47,10 @@ void stack_define(Stack *stack, const char *name, json_t *value);
 GStrv stack_environment(Stack *stack, const Service *service, const json_t *changes);
 
 /* A ruleset for ProcessSpec, to be declared g_auto: 0 if there is none to be had, and -1 on error. */
-Ruleset stack_ruleset(Stack *stack, bool for_command, GError **error);
+Descriptor stack_ruleset(Stack *stack, bool for_command, GError **error);
+
+/* A new object with "boot", "memory" and "imports", as docs/results.md has them. */
+json_t *stack_usage(Stack *stack);
 
 /* NULL while all is well. */
 const Trouble *stack_trouble(Stack *stack);

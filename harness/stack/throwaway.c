@@ -12,7 +12,7 @@ bool make_throwaway_environment(Stack *stack, GError **error)
                                 "--python", spec->python, "throwaway", NULL};
     g_autofree char *temporary = g_strconcat("TMPDIR=", spec->home, "/tmp", NULL);
     g_auto(ProcessOutput) output = {0};
-    g_auto(Ruleset) ruleset = stack_ruleset(stack, false, error);
+    g_auto(Descriptor) ruleset = stack_ruleset(stack, false, error);
     const char *const env[] = {temporary, NULL};
     ProcessSpec make = {.argv = argv, .env = env, .folder = spec->home, .ruleset = ruleset};
     if (ruleset < 0 || !process_run(&make, VENV_SECONDS, &output, error))

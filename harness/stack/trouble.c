@@ -5,6 +5,7 @@
 #include "base/intern.h"
 
 #define WATCH_SECONDS 0.1
+#define SETTLED_SECONDS 1.0 /* after which a new sample says no more of a moment */
 
 /* The bus client connects again after 5 s. */
 #define GONE_SECONDS 10.0
@@ -118,12 +119,15 @@ static void sample_lateness(Stack *stack, double lag)
     size_t count = 0;
     EACH_SERVICE_OF (stack, member)
         count += (pids[count] = member->pid) != 0;
+    double now = clock_now();
     lateness_sample(stack->lateness, pids, count, lag);
+    stack->settled_at = now - SETTLED_SECONDS;
 }
 
 double stack_lateness(Stack *stack, double from, double to)
 {
-    sample_lateness(stack, 0);
+    if (to > stack->settled_at)
+        sample_lateness(stack, 0);
     return lateness_between(stack->lateness, from, to);
 }
 

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define MOST_NAMED 12
-
 static const char *const roles[] = {".intent",    ".dialog",   ".entity", ".voc",
                                     ".blacklist", ".required", ".prompt", NULL};
 
@@ -39,12 +37,12 @@ static json_t *resources_in(Case *t, const char *folder)
 
 static void expect_no_faults(Case *t, const char *label, const json_t *faults)
 {
-    const char *named = "";
-    size_t count = json_array_size(faults);
-    for (size_t i = 0; i < MIN(count, MOST_NAMED); i++)
-        named = text(t, "%s%s%s", named, i ? "; " : "", json_string_value(json_array_get(faults, i)));
-    expect_that(t, label, count == 0,
-                count > MOST_NAMED ? text(t, "%s; and %zu more", named, count - MOST_NAMED) : named);
+    GString *named = g_string_new(NULL);
+    EACH_ITEM (fault, faults)
+        g_string_append_printf(named, "%s%s", named->len ? "; " : "", json_string_value(fault));
+    const char *seen = text(t, "%s", named->str);
+    g_string_free(named, true);
+    expect_that(t, label, !*seen, seen);
 }
 
 /* `check` adds a line to `faults` for whatever is wrong with one file of one language. */

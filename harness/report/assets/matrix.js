@@ -17,7 +17,7 @@ function faultNote(fault, verdict, gaps) {
     ["at", fault.file && code(`${fault.file}:${fault.line}`)],
     ["sent", lines(fault.sent)], ["expected", fault.expected !== fault.label && code(fault.expected)],
     ["seen", code(fault.seen)], ["near", lines(fault.near)], ["from", fault.package ?? fault.sender],
-    ["known gap", fault.gap && gapNote(fault.gap, gaps[fault.gap])],
+    [fault.carried ? "known gap, carried" : "known gap", fault.gap && gapNote(fault.gap, gaps[fault.gap])],
     ["no gap", fault.near_gap && `${fault.near_gap} names this, but does not apply to this run`],
   ]));
 }
@@ -26,7 +26,8 @@ function caseView(row, item, results) {
   const own = (list) => (list ?? []).filter((fault) => fault.case === item.case && fault.bridge === item.bridge);
   const findings = own(row.findings), controls = own(row.blocked_by), gaps = results.gaps ?? {};
   const notes = [item.bridge === "off" || results.bridge === "both" ? `bridge ${item.bridge}` : "",
-    item.via && "via legacy", item.seconds && `${item.seconds.toFixed(2)} s`, item.stack];
+    item.via && "via legacy", item.seconds && `${item.seconds.toFixed(2)} s`, item.stack,
+    item.reused && "taken from the base"];
   const summary = [badge(item.verdict), " ", h("b", {}, item.case), " ",
     h("small", {}, notes.filter(Boolean).join(" · "))];
   const view = disclosure({ class: "case" }, summary, () => [
@@ -75,15 +76,26 @@ function specBar(spec, rows, title, choose) {
 }
 
 function comparisonView(comparison, anchor) {
-  const changes = (title, verdict, list) => list.length > 0 && [
+  const wasAndNow = (fault) => h("li", {}, `${fault.label}: was `, code(fault.was ?? fault.seen), ", now ",
+    code(fault.now ?? fault.seen));
+  const changes = (title, verdict, list) => list?.length > 0 && [
     h("h3", {}, badge(verdict, `${title}: ${list.length}`)),
     h("ul", {}, list.map((change) => h("li", {}, h("a", { href: `#${anchor}${change.id}` }, change.id),
       ` ${change.from} → ${change.to}: ${change.why.join("; ").slice(0, 300)}`,
-      change.blame?.pin && [". Guilty pin: ", code(change.blame.pin)])))];
+      change.blame?.pin && [". Guilty pin: ", code(change.blame.pin)], change.since && `. Since ${change.since}`,
+      change.findings?.length > 0 && h("ul", {}, change.findings.slice(0, 20).map(wasAndNow)))))];
   const quiet = comparison.worse.length + comparison.unjudged.length === 0;
   return h("section", {}, h("h2", {}, "Against the earlier run"),
     quiet && h("p", {}, comparison.compared ? "Nothing got worse." : "No row was judged."),
     changes("Worse", "fail", comparison.worse), changes("Could not be judged", "error", comparison.unjudged),
+    comparison.wire?.length > 0 && [h("h3", {}, "Changed on the wire"),
+      table(["Package", "Topic", "Field", "Change", "Shown by"], comparison.wire.map((entry) => [entry.package,
+        code(entry.topic), code(entry.field), entry.was ? `${entry.was} → ${entry.now}` : entry.change,
+        h("a", { href: `#${anchor}${entry.clause}` }, `${entry.clause}, ${entry.case}`)]))],
+    comparison.cost?.length > 0 && [h("h3", {}, "Changed in cost"), table(["What", "Was", "Now"],
+      comparison.cost.map((entry) => [entry.what, `${entry.was} ${entry.unit}`, `${entry.now} ${entry.unit}`]))],
+    changes("Failing in another way", "xfail", comparison.changed),
+    changes("Failing where nothing was judged before", "xfail", comparison.new),
     changes("Better", "pass", comparison.better),
     comparison.pins.length > 0 && table(["Pin that moved", "From", "To"],
       comparison.pins.map((pin) => [pin.name, code(pin.from ?? "none"), code(pin.to ?? "none")])));

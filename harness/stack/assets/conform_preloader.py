@@ -98,6 +98,7 @@ def become_service(request: Request, output: int) -> None:
     tempfile.tempdir = None
     sys.path[:1] = [request["folder"], os.environ["PYTHONPATH"]]
     del sys.argv[1:]
+    sys.modules.pop("sitecustomize", None)
 
 
 def start() -> str:
@@ -119,6 +120,7 @@ def start() -> str:
         os.close(ruleset)
     for descriptor in (lifeline, output, reaper):
         os.close(descriptor)
+    importlib.import_module("sitecustomize")  # the stack's, as a fresh Python would
     return str(request["module"])
 
 

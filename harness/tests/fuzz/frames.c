@@ -103,7 +103,7 @@ static void check_written(Transcript *transcript)
     g_autofree char *text = NULL;
     size_t size;
     FILE *file = open_memstream(&text, &size);
-    transcript_write(transcript, file);
+    transcript_write(transcript, file, NULL, NULL);
     fclose(file);
     g_assert_true(g_utf8_validate_len(text, size, NULL));
     char *rest = text;

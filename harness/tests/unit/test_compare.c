@@ -40,7 +40,7 @@ static void each_move_is_worse_better_or_neither(G_GNUC_UNUSED void **state)
         g_autofree char *first = g_strconcat(moves[i][0], "," OTHER_HELD, NULL);
         g_autofree char *second = g_strconcat(moves[i][1], "," OTHER_HELD, NULL);
         json_auto_t *before = demo_run(first, NULL, NULL), *after = demo_run(second, NULL, NULL);
-        json_auto_t *comparison = compare_results(before, after);
+        json_auto_t *comparison = compare_results(before, after, false);
         if (strcmp(change_in(comparison), moves[i][2]) != 0)
             fail_msg("move %zu is %s", i, change_in(comparison));
         assert_int_equal(compare_exit_code(comparison), *moves[i][2] == 'w'   ? 1
@@ -57,7 +57,7 @@ static void the_promised_fields_are_enough(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(moves); i++) {
         json_auto_t *before = json_pack("{s:[{s:s, s:s}]}", "clauses", "id", CLAUSE, "verdict", moves[i][0]);
         json_auto_t *after = json_pack("{s:[{s:s, s:s}]}", "clauses", "id", CLAUSE, "verdict", moves[i][1]);
-        json_auto_t *comparison = compare_results(before, after);
+        json_auto_t *comparison = compare_results(before, after, false);
         assert_string_equal(change_in(comparison), moves[i][2]);
     }
 }
@@ -66,18 +66,19 @@ static void a_row_is_gone_only_if_it_was_asked_for(G_GNUC_UNUSED void **state)
 {
     json_auto_t *before = demo_run("{" HELD "}," OTHER_HELD, NULL, NULL), *after = json_deep_copy(before);
     json_array_remove(json_object_get(after, "clauses"), 0);
-    json_auto_t *gone = compare_results(before, after);
+    json_auto_t *gone = compare_results(before, after, false);
     assert_json(gone, "worse.0.to", "'gone'");
 
     json_object_set_new(after, "selectors", parsed("['demo-1/2.10', 'DEMO-1/3']"));
-    json_auto_t *narrower = compare_results(before, after);
+    json_auto_t *narrower = compare_results(before, after, false);
     assert_int_equal(compare_exit_code(narrower), EXIT_CLEAN);
     assert_json(narrower, "left_out", "1");
 }
 
 static void two_runs_that_judged_nothing_prove_nothing(G_GNUC_UNUSED void **state)
 {
-    json_auto_t *run = demo_run("{'status': 'absent'}", NULL, NULL), *comparison = compare_results(run, run);
+    json_auto_t *run = demo_run("{'status': 'absent'}", NULL, NULL),
+                *comparison = compare_results(run, run, false);
     assert_int_equal(compare_exit_code(comparison), EXIT_TROUBLE);
 }
 
@@ -88,7 +89,8 @@ static void bridge_modes_are_compared_like_with_like(G_GNUC_UNUSED void **state)
         demo_run("{" HELD "}, {" SAW("2") ", 'bridge': 'off'}", NULL, "'bridge': 'both'");
     json_auto_t *both_fail =
         demo_run("{" SAW("2") "}, {" SAW("2") ", 'bridge': 'off'}", NULL, "'bridge': 'both'");
-    json_auto_t *wider = compare_results(on, off_fails), *spread = compare_results(off_fails, both_fail);
+    json_auto_t *wider = compare_results(on, off_fails, false),
+                *spread = compare_results(off_fails, both_fail, false);
     assert_string_equal(change_in(wider), "same");
     assert_json(spread, "worse.0.findings.0.bridge", "'on'");
     assert_json(spread, "worse.0.findings.1", NULL);
@@ -102,7 +104,7 @@ static void pins_that_moved_are_listed(G_GNUC_UNUSED void **state)
     json_auto_t *after = demo_run(
         "", NULL,
         "'pins': {'d': {'version': '2'}, 'a': {'version': '1'}, 'c': {'version': '1', 'commit': 'bb'}}");
-    json_auto_t *comparison = compare_results(before, after);
+    json_auto_t *comparison = compare_results(before, after, false);
     assert_json(comparison, "pins",
                 "[{'name': 'b', 'from': '1', 'to': null}, {'name': 'c', 'from': '1@aa', 'to': '1@bb'},"
                 " {'name': 'd', 'from': null, 'to': '2'}]");
@@ -133,8 +135,9 @@ static void properties_hold_for_random_runs(G_GNUC_UNUSED void **state)
         g_autofree char *first = random_records(random), *second = random_records(random);
         json_auto_t *a = demo_run(first, NULL, NULL), *b = demo_run(second, NULL, NULL);
         json_auto_t *b_with_gaps = demo_run(second, GAP(GAP_FINDING ", " GAP_BLOCK), NULL);
-        json_auto_t *forward = compare_results(a, b), *backward = compare_results(b, a);
-        json_auto_t *gapped = compare_results(a, b_with_gaps), *itself = compare_results(b, b_with_gaps);
+        json_auto_t *forward = compare_results(a, b, false), *backward = compare_results(b, a, false);
+        json_auto_t *gapped = compare_results(a, b_with_gaps, false),
+                    *itself = compare_results(b, b_with_gaps, false);
 
         assert_int_equal(field_size(itself, "worse") + field_size(itself, "better"), 0);
         assert_string_equal(change_in(forward), change_in(gapped));

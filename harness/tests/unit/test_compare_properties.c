@@ -54,7 +54,7 @@ static json_t *run_of(const Model *model, const char *gaps)
 /* Each changed row with its count of findings, and the exit code: all that does not depend on an order. */
 static char *gist_of(const json_t *before, const json_t *after)
 {
-    json_auto_t *comparison = compare_results(before, after);
+    json_auto_t *comparison = compare_results(before, after, false);
     GString *gist = g_string_new(NULL);
     for (const char *const *list = NAMES("worse", "unjudged", "better"); *list; list++) {
         items_sort(json_object_get(comparison, *list), NAMES("id"));
@@ -82,7 +82,7 @@ static void a_run_is_neither_worse_nor_better_than_itself(G_GNUC_UNUSED void **s
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < ROUNDS; round++) {
         Model model = random_model(random, round);
-        json_auto_t *run = run_of(&model, NULL), *comparison = compare_results(run, run);
+        json_auto_t *run = run_of(&model, NULL), *comparison = compare_results(run, run, false);
         assert_json(comparison, "worse", "[]");
         assert_json(comparison, "better", "[]");
     }
@@ -121,7 +121,7 @@ static void each_worsening_is_caught_whatever_surrounds_it(G_GNUC_UNUSED void **
         good.slots[slot] = move[0];
         bad.slots[slot] = move[1];
         json_auto_t *a = run_of(&good, NULL), *b = run_of(&bad, NULL);
-        json_auto_t *forward = compare_results(a, b), *backward = compare_results(b, a);
+        json_auto_t *forward = compare_results(a, b, false), *backward = compare_results(b, a, false);
         if (field_size(forward, "worse") != 1 || !field_is(forward, "worse.0.id", clause_of(slot)) ||
             field_size(forward, "better") || field_size(backward, "worse"))
             fail_msg("round %d, to {%s}: %s; back: %s", round, move[1], gist_of(a, b), gist_of(b, a));
@@ -138,7 +138,7 @@ static void a_changed_symptom_is_worse_both_ways(G_GNUC_UNUSED void **state)
         two.slots[slot] = SAW("2");
         three.slots[slot] = SAW("3");
         json_auto_t *a = run_of(&two, NULL), *b = run_of(&three, NULL);
-        json_auto_t *forward = compare_results(a, b), *backward = compare_results(b, a);
+        json_auto_t *forward = compare_results(a, b, false), *backward = compare_results(b, a, false);
         assert_json(forward, "worse.0.findings.0.seen", "'3'");
         assert_json(backward, "worse.0.findings.0.seen", "'2'");
     }
@@ -152,7 +152,7 @@ static void a_judged_row_that_is_gone_is_worse(G_GNUC_UNUSED void **state)
         model.slots[0] = round % 3 ? HELD : SAW("2");
         json_auto_t *whole = run_of(&model, NULL), *cut = json_deep_copy(whole);
         json_array_remove(json_object_get(cut, "clauses"), 0);
-        json_auto_t *comparison = compare_results(whole, cut);
+        json_auto_t *comparison = compare_results(whole, cut, false);
         assert_json(comparison, "worse.0.to", "'gone'");
     }
 }
@@ -164,7 +164,7 @@ static void an_error_in_the_later_run_is_never_a_pass(G_GNUC_UNUSED void **state
         Model model = random_model(random, round);
         json_auto_t *before = run_of(&model, NULL);
         model.slots[g_rand_int_range(random, 0, model.count)] = BROKEN;
-        json_auto_t *after = run_of(&model, NULL), *comparison = compare_results(before, after);
+        json_auto_t *after = run_of(&model, NULL), *comparison = compare_results(before, after, false);
         assert_int_not_equal(compare_exit_code(comparison), EXIT_CLEAN);
     }
 }

@@ -67,8 +67,8 @@ static void the_morning_says_only_what_changed(G_GNUC_UNUSED void **state)
 {
     json_auto_t *bad = demo_run("{" SAW("2") "}", NULL, NULL), *good = demo_run("{" HELD "}", NULL, NULL);
     json_auto_t *targets = json_pack("[{s:s, s:o}, {s:s, s:o, s:[s]}]", "name", "stable", "comparison",
-                                     compare_results(bad, bad), "name", "dev", "comparison",
-                                     compare_results(bad, good), "closed_gaps", "twice");
+                                     compare_results(bad, bad, false), "name", "dev", "comparison",
+                                     compare_results(bad, good, false), "closed_gaps", "twice");
     g_autofree char *text = night_summary_text(targets);
     assert_int_equal(night_summary_exit_code(targets), EXIT_CLEAN);
     assert_contains(text, "### Gaps that closed\n\n- `twice`\n");

@@ -72,7 +72,7 @@ static json_t *run_struck(int times)
 
 static void discarded_attempts_are_in_every_report(G_GNUC_UNUSED void **state)
 {
-    json_auto_t *results = run_struck(2), *comparison = compare_results(results, results);
+    json_auto_t *results = run_struck(2), *comparison = compare_results(results, results, false);
     assert_json(results, "clauses.0.cases.0.voided.0",
                 "{'reason': 'the machine was <late>', 'sender': null, 'gap': null, 'seq': 0}");
     assert_json(results, "gaps.named.kind", "'race'");
@@ -88,7 +88,7 @@ static void a_race_that_is_clearly_commoner_is_worse(G_GNUC_UNUSED void **state)
         {0, 3, EXIT_CLEAN}, {0, 10, EXIT_FINDINGS}, {20, 35, EXIT_CLEAN}, {30, 0, EXIT_CLEAN}};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         json_auto_t *before = run_struck(counts[i][0]), *after = run_struck(counts[i][1]),
-                    *comparison = compare_results(before, after);
+                    *comparison = compare_results(before, after, false);
         assert_int_equal(compare_exit_code(comparison), counts[i][2]);
     }
 }
@@ -97,8 +97,8 @@ static void a_check_that_is_no_longer_reached_is_worse(G_GNUC_UNUSED void **stat
 {
     json_auto_t *both = demo_run("{'status': 'judged', 'held': ['one marker', 'no echo']}", NULL, NULL),
                 *reworded = demo_run("{'status': 'judged', 'held': ['one marker', 'no copy']}", NULL, NULL),
-                *one = demo_run("{" HELD "}", NULL, NULL), *dropped = compare_results(both, one),
-                *added = compare_results(one, both), *same = compare_results(both, reworded);
+                *one = demo_run("{" HELD "}", NULL, NULL), *dropped = compare_results(both, one, false),
+                *added = compare_results(one, both, false), *same = compare_results(both, reworded, false);
     assert_contains(field(dropped, "worse.0.why.0"), "no longer reaches \"no echo\"");
     assert_true(compare_exit_code(added) == EXIT_CLEAN && compare_exit_code(same) == EXIT_CLEAN);
 }

@@ -46,7 +46,7 @@ static void a_shared_error_is_printed_once_and_is_never_good_news(G_GNUC_UNUSED 
 {
     json_auto_t *before = demo_run("{" HELD "}", NULL, NULL);
     json_auto_t *after = demo_run("{" BROKEN "}, {" BROKEN ", 'clause': '" OTHER_CLAUSE "'}", NULL, NULL);
-    json_auto_t *comparison = compare_results(before, after);
+    json_auto_t *comparison = compare_results(before, after, false);
     char *texts[] = {printed(after, NULL), printed(after, comparison), markdown_summary(after, NULL),
                      markdown_summary(after, comparison)};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {

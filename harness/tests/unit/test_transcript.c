@@ -116,7 +116,7 @@ static void a_written_frame_is_one_line_of_json(G_GNUC_UNUSED void **state)
     g_autofree char *written = NULL;
     size_t size;
     FILE *file = open_memstream(&written, &size);
-    transcript_write(transcript, file);
+    transcript_write(transcript, file, NULL, NULL);
     assert_int_equal(fclose(file), 0);
 
     g_auto(GStrv) lines = g_strsplit(g_strchomp(written), "\n", -1);
