@@ -12,7 +12,7 @@ permissions:
 concurrency: ovos-nightly
 
 env:
-  TARGETS: dev alpha testing stable lock
+  TARGETS: dev alpha testing stable lock old-skills
   SHARDS: 3
 
 jobs:
@@ -68,7 +68,9 @@ jobs:
       - name: Judge
         # The verdicts are weighed after the merge; only a shard with no results fails here.
         run: |
-          ./ovos-conform run --pins "$TARGET.lock" --bridge both --shard "$SHARD/$SHARDS" ||
+          skills=()
+          if [ -f "$TARGET.skills.lock" ]; then skills=(--skill-pins "$TARGET.skills.lock"); fi
+          ./ovos-conform run --pins "$TARGET.lock" "${skills[@]}" --bridge both --shard "$SHARD/$SHARDS" ||
             test -f results/results.json
       - uses: actions/upload-artifact@v6
         with:
@@ -105,12 +107,16 @@ jobs:
         run: ./ovos-conform merge shards/*/results.json --out results || test -f results/results.json
       - id: diff
         name: Compare with the last judged run
-        # A first run is compared with itself, which shows only what could not be judged.
+        # A first run is compared with itself, which shows only what could not be judged. A run that is worse
+        # becomes the baseline only if it was started by hand, which is how a regression is accepted.
         run: |
-          test -f baseline.json || cp results/results.json baseline.json
+          if [ ! -f baseline.json ]; then
+            echo "A first run, with nothing to compare it with." >> "$GITHUB_STEP_SUMMARY"
+            cp results/results.json baseline.json
+          fi
           status=0
           ./ovos-conform diff --markdown baseline.json results/results.json >> "$GITHUB_STEP_SUMMARY" || status=$?
-          if jq -e --slurpfile earlier baseline.json \
+          if { [ "$status" != 1 ] || [ "$GITHUB_EVENT_NAME" = workflow_dispatch ]; } && jq -e --slurpfile earlier baseline.json \
             '.totals.pass > 0 and .totals.error <= $earlier[0].totals.error' results/results.json; then
             cp results/results.json baseline.json
             echo "judged=true" >> "$GITHUB_OUTPUT"

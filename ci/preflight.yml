@@ -20,6 +20,14 @@ on:
         description: Selectors, parted by spaces; by default every clause
         type: string
         default: ""
+      channel:
+        description: The release channel that the rest of the stack comes from; by default the harness's lock
+        type: string
+        default: ""
+      soft_fail:
+        description: Report what got worse, but let the check pass
+        type: boolean
+        default: false
 
 permissions:
   contents: read
@@ -60,6 +68,8 @@ jobs:
         with:
           path: |
             ~/.cache/ovos-conform/bases
+            ~/.cache/ovos-conform/bytecode
+            ~/.cache/ovos-conform/resolutions
             ~/.cache/ovos-conform/tools
             ~/.cache/ovos-conform/uv
             ~/.cache/ovos-conform/wheels
@@ -73,14 +83,19 @@ jobs:
 
       - name: Pre-flight
         if: ${{ github.event_name != 'push' }}
+        continue-on-error: ${{ inputs.soft_fail }}
         env:
           PINS: ${{ inputs.pins }}
           ONLY: ${{ inputs.only }}
+          CHANNEL: ${{ inputs.channel }}
+          BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
           GITHUB_TOKEN: ${{ github.token }}
         run: |
           read -r -d '' -a arguments <<< "$PINS" || true
           read -r -d '' -a selectors <<< "$ONLY" || true
           for selector in "${selectors[@]}"; do arguments+=(--only "$selector"); done
+          if [ -n "$CHANNEL" ]; then arguments+=(--channel "$CHANNEL"); fi
+          if [ -n "$BASE" ]; then arguments+=(--base "./change=$BASE"); fi
           harness/build/ovos-conform preflight ./change "${arguments[@]}" --out results
 
       - name: Save the cache, after a red verdict too
@@ -89,6 +104,8 @@ jobs:
         with:
           path: |
             ~/.cache/ovos-conform/bases
+            ~/.cache/ovos-conform/bytecode
+            ~/.cache/ovos-conform/resolutions
             ~/.cache/ovos-conform/tools
             ~/.cache/ovos-conform/uv
             ~/.cache/ovos-conform/wheels

@@ -257,6 +257,9 @@ static json_t *cause_of(const Pair *pair, const json_t *change)
     }
     if (subject || json_is_true(json_object_get(fault, "fatal")) || !*expected)
         return json_text(seen);
+    json_auto_t *pattern = json_loads(expected, 0, NULL);
+    if (json_text_at(pattern, "type"))
+        return json_sprintf("%s: %s", field(pattern, "type"), seen);
     size_t length = *expected == '{' ? 0 : strcspn(expected, " {");
     if (!length || field_is(fault, "expected", field(fault, "label")))
         return json_sprintf("%s: %s", field(fault, "label"), seen);

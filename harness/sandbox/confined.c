@@ -32,6 +32,8 @@ static ProcessSpec wrap(const Confined *confined, const ProcessSpec *spec, GStrv
 {
     static const char *const argv[] = {PROCESS_SELF, CONFINE_COMMAND, NULL};
     const Grant *grant = &confined->grant;
+    if (!confined->means.seccomp && !confined->means.landlock && !confined->offline)
+        return *spec;
     json_auto_t *job = json_pack("[o, O, O, O?, i, b, i, o, o]", means_to_json(confined->means), grant->read,
                                  grant->write, grant->ports, confined->kind, confined->offline,
                                  confined->holder, list_of(spec->argv), list_of(spec->env));

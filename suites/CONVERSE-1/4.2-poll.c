@@ -58,10 +58,29 @@ SUITE("CONVERSE-1/4.2/decline-does-no-work", .needs = CORE | SKILLS)
     expect_none(t, "it sets no context", turn, "add_context from skills");
 }
 
-SUITE("CONVERSE-1/4.2/silence-times-out", .needs = CORE)
+/* A real skill that cannot converse may decline or stay silent; on a device most owners are such. */
+static const struct bystander {
+    CaseInfo info;
+    const char *owners, *votes, *winner;
+} bystanders[] = {
+    {CASE("main"), "$skill_silent $skill", "/ / +$skill", "$skill:converse"},
+    {CASE("plain-skill-first", .needs = SKILLS), "$skill_silent $skill", "+$skill", "$skill:converse"},
+    {CASE("plain-skill-between", .needs = SKILLS), "$skill_a $skill_silent $skill", "-$skill_a +$skill",
+     "$skill:converse"},
+    {CASE("plain-skill-and-a-decline", .needs = SKILLS), "$skill_silent $skill", "-$skill", NO_MATCH},
+};
+
+SUITE("CONVERSE-1/4.2/silence-times-out", .needs = CORE, CASES(bystanders))
 {
-    Turn *turn = run_poll(t, &converse_poll, engaged(t, "$skill_silent $skill"), "/ / +$skill");
-    const Frame *dispatch = expect_winner(t, "a slow claim beats a silent owner", turn, "$skill:converse");
+    const struct bystander *row = case_row(t);
+    if (row->info.needs & SKILLS)
+        make_skill(t, "$skill_silent", PLAIN_SKILL, NULL);
+    Turn *turn = run_poll(t, &converse_poll, engaged(t, row->owners), row->votes);
+    if (g_str_equal(row->winner, NO_MATCH)) {
+        expect_winner(t, "an owner that cannot converse wins nothing", turn, NO_MATCH);
+        return;
+    }
+    const Frame *dispatch = expect_winner(t, "a slow claim beats a silent owner", turn, row->winner);
     expect_owner(t, "the silent owner stays listed", dispatch, "$skill_silent", true);
 }
 

@@ -120,7 +120,8 @@ def start() -> str:
         os.close(ruleset)
     for descriptor in (lifeline, output, reaper):
         os.close(descriptor)
-    importlib.import_module("sitecustomize")  # the stack's, as a fresh Python would
+    with contextlib.suppress(ModuleNotFoundError):
+        importlib.import_module("sitecustomize")  # the stack's, as a fresh Python would
     return str(request["module"])
 
 

@@ -5,7 +5,9 @@ import http.client
 import json
 import os
 import subprocess
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -144,3 +146,21 @@ def daemon_fixture(tmp_path, forge):
     daemon = Daemon(tmp_path, forge)
     yield daemon
     daemon.stop()
+
+
+@pytest.fixture(name="webhook")
+def webhook_fixture():
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            status = server.status if server.accepts(body) else 400
+            server.posts += [json.loads(body)] * (status == 204)
+            self.send_response_only(status)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.posts, server.status, server.url = [], 204, f"http://127.0.0.1:{server.server_port}/secret-path"
+        server.accepts = bool
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.shutdown()

@@ -5,7 +5,7 @@
 
 static const char *change_in(const json_t *comparison)
 {
-    for (const char *const *list = NAMES("worse", "unjudged", "better"); *list; list++)
+    for (const char *const *list = NAMES("worse", "unjudged", "changed", "new", "better"); *list; list++)
         if (field_size(comparison, *list))
             return *list;
     return "same";
@@ -15,7 +15,7 @@ static void each_move_is_worse_better_or_neither(G_GNUC_UNUSED void **state)
 {
     static const char *const moves[][3] = {
         {"{" HELD "}", "{" SAW("2") "}", "worse"},
-        {"{" SAW("2") "}", "{" SAW("3") "}", "worse"},
+        {"{" SAW("2") "}", "{" SAW("3") "}", "changed"},
         {"{" SAW("2") "}", "{" SAW("2") "}", "same"},
         {"{" SAW("2") "}", "{" HELD "}", "better"},
         {"{" SAW("2") "}", "{" BLOCKED "}", "worse"},
@@ -25,7 +25,7 @@ static void each_move_is_worse_better_or_neither(G_GNUC_UNUSED void **state)
         {"{" HELD ", 'via': 'legacy'}", "{" HELD "}", "better"},
         {"{" BLOCKED "}", "{" HELD "}", "better"},
         {"{" BLOCKED "}", "{" BLOCKED "}", "same"},
-        {"{" BLOCKED "}", "{" SAW("2") "}", "worse"},
+        {"{" BLOCKED "}", "{" SAW("2") "}", "new"},
         {"{" HELD "}", "{" BROKEN "}", "unjudged"},
         {"{" SAW("2") "}", "{" BROKEN "}", "unjudged"},
         {"{" BROKEN "}", "{" BROKEN "}", "unjudged"},

@@ -56,7 +56,7 @@ static char *gist_of(const json_t *before, const json_t *after)
 {
     json_auto_t *comparison = compare_results(before, after, false);
     GString *gist = g_string_new(NULL);
-    for (const char *const *list = NAMES("worse", "unjudged", "better"); *list; list++) {
+    for (const char *const *list = NAMES("worse", "unjudged", "changed", "new", "better"); *list; list++) {
         items_sort(json_object_get(comparison, *list), NAMES("id"));
         EACH_ITEM (change, json_object_get(comparison, *list))
             g_string_append_printf(gist, "%s %s %zu; ", *list, field(change, "id"),
@@ -110,9 +110,13 @@ static void neither_order_nor_gaps_count(G_GNUC_UNUSED void **state)
 
 static void each_worsening_is_caught_whatever_surrounds_it(G_GNUC_UNUSED void **state)
 {
-    static const char *const worsenings[][2] = {
-        {HELD, SAW("2")},    {SAW("2"), SAW_TWO_THINGS}, {HELD, BLOCKED}, {HELD, ABSENT}, {HELD, UNSTABLE},
-        {HELD, HELD LEGACY}, {SAW("2"), SAW("2") LEGACY}};
+    static const char *const worsenings[][2] = {{HELD, SAW("2")},
+                                                {SAW("2") ", 'held': ['other']", SAW_TWO_THINGS},
+                                                {HELD, BLOCKED},
+                                                {HELD, ABSENT},
+                                                {HELD, UNSTABLE},
+                                                {HELD, HELD LEGACY},
+                                                {SAW("2"), SAW("2") LEGACY}};
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int round = 0; round < 4 * ROUNDS; round++) {
         const char *const *move = worsenings[round % G_N_ELEMENTS(worsenings)];
@@ -129,7 +133,7 @@ static void each_worsening_is_caught_whatever_surrounds_it(G_GNUC_UNUSED void **
     }
 }
 
-static void a_changed_symptom_is_worse_both_ways(G_GNUC_UNUSED void **state)
+static void a_changed_symptom_is_changed_both_ways(G_GNUC_UNUSED void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (int round = 0; round < ROUNDS; round++) {
@@ -139,8 +143,8 @@ static void a_changed_symptom_is_worse_both_ways(G_GNUC_UNUSED void **state)
         three.slots[slot] = SAW("3");
         json_auto_t *a = run_of(&two, NULL), *b = run_of(&three, NULL);
         json_auto_t *forward = compare_results(a, b, false), *backward = compare_results(b, a, false);
-        assert_json(forward, "worse.0.findings.0.seen", "'3'");
-        assert_json(backward, "worse.0.findings.0.seen", "'2'");
+        assert_json(forward, "changed.0.findings.0.seen", "'3'");
+        assert_json(backward, "changed.0.findings.0.seen", "'2'");
     }
 }
 
@@ -175,7 +179,7 @@ int main(void)
         cmocka_unit_test(a_run_is_neither_worse_nor_better_than_itself),
         cmocka_unit_test(neither_order_nor_gaps_count),
         cmocka_unit_test(each_worsening_is_caught_whatever_surrounds_it),
-        cmocka_unit_test(a_changed_symptom_is_worse_both_ways),
+        cmocka_unit_test(a_changed_symptom_is_changed_both_ways),
         cmocka_unit_test(a_judged_row_that_is_gone_is_worse),
         cmocka_unit_test(an_error_in_the_later_run_is_never_a_pass),
     };

@@ -115,7 +115,7 @@ static void prune_drops_only_what_the_run_shows_closed(G_GNUC_UNUSED void **stat
         {GAP(GAP_FINDING), "{" HELD ", 'case': 'renamed'}", NULL, true},
         {GAP(GAP_FINDING), "{" HELD ", 'case': 'other'}", "'tier': 'smoke'", false},
         {GAP(GAP_FINDING), "{" HELD "}", "'pins': {'ovos-core': {'version': '1.9'}}", false},
-        {GAP(GAP_FINDING), "{" SAW("3") "}", NULL, false},
+        {GAP(GAP_FINDING), "{" SAW("3") "}", NULL, true},
         {GAP(GAP_FINDING), "{" BLOCKED "}", NULL, false},
         {GAP(GAP_FINDING), "{" BROKEN "}, {" HELD ", 'case': 'other'}", NULL, false},
         {GAP(GAP_FINDING), "{" HELD "}, {" BROKEN "}", NULL, false},

@@ -28,8 +28,8 @@ static void the_last_night_follows_the_local_clock(G_GNUC_UNUSED void **state)
 static void the_shipped_targets_are_judged_in_both_modes(G_GNUC_UNUSED void **state)
 {
     json_auto_t *file = targets_load(NULL, NULL);
-    const char *const *names = NAMES("dev", "alpha", "testing", "stable", "lock");
-    assert_int_equal(field_size(file, "targets"), 5);
+    const char *const *names = NAMES("dev", "alpha", "testing", "stable", "lock", "old-skills");
+    assert_int_equal(field_size(file, "targets"), 6);
     EACH_ITEM (target, json_object_get(file, "targets")) {
         assert_string_equal(field(target, "name"), names[target_index]);
         assert_json(target, "bridge", "'both'");

@@ -63,7 +63,7 @@ static Process *fork_service(const Place *place, const Preloader *preloader, con
     assert_true(file_write_text(path, source, NULL));
     int ends[2];
     assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
-    ForkSpec spec = {"service", place->home, (const char *const *)place->env, ends[1], false};
+    ForkSpec spec = {"service", place->home, (const char *const *)place->env, ends[1], 0, false};
     Process *process = preloader_fork(preloader_socket(preloader), &spec);
     close(ends[1]);
     *output = ends[0];
@@ -73,7 +73,7 @@ static Process *fork_service(const Place *place, const Preloader *preloader, con
 static void a_forked_service_sees_what_a_fresh_one_does(void **state)
 {
     const Place *place = *state;
-    g_autoptr(Preloader) preloader = preloader_start(PYTHON, place->folder, NULL);
+    g_autoptr(Preloader) preloader = preloader_start(PYTHON, place->folder, &(Confined){0}, NULL);
     int output, code = 0;
     g_autoptr(Process) forked = fork_service(place, preloader, describe, &output);
     assert_non_null(forked);
@@ -96,7 +96,7 @@ static void a_forked_service_sees_what_a_fresh_one_does(void **state)
 static void a_forked_service_takes_its_daemon_with_it(void **state)
 {
     const Place *place = *state;
-    g_autoptr(Preloader) preloader = preloader_start(PYTHON, place->folder, NULL);
+    g_autoptr(Preloader) preloader = preloader_start(PYTHON, place->folder, &(Confined){0}, NULL);
     int output;
     Process *forked = fork_service(place, preloader, leave_a_daemon, &output);
     char said[32] = "";
@@ -113,7 +113,7 @@ static void a_library_that_breaks_leaves_the_start_to_the_caller(void **state)
     const Place *place = *state;
     g_autofree char *library = g_build_filename(place->folder, "yaml.py", NULL);
     assert_true(file_write_text(library, "import a_package_that_is_not_there\n", NULL));
-    g_autoptr(Preloader) preloader = preloader_start(PYTHON, place->folder, NULL);
+    g_autoptr(Preloader) preloader = preloader_start(PYTHON, place->folder, &(Confined){0}, NULL);
     int output;
     assert_null(fork_service(place, preloader, describe, &output));
     assert_true(preloader_gave_up(preloader));
