@@ -51,7 +51,7 @@ compile-flags:
 audit: $(BUILD)/ovos-conform
 	$< audit $(ARGS)
 
-bench: $(BUILD)/ovos-conform
+bench: $(BUILD)/ovos-conform tools
 	ci/bench.py $< $(ARGS)
 
 soak: $(BUILD)/ovos-conform

@@ -1,9 +1,13 @@
 #!/usr/bin/env python3
-"""Measures one warm `ovos-conform run`: wall time, the CPU of the stack and of the harness, memory and boots."""
+"""Measures one warm `ovos-conform run`: wall time, the CPU of the stack and of the harness, memory and boots.
+
+With no selection, it also times two pre-flights.
+"""
 
 import argparse
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -15,6 +19,8 @@ from pathlib import Path
 
 SAMPLE_SECONDS = 0.2
 CLOSE_SAMPLES = 20  # in each of those: the parent is largest for a moment, and a worker busiest just before its end
+LOCK = Path(__file__).resolve().parent.parent / "pins.lock"
+TOOLS_PYTHON = LOCK.with_name("build") / "tools/bin/python"
 WARM_UP = "PIPELINE-1/6.2/first-match-wins"
 
 
@@ -115,12 +121,46 @@ def measure(program: str, arguments: list[str]) -> Usage:
     return usage
 
 
+def timed(command: list[str], folder: Path) -> float:
+    started = time.monotonic()
+    subprocess.run(command, cwd=folder, capture_output=True, check=True)
+    return time.monotonic() - started
+
+
+def measure_preflight(program: str, package: str, selectors: list[str], target: float) -> None:
+    """A pre-flight of a new edit with the base cached, and a run of the same selection, three times in turn."""
+    version = re.findall(rf"^{package}==(\S+)", LOCK.read_text(), re.MULTILINE)[0]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        download = ["pip", "download", "-q", "--no-deps", "--no-binary", package, f"{package}=={version}"]
+        subprocess.run([str(TOOLS_PYTHON), "-m", *download], cwd=folder, check=True)
+        subprocess.run(
+            "mkdir source && tar -xzf *.tar.gz -C source --strip-components=1", shell=True, cwd=folder, check=True
+        )
+        edited = folder / "source" / package.replace("-", "_") / "__init__.py"
+        pairs = []
+        for _ in range(4):
+            edited.write_text(f"{edited.read_text()}\n# {time.time()}\n")
+            only = [f"--only={selector}" for selector in selectors]
+            preflight = timed([program, "preflight", "./source", *only], folder)
+            pairs.append((preflight, timed([program, "run", *selectors, "--out=run"], folder) if pairs else 0))
+    preflights, runs = (sum(side) / 3 for side in zip(*pairs[1:], strict=True))
+    print(
+        f"pre-flight   of an edit to {package}, {' '.join(selectors) or 'everything'}: {preflights:.1f} s, "
+        f"{preflights / runs:.2f} times a run's {runs:.1f} s (target: at most {target:.2f})",
+        flush=True,
+    )
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other arguments go to `run`.", allow_abbrev=False)
     parser.add_argument("program")
     parser.add_argument("--growth", type=int, metavar="N", help="measure again at --repeat N, and print the ratios")
     options, arguments = parser.parse_known_args()
     once = measure(options.program, arguments)
+    if not arguments and not options.growth:
+        measure_preflight(os.path.abspath(options.program), "ovos-core", [WARM_UP], 2.5)
+        measure_preflight(os.path.abspath(options.program), "ovos-audio", [], 1 / 3)
     if not options.growth:
         return once.code
     print(f"\nat --repeat {options.growth}:")

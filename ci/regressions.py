@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,26 @@ def judge(program: str, selector: str, lock: Path) -> tuple[dict[Check, str], se
     return failed, held
 
 
+def short_way_agrees(program: str, selector: str, pair: Path) -> bool:
+    """Whether a pre-flight from good.txt to bad.txt finds without --all what it finds with it."""
+    good, bad = (set(re.findall(r"^[\w.-]+==\S+", (pair / name).read_text(), re.M)) for name in ("good.txt", "bad.txt"))
+    found = []
+    for options in ([], ["--all"]):
+        with tempfile.TemporaryDirectory() as out:
+            command = [program, "preflight", f"--only={selector}", f"--pins={pair / 'good.txt'}", f"--out={out}"]
+            done = subprocess.run(
+                [*command, *options, *sorted(bad - good)], capture_output=True, text=True, check=False
+            )
+            path = Path(out, "comparison.json")
+            if not path.exists():
+                sys.exit(done.stderr)
+            comparison = json.loads(path.read_text())
+        found.append(
+            {(name, change["id"]) for name in ("worse", "changed", "new", "better") for change in comparison[name]}
+        )
+    return found[0] == found[1] != set()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
@@ -43,8 +64,10 @@ def main() -> int:
         failed, _ = judge(arguments.program, selector, PAIRS / pair["id"] / "bad.txt")
         _, held = judge(arguments.program, selector, PAIRS / pair["id"] / "good.txt")
         mended = sorted(held & failed.keys())
-        told_apart += bool(mended)
-        print(f"{'told apart' if mended else 'MISSED':10}  {pair['id']}", flush=True)
+        agrees = short_way_agrees(arguments.program, selector, PAIRS / pair["id"])
+        told_apart += bool(mended) and agrees
+        word = "MISSED" if not mended else "told apart" if agrees else "SHORT WAY"
+        print(f"{word:10}  {pair['id']}", flush=True)
         for check in mended[:3]:
             print(f"            {', '.join(check)}: {failed[check][:100]}", flush=True)
     print(f"{told_apart} of {len(pairs)} pairs told apart")

@@ -107,7 +107,7 @@ ExitCode command_preflight(char **argv)
     add_warnings(after, trial->warnings);
     reruns_boot_base(&judging, trial, before, after);
     json_auto_t *comparison = compare_results(before, after, judging.strict);
-    reruns_weigh(&judging, trial, before, comparison);
+    reruns_weigh(&judging, trial, before, after, comparison);
     if (!report_write(judging.out, after, comparison, &error))
         return error_report(error);
     g_clear_pointer(&judging.progress, progress_free);

@@ -1,6 +1,7 @@
 #include "cli/reruns.h"
 
 #include "matrix/compare.h"
+#include "matrix/compare_stacks.h"
 #include "matrix/fields.h"
 #include "ovos/services.h"
 
@@ -62,15 +63,39 @@ static json_t *cases_to_rerun(const json_t *comparison, json_t *chosen)
     return only;
 }
 
-void reruns_weigh(Judging *judging, const Trial *trial, const json_t *before, json_t *comparison)
+static void add_wire_cases(json_t *only, const json_t *comparison)
+{
+    size_t most = json_object_size(only) + 2 * MOST_CASES; /* each in both modes */
+    EACH_ITEM (entry, json_object_get(comparison, "wire")) {
+        for (int bridge = 0; bridge < 2 && json_object_size(only) < most; bridge++) {
+            g_autofree char *key = run_case_key(field(entry, "clause"), field(entry, "case"), bridge);
+            json_object_set_new(only, key, json_true());
+        }
+    }
+}
+
+/* The results, as if they had also sent all that the rerun did. */
+static json_t *with_shapes_of(const json_t *results, const json_t *rerun)
+{
+    json_t *joined = json_copy((json_t *)results), *shapes = json_copy(json_at(results, "shapes"));
+    json_object_update(shapes, json_at(rerun, "shapes"));
+    json_object_set_new(joined, "shapes", shapes);
+    return joined;
+}
+
+void reruns_weigh(Judging *judging, const Trial *trial, const json_t *before, const json_t *after,
+                  json_t *comparison)
 {
     json_auto_t *chosen = json_array(), *only = cases_to_rerun(comparison, chosen);
-    if (!json_array_size(chosen))
+    add_wire_cases(only, comparison);
+    if (!json_object_size(only))
         return;
-    toolchain_say(judging->tools, "Running what got worse %d times more, on both sides", REPEATS);
+    toolchain_say(judging->tools, "Running what differs %d times more, on both sides", REPEATS);
     Extras extras = {.only = only, .repeat = REPEATS};
     json_auto_t *base = judge_again(judging, trial->base, "base", extras);
     json_auto_t *candidate = base ? judge_again(judging, trial->candidate, "candidate", extras) : NULL;
+    json_auto_t *earlier = with_shapes_of(before, base), *later = with_shapes_of(after, candidate);
+    json_object_set_new(comparison, "wire", compare_wire(earlier, later));
     EACH_ITEM (change, candidate ? chosen : NULL) {
         const char *on_base = how_often(before, base, change),
                    *on_candidate = how_often(before, candidate, change);

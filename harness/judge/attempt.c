@@ -64,7 +64,10 @@ Attempt judge_attempt(Judge *judge, const CasePlan *plan, Reader *reader)
     t->record->seconds = (int)((clock_now() - t->started) * 1000) / 1000.0;
 
     /* Teardown's own checks are no part of the verdict. */
-    Attempt attempt = {.end = t->end, .record = t->record, .first_seq = t->first_seq};
+    Attempt attempt = {.end = t->end,
+                       .record = t->record,
+                       .first_seq = t->first_seq,
+                       .end_seq = transcript_length(t->transcript)};
     g_strlcpy(attempt.nonce, t->nonce, sizeof attempt.nonce);
     t->record = record_for_case(plan->suite, plan->index);
     attempt.spoiled = !case_tear_down(t) || t->spoiled || plan->info.spoils;

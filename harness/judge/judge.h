@@ -32,7 +32,7 @@ typedef struct {
     bool spoiled;   /* it may have left the stack in a state that would mislead another case */
     Record *record; /* the caller's; an `error` if the attempt is void or interrupted */
     char nonce[NONCE_SIZE];
-    size_t first_seq;
+    size_t first_seq, end_seq; /* of the transcript; its teardown lies beyond */
 } Attempt;
 
 Attempt judge_attempt(Judge *judge, const CasePlan *plan, Reader *reader); /* `reader` may be NULL */

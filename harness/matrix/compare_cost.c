@@ -15,6 +15,11 @@ static const Margin fastest_turn = {2, 0.05}, case_turn = {2, 0.25}, boot = {1.5
 /* One case may be slow for its company. */
 #define LEAST_SLOWER_CASES 3
 
+/* With so many cases in both runs, their own scatter tells the noise. That is far less than the machine's
+ * lateness, which adds up the waits of every thread of a crowded stack. */
+#define ENOUGH_CASES 8
+#define SCATTERS_IN_A_CASE 8
+
 typedef struct {
     double least, most; /* the bounds of what it really was */
 } Span;
@@ -25,6 +30,11 @@ static Span span_of(const json_t *time)
 {
     double seconds = json_number_value(json_at(time, "0"));
     return time ? (Span){seconds - json_number_value(json_at(time, "1")), seconds} : unknown;
+}
+
+static Span within(Span span, double noise)
+{
+    return (Span){MAX(span.least, span.most - noise), span.most};
 }
 
 static Span shorter(Span a, Span b)
@@ -66,10 +76,38 @@ static json_t *turns_of(const json_t *results)
     return turns;
 }
 
+static int by_size(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(GArray *values)
+{
+    g_array_sort(values, by_size);
+    return g_array_index(values, double, values->len / 2);
+}
+
+/* The median deviation of the cases' differences, which a change that slows them all leaves as it is. */
+static double scatter_of(json_t *earlier, json_t *later)
+{
+    g_autoptr(GArray) differences = g_array_new(false, false, sizeof(double));
+    EACH_MEMBER (name, time, later)
+        if (json_object_get(earlier, name))
+            g_array_append_val(differences,
+                               (double){span_of(time).most - span_of(json_object_get(earlier, name)).most});
+    if (differences->len < ENOUGH_CASES)
+        return INFINITY;
+    double middle = median(differences);
+    for (guint i = 0; i < differences->len; i++)
+        g_array_index(differences, double, i) = fabs(g_array_index(differences, double, i) - middle);
+    return median(differences);
+}
+
 static void compare_turns(json_t *cost, const json_t *before, const json_t *after)
 {
     json_auto_t *earlier = turns_of(before), *later = turns_of(after);
     Span was = unknown, now = unknown;
+    double scatter = scatter_of(earlier, later);
     struct {
         int count;
         const char *name;
@@ -81,11 +119,13 @@ static void compare_turns(json_t *cost, const json_t *before, const json_t *afte
             continue;
         was = shorter(was, old);
         now = shorter(now, new);
+        old = within(old, SCATTERS_IN_A_CASE * scatter);
+        new = within(new, SCATTERS_IN_A_CASE * scatter);
         bool faster = exceeds(old, new, case_turn);
         if ((faster || exceeds(new, old, case_turn)) && !moved[faster].count++)
             moved[faster] = (typeof(moved[0])){1, name, old.most, new.most};
     }
-    if (add_if_clear(cost, "the fastest turn", was, now, fastest_turn, "s"))
+    if (add_if_clear(cost, "the fastest turn", within(was, scatter), within(now, scatter), fastest_turn, "s"))
         return;
     for (int side = 0; side < 2; side++) {
         if (moved[side].count < LEAST_SLOWER_CASES + 3 * moved[!side].count)

@@ -16,13 +16,13 @@
 typedef struct {
     const char *name;
     size_t from, to;
-} LoneAttempt;
+} Span;
 
 struct Traffic {
     double (*lateness)(void *data, double from, double to);
     void *data;
     GRegex *invented;
-    GHashTable *names;      /* of cases, by nonce */
+    GHashTable *spans;      /* of Span, by nonce */
     GHashTable *plain;      /* texts without what was invented */
     GHashTable *ids;        /* of shapes, by their text */
     GHashTable *open_turns; /* entries, by tag */
@@ -37,11 +37,11 @@ Traffic *traffic_new(double (*lateness)(void *data, double from, double to), voi
     *traffic = (Traffic){lateness,
                          data,
                          g_regex_new(INVENTED, G_REGEX_RAW, 0, NULL),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                          g_hash_table_new(g_str_hash, g_str_equal),
-                         g_array_new(false, false, sizeof(LoneAttempt)),
+                         g_array_new(false, false, sizeof(Span)),
                          .shapes = json_object(),
                          {json_object(), json_object()},
                          json_object()};
@@ -51,9 +51,9 @@ Traffic *traffic_new(double (*lateness)(void *data, double from, double to), voi
 void traffic_add_attempt(Traffic *traffic, const char *name, const char *nonce, bool alone, size_t from,
                          size_t to)
 {
-    g_hash_table_insert(traffic->names, g_strdup(nonce), (void *)name);
+    g_hash_table_insert(traffic->spans, g_strdup(nonce), g_memdup2(&(Span){name, from, to}, sizeof(Span)));
     if (alone)
-        g_array_append_val(traffic->lone, ((LoneAttempt){name, from, to}));
+        g_array_append_val(traffic->lone, ((Span){name, from, to}));
 }
 
 static const char *plain(Traffic *traffic, const char *text)
@@ -115,21 +115,21 @@ static const char *shape_id(Traffic *traffic, const Entry *entry, const json_t *
     return id;
 }
 
-static const char *marked_case(const Traffic *traffic, const Entry *entry)
+static const Span *marked_case(const Traffic *traffic, const Entry *entry)
 {
     for (const char *at = entry->tag ?: entry->raw; (at = strstr(at, NONCE_PREFIX)); at++) {
         char nonce[NONCE_SIZE];
         memcpy(nonce, at, strnlen(at, sizeof nonce - 1));
         nonce[strnlen(at, sizeof nonce - 1)] = '\0';
-        if (g_hash_table_contains(traffic->names, nonce))
-            return g_hash_table_lookup(traffic->names, nonce);
+        if (g_hash_table_contains(traffic->spans, nonce))
+            return g_hash_table_lookup(traffic->spans, nonce);
     }
     return NULL;
 }
 
 static const char *lone_case(Traffic *traffic, const Entry *entry)
 {
-    const LoneAttempt *lone = (LoneAttempt *)(void *)traffic->lone->data;
+    const Span *lone = (Span *)(void *)traffic->lone->data;
     while (traffic->next_lone < traffic->lone->len && lone[traffic->next_lone].to <= entry->seq)
         traffic->next_lone++;
     return traffic->next_lone < traffic->lone->len && lone[traffic->next_lone].from <= entry->seq
@@ -161,9 +161,10 @@ void traffic_read(const Entry *entry, const json_t *frame, void *data)
     Traffic *traffic = data;
     if (entry->kind != ENTRY_BUS)
         return;
-    const char *marked = marked_case(traffic, entry), *name = marked ?: lone_case(traffic, entry);
+    const Span *marked = marked_case(traffic, entry);
+    const char *name = !marked ? lone_case(traffic, entry) : entry->seq < marked->to ? marked->name : NULL;
     if (marked && entry->tag)
-        note_turn(traffic, entry, marked);
+        note_turn(traffic, entry, marked->name);
     if (!service_package(entry->sender))
         return;
     const char *id = shape_id(traffic, entry, frame);
@@ -178,7 +179,7 @@ json_t *traffic_finish(Traffic *traffic)
     json_t *summary = json_pack("{s:o, s:o, s:o, s:o}", "shapes", traffic->shapes, "sent", traffic->sent[0],
                                 "sent_unmarked", traffic->sent[1], "turns", traffic->turns);
     g_regex_unref(traffic->invented);
-    GHashTable *tables[] = {traffic->names, traffic->plain, traffic->ids, traffic->open_turns};
+    GHashTable *tables[] = {traffic->spans, traffic->plain, traffic->ids, traffic->open_turns};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_array_unref(traffic->lone);

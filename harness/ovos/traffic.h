@@ -9,7 +9,8 @@ typedef struct Traffic Traffic;
 /* `lateness` tells how much of a span of time the machine may have taken. */
 Traffic *traffic_new(double (*lateness)(void *data, double from, double to), void *data);
 
-/* `name` is borrowed for the traffic's life. An attempt that is alone owns all from `from` up to `to`. */
+/* `name` is borrowed for the traffic's life. An attempt owns the frames from `from` up to `to` that bear its
+ * nonce, or if it was alone all of them. What follows races with its teardown. */
 void traffic_add_attempt(Traffic *traffic, const char *name, const char *nonce, bool alone, size_t from,
                          size_t to);
 

@@ -34,7 +34,7 @@ static bool read_index(const Toolchain *tools, GError **error)
 
 const char *uv_index(const Toolchain *tools, GError **error)
 {
-    return read_index(tools, error) ? json_text_at(tools->index, "config") : NULL;
+    return read_index(tools, error) ? json_text_at(tools->index, "sources") : NULL;
 }
 
 static GStrv inherit(GStrv env, const char *const *names)

@@ -184,7 +184,12 @@ static void put_reason(GString *out, const json_t *group)
     g_autoptr(GString) ids = g_string_new(NULL);
     put_some_ids(ids, json_object_get(group, "ids"));
     put_prose(out, ids->str);
-    put_code(g_string_append(out, ": "), field(group, "reason"));
+    /* A reason may end in a log, whose last line says most. */
+    const char *reason = field(group, "reason"), *last = strrchr(reason, '\n');
+    g_autofree char *first = g_strndup(reason, strcspn(reason, "\n"));
+    put_code(g_string_append(out, ": "), first);
+    if (last)
+        put_code(g_string_append(out, " … "), last + strspn(last, "\n "));
 }
 
 static void put_reasons(GString *out, json_t *reasons)

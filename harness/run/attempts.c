@@ -86,6 +86,7 @@ static void stop_stack(Runner *runner)
 {
     if (!runner->stack)
         return;
+    stack_await_quiet(runner->stack);
     json_t *facts = stack_usage(runner->stack);
     g_autofree char *path = g_strdup_printf("%s/%s.jsonl", runner->batch->transcripts, runner->stack_name);
     FILE *file = fopen(path, "we");
@@ -156,7 +157,7 @@ static void note_attempt(Runner *runner, const Task *task, const Attempt *attemp
     runner->attempts++;
     if (attempt->end == ATTEMPT_DONE)
         traffic_add_attempt(runner->traffic, intern(name), attempt->nonce, task->queue == &runner->lone,
-                            attempt->first_seq, transcript_length(stack_target(runner->stack).transcript));
+                            attempt->first_seq, attempt->end_seq);
     pthread_mutex_unlock(&runner->lock);
 }
 

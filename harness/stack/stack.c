@@ -11,6 +11,8 @@
 #define BOOT_SECONDS 90.0
 #define BOOT_PROBE_INTERVAL 0.05
 #define QUICK_BOOT_SECONDS 5.0
+#define QUIET_SECONDS 0.06
+#define LONGEST_QUIETING 1.0
 
 static void send_text(Stack *stack, const char *frame)
 {
@@ -190,6 +192,17 @@ Stack *stack_boot(const StackSpec *spec, GError **error)
         !await_readiness(stack, error) || !start_watch(stack, error))
         g_clear_pointer(&stack, stack_free);
     return stack;
+}
+
+void stack_await_quiet(Stack *stack)
+{
+    for (double deadline = clock_now() + LONGEST_QUIETING; !stack_trouble(stack) && clock_now() < deadline;) {
+        size_t length = transcript_length(stack->transcript);
+        double cpu = cpu_seconds(stack);
+        g_usleep((gulong)(QUIET_SECONDS * G_USEC_PER_SEC));
+        if (transcript_length(stack->transcript) == length && cpu_seconds(stack) - cpu < QUIET_SECONDS / 10)
+            return;
+    }
 }
 
 void stack_free(Stack *stack)

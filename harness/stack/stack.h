@@ -49,6 +49,9 @@ GStrv stack_environment(Stack *stack, const Service *service, const json_t *chan
 /* A ruleset for ProcessSpec, to be declared g_auto: 0 if there is none to be had, and -1 on error. */
 Descriptor stack_ruleset(Stack *stack, bool for_command, GError **error);
 
+/* Lets the frames that are still on their way arrive, for a second at most. */
+void stack_await_quiet(Stack *stack);
+
 /* A new object with "boot", "memory" and "imports", as docs/results.md has them. */
 json_t *stack_usage(Stack *stack);
 

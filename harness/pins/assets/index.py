@@ -3,6 +3,7 @@
 usage: index.py FOLDER_WITH_TOMLI
 
 config   a uv.toml with the passwords in it, wherever the user keeps them
+sources  the part of it that decides what is found
 secret   whether it holds any
 folders  the indexes on this machine
 ports    those of the others, and of the proxies
@@ -144,6 +145,7 @@ def main() -> None:
     places = [urlsplit(url) for url in urls + [settings[key] for key in PROXIES if key in settings]]
     answer = {
         "config": "".join(f"{key} = {toml(value)}\n" for key, value in settings.items()),
+        "sources": toml([settings.get(key, "") for key in ("index", "find-links", "no-index", "index-strategy")]),
         "secret": any("@" in place.netloc or place.query for place in places),
         "folders": [str(folder_of(Path(unquote(place.path)))) for place in places if place.scheme == "file"],
         "ports": [place.port for place in places if place.port],

@@ -23,7 +23,9 @@ def voided(results):
 def test_a_branch_that_breaks_only_in_company_is_worse(forge, tmp_path, plant, cause):
     source = "\n" + (PLANTS / f"{plant}.txt").read_text()
     forge.repository("ovos-core").commit("planted", "Plant", ("ovos_core/intent_services/service.py", "", source))
-    done = conform("preflight", "--only=PIPELINE-1/5", "ovos-core@planted", cwd=tmp_path, env=forge.env)
+    done = conform(
+        "preflight", "--only=PIPELINE-1/5", "--timeout-scale=0.3", "ovos-core@planted", cwd=tmp_path, env=forge.env
+    )
     assert (done.returncode, "got worse" in done.stdout, cause in done.stdout) == (1, True, True), done.stdout
 
 

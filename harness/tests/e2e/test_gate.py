@@ -16,6 +16,8 @@ SERVICE = "ovos_core/intent_services/service.py"
 COMMENT = "        # §9.5: universal end-marker\n"
 STRAY_FRAME = (SERVICE, COMMENT, f"{COMMENT}        self.bus.emit(message.reply('echo'))\n")
 NOTE = (SERVICE, "", "\n# A note.\n")
+FIELD = "    updated_session: Optional[Session] = None\n"
+TWICE = "_speak = PlaybackService.handle_speak\nPlaybackService.handle_speak = lambda *both: (_speak(*both), _speak(*both))\n"
 NOWHERE = "http://127.0.0.1:9"
 
 
@@ -41,6 +43,10 @@ def preflight(forge, tmp_path):
         return done
 
     return start
+
+
+def wire_of(done):
+    return [(entry["package"], entry["topic"], entry["field"], entry["change"]) for entry in done.comparison["wire"]]
 
 
 def open_pull(forge, core, number, head, base):
@@ -75,7 +81,7 @@ def test_a_checkout_that_is_its_own_base_is_no_green(preflight, core):
 
 def test_half_a_fix_is_changed_and_shows_both_symptoms(preflight, forge):
     manager = forge.repository("ovos-plugin-manager")
-    manager.edit("ovos_plugin_manager/templates/pipeline.py", "", "\nIntentHandlerMatch.lang = None\n")
+    manager.edit("ovos_plugin_manager/templates/pipeline.py", FIELD, f"{FIELD}    lang: Optional[str] = None\n")
     only = ["PIPELINE-1/4.1/plugin-declares-language"]
     done = preflight(manager.checkout, code=0, only=only)
     assert {(finding["was"], finding["seen"]) for finding in done.comparison["changed"][0]["findings"]} == {
@@ -143,7 +149,7 @@ def test_what_breaks_no_clause_shows_in_cost_and_on_the_wire(preflight, core):
 
 def test_only_what_a_change_can_reach_is_judged_again(preflight, forge):
     audio = forge.repository("ovos-audio")
-    audio.edit("ovos_audio/service.py", "", "\nPlaybackService.handle_speak = lambda self, message: None\n")
+    audio.edit("ovos_audio/service.py", "", f"\n{TWICE}")
     only = [CLAUSE, "AUDIO-1/3/speech-is-played"]
     short, whole = preflight(audio.checkout, code=1, only=only), preflight(audio.checkout, "--all", code=1, only=only)
     assert (
@@ -153,7 +159,7 @@ def test_only_what_a_change_can_reach_is_judged_again(preflight, forge):
     )
     reused = {row["id"]: {case.get("reused") for case in row["cases"]} for row in short.results["clauses"]}
     assert reused == {CLAUSE: {True}, only[1]: {None}} and whole.results["reach"]["reused"] == 0
-    assert "Taken from the base, since the change cannot reach them: 3." in short.summary
+    assert "Taken from the base, since the change cannot reach them: 1." in short.summary
 
 
 def test_an_edit_and_a_repeat_need_no_network(preflight, forge, core):
@@ -198,13 +204,13 @@ def test_debug_lends_the_terminal_to_a_breakpoint(core, tmp_path):
 def test_a_release_that_drops_the_stop_of_old_skills_shows_on_the_wire(preflight, tmp_path):
     (tmp_path / "list").write_text("ovos-core\novos-messagebus\novos-bus-client==2.8.3a1\n")
     assert conform("lock", "--from=list", "--as-of=2026-08-14", cwd=tmp_path).returncode == 0
-    wire = preflight("ovos-bus-client==2.8.2a1", "--strict", code=1, only=["STOP-1/5.2"]).comparison["wire"]
-    assert ("ovos-core", "mycroft.stop", None, "gone") in [tuple(entry.values())[:4] for entry in wire]
+    done = preflight("ovos-bus-client==2.8.2a1", "--strict", code=1, only=["STOP-1/5.2"])
+    assert ("ovos-core", "mycroft.stop", None, "gone") in wire_of(done)
 
 
-def test_a_release_whose_plain_skills_leave_the_poll_open_shows_in_cost(preflight):
+def test_a_release_whose_plain_skills_leave_the_poll_open_shows(preflight):
     pins = ["--with=ovos-workshop==9.8.18a1", "ovos-workshop==9.8.16a2"]
-    comparison = preflight(*pins, code=0, only=["CONVERSE-1/4.2/silence-times-out"]).comparison
-    assert any("turn" in entry["what"] and entry["now"] > entry["was"] for entry in comparison["cost"]) or (
-        "ovos.converse.pong" in [entry["topic"] for entry in comparison["wire"]]
-    )
+    done = preflight(*pins, code=0, only=["CONVERSE-1/4.2/silence-times-out"])
+    assert ("ovos-workshop", "ovos.converse.pong", None, "gone") in wire_of(done)
+    turns = [time for stack in done.results["stacks"] for case, time in stack["turns"].items() if "plain" in case]
+    assert len(turns) == 3 and min(turns)[0] >= 0.5  # the poll's timer
