@@ -138,7 +138,7 @@ def measure_preflight(program: str, package: str, selectors: list[str], target: 
             "mkdir source && tar -xzf *.tar.gz -C source --strip-components=1", shell=True, cwd=folder, check=True
         )
         edited = folder / "source" / package.replace("-", "_") / "__init__.py"
-        pairs = []
+        pairs: list[tuple[float, float]] = []
         for _ in range(4):
             edited.write_text(f"{edited.read_text()}\n# {time.time()}\n")
             only = [f"--only={selector}" for selector in selectors]

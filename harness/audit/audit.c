@@ -160,7 +160,7 @@ static bool wants_more(const Audit *audit)
 Record *audit_advance(Audit *audit, Record *record, bool finished)
 {
     g_autoptr(Record) rerun = audit->stage == STAGE_CLEAN ? NULL : record;
-    if (!rerun)
+    if (audit->stage == STAGE_CLEAN)
         audit->clean = record;
     else if (audit->stage == STAGE_MUTED)
         audit->passes_muted = record_passes(rerun);

@@ -18,7 +18,7 @@ static Look *note_look(Audit *audit, Case *t, const Query *query, const GPtrArra
         if (!g_str_has_prefix(earlier->key, stem))
             continue;
         ordinal++;
-        if (query->scope && earlier->query.scope == query->scope &&
+        if (selector && query->scope && earlier->query.scope == query->scope &&
             g_str_equal(earlier->query.selector->shown, selector->shown))
             look = earlier;
     }

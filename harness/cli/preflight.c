@@ -66,7 +66,9 @@ static Trial *prepare(const PreflightOptions *options, Judging *judging, GError 
     json_auto_t *stale = judging->tools->stale = json_array();
     Trial *trial = lock ? trial_prepare(lock, &request, judging->tools, error) : NULL;
     judging->tools->stale = NULL;
-    EACH_ITEM (warning, trial ? stale : NULL) {
+    if (!trial)
+        return NULL;
+    EACH_ITEM (warning, stale) {
         toolchain_say(judging->tools, "warning: %s", field(warning, ""));
         g_ptr_array_add(trial->warnings, g_strdup(field(warning, "")));
     }

@@ -10,7 +10,7 @@ typedef struct {
 } RowPair;
 
 /* Adds a change to each list of the comparison that the row belongs in. */
-void compare_row(json_t *comparison, RowPair pair);
+void compare_row(json_t *comparison, RowPair rows);
 
 /* How far a row or a case got, whatever the gaps say: "judged", "gone", or else a verdict. */
 const char *reach_of(const json_t *item);

@@ -19,6 +19,7 @@ static void traffic_clear(Traffic *traffic)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Traffic, traffic_clear)
 
+/* The topic's, and then each field's and its type's. */
 static json_t *keys_of(const json_t *shape)
 {
     json_t *keys = json_pack("[s++]", field(shape, "package"), "\n", field(shape, "topic"));
@@ -46,15 +47,45 @@ static json_t *judged_cases(const json_t *results)
     return judged;
 }
 
-/* Adds to {SHAPE: {CASE: true}}. */
-static void note_cases(json_t *by_shape, const json_t *stack, const char *list, const json_t *comparable)
+/* {KEY: true} for all that a case drew. A field that had several types in it gives none, since a case that
+ * asks until it gets an answer sees the first of them only sometimes. */
+static json_t *keys_of_case(const json_t *keys_by_shape, const char *ids)
 {
-    EACH_MEMBER (name, ids, json_object_get(stack, list)) {
-        g_autofree char *key = g_strjoin(" ", name, field(stack, "bridge"), NULL);
-        g_auto(GStrv) each = g_strsplit(json_object_get(comparable, key) ? field(ids, "") : "", " ", -1);
-        for (char **id = each; *id; id++) {
-            json_object_update_missing_new(by_shape, json_pack("{s:{}}", *id));
-            json_object_set_new(json_object_get(by_shape, *id), name, json_true());
+    json_t *keys = json_object();
+    json_auto_t *types = json_object(); /* by field: its one type's key, or null */
+    g_auto(GStrv) each = g_strsplit(ids, " ", -1);
+    for (char **id = each; *id; id++) {
+        const json_t *own = json_object_get(keys_by_shape, *id);
+        for (size_t i = 0; i < json_array_size(own); i += i ? 2 : 1) {
+            const char *key = json_string_value(json_array_get(own, i));
+            json_t *type = json_array_get(own, i + 1), *known = json_object_get(types, key);
+            json_object_set_new(keys, key, json_true());
+            if (i)
+                json_object_set(types, key, !known || json_equal(known, type) ? type : json_null());
+        }
+    }
+    EACH_MEMBER (key, type, types)
+        if (json_is_string(type))
+            json_object_set_new(keys, json_string_value(type), json_true());
+    return keys;
+}
+
+/* Notes each key that has been seen in `least` of the cases of one list. */
+static void note_shown(json_t *shown, const json_t *results, const json_t *keys_by_shape,
+                       const json_t *comparable, const char *list, int least)
+{
+    json_auto_t *counts = json_object();
+    EACH_ITEM (stack, json_object_get(results, "stacks")) {
+        EACH_MEMBER (name, ids, json_object_get(stack, list)) {
+            g_autofree char *judged = g_strjoin(" ", name, field(stack, "bridge"), NULL);
+            json_auto_t *keys =
+                json_object_get(comparable, judged) ? keys_of_case(keys_by_shape, field(ids, "")) : NULL;
+            EACH_MEMBER (key, seen, keys) {
+                json_int_t count = json_integer_value(json_object_get(counts, key)) + 1;
+                json_object_set_new(counts, key, json_integer(count));
+                if (count == least && !json_object_get(shown, key))
+                    json_object_set_new(shown, key, json_string(name));
+            }
         }
     }
 }
@@ -62,29 +93,14 @@ static void note_cases(json_t *by_shape, const json_t *stack, const char *list, 
 static Traffic traffic_of(const json_t *results, const json_t *comparable)
 {
     Traffic traffic = {json_object(), json_object()};
-    json_auto_t *marked = json_object(), *unmarked = json_object(), *votes = json_object();
-    EACH_ITEM (stack, json_object_get(results, "stacks")) {
-        note_cases(marked, stack, "sent", comparable);
-        note_cases(unmarked, stack, "sent_unmarked", comparable);
-    }
+    json_auto_t *keys_by_shape = json_object();
     EACH_MEMBER (id, shape, json_object_get(results, "shapes")) {
-        json_auto_t *keys = keys_of(shape);
-        const char *sure = json_object_iter_key(json_object_iter(json_object_get(marked, id)));
-        EACH_ITEM (item, keys) {
-            const char *key = field(item, "");
-            json_object_set_new(traffic.anywhere, key, json_true());
-            if (!json_object_get(votes, key))
-                json_object_set_new(votes, key, json_object());
-            json_t *voters = json_object_get(votes, key);
-            json_object_update(voters, json_object_get(unmarked, id));
-            const char *name = sure
-                                   ?: json_object_size(voters) >= LEAST_UNMARKED_CASES
-                                      ? json_object_iter_key(json_object_iter(voters))
-                                      : NULL;
-            if (name && !json_object_get(traffic.shown, key))
-                json_object_set_new(traffic.shown, key, json_string(name));
-        }
+        json_object_set_new(keys_by_shape, id, keys_of(shape));
+        EACH_ITEM (key, json_object_get(keys_by_shape, id))
+            json_object_set_new(traffic.anywhere, field(key, ""), json_true());
     }
+    note_shown(traffic.shown, results, keys_by_shape, comparable, "sent", 1);
+    note_shown(traffic.shown, results, keys_by_shape, comparable, "sent_unmarked", LEAST_UNMARKED_CASES);
     return traffic;
 }
 

@@ -278,7 +278,7 @@ Lock *resolve(const Resolution *resolution, const Toolchain *tools, GError **err
         g_autofree char *answer = NULL, *complaint = NULL;
         if (!ask_uv(&attempt, &answer, &complaint, error))
             return NULL;
-        if (answer) {
+        if (!complaint) {
             /* A dependency that turns out to be OVOS's own may have a newer pre-release. */
             g_autoptr(Lock) lock = read_answer(&attempt, answer, error);
             if (!lock || !allow_prereleases(&attempt, lock->entries))

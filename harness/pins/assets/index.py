@@ -104,8 +104,9 @@ def login_for(url: str, name: str) -> str:
     user, password = variable(f"{stem}_USERNAME"), variable(f"{stem}_PASSWORD")
     path = variable("NETRC") or Path.home() / ".netrc"
     if not user and not password and os.path.isfile(path):
-        user, _, password = netrc.netrc(str(path)).authenticators(urlsplit(url).hostname or "") or ("", "", "")
-    return f"{quote(user, safe='')}:{quote(password or '', safe='')}@" if user or password else ""
+        entry = netrc.netrc(str(path)).authenticators(urlsplit(url).hostname or "") or ("", "", "")
+        user, password = entry[0], entry[2] or ""
+    return f"{quote(user, safe='')}:{quote(password, safe='')}@" if user or password else ""
 
 
 def with_login(url: str, name: str = "") -> str:

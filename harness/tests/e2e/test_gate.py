@@ -17,7 +17,7 @@ COMMENT = "        # §9.5: universal end-marker\n"
 STRAY_FRAME = (SERVICE, COMMENT, f"{COMMENT}        self.bus.emit(message.reply('echo'))\n")
 NOTE = (SERVICE, "", "\n# A note.\n")
 FIELD = "    updated_session: Optional[Session] = None\n"
-TWICE = "_speak = PlaybackService.handle_speak\nPlaybackService.handle_speak = lambda *both: (_speak(*both), _speak(*both))\n"
+TWICE = "_s = PlaybackService.handle_speak\nPlaybackService.handle_speak = lambda *both: (_s(*both), _s(*both))\n"
 NOWHERE = "http://127.0.0.1:9"
 
 

@@ -241,3 +241,9 @@ def test_a_project_whose_version_and_files_come_from_git(lock, forge, pins):
     assert installed(repository.checkout, "first") == "1.2.3"
     repository.edit("tagged/__init__.py", "", "# edited\n")
     assert installed(repository.checkout, "second").startswith("1.2.4.dev")
+
+
+def test_a_checkout_with_a_reftable_is_told_how_to_convert_it(lock, forge):
+    checkout = forge.repository("padacioso").checkout
+    (checkout / ".git/config").write_text("[core]\nrepositoryformatversion = 1\n[extensions]\nrefStorage = reftable\n")
+    assert "git refs migrate" in lock(checkout, code=2)

@@ -44,6 +44,9 @@ static void what_chance_can_explain_is_no_difference(G_GNUC_UNUSED void **state)
          SHAPES("") "," SENT("")},
         {SHAPES(SHAPE("1", "unasked", "")) "," STACK("'sent': {'" OTHER_CLAUSE " main': '1'}"),
          SHAPES("") "," SENT("")},
+        {SHAPES(SHAPE("1", "polled", ", 'data.a null'") "," SHAPE("2", "polled",
+                                                                  ", 'data.a object'")) "," SENT("1 2"),
+         SHAPES(SHAPE("2", "polled", ", 'data.a object'")) "," SENT("2")},
         {SHAPES(SHAPE("1", "unrecorded", "")) "," SENT("1"), NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
