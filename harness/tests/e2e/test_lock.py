@@ -246,4 +246,4 @@ def test_a_project_whose_version_and_files_come_from_git(lock, forge, pins):
 def test_a_checkout_with_a_reftable_is_told_how_to_convert_it(lock, forge):
     checkout = forge.repository("padacioso").checkout
     (checkout / ".git/config").write_text("[core]\nrepositoryformatversion = 1\n[extensions]\nrefStorage = reftable\n")
-    assert "git refs migrate" in lock(checkout, code=2)
+    assert "git refs migrate" in lock(checkout, code=2, ASAN_OPTIONS="detect_leaks=0")  # libgit2 1.5 leaks there
