@@ -9,9 +9,10 @@ rm -rf "$reports"
 mkdir "$reports"
 
 # GLib's slice allocator passes memory between threads under locks that ThreadSanitizer cannot see.
+# The sandbox would keep a worker from writing its report.
 code=0
 G_SLICE=always-malloc TSAN_OPTIONS="log_path='$reports/process' second_deadlock_stack=1" \
-    "$build/ovos-conform" run --out "$build/results" "$@" || code=$?
+    "$build/ovos-conform" run --no-sandbox --out "$build/results" "$@" || code=$?
 
 if [ -n "$(ls "$reports")" ]; then
     cat "$reports"/* >&2
