@@ -68,7 +68,7 @@ bool judging_claim(Judging *j, const char *input, GError **error)
     bool is_new = !g_file_test(j->out, G_FILE_TEST_EXISTS);
     g_autofree char *ignore = g_build_filename(j->out, ".gitignore", NULL);
     if ((j->claim = out_folder_claim(j->out, judging_say, j, error)) < 0 ||
-        !out_folder_check(j->out, j->start, error) || (is_new && !file_write_text(ignore, "*\n", error)))
+        !out_folder_check(j->out, error) || (is_new && !file_write_text(ignore, "*\n", error)))
         return false;
     out_folder_set_reports_aside(j->out);
     return true;
@@ -163,5 +163,5 @@ json_t *judging_run(Judging *j, const Lock *lock, const char *folder, const Extr
                                      .on_note = judging_say,
                                      .on_cases = extras->only || j->debug ? count_nothing : on_cases,
                                      .data = j}};
-    return out_folder_check(folder, j->start, error) ? pipeline_run(&pipeline, lock, error) : NULL;
+    return out_folder_check(folder, error) ? pipeline_run(&pipeline, lock, error) : NULL;
 }

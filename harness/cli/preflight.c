@@ -90,7 +90,7 @@ ExitCode command_preflight(char **argv)
     if (!parse(argv, &options, &judging, &error) || !judging_claim(&judging, judging.pins, &error))
         return error_report(error);
     g_autofree char *base_folder = g_build_filename(judging.out, "base", NULL);
-    if (!out_folder_check(base_folder, judging.start, &error))
+    if (!out_folder_check(base_folder, &error))
         return error_report(error);
     out_folder_set_reports_aside(base_folder);
     if (!(trial = prepare(&options, &judging, &error)))

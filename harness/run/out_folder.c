@@ -107,23 +107,21 @@ static bool is_unmarked_run(const char *folder)
     return holds(folder, "transcripts") && (shown || empty);
 }
 
-/* The mark holds the digest of the lock that was saved. Any other is the user's work, unless the run starts
- * from it. */
-static bool lock_is_ours(const char *folder, const Lock *start)
+/* The mark holds the digest of the lock that was saved. Any other is the user's work. */
+static bool lock_is_ours(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, LOCK_FILE, NULL);
     g_autoptr(Lock) saved = lock_load(path, NULL);
-    g_autofree char *digest = saved ? lock_digest(saved) : NULL, *own = start ? lock_digest(start) : NULL;
-    return digest && (begins(folder, OUTPUT_MARK, digest) || g_strcmp0(digest, own) == 0);
+    g_autofree char *digest = saved ? lock_digest(saved) : NULL;
+    return digest && begins(folder, OUTPUT_MARK, digest);
 }
 
-bool out_folder_check(const char *folder, const Lock *lock, GError **error)
+bool out_folder_check(const char *folder, GError **error)
 {
     if (!out_folder_check_reports(folder, error))
         return false;
     if (holds(folder, OUTPUT_MARK))
-        return !holds(folder, LOCK_FILE) || lock_is_ours(folder, lock) ||
-               fail_foreign(folder, LOCK_FILE, error);
+        return !holds(folder, LOCK_FILE) || lock_is_ours(folder) || fail_foreign(folder, LOCK_FILE, error);
     for (const char *const *name =
              (const char *const[]){LOCK_FILE, "logs", "transcripts", STORE_SNAPSHOTS, NULL};
          *name; name++)

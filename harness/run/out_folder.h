@@ -11,8 +11,8 @@ int out_folder_claim(const char *folder, void (*say)(const char *line, void *dat
 /* Bad input if a file of the user's stands where a report would go. It changes nothing. */
 bool out_folder_check_reports(const char *folder, GError **error);
 
-/* The same for all that a run writes. `lock` is NULL, or the one that it starts from. */
-bool out_folder_check(const char *folder, const Lock *lock, GError **error);
+/* The same for all that a run writes. */
+bool out_folder_check(const char *folder, GError **error);
 
 /* Adds ".earlier" to the names of a checked folder's reports, so that they are neither lost nor mistaken for
  * those of a command that then fails. */

@@ -82,6 +82,9 @@ def test_a_folder_stays_ours_whatever_a_killed_run_took_and_the_users_files_stay
     assert run(tmp_path, PASSES).verdicts == {PASSES: "absent"}
     (earlier / "pins.lock").write_text("idna==3.10\n")
     assert run(tmp_path, PASSES).returncode == 2
+    done = run(tmp_path, PASSES, "--pins=results/pins.lock")
+    assert (done.returncode, "that no run wrote" in done.stderr) == (2, True)
+    assert (earlier / "pins.lock").read_text() == "idna==3.10\n"
 
 
 @pytest.mark.parametrize("baseline", ["results", "./results/results.json"])
