@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Formats C files with clang-format, or with --check lists those that it would change.
 
-clang-format loses its place after a J(...) literal of several lines, so each is hidden behind a name of its width.
+clang-format loses its place after a J(...) or PY(...) literal of several lines, so each is hidden behind a name of its width.
 """
 
 import argparse
@@ -11,14 +11,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-TOKEN = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\bJ\((?!\.\.\.)|[()]""", re.S)
+TOKEN = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\b(?:J|PY)\((?!\.\.\.)|[()]""", re.S)
 STAND_IN = re.compile(r"\bJ_(\d+)_*\b")
 
 
 def literals(source: str) -> Iterator[tuple[int, int]]:
     start, depth = 0, 0
     for token in TOKEN.finditer(source):
-        if token[0] == "J(" or (depth and token[0] == "("):
+        if token[0] in ("J(", "PY(") or (depth and token[0] == "("):
             start = start if depth else token.start()
             depth += 1
         elif depth and token[0] == ")":
@@ -37,7 +37,7 @@ def line_start(source: str, at: int) -> str:
 
 def opens_block(lines: list[str]) -> bool:
     """A block's lines are indented from the statement; any other literal's hang below its first member."""
-    return lines[0].endswith(("{", "["))
+    return lines[0].endswith(("{", "[", "("))
 
 
 def relative_lines(literal: str, column: int) -> list[str]:

@@ -1,17 +1,5 @@
-/* JSON patterns. A pattern matches by structure: key order never counts, and 1 equals 1.0.
- *
- *   an object           has at least these members          an array      exactly these items, in order
- *   "@absent" "@any"    is not there; is there (null too)   "@empty"      absent, null, "", [] or {}
- *   "@string" "@text"   any string; a non-empty one         "@number" "@integer" "@boolean" "@array"
- * "@object"
- *   {"@exact": V}       equals V, with no further member    {"@not": P}   {"@either": [P...]}   {"@all":
- * [P...]}
- *   {"@has": P}         some item matches                   {"@each": P}  every item or member matches
- *   {"@first": P}       the first item matches              {"@unordered": [P...]}  these items, in any order
- *   {"@length": P}      the count of items or members       {"@between": [LOW, HIGH]}  inclusive
- *   {"@contains": "s"}  a string that holds s               {"@regex": "r"}  a string in which r is found
- *
- * A value of NULL is an absent one. Everything is borrowed. */
+/* JSON patterns, which docs/suite-reference.md lists. A pattern matches by structure: key order never counts,
+ * and 1 equals 1.0. A value of NULL is an absent one. Everything is borrowed. */
 #pragma once
 
 #include "base/json.h"

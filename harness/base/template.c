@@ -1,5 +1,7 @@
 #include "base/template.h"
 
+#include "base/literal.h"
+
 #include <string.h>
 
 typedef struct {
@@ -8,8 +10,7 @@ typedef struct {
     GError **error;
 } Names;
 
-/* The name that `*at` points to, moving past it; NULL if there is none. */
-static char *take_name(const char **at)
+char *template_take_name(const char **at)
 {
     if (**at != '$')
         return NULL;
@@ -40,7 +41,7 @@ static GString *expand_text(const char *text, size_t length, const Names *names)
             at = sign;
             continue;
         }
-        g_autofree char *name = take_name(&at);
+        g_autofree char *name = template_take_name(&at);
         if (!name) {
             g_string_append_c(result, *at);
             at += g_str_has_prefix(at, "$$") ? 2 : 1;
@@ -58,7 +59,7 @@ static GString *expand_text(const char *text, size_t length, const Names *names)
 static json_t *expand_string(const json_t *string, const Names *names)
 {
     const char *at = json_string_value(string);
-    g_autofree char *name = take_name(&at);
+    g_autofree char *name = template_take_name(&at);
     if (name && !*at)
         return json_deep_copy(value_of(name, names));
     g_autoptr(GString) text = expand_text(json_string_value(string), json_string_length(string), names);
@@ -110,8 +111,9 @@ char *template_text(const char *text, TemplateLookup *lookup, void *data, GError
 json_t *template_json(const char *text, TemplateLookup *lookup, void *data, GError **error)
 {
     json_error_t problem;
+    g_autofree char *quoted = literal_quote_names(text);
     json_auto_t *parsed =
-        json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &problem);
+        json_loads(quoted, JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &problem);
     if (!parsed)
         fail_trouble(error, "%s, in: %s", problem.text, text);
     return parsed ? expand(parsed, &(Names){lookup, data, error}) : NULL;

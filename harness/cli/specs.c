@@ -1,10 +1,14 @@
+#include "base/embedded.h"
 #include "cli/commands.h"
 #include "cli/documents.h"
+#include "judge/case.h"
 #include "judge/registry.h"
 #include "specs/accept.h"
 #include "specs/check.h"
 #include "specs/links.h"
 #include "specs/listing.h"
+#include "specs/literals.h"
+#include "stack/stack.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -99,6 +103,21 @@ static json_t *describe_links(const GPtrArray *specs, GError **error)
     return gaps ? links_describe(rows, suites, gaps) : NULL;
 }
 
+static bool name_is_known(const char *name)
+{
+    return name_is_invented(name) || g_str_equal(name, "nonce") || stack_may_define(name);
+}
+
+static unsigned check_literals(GString *out)
+{
+    json_auto_t *python = json_array();
+    unsigned problems = 0;
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (g_pattern_match_simple("suites/*/*", file->path))
+            problems += literals_check(file->path, file->text, name_is_known, python, out);
+    return problems + literals_check_python(python, out);
+}
+
 static bool check_links(SpecsTally *tally, GError **error)
 {
     g_autoptr(GPtrArray) specs = specs_load((const char *[]){NULL}, error);
@@ -106,8 +125,8 @@ static bool check_links(SpecsTally *tally, GError **error)
     if (!gaps)
         return false;
     json_auto_t *rows = rows_of(specs), *suites = compiled_suites(), *workarounds = workarounds_listed();
-    tally->problems =
-        links_check(rows, suites, gaps, tally->out) + links_check_races(workarounds, gaps, tally->out);
+    tally->problems = links_check(rows, suites, gaps, tally->out) +
+                      links_check_races(workarounds, gaps, tally->out) + check_literals(tally->out);
     g_string_append_printf(tally->out, "rows: %zu, suites: %zu, problems: %u\n", json_array_size(rows),
                            suite_count(), tally->problems);
     return true;

@@ -20,7 +20,7 @@ static void run_body(Case *t, G_GNUC_UNUSED void *data)
     t->plan.suite->body(t);
     if (t->deferred_checks->len) {
         turns_await_leaving(t);
-        settle(t);
+        let_stack_finish(t);
         judge_deferred_checks(t, false);
     }
     refuse_vacuous_pass(t);
@@ -28,7 +28,7 @@ static void run_body(Case *t, G_GNUC_UNUSED void *data)
 
 static void judge_violations(Case *t, G_GNUC_UNUSED void *data)
 {
-    settle(t);
+    let_stack_finish(t);
     judge_deferred_checks(t, true);
 }
 

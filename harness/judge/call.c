@@ -1,6 +1,8 @@
 /* A case's side of puppet calls. */
 #include "judge/reader.h"
 
+#include <string.h>
+
 typedef struct {
     Call call;
     const Entry *entry; /* NULL if the call never came */
@@ -35,8 +37,7 @@ void reserve_calls(Case *t, const char *selector)
 
 void always_answer(Case *t, const char *selector, const char *value)
 {
-    add_rule(t, selector,
-             value ? order_new(t, json_pack("{s:O}", "return", parse(t, value))) : ORDER_DISMISS);
+    add_rule(t, selector, value ? python_order(t, value, true, NULL) : ORDER_DISMISS);
 }
 
 static const char *order_for(Case *t, const Entry *entry)
@@ -101,6 +102,8 @@ static TakenCall *take_entry(Case *t, const Selector *selector)
     taken->cursor = taken->entry ? taken->entry->seq : 0;
     taken->answered = !taken->entry;
     taken->parked = taken->entry && taken->entry->parked;
+    if (taken->entry && !taken->parked)
+        note_reaction(t, taken->entry->seq);
     g_ptr_array_add(t->calls, taken);
     return taken;
 }
@@ -117,7 +120,7 @@ static Call *take_call(Case *t, const Selector *selector, const Check *check)
     return &taken->call;
 }
 
-Call *look_for_call(Case *t, const char *selector)
+Call *await_call(Case *t, const char *selector)
 {
     return take_call(t, selector_parse(t, selector, ENTRY_CALL), NULL);
 }
@@ -133,7 +136,7 @@ static Call *check_call(Case *t, const char *label, const char *source)
     return call;
 }
 
-Call *await_call(Case *t, const char *selector)
+Call *given_call(Case *t, const char *selector)
 {
     return check_call(t, NULL, selector);
 }
@@ -191,20 +194,22 @@ static const Entry *await_report(Case *t, TakenCall *call, bool only_its_end)
     return listening.found;
 }
 
-static void give_order(Case *t, TakenCall *call, const char *order)
+static void give_order(Case *t, TakenCall *call, const char *order, const char *shown)
 {
     if (call->answered)
         cannot_judge(t, "%s has been answered already", call->entry->type);
-    note_sent(t, text(t, "to %s: %s", call->entry->type, order));
+    note_sent(t, text(t, "to %s: %s", call->entry->type, shown));
+    note_unheard(t);
+    t->unheard_is_order = true;
     calls_order(t->target->calls, call->entry, order);
 }
 
-static void end_call(Case *t, Call *call, const char *order)
+static void end_call(Case *t, Call *call, const char *order, const char *shown)
 {
     TakenCall *taken = (TakenCall *)call;
     if (!taken->entry)
         return;
-    give_order(t, taken, order);
+    give_order(t, taken, order, shown);
     taken->answered = true;
     if (!await_report(t, taken, true))
         cannot_judge(t, "%s did not acknowledge its answer", taken->entry->type);
@@ -212,45 +217,63 @@ static void end_call(Case *t, Call *call, const char *order)
 
 void answer(Case *t, Call *call, const char *value)
 {
-    end_call(t, call, order_new(t, json_pack("{s:O}", "return", parse(t, value))));
+    const char *shown, *order = python_order(t, value, true, &shown);
+    end_call(t, call, order, text(t, "return %s", shown));
 }
 
 void answer_by_raising(Case *t, Call *call, const char *message)
 {
-    end_call(t, call, order_new(t, json_pack("{s:s}", "raise", expand(t, message))));
+    const char *order = order_new(t, json_pack("{s:s}", "raise", expand(t, message)));
+    end_call(t, call, order, text(t, "raise %s", expand(t, message)));
 }
 
 void dismiss(Case *t, Call *call)
 {
-    end_call(t, call, ORDER_DISMISS);
+    end_call(t, call, ORDER_DISMISS, "go on");
 }
 
-void start_evaluating(Case *t, Call *call, const char *name, const char *expression)
+/* Stable text: the last statement, up to its first argument. */
+static const char *name_of_source(Case *t, const char *code)
+{
+    const char *last = strrchr(code, ';') ? strrchr(code, ';') + 1 : code;
+    g_autoptr(GRegex) values = g_regex_new("\\b_[0-9]+\\b", 0, 0, NULL);
+    char *name = g_regex_replace_literal(values, last, (gssize)strcspn(last, "("), 0, "…", 0, NULL);
+    return *g_strstrip(case_own(t, name, g_free)) ? name : "the expression";
+}
+
+void start_python(Case *t, Call *call, const char *source)
 {
     TakenCall *taken = (TakenCall *)call;
-    json_t *parsed = parse(t, expression);
-    taken->evaluating = json_text_at(parsed, "@call") ?: json_text_at(parsed, "@get") ?: "the expression";
+    /* The orders of puppets are done in turn, but a frame may still be on its way to this one. */
+    if (taken->parked && !t->unheard_is_order)
+        await_reaction(t);
+    const char *shown, *order = python_order(t, source, false, &shown);
+    taken->evaluating =
+        name_of_source(t, json_text_at(case_own_json(t, json_loads(order, JSON_ALLOW_NUL, NULL)), "python"));
     if (taken->entry)
-        give_order(t, taken, order_new(t, json_pack("{s:O, s:s*}", "eval", parsed, "as", name)));
+        give_order(t, taken, order, shown);
 }
 
-const Frame *await_value(Case *t, Call *call)
+const Frame *await_python(Case *t, Call *call)
 {
     TakenCall *taken = (TakenCall *)call;
     const Entry *entry = taken->entry ? await_report(t, taken, false) : NULL;
+    /* Were it taken for the stack's exception, it could pass a check. */
+    if (entry && g_str_equal(entry->type, "broken"))
+        cannot_judge(t, "the suite's Python is wrong: %s", json_text_at(frame_of(t, entry)->data, "text"));
     return read_entry(t, (Query){.name = taken->evaluating ?: "a value"},
                       entry && entry->kind == ENTRY_VALUE ? entry : NULL);
 }
 
-const Frame *evaluate(Case *t, Call *call, const char *name, const char *expression)
+const Frame *try_python(Case *t, Call *call, const char *source)
 {
-    start_evaluating(t, call, name, expression);
-    return await_value(t, call);
+    start_python(t, call, source);
+    return await_python(t, call);
 }
 
-const json_t *invoke(Case *t, Call *call, const char *name, const char *expression)
+const json_t *run_python(Case *t, Call *call, const char *source)
 {
-    const Frame *outcome = evaluate(t, call, name, expression);
+    const Frame *outcome = try_python(t, call, source);
     const char *raised = json_text_at(outcome->data, "raised");
     const char *seen = outcome->missing ? "missing" : raised ? text(t, "raised %s", raised) : NULL;
     const char *label = text(t, "%s returns", ((TakenCall *)call)->evaluating);

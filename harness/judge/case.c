@@ -127,11 +127,18 @@ static void let_turns_leave(Case *t, G_GNUC_UNUSED void *data)
     turns_await_leaving(t);
 }
 
+static void await_last_reaction(Case *t, G_GNUC_UNUSED void *data)
+{
+    if (!t->unheard_is_order)
+        await_reaction(t);
+}
+
 bool case_tear_down(Case *t)
 {
     g_ptr_array_set_size(t->call_rules, 0);
     t->awaited_call = NULL;
-    t->stack_rested = false;
+    t->stack_rested = t->back_to_back = false;
+    t->unheard_from = 0;
     Call *desk = t->desk;
     g_ptr_array_remove(t->calls, desk);
     calls_dismiss_all(t);
@@ -143,7 +150,8 @@ bool case_tear_down(Case *t)
     bool clean = case_try(t, (Step){let_turns_leave, NULL});
     while (t->undos->len)
         clean &= case_try(t, *(Step *)g_ptr_array_steal_index(t->undos, t->undos->len - 1));
-    return clean;
+    /* What a lone case has put back must be back when the next begins. */
+    return clean && (!t->plan.info.alone || case_try(t, (Step){await_last_reaction, NULL}));
 }
 
 void defer(Case *t, void (*undo)(Case *t, void *data), void *data)

@@ -100,6 +100,8 @@ struct Case {
     json_t *names, *invented, *names_sent, *names_sought;
     GHashTable *frames; /* by entry */
     GPtrArray *scopes, *sent, *deferred_checks, *undos;
+    size_t unheard_from; /* 0, or the place of a stimulus to which no reaction has been seen */
+    bool unheard_is_order, back_to_back;
     bool stack_rested; /* nothing was sent since a wait gave up */
     void (*diagnose)(Case *t);
 
@@ -133,8 +135,13 @@ void review_attempt(Case *t, void *data);
 void leave_if_troubled(Case *t);
 G_GNUC_NORETURN void leave_void(Case *t, Voided cause);
 
-/* names.c */
+/* values.c. `shown` (may be NULL) receives the source with its values in place. */
+const char *python_order(Case *t, const char *source, bool ends_call, const char **shown);
 const json_t *parse_pattern(Case *t, const char *pattern);
+
+/* names.c */
+TemplateLookup case_look_up;
+bool name_is_invented(const char *name);
 const char *without_nonces(Case *t, const char *seen);
 void note_names_sent(Case *t, const char *stimulus);
 void note_names_sought(Case *t, const char *selector);
@@ -166,6 +173,8 @@ typedef struct {
 } Wait;
 bool wait_until(Case *t, const Wait *wait, double deadline);
 bool wait_patiently(Case *t, const Wait *wait, const Scope *scope);
+void note_reaction(Case *t, size_t seq);
+void await_reaction(Case *t); /* `let_stack_react`, if nothing yet shows that the last stimulus has landed */
 void await_probe(Case *t, bool keep_calls);
 void await_own_probe(Case *t); /* which waits behind no other, and keeps the calls */
 
@@ -182,6 +191,7 @@ Scope *open_stimulus(Case *t, const char *topic);
 void note_sent(Case *t, const char *what);
 const char *note_frame_sent(Case *t, const json_t *frame); /* gives its text */
 void send_frame(Case *t, const json_t *frame);
+void note_unheard(Case *t);
 
 /* call.c. A desk is a parked call that the case keeps through its teardown; NULL if none comes. */
 Call *take_desk(Case *t, const char *selector);

@@ -95,6 +95,23 @@ void expect_that(Case *t, const char *label, bool holds, const char *seen)
     conclude(t, check_new(t, (Check){label, .expected = label}), holds ? NULL : seen ?: "no", NULL);
 }
 
+static void check_text(Case *t, bool control, const char *label, const char *seen, const char *expected)
+{
+    expected = expected ? expand(t, expected) : NULL;
+    conclude(t, check_new(t, (Check){label, .control = control, .expected = expected ?: "none"}),
+             g_strcmp0(seen, expected) == 0 ? NULL : seen ?: "none", NULL);
+}
+
+void given_text(Case *t, const char *label, const char *seen, const char *expected)
+{
+    check_text(t, true, label, seen, expected);
+}
+
+void expect_text(Case *t, const char *label, const char *seen, const char *expected)
+{
+    check_text(t, false, label, seen, expected);
+}
+
 /* Frames that take different ways to the harness can overtake each other. */
 static bool comes_before(Case *t, const Frame *a, const Frame *b)
 {

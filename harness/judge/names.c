@@ -1,4 +1,4 @@
-/* A case's own names, the templates that use them, and the way back from a value to its name. */
+/* A case's own names, and the way back from a value to its name. */
 #include "judge/case.h"
 
 #include <string.h>
@@ -13,16 +13,23 @@ static json_t *invent_word(void)
     return json_string(word);
 }
 
-static const json_t *look_up(const char *name, void *data)
+bool name_is_invented(const char *name)
+{
+    for (const char *const *kind = (const char *const[]){"word", "skill", "session", "peer", "id", NULL};
+         *kind; kind++)
+        if (g_str_has_prefix(name, *kind))
+            return true;
+    return false;
+}
+
+const json_t *case_look_up(const char *name, void *data)
 {
     Case *t = data;
     if (json_object_get(t->names, name))
         return json_object_get(t->names, name);
     json_t *invented = g_str_has_prefix(name, "word") ? invent_word() : NULL;
-    for (const char *const *kind = (const char *const[]){"skill", "session", "peer", "id", NULL}; *kind;
-         kind++)
-        if (g_str_has_prefix(name, *kind))
-            invented = json_sprintf("%s-%s", name, t->nonce);
+    if (!invented && name_is_invented(name))
+        invented = json_sprintf("%s-%s", name, t->nonce);
     if (!invented)
         return t->target->look_up(name, t->target->stack);
     json_object_set_new(t->names, name, invented);
@@ -61,11 +68,6 @@ void let(Case *t, const char *name, const json_t *value)
     json_object_set_new(t->names, name, json_deep_copy(value) ?: json_null());
 }
 
-void let_text(Case *t, const char *name, const char *value)
-{
-    json_object_set_new(t->names, name, json_text(value));
-}
-
 bool first_time(Case *t, const char *what)
 {
     const char *key = text(t, " %s", what); /* no template can name it */
@@ -77,69 +79,6 @@ bool first_time(Case *t, const char *what)
 bool names_another_case(Case *t, const char *text)
 {
     return !strstr(text, t->nonce) && g_regex_match_simple(NONCE_REGEX, text, G_REGEX_RAW, 0);
-}
-
-const char *text(Case *t, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *result = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return case_own(t, result, g_free);
-}
-
-const char *expand(Case *t, const char *template)
-{
-    GError *error = NULL;
-    char *result = template_text(template, look_up, t, &error);
-    if (!result)
-        case_fail_with(t, error);
-    return case_own(t, result, g_free);
-}
-
-json_t *parse(Case *t, const char *template)
-{
-    GError *error = NULL;
-    json_t *result = template_json(template, look_up, t, &error);
-    if (!result)
-        case_fail_with(t, error);
-    return case_own_json(t, result);
-}
-
-const json_t *parse_pattern(Case *t, const char *pattern)
-{
-    GError *error = NULL;
-    const json_t *parsed = parse(t, pattern);
-    if (!pattern_validate(parsed, &error))
-        case_fail_with(t, error);
-    return parsed;
-}
-
-json_t *copy(Case *t, const json_t *value)
-{
-    return case_own_json(t, json_deep_copy(value) ?: json_object());
-}
-
-const char *dump(Case *t, const json_t *value)
-{
-    g_autofree char *line = json_exact_line(value);
-    GString *template = g_string_new(line ?: "\"@absent\"");
-    g_string_replace(template, "$", "$$", 0);
-    return case_own(t, g_string_free(template, false), g_free);
-}
-
-const char *merged(Case *t, const char *base, const char *changes)
-{
-    json_t *result = parse(t, base ?: "{}");
-    json_merge(result, parse(t, changes ?: "{}"));
-    return dump(t, result);
-}
-
-bool matches(Case *t, const json_t *value, const char *pattern)
-{
-    const json_t *parsed = parse_pattern(t, pattern);
-    note_names_sought(t, dump(t, parsed));
-    return pattern_matches(parsed, value);
 }
 
 static void replace_all(GString *seen, const GRegex *regex, const char *replacement)

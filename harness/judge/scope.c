@@ -5,6 +5,7 @@
 
 Scope *scope_open(Case *t, ScopeKind kind)
 {
+    await_reaction(t);
     Scope *scope = allocate(t, sizeof *scope);
     *scope = (Scope){.kind = kind,
                      .from = transcript_length(t->transcript),
@@ -55,6 +56,7 @@ Scope *after(Case *t, const Scope *scope, const Frame *frame)
 
 void close_scope(Case *t, Scope *scope)
 {
+    await_reaction(t);
     scope->to = transcript_length(t->transcript);
 }
 
@@ -237,8 +239,12 @@ typedef struct {
 static bool enough_found(Case *t, void *data)
 {
     Search *search = data;
-    while (search->wanted && scope_next(t, search->scope, search->selector, &search->cursor))
+    for (const Entry *entry;
+         search->wanted && (entry = scope_next(t, search->scope, search->selector, &search->cursor));) {
         search->wanted--;
+        if (!search->selector->echo)
+            note_reaction(t, entry->seq);
+    }
     return !search->wanted;
 }
 
@@ -257,20 +263,22 @@ const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, 
     return *read_frames(t, (Query){scope, selector, .check = check, true}) ?: frame_of(t, NULL);
 }
 
-const Frame *look(Case *t, const Scope *scope, const char *selector)
+const Frame *await_frame(Case *t, const Scope *scope, const char *selector)
 {
     return scope_await(t, scope, selector_parse(t, selector, ENTRY_BUS), 1, NULL);
 }
 
-const Frame *peek(Case *t, const Scope *scope, const char *selector)
+const Frame *first_frame(Case *t, const Scope *scope, const char *selector)
 {
+    await_reaction(t);
     Query query = {scope, selector_parse(t, selector, ENTRY_BUS), .only_first = true};
     note_names_sought(t, query.selector->shown);
     return *read_frames(t, query) ?: frame_of(t, NULL);
 }
 
-const Frame *const *frames(Case *t, const Scope *scope, const char *selector)
+const Frame *const *all_frames(Case *t, const Scope *scope, const char *selector)
 {
+    await_reaction(t);
     Query query = {scope, .selector = selector_parse(t, selector, ENTRY_BUS)};
     note_names_sought(t, query.selector->shown);
     return read_frames(t, query);
@@ -278,5 +286,5 @@ const Frame *const *frames(Case *t, const Scope *scope, const char *selector)
 
 size_t count_frames(Case *t, const Scope *scope, const char *selector)
 {
-    return g_strv_length((char **)frames(t, scope, selector));
+    return g_strv_length((char **)all_frames(t, scope, selector));
 }

@@ -27,7 +27,14 @@ const char *note_frame_sent(Case *t, const json_t *frame)
 
 void send_frame(Case *t, const json_t *frame)
 {
+    note_unheard(t);
     t->target->send(t->target->stack, note_frame_sent(t, frame));
+}
+
+void note_unheard(Case *t)
+{
+    t->unheard_from = transcript_length(t->transcript) + 1;
+    t->unheard_is_order = false;
 }
 
 Scope *open_stimulus(Case *t, const char *topic)

@@ -1,26 +1,13 @@
-/* What every suite is written in, whatever it judges. suites/support/suite.h adds what is OVOS's, and
- * docs/writing-suites.md is the guide.
+/* What every suite is written in, whatever it judges. suites/support/suite.h adds what is OVOS's.
+ * docs/suite-reference.md explains names, selectors and patterns, and lists these functions.
  *
- * Memory. Whatever these functions return belongs to the case, and lasts until the case ends. A frame that
- * never came is `missing`, not NULL; JSON that is not there is NULL.
- * Any of them may end the case by longjmp, so a suite allocates nothing itself.
- *
- * Text. Topics, selectors and JSON are templates (base/template.h). Each case has its own $nonce, and its own
- * value for any name that starts with $skill, $session, $peer or $id (these hold the nonce) or $word (an
- * invented word). One of those that the case looks for and never sends is taken for a typing error. `let`
- * adds names, and the stack has some (stack/stack.h).
- *
- * Selectors. "[KIND] TOPIC[|TOPIC...] [from SERVICE] [PATTERN]". A topic may hold `*`. The pattern
- * (base/pattern.h) is matched with the whole frame: "a.topic" J({"data": {"lang": "de-DE"}}).
- * With no KIND it selects bus frames, but never the harness's own or a twin. The kinds:
- *   call PUPPET.METHOD   data holds the arguments          log SERVICE    data.line, data.level
- *   link opened|closed   a service's bus connection        link ended     a taken call's puppet hung up
- *   socket TOPIC         a frame from connect_socket       twin TOPIC     a legacy twin
- *   echo TOPIC           a frame of the harness's own, as the bus delivered it */
+ * Whatever they return belongs to the case, and lasts until the case ends. A frame that never came is
+ * `missing`, not NULL; JSON that is not there is NULL. Any of them may end the case by longjmp, so a suite
+ * allocates nothing itself. */
 #pragma once
 
-#include "base/template.h"
 #include "bus/transcript.h"
+#include "judge/filling.h"
 #include "judge/registry.h"
 
 /* SUITE("SPEC/SECTION/slug", .needs = CORE, ...) { body, which has `Case *t` }. The fields are CASE_NEEDS. */
@@ -63,13 +50,13 @@ typedef struct {
 
 const char *text(Case *t, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *expand(Case *t, const char *template);
-json_t *parse(Case *t, const char *template);   /* the suite may change it */
-json_t *copy(Case *t, const json_t *value);     /* likewise; NULL gives an empty object */
+json_t *parse(Case *t, const char *template);   /* the suite may change it; NULL gives an empty object */
+json_t *copy(Case *t, const json_t *value);     /* likewise */
 const char *dump(Case *t, const json_t *value); /* a template that gives this value; NULL gives "@absent" */
 const char *merged(Case *t, const char *base, const char *changes); /* either may be NULL */
+const char *nested(Case *t, const char *path, const char *literal); /* "a.b" gives {"a": {"b": literal}} */
 void drop_absent_members(json_t *object);                           /* those whose value is "@absent" */
-void let(Case *t, const char *name, const json_t *value);
-void let_text(Case *t, const char *name, const char *value);
+void let(Case *t, const char *name, const json_t *value); /* only in a file of suites, for its own literals */
 bool names_another_case(Case *t, const char *text);
 bool first_time(Case *t, const char *what); /* true once in a case, for each text */
 void *allocate(Case *t, size_t size);       /* zeroed */
@@ -96,11 +83,11 @@ Scope *ending_at(Case *t, Scope *scope, const char *selector);
 
 /* ---- Looking, with no verdict ---- */
 
-const Frame *look(Case *t, const Scope *scope,
-                  const char *selector); /* waits for the first; may be missing */
-const Frame *peek(Case *t, const Scope *scope, const char *selector);          /* the same, with no wait */
-const Frame *const *frames(Case *t, const Scope *scope, const char *selector); /* so far; ends in NULL */
-size_t count_frames(Case *t, const Scope *scope, const char *selector);        /* so far */
+const Frame *await_frame(Case *t, const Scope *scope,
+                         const char *selector); /* waits for the first; may be missing */
+const Frame *first_frame(Case *t, const Scope *scope, const char *selector); /* the same, with no wait */
+const Frame *const *all_frames(Case *t, const Scope *scope, const char *selector); /* so far; ends in NULL */
+size_t count_frames(Case *t, const Scope *scope, const char *selector);            /* so far */
 bool matches(Case *t, const json_t *value, const char *pattern);
 #define EACH_FRAME(frame, list) \
     for (const Frame *const *frame##_at = (list), *frame; (frame = *frame##_at); frame##_at++)
@@ -109,8 +96,12 @@ bool matches(Case *t, const json_t *value, const char *pattern);
 
 /* A wait gives up after 2 s, but not while the stack is still using the CPU. This allows the case more. */
 void allow_seconds(Case *t, double seconds);
-void let_stack_react(Case *t); /* a probe behind all that was sent, and 50 ms */
-void settle(Case *t);          /* a probe and the grace time: for a suite that then counts frames itself */
+/* The harness does this itself whenever nothing yet shows that the last message or order has landed, before
+ * it sends a new message, opens or closes a scope, looks with no wait, or follows a message with Python in
+ * the host. A suite needs it only for what goes on after an event that it has seen. */
+void let_stack_react(Case *t);  /* a probe behind all that was sent, and 50 ms */
+void let_stack_finish(Case *t); /* a probe and the grace time: for a suite that then counts frames itself */
+void back_to_back(Case *t, bool on); /* while on, the harness adds no such wait: for a burst or a race */
 void let_time_pass(Case *t, double seconds); /* only where the clause is about time */
 
 /* For what must reach the stack before one of its timers ends: sends a probe behind it, which must be
@@ -135,6 +126,7 @@ void diagnose_afterwards(Case *t, void (*diagnose)(Case *t));
 const Frame *given(Case *t, const char *label, const Scope *scope, const char *selector);
 void given_match(Case *t, const char *label, const Frame *frame, const char *pattern);
 void given_value(Case *t, const char *label, const json_t *value, const char *pattern);
+void given_text(Case *t, const char *label, const char *seen, const char *expected);
 void given_that(Case *t, const char *label, bool holds, const char *seen);
 
 /* ---- Expectations: if one fails, it is a finding and the case goes on. Labels are unique in a case. ---- */
@@ -142,6 +134,8 @@ void given_that(Case *t, const char *label, bool holds, const char *seen);
 const Frame *expect(Case *t, const char *label, const Scope *scope, const char *selector); /* at least one */
 void expect_match(Case *t, const char *label, const Frame *frame, const char *pattern);
 void expect_value(Case *t, const char *label, const json_t *value, const char *pattern);
+/* For what no pattern can say. `seen` is stable text and `expected` a template; NULL is shown as "none". */
+void expect_text(Case *t, const char *label, const char *seen, const char *expected);
 void expect_that(Case *t, const char *label, bool holds, const char *seen); /* `seen` is stable text */
 /* These two take only frames whose order is sure. To show that a frame waits for a call, hold the call and
  * use the third, which sends a probe first. */
@@ -172,25 +166,25 @@ typedef struct {
 
 /* The selectors here need no "call". The first is a control. Answering a call that is missing does nothing.
  */
-Call *await_call(Case *t, const char *selector);
+Call *given_call(Case *t, const char *selector);
 Call *expect_call(Case *t, const char *label, const char *selector);
-Call *look_for_call(Case *t, const char *selector);
+Call *await_call(Case *t, const char *selector);
 void reserve_calls(Case *t, const char *selector); /* they wait until taken, whatever the case waits for */
 void always_answer(Case *t, const char *selector, const char *value); /* for those that no step takes */
 
-/* Each returns once the puppet has done it. Values are expressions of harness/puppets/conform_puppet.py. */
+/* Each returns once the puppet has done it. A value is J(...) or PY(...). */
 void answer(Case *t, Call *call, const char *value);
 void answer_by_raising(Case *t, Call *call, const char *message);
 void dismiss(Case *t, Call *call); /* the neutral answer */
 
-/* Evaluates inside an open call. The frame has data.value, or data.raised and data.text. `name` (may be NULL)
- * keeps the value for later expressions in that call. */
-const Frame *evaluate(Case *t, Call *call, const char *name, const char *expression);
-/* The same as a control: it must not raise. Gives the value. */
-const json_t *invoke(Case *t, Call *call, const char *name, const char *expression);
-/* The two halves of `evaluate`, for an expression that blocks or causes calls. */
-void start_evaluating(Case *t, Call *call, const char *name, const char *expression);
-const Frame *await_value(Case *t, Call *call);
+/* Runs PY(...) inside an open call, where it sees the call's arguments and what earlier source has assigned.
+ * The first is a control, and gives the value of the last statement. The second gives a frame with
+ * data.value, or data.raised and data.text. The others are its halves, for source that blocks or causes
+ * calls. */
+const json_t *run_python(Case *t, Call *call, const char *source);
+const Frame *try_python(Case *t, Call *call, const char *source);
+void start_python(Case *t, Call *call, const char *source);
+const Frame *await_python(Case *t, Call *call);
 
 /* ---- The stack ---- */
 

@@ -126,6 +126,7 @@ bool wait_patiently(Case *t, const Wait *wait, const Scope *scope)
     /* Silence from a service that hangs says nothing about the clause. */
     await_probe(t, wait->keep_calls);
     t->stack_rested = !wait_until(t, wait, now() + REACTION_SECONDS);
+    t->unheard_from = 0;
     return !t->stack_rested;
 }
 
@@ -138,17 +139,42 @@ void allow_seconds(Case *t, double seconds)
 void let_time_pass(Case *t, double seconds)
 {
     wait_until(t, &(Wait){0}, now() + seconds);
+    t->unheard_from = 0; /* the suite keeps its own time */
     t->stack_rested = false;
+}
+
+static void probe_and_pause(Case *t, double seconds)
+{
+    await_probe(t, false);
+    wait_until(t, &(Wait){0}, now() + case_scaled(t, seconds));
+    t->unheard_from = 0;
 }
 
 void let_stack_react(Case *t)
 {
-    await_probe(t, false);
-    let_time_pass(t, case_scaled(t, REACTION_SECONDS));
+    probe_and_pause(t, REACTION_SECONDS);
+    t->stack_rested = false;
 }
 
-void settle(Case *t)
+void let_stack_finish(Case *t)
 {
-    await_probe(t, false);
-    wait_until(t, &(Wait){0}, now() + case_scaled(t, GRACE_SECONDS));
+    probe_and_pause(t, GRACE_SECONDS);
+}
+
+void note_reaction(Case *t, size_t seq)
+{
+    if (seq + 1 >= t->unheard_from)
+        t->unheard_from = 0;
+}
+
+void await_reaction(Case *t)
+{
+    if (t->unheard_from && !t->back_to_back)
+        let_stack_react(t);
+}
+
+void back_to_back(Case *t, bool on)
+{
+    await_reaction(t);
+    t->back_to_back = on;
 }

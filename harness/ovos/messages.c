@@ -26,9 +26,11 @@ WORKAROUND(turn_budget, "core-starves-past-four-turns");
 Scope *emit_turn(Case *t, const char *topic, const char *data, const char *context, const char *leaves,
                  const char *ends)
 {
+    await_reaction(t); /* before it holds a place */
     turns_await_place(t);
     Scope *turn = ending_at(t, emit(t, topic, data, context), ends);
     turns_add(t, turn, leaves);
+    t->unheard_from = 0; /* the budget waits for a turn, and the suite may yet take its calls */
     return turn;
 }
 

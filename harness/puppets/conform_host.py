@@ -2,9 +2,10 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pkgutil import resolve_name
 from typing import Any
 
-from conform_puppet import follow, forward
+from conform_puppet import forward
 from ovos_bus_client import MessageBusClient
 from ovos_bus_client.session import SessionManager
 from pyee.executor import ExecutorEventEmitter
@@ -49,10 +50,10 @@ def skill_class(bases: list[str], hooks: str) -> type:
     """A subclass of the first of `bases` that this release has, whose `hooks` forward."""
     members = {hook: getattr(Hooks, hook) for hook in hooks.split()}
     if "common_query" in members:
-        members["common_query"] = follow("ovos_workshop.decorators:common_query", {})()(members["common_query"])
+        members["common_query"] = resolve_name("ovos_workshop.decorators:common_query")()(members["common_query"])
     for base in bases:
         try:
-            return type("PuppetSkill", (follow(base, {}),), members)
+            return type("PuppetSkill", (resolve_name(base),), members)
         except (ImportError, AttributeError):
             continue
     raise ImportError(f"none of {bases} exists")
@@ -67,7 +68,7 @@ def main() -> None:
     # Handlers that a suite holds must not use up the threads that other skills need.
     bus = MessageBusClient(emitter=ExecutorEventEmitter(ThreadPoolExecutor(256)))
     bus.run_in_thread()
-    follow("ovos_workshop.skills.ovos:OVOSSkill", {})
+    resolve_name("ovos_workshop.skills.ovos:OVOSSkill")
     bus.connected_event.wait()
     SessionManager.connect_to_bus(bus)
     for _ in range(DESKS):

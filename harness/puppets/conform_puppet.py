@@ -2,33 +2,29 @@
 
 The harness sends orders, a JSON line each:
 
-    {"eval": X, "as": NAME}   evaluate X, keep it under NAME, and report the value or the exception
-    {"return": X}             end the call with X
-    {"raise": TEXT}           end the call with a RuntimeError
-    {}                        end the call with its neutral result
+    {"python": SOURCE, "values": [...]}   run it, and report its value or its exception
+    {..., "return": true}                 the same, but end the call with the value
+    {"raise": TEXT}                       end the call with a RuntimeError
+    {}                                    end the call with its neutral result
 
-X is JSON in which these objects stand for Python values:
-
-    {"@get": "self.bus"}      an argument, a kept name or "module:name", then attributes, keys or indices
-    {"@call": PATH, "args": [X...], "kwargs": {KEY: X}}
-    {"@handler": "PUPPET.METHOD"}   a function of one message, which reports its calls under that name
-    {"@bytes": HEX}, {"@tuple": [X...]}
+SOURCE is the suite's, and its value is that of its last statement, if that is an expression. It sees the values as
+_0, _1..., the call's arguments, what earlier orders of the call have assigned, and the names of `NAMES`.
 """
 
+import ast
 import dataclasses
-import importlib
 import json
 import math
 import os
 import socket
 import traceback
 from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Any
 
 Names = dict[str, Any]
 
-# Values that outlast a call, such as skills; orders reach them as "conform_puppet:kept.KEY".
-kept: Names = {}
+SUITE = "<suite>"
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -54,17 +50,6 @@ def plain(value: Any, depth: int = 0) -> Any:
     return repr(value)
 
 
-def follow(path: str, names: Names) -> Any:
-    module, _, steps = path.rpartition(":")
-    value: Any = importlib.import_module(module) if module else names
-    for step in steps.split("."):
-        if isinstance(value, dict) and step in value:
-            value = value[step]
-        else:
-            value = value[int(step)] if step.isdigit() else getattr(value, step)
-    return value
-
-
 def handler(name: str) -> Callable[..., Any]:
     def handle(message: Any) -> Any:
         return forward(name, None, message=message)
@@ -73,35 +58,40 @@ def handler(name: str) -> Callable[..., Any]:
     return handle
 
 
-def evaluate(expression: Any, names: Names, message: Any) -> Any:
+# `load` imports inside an expression. `kept` holds what outlasts a call, such as skills.
+# With the last three, JSON is Python too.
+NAMES: Names = {"handler": handler, "load": resolve_name, "kept": {}, "true": True, "false": False, "null": None}
+
+
+def evaluate(source: str, names: Names, message: Any) -> Any:
     """OVOS finds the message being handled among the named parameters of nearby frames: hence `message`."""
-    if isinstance(expression, list):
-        return [evaluate(item, names, message) for item in expression]
-    if not isinstance(expression, dict):
-        return expression
-    if "@get" in expression:
-        return follow(expression["@get"], names)
-    if "@call" in expression:
-        args = evaluate(expression.get("args", []), names, message)
-        kwargs = evaluate(expression.get("kwargs", {}), names, message)
-        return follow(expression["@call"], names)(*args, **kwargs)
-    if "@handler" in expression:
-        return handler(expression["@handler"])
-    if "@bytes" in expression:
-        return bytes.fromhex(expression["@bytes"])
-    if "@tuple" in expression:
-        return tuple(evaluate(expression["@tuple"], names, message))
-    return {key: evaluate(item, names, message) for key, item in expression.items()}
+    module = ast.parse(source.strip(), SUITE)
+    last = module.body[-1]
+    if isinstance(last, ast.Expr):
+        module.body.pop()
+    exec(compile(module, SUITE, "exec"), names)
+    return eval(compile(ast.Expression(last.value), SUITE, "eval"), names) if isinstance(last, ast.Expr) else None
+
+
+def is_the_suites_mistake(error: Exception) -> bool:
+    if isinstance(error, SyntaxError):
+        return error.filename == SUITE
+    return isinstance(error, NameError) and traceback.extract_tb(error.__traceback__)[-1].filename == SUITE
 
 
 def outcome(order: Names, names: Names) -> Names:
+    # A function that an order makes keeps that order's values, so each order has a namespace of its own.
+    scope = names | {f"_{number}": value for number, value in enumerate(order["values"])}
     try:
-        value = names[order.get("as", "_")] = evaluate(order["eval"], names, names.get("message"))
+        value = scope["_"] = evaluate(order["python"], scope, names.get("message"))
     except StopIteration:
         raise  # how ovos-workshop aborts a handler
     except Exception as error:
         lines = "".join(traceback.format_exception(error, limit=-3, chain=False)).splitlines()
-        return {"type": "raised", "data": {"raised": type(error).__name__, "text": str(error)}, "traceback": lines}
+        kind = "broken" if is_the_suites_mistake(error) else "raised"
+        return {"type": kind, "data": {"raised": type(error).__name__, "text": str(error)}, "traceback": lines}
+    finally:
+        names.update(scope)
     return {"type": "returned", "data": {"value": plain(value)}}
 
 
@@ -109,26 +99,27 @@ def forward(name: str, neutral: Any, /, *, parked: bool = False, **names: Any) -
     """Reports the call `name` with its arguments, and obeys until an order ends it.
 
     A parked call has no use for a neutral answer: it waits until some case takes it. The arguments `self`,
-    and those whose names start with "_", can be reached by orders but are not reported.
+    and those whose names start with "_", are not reported; orders reach those without the "_".
     """
     data = plain({key: value for key, value in names.items() if key != "self" and not key.startswith("_")})
     context = (data.get("message") or data).get("context")
     report = {"type": name, "data": data, "context": context, "parked": parked}
     report["service"] = os.environ["CONFORM_SERVICE"]
+    names = NAMES | {key.lstrip("_"): value for key, value in names.items()}
     with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as orders:
         connection.connect(os.environ["CONFORM_PUPPET_SOCKET"])
         while True:
             connection.sendall(json.dumps(report).encode() + b"\n")
             order = json.loads(orders.readline() or "{}")
-            if "eval" not in order:
+            if "python" not in order or "return" in order:
                 break
             report = outcome(order, names)
         if "raise" in order:
             raise RuntimeError(order["raise"])
         if "return" not in order:
             return neutral
-        report = outcome({"eval": order["return"]}, names)
-        if report["type"] == "raised":
+        report = outcome(order, names)
+        if report["type"] != "returned":
             # Raised here, it would look like the plugin's own exception and could pass a check.
             connection.sendall(json.dumps({**report, "type": "broken"}).encode() + b"\n")
             return neutral

@@ -2,6 +2,8 @@
 
 #include "matrix/fields.h"
 
+#include <string.h>
+
 static char *place_of(const json_t *suite)
 {
     return g_strdup_printf("%s:%d", json_text_at(suite, "file"),
@@ -30,7 +32,8 @@ static unsigned check_suites(const json_t *rows_by_id, const json_t *suites, GSt
         const json_t *row = json_object_get(rows_by_id, clause), *first = json_object_get(firsts, clause);
         g_autofree char *place = place_of(suite), *first_place = place_of(first);
         if (!row)
-            g_string_append_printf(out, "%s: the suite of %s has no row\n", place, clause);
+            g_string_append_printf(out, "%s: the suite of %s has no row; add one to specs/%.*s.json\n", place,
+                                   clause, (int)strcspn(clause, "/"), clause);
         else if (json_is_object(json_object_get(row, "exempt")))
             g_string_append_printf(out, "%s: %s is exempt, but has a suite\n", place, clause);
         else if (first != suite)

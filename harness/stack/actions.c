@@ -19,6 +19,7 @@ static Stack *provoke(Case *t)
 {
     if (!t->plan.info.alone)
         cannot_judge(t, "only a case that runs alone may send raw frames, or stop or start a service");
+    await_reaction(t);
     stack_provoke(t->target->stack);
     return t->target->stack;
 }
@@ -51,7 +52,7 @@ static bool delivered_or_dropped(Case *t, void *data)
 static Scope *open_raw_stimulus(Case *t)
 {
     Scope *scope = open_stimulus(t, "");
-    let_text(t, "tag", scope->tag);
+    let(t, "tag", filling_of_text(t, scope->tag).value);
     return scope;
 }
 
@@ -83,6 +84,7 @@ Scope *emit_past_bus(Case *t, ServiceSet service, const char *template)
         await_ready(t);
     Scope *scope = open_raw_stimulus(t);
     const char *frame = note_frame_sent(t, parse(t, template));
+    note_unheard(t);
     link_send(tapped, frame, strlen(frame), false);
     return scope;
 }

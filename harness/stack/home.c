@@ -33,6 +33,14 @@ const json_t *stack_lookup(const char *name, void *data)
     return value;
 }
 
+bool stack_may_define(const char *name)
+{
+    return g_regex_match_simple(
+        "^(home|config|data|state|cache|tmp|system|puppets|python|uv|nowhere|site|tag|"
+        "subject(_group|_module)?|(tap|port)_.+)$",
+        name, 0, 0);
+}
+
 void stack_define(Stack *stack, const char *name, json_t *value)
 {
     pthread_mutex_lock(&stack->lock);

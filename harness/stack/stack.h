@@ -42,6 +42,7 @@ Target stack_target(Stack *stack);
 /* A TemplateLookup for the stack's names. A `prepare` hook may add names; the value's reference is taken. */
 const json_t *stack_lookup(const char *name, void *data);
 void stack_define(Stack *stack, const char *name, json_t *value);
+bool stack_may_define(const char *name);
 
 /* The environment of a service, with `changes` (which may be NULL) on top. The caller frees it. */
 GStrv stack_environment(Stack *stack, const Service *service, const json_t *changes);

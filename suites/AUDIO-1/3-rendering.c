@@ -4,16 +4,16 @@ SUITE("AUDIO-1/3/speech-is-played", .needs = AUDIO, .alone = true, .smoke = true
 {
     const Scope *all = take_speakers(t);
     emit(t, SPEAK, J({"utterance": "$word $word2"}), J({"session": {"session_id": "default"}}));
-    expect_match(t, "the text is synthesised", look(t, all, "call voice.get_tts"),
+    expect_match(t, "the text is synthesised", await_frame(t, all, "call voice.get_tts"),
                  J({"data": {"sentence": "$word $word2"}}));
-    Call *player = look_for_call(t, "player.play");
+    Call *player = await_call(t, "player.play");
     expect_match(t, "the result is played", player->frame, J({"data": {"sound": "$word $word2"}}));
     if (player->frame->missing)
         return;
 
     finish_playing(t, player);
     emit(t, SPEAK, J({"utterance": "$word $word2"}), J({"session": "@absent"}));
-    dismiss(t, look_for_call(t, "player.play"));
+    dismiss(t, await_call(t, "player.play"));
     expect_count(t, "the same text is played again, once, with no session too", all,
                  text(t, "call %s", playing(t, "$word $word2")), 2);
 }
@@ -30,10 +30,11 @@ SUITE("AUDIO-1/3.1/dialog-chain", .needs = AUDIO, .alone = true, CASES(speakers)
 {
     const struct speaker *speaker = case_row(t);
     const Scope *all = take_speakers(t);
-    always_answer(t, "dialog-middle.transform", J({"@tuple": ["$word2", {"@get": "context"}]}));
+    always_answer(t, "dialog-middle.transform", PY(($word2, context)));
     speak_aloud(t, "$word", NULL, speaker->context);
-    const Call *player = await_call(t, "player.play");
-    expect_match(t, "the chain gets the text and the context", peek(t, all, "call dialog-middle.transform"),
+    const Call *player = given_call(t, "player.play");
+    expect_match(t, "the chain gets the text and the context",
+                 first_frame(t, all, "call dialog-middle.transform"),
                  J({"data": {"dialog": "$word", "context": {"note": "$id"}}}));
     expect_match(t, "its text is what is spoken", player->frame, J({"data": {"sound": "$word2"}}));
 }
@@ -52,11 +53,11 @@ SUITE("AUDIO-1/3.2/language", .needs = AUDIO, .alone = true, CASES(languages))
 {
     const struct language *language = case_row(t);
     take_speakers(t);
-    let_text(t, "spoken_in", expand(t, language->session_id));
-    let_text(t, "winner", language->winner);
+    let(t, "spoken_in", expand(t, language->session_id));
+    let(t, "winner", language->winner);
     tell_audio(t, language->topic, language->data,
                J({"session": {"session_id": "$spoken_in", "lang": "fr-FR"}}));
-    expect_match(t, "the voice is given the language", await_call(t, "voice.get_tts")->frame,
+    expect_match(t, "the voice is given the language", given_call(t, "voice.get_tts")->frame,
                  J({"data": {"lang": "$winner"}}));
 }
 
@@ -71,14 +72,15 @@ SUITE("AUDIO-1/3.2/fallback-voice", .needs = AUDIO, .alone = true, CASES(renderi
     take_speakers(t);
     const Scope *request =
         tell_audio(t, rendering->remote ? SPEAK_B64 : SPEAK, J({"utterance": "$word"}), NULL);
-    answer_by_raising(t, await_call(t, "voice.get_tts"), "no voice");
+    answer_by_raising(t, given_call(t, "voice.get_tts"), "no voice");
     Call *spare = expect_call(t, "the spare voice is tried", "spare-voice.get_tts");
     dismiss(t, spare);
-    let_text(t, "audio", clip_in_base64(t, "$word"));
+    let(t, "audio", clip_in_base64(t, "$word"));
     if (!rendering->remote)
         expect_call(t, "the sentence is played", playing(t, "$word"));
     else if (!spare->frame->missing)
-        expect_match(t, "the sentence comes back", look(t, request, in_any_dialect(t, "ovos.audio.speech")),
+        expect_match(t, "the sentence comes back",
+                     await_frame(t, request, in_any_dialect(t, "ovos.audio.speech")),
                      J({"data": {"audio": "$audio"}}));
 }
 
@@ -90,8 +92,8 @@ SUITE("AUDIO-1/3.2/ends-after-failure", .needs = AUDIO, .alone = true)
 
     reserve_calls(t, "spare-voice.get_tts");
     speak_aloud(t, "$word2", NULL, NULL);
-    answer_by_raising(t, await_call(t, "voice.get_tts"), "no voice");
-    answer_by_raising(t, look_for_call(t, "spare-voice.get_tts"), "no voice either");
+    answer_by_raising(t, given_call(t, "voice.get_tts"), "no voice");
+    answer_by_raising(t, await_call(t, "spare-voice.get_tts"), "no voice either");
     dismiss(t, player);
     expect_one(t, "playback ends", all, as_spoken(t, all, OUTPUT_ENDED));
 }
@@ -99,11 +101,12 @@ SUITE("AUDIO-1/3.2/ends-after-failure", .needs = AUDIO, .alone = true)
 SUITE("AUDIO-1/3.3/tts-chain", .needs = AUDIO, .alone = true)
 {
     const Scope *all = take_speakers(t);
-    let_text(t, "other", make_clip(t, "$word2"));
-    always_answer(t, "tts-middle.transform", J({"@tuple": ["$other", {"@get": "context"}]}));
+    let(t, "other", make_clip(t, "$word2"));
+    always_answer(t, "tts-middle.transform", PY(($other, context)));
     speak_aloud(t, "$word", NULL, J({"note": "$id"}));
-    const Call *player = await_call(t, "player.play");
-    expect_match(t, "the chain gets the audio and the context", peek(t, all, "call tts-middle.transform"),
+    const Call *player = given_call(t, "player.play");
+    expect_match(t, "the chain gets the audio and the context",
+                 first_frame(t, all, "call tts-middle.transform"),
                  J({"data": {"sound": "$word", "context": {"note": "$id"}}}));
     expect_match(t, "its audio is what is played", player->frame, J({"data": {"sound": "$word2"}}));
 

@@ -23,30 +23,30 @@ SUITE("AUDIO-1/3.4/speech-is-returned", .needs = AUDIO, .alone = true, CASES(cli
 {
     const struct client *client = case_row(t);
     const Scope *all = take_speakers(t);
-    let_text(t, "audio", clip_in_base64(t, "$word"));
+    let(t, "audio", clip_in_base64(t, "$word"));
     const Scope *request = emit(t, SPEAK_B64, J({"utterance": "$word"}), client->context);
-    const Frame *speech = look(t, request, SPEECH);
+    const Frame *speech = await_frame(t, request, SPEECH);
     expect_match(t, "the audio comes back in base64", speech, J({"data": {"audio": "$audio"}}));
     expect_value(t, "it is in the request's session", speech->context, client->context);
     expect_one(t, "it comes once", request, SPEECH);
 
     speak_aloud(t, "$word2", NULL, NULL);
-    Call *synthesis = await_call(t, "voice.get_tts" J({"data": {"sentence": "$word2"}}));
+    Call *synthesis = given_call(t, "voice.get_tts" J({"data": {"sentence": "$word2"}}));
     expect_none_yet(t, "it starts no playback", all, in_any_dialect(t, OUTPUT_STARTED));
     dismiss(t, synthesis);
-    expect_match(t, "it was not queued ahead of local speech", await_call(t, "player.play")->frame,
+    expect_match(t, "it was not queued ahead of local speech", given_call(t, "player.play")->frame,
                  J({"data": {"sound": "$word2"}}));
 }
 
 SUITE("AUDIO-1/3.4/same-stages", .needs = AUDIO, .alone = true)
 {
     const Scope *all = take_speakers(t);
-    let_text(t, "other", make_clip(t, "$word3"));
-    let_text(t, "audio", clip_in_base64(t, "$word3"));
-    always_answer(t, "dialog-middle.transform", J({"@tuple": ["$word2", {"@get": "context"}]}));
-    always_answer(t, "tts-middle.transform", J({"@tuple": ["$other", {"@get": "context"}]}));
+    let(t, "other", make_clip(t, "$word3"));
+    let(t, "audio", clip_in_base64(t, "$word3"));
+    always_answer(t, "dialog-middle.transform", PY(($word2, context)));
+    always_answer(t, "tts-middle.transform", PY(($other, context)));
     const Frame *speech = given_speech(t, tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE));
-    expect_match(t, "the dialog chain's text is synthesised", peek(t, all, "call voice.get_tts"),
+    expect_match(t, "the dialog chain's text is synthesised", first_frame(t, all, "call voice.get_tts"),
                  J({"data": {"sentence": "$word2"}}));
     expect_that(t, "the TTS chain's audio comes back", matches(t, speech->data, J({"audio": "$audio"})),
                 "other audio");
@@ -61,7 +61,7 @@ SUITE("AUDIO-1/3.4/listen-after-speech", .needs = AUDIO, .alone = true)
     given_speech(t, declined);
     const Scope *question = tell_audio(t, SPEAK_B64, J({"utterance": "$word2", "listen": true}), REMOTE);
     const Frame *speech = given_speech(t, question);
-    const Frame *listen = look(t, question, MIC_LISTEN);
+    const Frame *listen = await_frame(t, question, MIC_LISTEN);
     expect_order(t, "the request to listen follows the speech", speech, listen);
     expect_match(t, "it is in the client's session", listen, text(t, "{\"context\": %s}", REMOTE));
     expect_none(t, "there is none without the flag", statement, in_any_dialect(t, MIC_LISTEN));
@@ -82,7 +82,7 @@ SUITE("AUDIO-1/4.0/raw-is-declared", .needs = AUDIO, .alone = true)
     /* The voice gives bare samples, which the service may wrap or declare. */
     write_file(t, "$tmp/$word.pcm", "bare samples");
     const Scope *request = tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE);
-    answer(t, await_call(t, "voice.get_tts"), J({"@tuple": ["$tmp/$word.pcm", null]}));
+    answer(t, given_call(t, "voice.get_tts"), PY(("$tmp/$word.pcm", None)));
     const Frame *speech = given_speech(t, request);
     expect_that(t, "speech with no container names its type and rate",
                 matches(t, json_at(speech->data, "audio"), SELF_DESCRIBING) ||

@@ -14,7 +14,7 @@ static const struct lie {
 static void send_mislabelled(Case *t, const char *topic, const char *sound)
 {
     const struct lie *lie = case_row(t);
-    let_text(t, "clip", expand(t, text(t, "$tmp/%s.%s", sound, lie->suffix)));
+    let(t, "clip", expand(t, text(t, "$tmp/%s.%s", sound, lie->suffix)));
     if (rename(make_clip(t, sound), expand(t, "$clip")) != 0)
         cannot_judge(t, "cannot rename a clip");
     tell_audio(t, topic, lie->fields, NULL);
@@ -24,18 +24,18 @@ SUITE("AUDIO-1/4.0/container-wins", .needs = AUDIO, .alone = true, CASES(lies))
 {
     take_speakers(t);
     send_mislabelled(t, QUEUE_SOUND, "$word");
-    expect_match(t, "a WAV that is called an MP3 is played as a WAV", look_for_call(t, "player.play")->frame,
+    expect_match(t, "a WAV that is called an MP3 is played as a WAV", await_call(t, "player.play")->frame,
                  J({"data": {"sound": "$word", "played_as": "wav"}}));
 
     send_mislabelled(t, PLAY_SOUND, "$word2");
-    expect_match(t, "so is an instant sound", look_for_call(t, playing(t, "$word2"))->frame,
+    expect_match(t, "so is an instant sound", await_call(t, playing(t, "$word2"))->frame,
                  J({"data": {"played_as": "wav"}}));
 }
 
 SUITE("AUDIO-1/4.1/local-sessions-only", .needs = AUDIO, .alone = true)
 {
     const Scope *all = take_speakers(t);
-    let_text(t, "remote_clip", make_clip(t, "$word2"));
+    let(t, "remote_clip", make_clip(t, "$word2"));
     speak_aloud(t, "$word", NULL, J({"session": {"session_id": "$session"}}));
     tell_audio(t, QUEUE_SOUND, J({"uri": "$remote_clip"}), J({"session": {"session_id": "$session"}}));
     speak_aloud(t, "$word5", NULL,
@@ -67,7 +67,7 @@ SUITE("AUDIO-1/4.1/in-order-one-at-a-time", .needs = AUDIO, .alone = true)
         expect_that(t, text(t, "item %zu waits for the one before", place),
                     begun == place - 1 && ended == place - 2, text(t, "%zu begun, %zu ended", begun, ended));
         dismiss(t, player);
-        player = look_for_call(t, "player.play");
+        player = await_call(t, "player.play");
         expect_match(t, text(t, "item %zu plays in its place", place), player->frame,
                      text(t, "{\"data\": {\"sound\": \"$word%zu\"}}", place));
         let_stack_react(t);
@@ -87,10 +87,11 @@ static const struct source {
 static const Frame *play_source(Case *t, const char *topic)
 {
     const struct source *source = case_row(t);
-    let_text(t, "clip", make_clip(t, "$word"));
-    let_text(t, "audio", clip_in_base64(t, "$word"));
+    let(t, "clip", make_clip(t, "$word"));
+    let(t, "audio", clip_in_base64(t, "$word"));
     Scope *request = emit(t, topic, source->data, J({"session": {"session_id": "default"}}));
-    return look(t, ending_at(t, request, "log audio" J({"data": {"level": "WARNING"}})), "call player.play");
+    return await_frame(t, ending_at(t, request, "log audio" J({"data": {"level": "WARNING"}})),
+                       "call player.play");
 }
 
 SUITE("AUDIO-1/4.1/queued-sounds", .needs = AUDIO, .alone = true, CASES(sources))
@@ -107,7 +108,7 @@ SUITE("AUDIO-1/4.2/instant-sounds", .needs = AUDIO, .alone = true, CASES(sources
     expect_match(t, "the sound plays over the speech", play_source(t, PLAY_SOUND),
                  J({"data": {"sound": "$word"}}));
     let_stack_react(t);
-    expect_that(t, "the speech plays on", peek(t, all, PLAYER_ENDED)->missing, "killed");
+    expect_that(t, "the speech plays on", first_frame(t, all, PLAYER_ENDED)->missing, "killed");
 }
 
 static const struct request {
@@ -124,14 +125,14 @@ SUITE("AUDIO-1/4.1/one-source", .needs = SKILLS, CASES(requests))
 {
     const struct request *request = case_row(t);
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    let_text(t, "clip", make_clip(t, "$word"));
-    let_text(t, "asked_in", expand(t, request->session_id));
+    let(t, "clip", make_clip(t, "$word"));
+    let(t, "asked_in", expand(t, request->session_id));
     const Scope *all = watch(t);
     /* A skill finds its session in the nearest variable that holds a message. */
-    invoke(t, host(t), "message",
-           J({"@call": "ovos_bus_client.message:Message",
-              "args": ["$id", {}, {"note": "$id", "session": {"session_id": "$asked_in"}}]}));
-    invoke(t, host(t), NULL, skill_method(t, "$skill", "play_audio", J(["$clip"]), request->kwargs));
+    run_python(
+        t, host(t),
+        PY(from ovos_bus_client.message import Message; message = Message($id, {}, {"note": $id, "session": {"session_id": $asked_in}})));
+    run_python(t, host(t), skill_method(t, "$skill", "play_audio", J(["$clip"]), request->kwargs));
 
     const char *topics = text(t, "%s|%s", in_any_dialect(t, QUEUE_SOUND), in_any_dialect(t, PLAY_SOUND));
     const Frame *sent = given(t, "the skill asks for the sound", all, topics);

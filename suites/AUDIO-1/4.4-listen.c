@@ -24,17 +24,17 @@ SUITE("AUDIO-1/4.4/listen-after-playback", .needs = AUDIO, .alone = true, CASES(
     Call *player = await_playing(t, "$word2");
     let_stack_react(t);
     expect_that(t, "none comes without the flag, or while the clip plays",
-                peek(t, all, in_any_dialect(t, MIC_LISTEN))->missing, "one came");
+                first_frame(t, all, in_any_dialect(t, MIC_LISTEN))->missing, "one came");
     const Frame *ended = finish_playing(t, player);
     ending_at(t, question, in_any_dialect(t, OUTPUT_ENDED));
-    expect_order(t, "the request to listen follows the end", ended, look(t, question, MIC_LISTEN));
+    expect_order(t, "the request to listen follows the end", ended, await_frame(t, question, MIC_LISTEN));
 
     let_stack_react(t);
     const Scope *statement = item->queue(t, "$word3", J({"listen": false}));
     finish_playing(t, await_playing(t, "$word3"));
     let_stack_react(t);
     expect_that(t, "none follows a later item with the flag off",
-                peek(t, statement, in_any_dialect(t, MIC_LISTEN))->missing, "one came");
+                first_frame(t, statement, in_any_dialect(t, MIC_LISTEN))->missing, "one came");
 }
 
 SUITE("AUDIO-1/4.4/no-listen-after-stop", .needs = AUDIO, .alone = true, CASES(items))

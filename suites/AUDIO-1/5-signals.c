@@ -23,7 +23,8 @@ SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
 {
     const Scope *all = take_speakers(t);
     Call *player = play_with_one_waiting(t);
-    expect_match(t, "it comes while the first clip plays", look(t, all, OUTPUT_STARTED), BARE_AND_LOCAL);
+    expect_match(t, "it comes while the first clip plays", await_frame(t, all, OUTPUT_STARTED),
+                 BARE_AND_LOCAL);
     dismiss(t, player);
     finish_playing(t, await_playing(t, "$word2"));
     expect_so_far(t, "one for the two clips", all, OUTPUT_STARTED, 1);
@@ -35,10 +36,10 @@ SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
     const Scope *stopped = watch(t);
     tell_audio(t, STOP_AUDIO, NULL, NULL);
     given(t, "a stop ends the clip", stopped, PLAYER_ENDED);
-    look(t, stopped, in_any_dialect(t, OUTPUT_ENDED));
+    await_frame(t, stopped, in_any_dialect(t, OUTPUT_ENDED));
     let_stack_react(t);
     speak_aloud(t, "$word4", NULL, NULL);
-    Call *voice = await_call(t, "voice.get_tts");
+    Call *voice = given_call(t, "voice.get_tts");
     expect_so_far(t, "none while speech is still being synthesised", stopped, OUTPUT_STARTED, 0);
     dismiss(t, voice);
     await_playing(t, "$word4");
@@ -52,19 +53,19 @@ SUITE("AUDIO-1/5.2/output-ended", .needs = AUDIO, .alone = true)
     Call *last = await_playing(t, "$word2");
     expect_so_far(t, "none while the last clip plays", all, in_any_dialect(t, OUTPUT_ENDED), 0);
     dismiss(t, last);
-    expect_match(t, "it comes when the queue is empty", look(t, all, OUTPUT_ENDED), BARE_AND_LOCAL);
+    expect_match(t, "it comes when the queue is empty", await_frame(t, all, OUTPUT_ENDED), BARE_AND_LOCAL);
     expect_so_far(t, "one for the two clips", all, OUTPUT_ENDED, 1);
 
     const Scope *later = watch(t);
     queue_clip(t, "$word3", NULL);
     last = await_playing(t, "$word3");
-    let_text(t, "chime", make_clip(t, "$word4"));
+    let(t, "chime", make_clip(t, "$word4"));
     tell_audio(t, PLAY_SOUND, J({"uri": "$chime"}), NULL);
     dismiss(t, await_playing(t, "$word4"));
     expect_so_far(t, "none when an instant sound ends over a clip", later, in_any_dialect(t, OUTPUT_ENDED),
                   0);
     dismiss(t, last);
-    expect_match(t, "another after a queued sound", look(t, later, OUTPUT_ENDED), BARE_AND_LOCAL);
+    expect_match(t, "another after a queued sound", await_frame(t, later, OUTPUT_ENDED), BARE_AND_LOCAL);
 }
 
 SUITE("AUDIO-1/5.3/status-response", .needs = AUDIO, .alone = true)
@@ -75,7 +76,7 @@ SUITE("AUDIO-1/5.3/status-response", .needs = AUDIO, .alone = true)
     Scope *query = emit(t, IS_SPEAKING, NULL,
                         J({"source": "$peer", "destination": "audio", "session": {"session_id": "default"}}));
     ending_at(t, query, "* from audio");
-    expect_match(t, "the answer is a response", look(t, query, IS_SPEAKING ".response"),
+    expect_match(t, "the answer is a response", await_frame(t, query, IS_SPEAKING ".response"),
                  J({"data": {"speaking": true}, "context": {"source": "audio", "destination": "$peer"}}));
 }
 

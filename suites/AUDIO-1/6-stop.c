@@ -26,7 +26,7 @@ SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(si
     emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
     let_stack_react(t);
     speak_aloud(t, "$word4", NULL, NULL);
-    Call *player = look_for_call(t, "player.play");
+    Call *player = await_call(t, "player.play");
     expect_match(t, "what plays next is new", player->frame, J({"data": {"sound": "$word4"}}));
     size_t ends = count_frames(t, rest, as_spoken(t, rest, OUTPUT_ENDED));
     expect_that(t, "a stop while idle announces nothing", ends <= 1, text(t, "%zu ends", ends));
@@ -46,13 +46,13 @@ SUITE("AUDIO-1/6/instant-sounds-play-on", .needs = AUDIO, .alone = true, CASES(s
     const Scope *all = take_speakers(t);
     speak_aloud(t, "$word", NULL, NULL);
     await_playing(t, "$word");
-    let_text(t, "chime", make_clip(t, "$word2"));
+    let(t, "chime", make_clip(t, "$word2"));
     tell_audio(t, PLAY_SOUND, J({"uri": "$chime"}), NULL);
     Call *chime = await_playing(t, "$word2");
 
     tell_audio(t, signal->topic, NULL, NULL);
     given(t, "the stop ends the speech", all, in_any_dialect(t, OUTPUT_ENDED));
     let_stack_react(t);
-    expect_match(t, "the instant sound's player is still alive",
-                 evaluate(t, chime, NULL, J({"@get": "sound"})), J({"data": {"value": "$word2"}}));
+    expect_match(t, "the instant sound's player is still alive", try_python(t, chime, PY(sound)),
+                 J({"data": {"value": "$word2"}}));
 }

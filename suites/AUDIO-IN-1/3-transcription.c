@@ -6,7 +6,7 @@ SUITE("AUDIO-IN-1/3/reaches-stt", .needs = LISTENER, .alone = true)
     const Scope *all = take_microphone(t);
     feed_chunk(t, WAKE_WORD);
     dictate(t, "$word");
-    expect_match(t, "STT hears the command", look(t, all, "call stt.transcribe"),
+    expect_match(t, "STT hears the command", await_frame(t, all, "call stt.transcribe"),
                  J({"data": {"heard": {"@has": "$word"}}}));
 }
 
@@ -17,14 +17,14 @@ SUITE("AUDIO-IN-1/4/audio-chain-before-stt", .needs = LISTENER, .alone = true)
     Call *stt = dictate_until(t, "$word", "stt.transcribe");
     for (const char *const *id = (const char *const[]){"early", "middle", "late", NULL}; *id; id++)
         expect_order(t, text(t, "audio-%s runs before STT", *id),
-                     peek(t, all, text(t, "call audio-%s.transform", *id)), stt->frame);
+                     first_frame(t, all, text(t, "call audio-%s.transform", *id)), stt->frame);
 
     dismiss(t, stt);
     let_listener_finish(t);
     const Scope *asked = open_microphone(t, J({"session": {"session_id": "default"}}));
     stt = dictate_until(t, "$word2", "stt.transcribe");
-    expect_order(t, "the chain runs for a requested capture too", peek(t, asked, "call audio-late.transform"),
-                 stt->frame);
+    expect_order(t, "the chain runs for a requested capture too",
+                 first_frame(t, asked, "call audio-late.transform"), stt->frame);
 }
 
 SUITE("AUDIO-IN-1/4/format-metadata", .needs = LISTENER, .alone = true)

@@ -40,8 +40,8 @@ SUITE("AUDIO-IN-1/5/no-phantom-utterance", .needs = LISTENER, .alone = true, CAS
     take_microphone(t);
     const Scope *failed = fail_a_capture(t);
     capture_command(t, "$word2");
-    expect_match(t, "the first utterance is the next capture's", peek(t, failed, in_any_dialect(t, ENTRY)),
-                 J({"data": {"utterances": ["$word2"]}}));
+    expect_match(t, "the first utterance is the next capture's",
+                 first_frame(t, failed, in_any_dialect(t, ENTRY)), J({"data": {"utterances": ["$word2"]}}));
 }
 
 /* The next capture's utterance closes the window, and shows that a success is not called a failure. */
@@ -54,7 +54,7 @@ SUITE("AUDIO-IN-1/5/stt-failed", .needs = LISTENER, .alone = true, CASES(failure
     size_t count = count_frames(t, failed, STT_FAILED);
     expect_that(t, "the failure is announced once", count == 1, count ? text(t, "%zu", count) : "missing");
     if (count)
-        expect_value(t, "it is in the capture's session", peek(t, failed, STT_FAILED)->context,
+        expect_value(t, "it is in the capture's session", first_frame(t, failed, STT_FAILED)->context,
                      IN_DEFAULT_SESSION);
 }
 
@@ -92,7 +92,7 @@ SUITE("AUDIO-IN-1/5.1/language-precedence", .needs = LISTENER, .alone = true, CA
         via_legacy(t);
     if (row->detected)
         detect(t, row->detected);
-    let_text(t, "winner", row->winner);
+    let(t, "winner", row->winner);
     begin_capture(t, row->wake_word, row->session);
     expect_match(t, "STT is run in the winning language", dictate_until(t, "$word", "stt.transcribe")->frame,
                  J({"data": {"lang": "$winner"}}));
@@ -125,10 +125,10 @@ SUITE("AUDIO-IN-1/5.2/carries-the-session", .needs = LISTENER, .alone = true)
     const Scope *capture = open_microphone(t, NAMED_SESSION);
     dictate(t, "$word");
     expect_value(t, "the utterance has it", given_utterance(t, capture)->context, NAMED_SESSION);
-    expect_value(t, "the start signal has it", look(t, capture, in_any_dialect(t, RECORD_STARTED))->context,
-                 NAMED_SESSION);
-    expect_value(t, "the end signal has it", look(t, capture, in_any_dialect(t, RECORD_ENDED))->context,
-                 NAMED_SESSION);
+    expect_value(t, "the start signal has it",
+                 await_frame(t, capture, in_any_dialect(t, RECORD_STARTED))->context, NAMED_SESSION);
+    expect_value(t, "the end signal has it",
+                 await_frame(t, capture, in_any_dialect(t, RECORD_ENDED))->context, NAMED_SESSION);
 }
 
 SUITE("AUDIO-IN-1/5.2/default-session", .needs = LISTENER, .alone = true)

@@ -19,7 +19,7 @@ static const struct opening {
 static void expect_one_bare(Case *t, const Scope *capture, const char *topic)
 {
     let_stack_react(t);
-    expect_match(t, "it has no payload, and is in the capture's session", look(t, capture, topic),
+    expect_match(t, "it has no payload, and is in the capture's session", await_frame(t, capture, topic),
                  "{\"data\": \"@empty\", \"context\": " IN_DEFAULT_SESSION "}");
     size_t count = count_frames(t, capture, topic);
     expect_that(t, "there is one for the capture", count == 1, text(t, "%zu", count));
@@ -57,7 +57,7 @@ SUITE("AUDIO-IN-1/6.2/record-ended", .needs = LISTENER, .alone = true, CASES(end
     feed_chunk(t, ending->result ? "$word" : "");
     let_stack_react(t);
     expect_that(t, "none comes while the capture is open",
-                peek(t, capture, in_any_dialect(t, RECORD_ENDED))->missing, "one came");
+                first_frame(t, capture, in_any_dialect(t, RECORD_ENDED))->missing, "one came");
 
     if (g_strcmp0(ending->result, RAISES) == 0)
         answer_by_raising(t, dictate_until(t, "$word", "stt.transcribe"), "cannot decode");
@@ -86,7 +86,7 @@ SUITE("AUDIO-IN-1/6.5/wake-word-signal", .needs = LISTENER, .alone = true, CASES
     const Scope *capture = feed_chunk(t, word->label);
     dictate(t, "$word");
     given_utterance(t, capture);
-    expect_match(t, "the wake word is announced by its phrase", peek(t, capture, WAKE_WORD_HEARD),
+    expect_match(t, "the wake word is announced by its phrase", first_frame(t, capture, WAKE_WORD_HEARD),
                  merged(t, word->signal, "{\"context\": " IN_DEFAULT_SESSION "}"));
 }
 
@@ -96,10 +96,10 @@ SUITE("AUDIO-IN-1/6.5/only-before-its-capture", .needs = LISTENER, .alone = true
     const Scope *woken = watch(t);
     capture_command(t, "$word");
     const Frame *signal = given(t, "a wake word is announced", woken, ANY_WAKE_WORD_SIGNAL);
-    if (peek(t, woken, WAKE_WORD_HEARD)->missing)
+    if (first_frame(t, woken, WAKE_WORD_HEARD)->missing)
         via_legacy(t);
     expect_order(t, "it precedes the start of the capture", signal,
-                 peek(t, woken, in_any_dialect(t, RECORD_STARTED)));
+                 first_frame(t, woken, in_any_dialect(t, RECORD_STARTED)));
 
     let_stack_react(t);
     const Scope *asked = open_microphone(t, LOCAL_REQUEST);

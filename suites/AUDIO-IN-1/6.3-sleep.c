@@ -42,7 +42,7 @@ static bool captures(Case *t, const char *label)
 {
     const Scope *attempt = feed_chunk(t, WAKE_WORD);
     dictate(t, label);
-    return !peek(t, attempt, "call stt.transcribe")->missing;
+    return !first_frame(t, attempt, "call stt.transcribe")->missing;
 }
 
 /* A request that is unanswered when a later query has been answered has little left to wait for. */
@@ -70,7 +70,8 @@ SUITE("AUDIO-IN-1/6.3/sleep-suspends-capture", .needs = LISTENER, .alone = true)
     bool heard = captures(t, "$word2");
     let_stack_react(t);
     expect_that(t, "asleep, a wake word does not",
-                !heard || !peek(t, asleep, in_any_dialect(t, LISTENER_AWOKEN))->missing, "transcribed");
+                !heard || !first_frame(t, asleep, in_any_dialect(t, LISTENER_AWOKEN))->missing,
+                "transcribed");
 
     emit(t, LISTENER_SLEEP, NULL, NULL);
     listener_reaches(t, "sleeping");
@@ -78,13 +79,13 @@ SUITE("AUDIO-IN-1/6.3/sleep-suspends-capture", .needs = LISTENER, .alone = true)
     listener_reaches(t, "before_cmd");
     dictate(t, "$word3");
     expect_that(t, "asleep, another session's request does not",
-                peek(t, asked, "call stt.transcribe")->missing, "transcribed");
+                first_frame(t, asked, "call stt.transcribe")->missing, "transcribed");
 }
 
 SUITE("AUDIO-IN-1/6.3/sleep-is-acknowledged", .needs = LISTENER, .alone = true)
 {
     take_microphone(t);
-    const Frame *response = look(t, ask(t, LISTENER_SLEEP), LISTENER_SLEEP ".response");
+    const Frame *response = await_frame(t, ask(t, LISTENER_SLEEP), LISTENER_SLEEP ".response");
     expect_match(t, "the asker gets an empty response", response,
                  merged(t, ANSWER_TO_ASKER, J({"data": "@empty"})));
     if (!response->missing)
@@ -95,20 +96,21 @@ SUITE("AUDIO-IN-1/6.3/sleep-while-asleep", .needs = LISTENER, .alone = true)
 {
     const Scope *all = take_microphone(t);
     put_to_sleep(t);
-    const Frame *response = look(t, ask(t, LISTENER_SLEEP), LISTENER_SLEEP ".response");
+    const Frame *response = await_frame(t, ask(t, LISTENER_SLEEP), LISTENER_SLEEP ".response");
     expect_match(t, "the asker gets the same response", response,
                  merged(t, ANSWER_TO_ASKER, J({"data": "@empty"})));
-    expect_that(t, "it does not wake", peek(t, all, in_any_dialect(t, LISTENER_AWOKEN))->missing, "awoken");
+    expect_that(t, "it does not wake", first_frame(t, all, in_any_dialect(t, LISTENER_AWOKEN))->missing,
+                "awoken");
     expect_that(t, "it still captures nothing", !captures(t, "$word"), "transcribed");
 }
 
 SUITE("AUDIO-IN-1/6.3/sleep-query", .needs = LISTENER, .alone = true)
 {
     take_microphone(t);
-    expect_match(t, "awake, it says so", look(t, ask(t, SLEEP_QUERY), SLEEP_QUERY ".response"),
+    expect_match(t, "awake, it says so", await_frame(t, ask(t, SLEEP_QUERY), SLEEP_QUERY ".response"),
                  merged(t, ANSWER_TO_ASKER, J({"data": {"asleep": false}})));
     put_to_sleep(t);
-    expect_match(t, "asleep, it says so", look(t, ask(t, SLEEP_QUERY), SLEEP_QUERY ".response"),
+    expect_match(t, "asleep, it says so", await_frame(t, ask(t, SLEEP_QUERY), SLEEP_QUERY ".response"),
                  merged(t, ANSWER_TO_ASKER, J({"data": {"asleep": true}})));
 }
 
@@ -136,7 +138,8 @@ SUITE("AUDIO-IN-1/6.4/wake-while-awake", .needs = LISTENER, .alone = true)
     emit(t, wake, NULL, NULL);
     let_stack_react(t);
     dictate(t, "$word");
-    expect_that(t, "an open capture goes on", !peek(t, all, "call stt.transcribe")->missing, "abandoned");
+    expect_that(t, "an open capture goes on", !first_frame(t, all, "call stt.transcribe")->missing,
+                "abandoned");
     capture_command(t, "$word2");
     expect_none(t, "nothing is announced", all, in_any_dialect(t, LISTENER_AWOKEN));
 }
@@ -155,7 +158,7 @@ SUITE("AUDIO-IN-1/6.4/awoken", .needs = LISTENER, .alone = true, CASES(wakings))
     const char *wake = waking->by_voice ? NULL : wake_topic(t);
     const Scope *all = take_microphone(t);
     put_to_sleep(t);
-    expect_that(t, "none comes on falling asleep", peek(t, all, LISTENER_AWOKEN)->missing, "one came");
+    expect_that(t, "none comes on falling asleep", first_frame(t, all, LISTENER_AWOKEN)->missing, "one came");
     if (waking->by_voice) {
         feed_chunk(t, WAKE_WORD);
         feed_chunk(t, WAKE_UP_WORD);
@@ -166,5 +169,5 @@ SUITE("AUDIO-IN-1/6.4/awoken", .needs = LISTENER, .alone = true, CASES(wakings))
     capture_command(t, "$word");
     size_t count = count_frames(t, all, LISTENER_AWOKEN);
     expect_that(t, "one comes on waking", count == 1, text(t, "%zu", count));
-    expect_match(t, "it has no payload", peek(t, all, LISTENER_AWOKEN), J({"data": "@empty"}));
+    expect_match(t, "it has no payload", first_frame(t, all, LISTENER_AWOKEN), J({"data": "@empty"}));
 }

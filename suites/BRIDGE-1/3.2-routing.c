@@ -18,8 +18,8 @@ SUITE("BRIDGE-1/3.2/relayed-by-destination", .profile = &bridged, CASES(routes))
     let(t, "own_address", parse(t, address_of(t, "kitchen")));
     Scope *sent = note_to(t, J("$own_address"), J({"text": "$word"}), route->context);
     given_reachable(t, "kitchen");
-    settle(t);
-    const Frame *call = peek(t, sent, "call kitchen.received");
+    let_stack_finish(t);
+    const Frame *call = first_frame(t, sent, "call kitchen.received");
     expect_match(t, "the participant gets the message", call,
                  J({"data": {"message": {"type": "conform.note", "data": {"@exact": {"text": "$word"}}}}}));
     if (!call->missing)
@@ -32,7 +32,7 @@ SUITE("BRIDGE-1/3.2/only-the-addressee", .profile = &bridged)
     note_from(t, "porch", NULL);
     reserve_calls(t, "third.match"); /* it can come before the satellite reports that it has sent */
     Scope *turn = send_up(t, "kitchen", entry_topic(t), J({"utterances": ["$word"], "lang": "en-US"}), NULL);
-    claim(t, await_call(t, "third.match"), "$skill:go");
+    claim(t, given_call(t, "third.match"), "$skill:go");
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     forward_from(t, dispatch, SPEAK, J({"utterance": "hello", "lang": "en-US"}), NULL);
     finish_turn(t, turn);
@@ -51,7 +51,7 @@ SUITE("BRIDGE-1/3.2/groups-by-site-id", .profile = &bridged)
     Scope *sent = emit(t, NOTE, NULL, J({"session": {"session_id": "$session2", "site_id": "porch"}}));
     given_reachable(t, "porch");
     given_reachable(t, "kitchen");
-    if (peek(t, sent, "call *.received")->missing)
+    if (first_frame(t, sent, "call *.received")->missing)
         absent(t, "the bridge does not route bus messages to groups, which is its choice");
     expect(t, "the site's participant gets the message", sent, "call porch.received");
     expect_none(t, "the other does not", sent, "call kitchen.received");
@@ -77,7 +77,7 @@ SUITE("BRIDGE-1/3.2/mapping-keyed-by-participant", .profile = &bridged, .alone =
     expect_value(t, "the value is the same after a reconnect", hub_side_id(t, NULL), J("$mapped"));
 
     Scope *answer = note_to(t, address_of(t, "kitchen"), NULL, J({"session": {"session_id": "$mapped"}}));
-    expect_carried(t, "it is mapped back on the way out", look(t, answer, "call kitchen.received"),
+    expect_carried(t, "it is mapped back on the way out", await_frame(t, answer, "call kitchen.received"),
                    J({"session_id": "$session"}));
 }
 
@@ -86,7 +86,7 @@ SUITE("BRIDGE-1/3.2/cleanup-uses-hub-side-id", .profile = &bridged, .alone = tru
     let(t, "mapped", hub_side_id(t, GREETING_SESSION));
     Scope *parting = disconnect_satellite(t, "kitchen");
     close_scope(t, parting);
-    if (peek(t, parting, "* from hivemind")->missing)
+    if (first_frame(t, parting, "* from hivemind")->missing)
         absent(t, "the bridge announces no departure, which is its choice");
     expect_all_carry(t, "what tells of the departure has the hub's id for the session", parting,
                      "* from hivemind", J({"session_id": "$mapped"}));

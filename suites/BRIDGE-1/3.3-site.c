@@ -45,7 +45,7 @@ static const struct site {
 SUITE("BRIDGE-1/3.3/site-is-opaque", .profile = &configured_device, CASES(sites))
 {
     const struct site *site = case_row(t);
-    let_text(t, "site", site->site_id);
+    let(t, "site", site->site_id);
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", J({"site_id": "$site"}));
     finish_turn(t, turn);

@@ -77,11 +77,11 @@ SUITE("BRIDGE-1/3.4.2/session-materialized", .profile = &bridged)
 /* To a program that knows nothing of sessions, the client library is the near end of the bridge. */
 static Scope *say_through_library(Case *t)
 {
-    let_text(t, "entry", entry_topic(t));
+    let(t, "entry", entry_topic(t));
     Scope *turn = watch(t);
-    order_satellites(t, J({"@call": "_kitchen.client.emit",
-                           "args": [{"@call": "ovos_bus_client.message:Message",
-                                     "args": ["$entry", {"utterances": ["$word"], "lang": "en-US"}, {}]}]}));
+    order_satellites(
+        t,
+        PY(from ovos_bus_client.message import Message; kitchen.client.emit(Message($entry, {"utterances": [$word], "lang": "en-US"}, {}))));
     return turn;
 }
 
@@ -89,7 +89,7 @@ SUITE("BRIDGE-1/3.4.2/updates-carried-on", .profile = &bridged, .alone = true)
 {
     reserve_calls(t, "third.match"); /* it can come before the satellite reports that it has sent */
     Scope *turn = say_through_library(t);
-    claim(t, await_call(t, "third.match"), "$skill:go");
+    claim(t, given_call(t, "third.match"), "$skill:go");
     always_answer(t, "third.match", NULL);
     const char *written = J({"intent_context": {"$id": {"value": "tea", "turns_remaining": 1}}});
     complete_handler(t, given(t, "the claim is dispatched", turn, "$skill:go"),
@@ -104,8 +104,8 @@ SUITE("BRIDGE-1/3.4.2/updates-carried-on", .profile = &bridged, .alone = true)
 
     Scope *next = say_through_library(t);
     expect_carried(t, "the next utterance has it too",
-                   look(t, next, text(t, "%s from hivemind", entry_topic(t))),
+                   await_frame(t, next, text(t, "%s from hivemind", entry_topic(t))),
                    merged(t, written, J({"active_handlers": {"@has": {"skill_id": "$skill"}}})));
-    look(t, next, END_MARKER);
+    await_frame(t, next, END_MARKER);
     given_reachable(t, "kitchen");
 }

@@ -21,8 +21,8 @@ SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged)
 
     Scope *turn = send_up(t, "porch", entry_topic(t), J({"utterances": ["$word"], "lang": "en-US"}), NULL);
     expect_carried(t, "an utterance has the policy",
-                   look(t, turn, text(t, "%s from hivemind", entry_topic(t))), POLICY);
-    look(t, turn, END_MARKER);
+                   await_frame(t, turn, text(t, "%s from hivemind", entry_topic(t))), POLICY);
+    await_frame(t, turn, END_MARKER);
 }
 
 /* What differs between a governed participant's session and a free one's is the policy's doing. */
@@ -81,8 +81,8 @@ SUITE("BRIDGE-1/4.3/deregistration-uses-hub-side-id", .profile = &bridged, .alon
 {
     register_satellite_skill(t);
     Scope *parting = disconnect_satellite(t, "kitchen");
-    settle(t);
-    if (peek(t, parting, "ovos.skill.deregister from hivemind")->missing)
+    let_stack_finish(t);
+    if (first_frame(t, parting, "ovos.skill.deregister from hivemind")->missing)
         absent(t, "the bridge keeps a departed satellite's skills, so there is no deregistration to judge");
     expect_each(
         t, "it is scoped by the hub's id, in the context", parting, "ovos.skill.deregister from hivemind",
@@ -112,7 +112,7 @@ SUITE("BRIDGE-1/4.3/own-emissions-on-default-session", .profile = &bridged, .alo
     Scope *arrival = watch(t);
     reconnect_satellite(t, "kitchen");
     const char *own = "* from hivemind" J({"type": {"@not": "conform.note"}});
-    if (peek(t, arrival, own)->missing)
+    if (first_frame(t, arrival, own)->missing)
         absent(t, "the bridge says nothing of its own when a participant arrives");
     let(t, "mapped", json_at(carried(note_from(t, "kitchen", GREETING_SESSION)), "session_id"));
     expect_each(t, "each is on the default session, or the participant's", arrival, own,

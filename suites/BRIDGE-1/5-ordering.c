@@ -14,7 +14,7 @@ static void expect_burst_in_order(Case *t, const Scope *scope, const char *selec
     expect_count(t, "all arrive", scope, selector, BURST);
     json_int_t last = -1;
     bool ordered = true;
-    EACH_FRAME (frame, frames(t, scope, selector)) {
+    EACH_FRAME (frame, all_frames(t, scope, selector)) {
         json_int_t number = (json_int_t)json_number_value(json_at(frame->data, path));
         ordered &= number > last;
         last = number;
@@ -69,8 +69,7 @@ SUITE("BRIDGE-1/6/emissions-are-messages", .profile = &bridged)
     /* The participant's own envelope has a key too many. */
     Scope *sent = watch(t);
     order_satellites(
-        t, J({"@call": "_kitchen.send",
-              "args": [{"type": "conform.note", "data": {"for": "$nonce"}, "context": {}, "x_extra": 1}]}));
+        t, PY(kitchen.send({"type": "conform.note", "data": {"for": $nonce}, "context": {}, "x_extra": 1})));
     given(t, "the bridge puts the message on the bus", sent, NOTE " from hivemind");
     expect_each(
         t, "all that the bridge has sent is a proper envelope", since_boot(t), "* from hivemind",

@@ -25,7 +25,7 @@ static Scope *ping_skills(Case *t, const char *fields)
 
 static Scope *request_answer(Case *t, const char *skill_id)
 {
-    let_text(t, "target", expand(t, skill_id));
+    let(t, "target", expand(t, skill_id));
     return emit(t, QUERY_REQUEST, J({"utterance": "Who invented  the $word?", "skill_id": "$target"}),
                 contest_context);
 }
@@ -36,9 +36,9 @@ static const char *find_request_topic(Case *t)
     Scope *all = watch(t);
     request_answer(t, "$skill");
     emit(t, LEGACY_QUERY, J({"phrase": "$word"}), NULL);
-    look(t, all, QUERY_RESPONSE "|" LEGACY_QUERY_RESPONSE);
-    settle(t);
-    return peek(t, all, QUERY_RESPONSE)->missing ? LEGACY_QUERY : QUERY_REQUEST;
+    await_frame(t, all, QUERY_RESPONSE "|" LEGACY_QUERY_RESPONSE);
+    let_stack_finish(t);
+    return first_frame(t, all, QUERY_RESPONSE)->missing ? LEGACY_QUERY : QUERY_REQUEST;
 }
 
 /* Asks $skill in its own dialect, and has its handler return `result`, or raise if that is NULL. */
@@ -50,7 +50,7 @@ static Scope *consult_skill(Case *t, const char *result)
     make_answerer(t, "$skill");
     Scope *asked = legacy ? emit(t, LEGACY_QUERY, J({"phrase": "Who invented  the $word?"}), contest_context)
                           : request_answer(t, "$skill");
-    Call *handler = await_call(t, "$skill.common_query" OWN_QUESTION);
+    Call *handler = given_call(t, "$skill.common_query" OWN_QUESTION);
     if (result)
         answer(t, handler, result);
     else
@@ -114,7 +114,7 @@ SUITE("COMMON-QUERY-1/6.2/unknown-ping-fields", .needs = SKILLS)
     json_t *plain = copy(t, given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG)->data);
     json_object_del(plain, "latency_ms");
     expect_value(t, "it pongs just the same",
-                 look(t, ping_skills(t, J({"$word2": [{"deep": null}]})), OWN_PONG)->data,
+                 await_frame(t, ping_skills(t, J({"$word2": [{"deep": null}]})), OWN_PONG)->data,
                  merged(t, dump(t, plain), J({"$word2": "@absent"})));
 }
 
@@ -122,7 +122,7 @@ static const struct outcome {
     CaseInfo info;
     const char *result;
 } outcomes[] = {
-    {CASE("main"), J({"@tuple": ["$word2", 0.8]})},
+    {CASE("main"), PY(($word2, 0.8))},
     {CASE("finds-nothing"), "null"},
     {CASE("raises"), NULL},
 };
@@ -135,7 +135,7 @@ static Scope *consult_for_outcome(Case *t)
     if (outcome == outcomes)
         given(t, "the skill responds", asked, FINAL_RESPONSE);
     else
-        look(t, asked, FINAL_RESPONSE);
+        await_frame(t, asked, FINAL_RESPONSE);
     return asked;
 }
 
@@ -149,7 +149,7 @@ SUITE("COMMON-QUERY-1/7.1/response-topic", .needs = SKILLS, .seconds = 3)
 {
     make_answerer(t, "$skill");
     given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG);
-    always_answer(t, "$skill.common_query", J({"@tuple": ["$word2", 0.8]}));
+    always_answer(t, "$skill.common_query", PY(($word2, 0.8)));
     const Frame *response = expect_one(t, "one response", request_answer(t, "$skill"), OWN_RESPONSE);
     if (!response->missing)
         expect_match(t, "it echoes the utterance", response,
@@ -166,8 +166,8 @@ SUITE("COMMON-QUERY-1/7.1/response-fields", .needs = SKILLS, CASES(founds))
 {
     const struct found *found = case_row(t);
     let(t, "confidence", parse(t, found->confidence));
-    const Frame *response = given(t, "the skill responds",
-                                  consult_skill(t, J({"@tuple": ["$word2", "$confidence"]})), FINAL_RESPONSE);
+    const Frame *response =
+        given(t, "the skill responds", consult_skill(t, PY(($word2, $confidence))), FINAL_RESPONSE);
     expect_match(t, "it has the skill, the answer and the confidence", response,
                  J({"data": {"skill_id": "$skill", "answer": "$word2", "conf": "$confidence"}}));
     expect_match(t, "it is a reply", response, reply_context);
@@ -181,13 +181,13 @@ static const struct failure {
 SUITE("COMMON-QUERY-1/7.1/decline-responds", .needs = SKILLS, CASES(failures))
 {
     const struct failure *failure = case_row(t);
-    const Frame *response = look(t, consult_skill(t, failure->result), FINAL_RESPONSE);
+    const Frame *response = await_frame(t, consult_skill(t, failure->result), FINAL_RESPONSE);
     expect_match(t, "it responds with no answer", response,
                  J({"data": {"skill_id": "$skill", "answer": "@absent"}}));
     if (response->missing)
         return;
     expect_match(t, "it is a reply", response, reply_context);
-    let_text(t, "echo", g_str_equal(response->type, QUERY_RESPONSE) ? "utterance" : "phrase");
+    let(t, "echo", g_str_equal(response->type, QUERY_RESPONSE) ? "utterance" : "phrase");
     expect_match(t, "it echoes the utterance", response, J({"data": {"$echo": "Who invented  the $word?"}}));
 }
 

@@ -6,16 +6,16 @@ SUITE("COMMON-QUERY-1/5/provisional-lang", .profile = &with_short_contests)
     contests_are_legacy(t);
     reserve_calls(t, "metadata-a.transform");
     Turn *turn = ask_question(t, QUESTION, NULL);
-    Call *held = await_call(t, "metadata-a.transform");
-    settle(t);
-    bool early = !peek(t, turn, QUERY_OPENING)->missing;
+    Call *held = given_call(t, "metadata-a.transform");
+    let_stack_finish(t);
+    bool early = !first_frame(t, turn, QUERY_OPENING)->missing;
     if (early) {
         Contest stale = await_contest(t, turn);
         claim_contest(t, &stale, "alpha", NULL);
         let_stack_react(t);
         respond_as(t, &stale, "alpha", "stale", 1, NULL);
         let_stack_react(t);
-        turn = after(t, turn, peek(t, turn, QUERY_OPENING));
+        turn = after(t, turn, first_frame(t, turn, QUERY_OPENING));
     }
     answer(t, held,
            J({"detected_lang": "en-GB", "session": {"session_id": "$session", "detected_lang": "en-GB",
@@ -29,7 +29,7 @@ SUITE("COMMON-QUERY-1/5/provisional-lang", .profile = &with_short_contests)
     if (!early)
         absent(t, "the plugin does not start its contests early");
     expect_that(t, "the early answer is void", g_str_equal(winner, "beta"), winner);
-    expect_match(t, "the Match has the resolved language", peek(t, turn, QUERY_DISPATCH),
+    expect_match(t, "the Match has the resolved language", first_frame(t, turn, QUERY_DISPATCH),
                  J({"data": {"lang": "en-GB"}}));
 }
 
@@ -43,7 +43,7 @@ SUITE("COMMON-QUERY-1/5.2/no-stale-answers", .profile = &with_short_contests)
     Contest first = open_contest(t, NULL);
     offer_answers(t, &first, 1, 0.1, 0.1);
     given_that(t, "the first answer wins", g_str_equal(winning_answer(t, &first), "alpha"), NULL);
-    look(t, first.turn, END_MARKER);
+    await_frame(t, first.turn, END_MARKER);
     for (size_t i = 0; i < G_N_ELEMENTS(askings); i++) {
         Turn *turn = ask_question(t, askings[i][1], askings[i][2]);
         if (expect(t, text(t, "%s: the skills are asked", askings[i][0]), turn, QUERY_OPENING)->missing)
@@ -52,7 +52,7 @@ SUITE("COMMON-QUERY-1/5.2/no-stale-answers", .profile = &with_short_contests)
         enter_contest(t, &contest, "alpha beta gamma");
         offer_answers(t, &contest, 0.1, 0.6, 0.1);
         expect_answer(t, text(t, "%s: the new answer wins", askings[i][0]), &contest, "beta");
-        look(t, turn, END_MARKER);
+        await_frame(t, turn, END_MARKER);
     }
 }
 
@@ -73,7 +73,7 @@ SUITE("COMMON-QUERY-1/5.2/first-candidate", .profile = &with_short_contests)
     offer_answers(t, &contest, 0.6, 0.7, 0.6);
     winning_answer(t, &contest);
     expect_each(t, "the skills get the first", contest.turn, QUERY_OPENING "|" QUERY_REQUEST, first);
-    expect_match(t, "the dispatch has the first", peek(t, contest.turn, QUERY_DISPATCH),
+    expect_match(t, "the dispatch has the first", first_frame(t, contest.turn, QUERY_DISPATCH),
                  J({"data": {"utterance": "who made $word"}}));
 
     Turn *turn =

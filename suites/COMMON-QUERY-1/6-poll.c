@@ -15,7 +15,8 @@ SUITE("COMMON-QUERY-1/6.1/ping", .profile = &with_short_contests, .seconds = 3)
     allow_seconds(t, CONTEST_CEILING + 2);
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
     let(t, "contest", json_at(end->context, "utterance_id"));
-    expect_match(t, "the ping names the utterance, the contest and the session", peek(t, turn, QUERY_PING),
+    expect_match(t, "the ping names the utterance, the contest and the session",
+                 first_frame(t, turn, QUERY_PING),
                  J({"data": {"utterance": "who invented the $word"},
                     "context": {"utterance_id": "$contest", "session": {"session_id": "$session"}}}));
 }
@@ -27,12 +28,11 @@ SUITE("COMMON-QUERY-1/6.1/lang-argument", .profile = &with_short_contests)
     Turn *turn = say_with(
         t, J({"utterances": ["who invented the $word"], "lang": "en-GB"}),
         J({"session": {"lang": "pt-PT", "pipeline": ["first", "ovos-common-query-pipeline-plugin"]}}));
-    Call *earlier = await_call(t, "first.match");
+    Call *earlier = given_call(t, "first.match");
     given_value(t, "match is given the utterance's language", earlier->args, J({"lang": "en-GB"}));
     /* Core copies the language into the session; this makes the two differ again. */
-    invoke(t, earlier, NULL,
-           J({"@call": "builtins:setattr", "args": [{"@get": "session"}, "lang", "pt-PT"]}));
-    invoke(t, earlier, NULL, J({"@call": "message.context.session.__setitem__", "args": ["lang", "pt-PT"]}));
+    run_python(t, earlier, PY(setattr(session, "lang", "pt-PT")));
+    run_python(t, earlier, PY(message.context.session.__setitem__("lang", "pt-PT")));
     dismiss(t, earlier);
     if (expect(t, "the question is understood", turn, QUERY_OPENING)->missing)
         return;
@@ -40,7 +40,7 @@ SUITE("COMMON-QUERY-1/6.1/lang-argument", .profile = &with_short_contests)
     enter_contest(t, &contest, "alpha beta gamma");
     offer_answers(t, &contest, 0.6, 0.7, 0.6);
     winning_answer(t, &contest);
-    expect_match(t, "the dispatch is in that language", peek(t, turn, QUERY_DISPATCH),
+    expect_match(t, "the dispatch is in that language", first_frame(t, turn, QUERY_DISPATCH),
                  J({"data": {"lang": "en-GB"}}));
 }
 

@@ -48,7 +48,7 @@ SUITE("COMMON-QUERY-1/7.2/ceiling", .profile = &with_short_contests, .seconds = 
              J({"utterance": "who invented the $word", "skill_id": "gamma", "can_answer": true,
                 "latency_ms": 60000}), NULL);
     enter_contest(t, &contest, "alpha beta gamma");
-    double start = contest.legacy ? contest.opening->at : peek(t, contest.turn, QUERY_REQUEST)->at;
+    double start = contest.legacy ? contest.opening->at : first_frame(t, contest.turn, QUERY_REQUEST)->at;
     offer_answer(t, &contest, "alpha", 0.6);
     offer_answer(t, &contest, "beta", 0.7);
     guard_contest(t, &contest);

@@ -68,6 +68,6 @@ SUITE("COMMON-QUERY-1/8/reranker", .profile = &with_reranker, .alone = true)
     Call *ranking = expect_call(t, "the reranker is consulted", "reranker.rerank");
     expect_value(t, "it gets the survivors, and only those", ranking->args,
                  J({"options": {"@unordered": ["alpha", "beta"]}}));
-    answer(t, ranking, J([{"@tuple": [0.9, "beta"]}, {"@tuple": [0.8, "alpha"]}]));
+    answer(t, ranking, PY([(0.9, "beta"), (0.8, "alpha")]));
     expect_answer(t, "its favourite wins", &contest, "beta");
 }

@@ -7,8 +7,8 @@ static const Frame *let_beta_win(Case *t, const Contest *contest)
     offer_answers(t, contest, 0.6, 0.7, 0.1);
     const char *winner = winning_answer(t, contest);
     given_that(t, "an answer wins", g_str_equal(winner, "beta"), winner);
-    look(t, contest->turn, END_MARKER);
-    return peek(t, contest->turn, QUERY_DISPATCH);
+    await_frame(t, contest->turn, END_MARKER);
+    return first_frame(t, contest->turn, QUERY_DISPATCH);
 }
 
 SUITE("COMMON-QUERY-1/9/no-winner", .profile = &with_short_contests)
@@ -25,7 +25,7 @@ SUITE("COMMON-QUERY-1/9/no-winner", .profile = &with_short_contests)
     Turn *command = ask_question(t, "turn off the $word lights", J({"session_id": "$session2"}));
     allow_seconds(t, CONTEST_CEILING + 2);
     dismiss(t, expect_call(t, "so it is after an utterance that is no question", "second.match"));
-    look(t, command, END_MARKER);
+    await_frame(t, command, END_MARKER);
 }
 
 SUITE("COMMON-QUERY-1/9/match", .profile = &with_short_contests)
@@ -36,7 +36,7 @@ SUITE("COMMON-QUERY-1/9/match", .profile = &with_short_contests)
                  J({"type": "ovos-common-query-pipeline-plugin:common_query"}));
     expect_match(t, "the answer is its only slot", dispatch,
                  J({"data": {"slots": {"@exact": {"answer": "beta"}}}}));
-    expect_match(t, "the plugin is the matched skill", peek(t, contest.turn, MATCHED),
+    expect_match(t, "the plugin is the matched skill", first_frame(t, contest.turn, MATCHED),
                  J({"data": {"skill_id": "ovos-common-query-pipeline-plugin"}}));
 }
 
@@ -49,15 +49,15 @@ SUITE("COMMON-QUERY-1/9/session-untouched", .profile = &with_short_contests)
     Contest contest = open_contest(t, session);
     const Frame *dispatch = let_beta_win(t, &contest);
     expect_value(t, "on the dispatch", json_at(dispatch->context, "session"), session);
-    expect_value(t, "at the turn's end", json_at(peek(t, contest.turn, END_MARKER)->context, "session"),
-                 session);
+    expect_value(t, "at the turn's end",
+                 json_at(first_frame(t, contest.turn, END_MARKER)->context, "session"), session);
 
     const char *other = merged(t, session, J({"session_id": "$session2"}));
     Contest lost = open_contest(t, other);
     offer_answers(t, &lost, 0.1, 0.2, 0.3);
     winning_answer(t, &lost);
     expect_value(t, "after a contest with no winner",
-                 json_at(look(t, lost.turn, END_MARKER)->context, "session"),
+                 json_at(await_frame(t, lost.turn, END_MARKER)->context, "session"),
                  merged(t, other, J({"converse_handlers": "@empty"})));
 }
 
@@ -73,7 +73,7 @@ static Turn *won_by_real_skill(Case *t)
 {
     make_skill(t, "real-answerer", PLAIN_SKILL, "common_query");
     let_stack_react(t);
-    always_answer(t, "real-answerer.common_query", J({"@tuple": ["beta", 0.8]}));
+    always_answer(t, "real-answerer.common_query", PY(("beta", 0.8)));
     Turn *turn = ask_question(t, QUESTION, NULL);
     allow_seconds(t, 8);
     if (!g_str_has_suffix(given(t, "the skill's answer wins", turn, QUERY_DISPATCH)->type, ":common_query"))

@@ -34,14 +34,14 @@ Turn *ask_question(Case *t, const char *question, const char *session)
 static const char *find_dialect(Case *t)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++) {
-        let_text(t, "poser", posed_skills[i]);
+        let(t, "poser", posed_skills[i]);
         emit(t, QUERY_PONG, J({"skill_id": "$poser", "is_classic_cq": false}), NULL);
     }
     let_stack_react(t);
     Turn *turn = ask_question(t, QUESTION, NULL);
-    Contest contest = {turn, true, look(t, turn, QUERY_OPENING)};
+    Contest contest = {turn, true, await_frame(t, turn, QUERY_OPENING)};
     let_stack_react(t);
-    if (contest.opening->missing || !peek(t, turn, QUERY_PING)->missing)
+    if (contest.opening->missing || !first_frame(t, turn, QUERY_PING)->missing)
         return "spec";
     for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++)
         offer_answer(t, &contest, posed_skills[i], 0.1);
@@ -63,7 +63,7 @@ Contest await_contest(Case *t, Turn *turn)
 
 static void let_poser(Case *t, const Contest *contest, const char *skill)
 {
-    let_text(t, "poser", skill);
+    let(t, "poser", skill);
     let(t, "asked", json_at(contest->opening->data, contest->legacy ? "phrase" : "utterance"));
 }
 
@@ -89,7 +89,7 @@ void enter_contest(Case *t, const Contest *contest, const char *skills)
         return;
     guard_timing(t, contest->opening->at, 0.4);
     for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++) {
-        let_text(t, "poser", posed_skills[i]);
+        let(t, "poser", posed_skills[i]);
         if (strstr(skills, posed_skills[i]))
             given(t, "each claimant is asked", contest->turn,
                   QUERY_REQUEST J({"data": {"skill_id": "$poser"}}));
@@ -140,7 +140,7 @@ const char *winning_answer(Case *t, const Contest *contest)
     allow_seconds(t, CONTEST_CEILING + 2);
     given(t, "the contest is decided", contest->turn, DECISION);
     allow_seconds(t, 0);
-    const Frame *dispatch = peek(t, contest->turn, QUERY_DISPATCH);
+    const Frame *dispatch = first_frame(t, contest->turn, QUERY_DISPATCH);
     if (dispatch->missing)
         return "none";
     if (g_str_has_prefix(dispatch->type, "question:action"))
@@ -159,12 +159,12 @@ bool contest_ends_by(Case *t, const Contest *contest, double deadline)
 {
     /* Two quick probes with a pause between them show that core had the time to act. */
     for (int probe = 0; probe < 2; probe++) {
-        while (now() < deadline && peek(t, contest->turn, DECISION)->missing)
+        while (now() < deadline && first_frame(t, contest->turn, DECISION)->missing)
             let_time_pass(t, 0.05);
-        if (!peek(t, contest->turn, DECISION)->missing)
+        if (!first_frame(t, contest->turn, DECISION)->missing)
             return true;
         guard_timing(t, deadline, 0.2);
         deadline += 0.3;
     }
-    return !peek(t, contest->turn, DECISION)->missing;
+    return !first_frame(t, contest->turn, DECISION)->missing;
 }

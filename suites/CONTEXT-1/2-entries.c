@@ -3,7 +3,7 @@
 SUITE("CONTEXT-1/1.1/contexts-are-distinct", CASES(all_matchers))
 {
     register_gated(t, J({"requires_context": [{"key": "mood", "scope": "shared"}]}), with_flag(t, "mood"));
-    let_text(t, "engine", matcher(t)->pipeline_id);
+    let(t, "engine", matcher(t)->pipeline_id);
     Turn *turn = say_with(t, J({"utterances": ["$word $word2"], "lang": "en-US", "slots": {"mood": "calm"}}),
                           J({"mood": {"value": "calm"}, "intent_context": {"mood": {"value": "calm"}},
                              "session": {"pipeline": ["$engine-high", "$engine-medium", "$engine-low"]}}));
@@ -13,7 +13,7 @@ SUITE("CONTEXT-1/1.1/contexts-are-distinct", CASES(all_matchers))
                    with_entries(t, J({"@not": {"mood": "@any"}})));
 
     turn = say(t, "$word", J({"pipeline": ["first"]}));
-    claim_with(t, await_call(t, "first.match"), "$skill2:go", J({"match_data": {"mood": "calm"}}));
+    claim_with(t, given_call(t, "first.match"), "$skill2:go", J({"match_data": {"mood": "calm"}}));
     given(t, "the claim is dispatched", turn, "$skill2:go");
     expect_carried(t, "nor do a match's slots", finish_turn(t, turn), with_entries(t, J("@empty")));
 }

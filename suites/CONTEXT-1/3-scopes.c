@@ -27,7 +27,7 @@ static size_t dispatches_of(Case *t, const char *intent, const char *phrase, con
 {
     Turn *turn = say_to_matcher(t, phrase, with_flag(t, flag));
     finish_turn(t, turn);
-    return !look(t, turn, intent)->missing;
+    return !await_frame(t, turn, intent)->missing;
 }
 
 /* Two intents share a phrase, and their gates let one through at a time. An engine that picks its best match

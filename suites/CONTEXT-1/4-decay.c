@@ -30,7 +30,8 @@ SUITE("CONTEXT-1/4/pruned-before-matching", .needs = CORE, .smoke = true)
     expect_value(t, "it sees the live ones", shown,
                  J({"two": "@object", "$skill:one": "@object", "timed": "@object", "both": "@object",
                     "lasting": "@object"}));
-    expect_carried(t, "the dead do not come back", look(t, turn, END_MARKER), with_entries(t, DEAD_ARE_GONE));
+    expect_carried(t, "the dead do not come back", await_frame(t, turn, END_MARKER),
+                   with_entries(t, DEAD_ARE_GONE));
 }
 
 /* Section 8 speaks of a state that is already decremented, which would kill an entry of one turn unused. */
@@ -72,7 +73,7 @@ SUITE("CONTEXT-1/4/decremented-after-matching", .needs = CORE, CASES(endings))
     Turn *turn = g_str_equal(ending->info.name, "default-session") ? say_with_stored_entries(t)
                                                                    : say_with_aging_entries(t);
     if (ending->signal) {
-        claim(t, await_call(t, "third.match"), "$skill:go");
+        claim(t, given_call(t, "third.match"), "$skill:go");
         forward_from(t, given(t, "the claim is dispatched", turn, "$skill:go"), ending->signal, NULL, NULL);
     }
     expect_carried(t, "each count is one less, however many plugins ran",
@@ -81,7 +82,7 @@ SUITE("CONTEXT-1/4/decremented-after-matching", .needs = CORE, CASES(endings))
                                       "$skill:one": {"@either": ["@absent", {"turns_remaining": 0}]},
                                       "both": {"turns_remaining": 3, "expires_at": 4102444800},
                                       "timed": {"turns_remaining": "@empty", "expires_at": 4102444800}})));
-    let_store_settle(t, turn, peek(t, turn, END_MARKER));
+    let_store_settle(t, turn, first_frame(t, turn, END_MARKER));
 }
 
 #define ONE_TURN J({"value": null, "turns_remaining": 1})
@@ -162,7 +163,7 @@ SUITE("CONTEXT-1/4.1/plugin-write-not-decremented", .needs = CORE, CASES(plugin_
 {
     const struct before *before = case_row(t);
     Turn *turn = say(t, "$word", merged(t, J({"pipeline": ["first"]}), with_entries(t, before->entries)));
-    Call *call = await_call(t, "first.match");
+    Call *call = given_call(t, "first.match");
     const char *entries = merged(t, before->entries, text(t, "{\"$skill:new\": %s}", ONE_TURN));
     claim_with(t, call, "$skill:go", edited_session(t, call, with_entries(t, entries)));
     given(t, "the claim is dispatched", turn, "$skill:go");

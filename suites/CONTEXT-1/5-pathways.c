@@ -20,14 +20,14 @@ SUITE("CONTEXT-1/5/no-other-pathway", .needs = CORE, CASES(pushes))
     const struct push *push = case_row(t);
     if (push->info.alone)
         use_fresh_default_session(t);
-    let_text(t, "its_id", expand(t, push->info.alone ? "default" : "$session"));
+    let(t, "its_id", expand(t, push->info.alone ? "default" : "$session"));
     Turn *turn;
     const Frame *dispatch =
         dispatch_to(t, &turn, "$skill:go", merged(t, J({"session_id": "$its_id"}), with_entries(t, KEPT)));
     given_value(t, "the context rides on", carried(dispatch), with_entries(t, KEPT));
     let_store_settle(t, turn, dispatch);
     forward_from(t, dispatch, push->topic, push->data, NULL);
-    settle(t);
+    let_stack_finish(t);
     expect_carried(t, "the message changes no entry", finish_turn(t, turn),
                    with_entries(t, J({"@all": [{"@not": {"pushed": "@any"}}, {"kept": {"value": "a"}}]})));
 }
@@ -37,7 +37,7 @@ SUITE("CONTEXT-1/5.1/plugin-writes-apply", .needs = CORE)
     Turn *turn = say(t, "$word", J({"pipeline": ["first"], "intent_context": {
         "kept": {"value": "a"}, "dropped": {"value": "a"}, "replaced": {"value": "a",
         "turns_remaining": 9}}}));
-    Call *call = await_call(t, "first.match");
+    Call *call = given_call(t, "first.match");
     const char *entries =
         J({"kept": {"value": "a"}, "replaced": {"value": "b"}, "$skill:added": {"value": "c"}});
     claim_with(t, call, "$skill:go", edited_session(t, call, with_entries(t, entries)));
@@ -50,7 +50,7 @@ SUITE("CONTEXT-1/5.1/plugin-writes-apply", .needs = CORE)
 
     /* An empty map is easily taken for no map. */
     turn = say(t, "$word", merged(t, J({"pipeline": ["first"]}), with_flag(t, "last")));
-    call = await_call(t, "first.match");
+    call = given_call(t, "first.match");
     claim_with(t, call, "$skill:go", edited_session(t, call, with_entries(t, "{}")));
     expect_carried(t, "the plugin can remove the last entry",
                    given(t, "the claim is dispatched", turn, "$skill:go"), with_entries(t, J("@empty")));
@@ -93,12 +93,13 @@ SUITE("CONTEXT-1/5.2/transformer-writes-ride-on", .profile = &with_transformers,
     const struct chain *chain = case_row(t);
     Turn *turn = say(t, "$word", J({"pipeline": ["first"], "intent_context": {
         "dropped": {"value": "a"}, "replaced": {"value": "a", "expires_at": 4102444800}}}));
-    Call *call = await_call(t, chain->call);
-    invoke(t, call, NULL, J({"@call": "context.session.intent_context.pop", "args": ["dropped"]}));
-    invoke(t, call, NULL, J({"@call": "context.session.intent_context.update",
-                             "args": [{"added": {"value": "b"}, "replaced": {"value": "b"}}]}));
+    Call *call = given_call(t, chain->call);
+    run_python(t, call, PY(context.session.intent_context.pop("dropped")));
+    run_python(
+        t, call,
+        PY(context.session.intent_context.update({"added": {"value": "b"}, "replaced": {"value": "b"}})));
     dismiss(t, call);
-    claim(t, await_call(t, "first.match"), "$skill:go");
+    claim(t, given_call(t, "first.match"), "$skill:go");
     given(t, "the claim is dispatched", turn, "$skill:go");
     finish_turn(t, turn);
     const char *written =

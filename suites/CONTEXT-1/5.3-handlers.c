@@ -19,7 +19,8 @@ SUITE("CONTEXT-1/5.3/silent-write-reaches-end", .needs = CORE | SKILLS)
         with_entries(t, J({"kept": {"value": "a"}, "dropped": "@absent", "$skill:added": {"value": "c"},
                            "replaced": {"value": "b", "expires_at": {"@not": 4102444800}}}));
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
-    expect_carried(t, "the end-of-handler event has the writes", look(t, turn, HANDLER_COMPLETE), written);
+    expect_carried(t, "the end-of-handler event has the writes", await_frame(t, turn, HANDLER_COMPLETE),
+                   written);
     expect_carried(t, "the end marker has them", end, written);
 
     /* An empty map is easily taken for no write. */
@@ -32,7 +33,7 @@ SUITE("CONTEXT-1/5.3/silent-write-reaches-end", .needs = CORE | SKILLS)
 
 static void say_aloud(Case *t, Call *handler, const char *args)
 {
-    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", args, NULL));
+    run_python(t, handler, skill_method(t, "$skill", "speak", args, NULL));
 }
 
 SUITE("CONTEXT-1/5.3/forward-carries-write", .needs = CORE | SKILLS)
@@ -46,8 +47,8 @@ SUITE("CONTEXT-1/5.3/forward-carries-write", .needs = CORE | SKILLS)
     write_context_entry(t, handler, "old", NULL);
     say_aloud(t, handler, J(["two"]));
     for (const char *const *step = (const char *const[]){"one", "two", NULL}; *step; step++) {
-        let_text(t, "step", *step);
-        let_text(t, "old", g_str_equal(*step, "one") ? "@object" : "@empty");
+        let(t, "step", *step);
+        let(t, "old", g_str_equal(*step, "one") ? "@object" : "@empty");
         const char *speech = text(t, "%s %s", in_any_dialect(t, SPEAK), J({"data": {"utterance": "$step"}}));
         expect_carried(t, text(t, "speech %s has the entry as it then stood", *step),
                        given(t, "the skill speaks", scope, speech),
@@ -84,16 +85,16 @@ SUITE("CONTEXT-1/5.3/store-merges-by-entry", .needs = CORE, .alone = true)
     const Frame *ones = dispatch_on_default(t, &one, "$skill:go");
     const Frame *others = dispatch_on_default(t, &other, "$skill2:go");
     complete_handler(t, ones, J({"session": {"intent_context": {"b": null, "$skill:x": {"value": "1"}}}}));
-    look(t, one, END_MARKER);
+    await_frame(t, one, END_MARKER);
     complete_handler(t, others, J({"session": {"intent_context": {"$skill2:x": {"value": "1"}}}}));
-    look(t, other, END_MARKER);
+    await_frame(t, other, END_MARKER);
     expect_carried(t, "handlers that write different keys do not undo each other",
                    unmatched_turn(t, NO_SESSION),
                    with_entries(t, J({"c": "@object", "$skill:x": "@object", "$skill2:x": "@object"})));
 
     ones = dispatch_on_default(t, &one, "$skill:go");
     complete_handler(t, ones, J({"session": {"intent_context": {"c": null}}}));
-    look(t, one, END_MARKER);
+    await_frame(t, one, END_MARKER);
     expect_carried(t, "what a handler removes stays gone", unmatched_turn(t, NO_SESSION),
                    with_entries(t, J({"c": "@absent", "$skill:x": "@object"})));
 }
@@ -106,9 +107,9 @@ static const json_t *entries_after(Case *t, Turn **turn, const char *method, con
         make_go_skill(t);
     Call *handler = turn_to_go_handler(t, turn, NULL);
     const Frame *outcome =
-        evaluate(t, handler, NULL, skill_method(t, "$skill", method, J(["topic", "tea"]), kwargs));
+        try_python(t, handler, skill_method(t, "$skill", method, J(["topic", "tea"]), kwargs));
     given_match(t, "the skill's method takes the arguments", outcome, J({"data": {"raised": "@absent"}}));
-    settle(t);
+    let_stack_finish(t);
     dismiss(t, handler);
     return json_at(carried(given(t, "the turn ends", *turn, END_MARKER)), "intent_context");
 }
@@ -141,7 +142,7 @@ SUITE("CONTEXT-1/5.0/no-mutation-topic", .needs = CORE | SKILLS, CASES(setters))
     const struct setter *setter = case_row(t);
     Turn *turn;
     entries_after(t, &turn, setter->method, NULL);
-    const Frame *announcement = peek(t, turn, "*context*|ovos.session.* from skills");
+    const Frame *announcement = first_frame(t, turn, "*context*|ovos.session.* from skills");
     expect_that(t, "the write is not announced", announcement->missing, announcement->type);
 }
 
@@ -168,7 +169,7 @@ SUITE("CONTEXT-1/5.3/turns-not-defaulted", .needs = CORE | SKILLS, CASES(setters
     const struct setter *setter = case_row(t);
     make_go_skill(t);
     Call *handler = run_go_handler(t, &scope, J({"lang": "en-US"}), NULL);
-    invoke(t, handler, NULL, skill_method(t, "$skill", setter->method, J(["topic", "tea"]), NULL));
+    run_python(t, handler, skill_method(t, "$skill", setter->method, J(["topic", "tea"]), NULL));
     dismiss(t, handler);
     const Frame *done = given(t, "the handler ends", scope, "mycroft.skill.handler.complete");
     expect_value(t, "the library adds no count of turns",

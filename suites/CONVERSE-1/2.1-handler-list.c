@@ -21,7 +21,7 @@ SUITE("CONVERSE-1/2/fields-are-never-null", .needs = CORE)
     Turn *cleared;
     complete_handler(t, dispatch_to(t, &cleared, "$skill_b:go", fields),
                      J({"session": {"response_mode": "@absent"}}));
-    look(t, cleared, END_MARKER);
+    await_frame(t, cleared, END_MARKER);
     expect_each(t, "a mode that its holder removed does not come back as null", cleared, "* from core",
                 J({"context": {"session": {"response_mode": {"@not": null}}}}));
 }
@@ -91,7 +91,7 @@ static void expect_evicted(Case *t, const char *label, const Frame *dispatch, in
     for (int i = 0; i < cap; i++)
         wanted = i == evicted ? wanted : text(t, "%s $skill-%d", wanted, i);
     const json_t *list = json_at(dispatch->context, "session.converse_handlers");
-    let_text(t, "tail", expand(t, text(t, "$skill-%d", cap - 1)));
+    let(t, "tail", expand(t, text(t, "$skill-%d", cap - 1)));
     expect_that(t, label, g_str_equal(handler_ids(t, list), expand(t, wanted)),
                 matches(t, list, J({"@has": {"skill_id": "$tail"}})) ? "another list, with the tail"
                                                                      : "another list, without the tail");
@@ -117,7 +117,7 @@ SUITE("CONVERSE-1/2.1/eviction-is-logged", .needs = CORE)
 {
     int cap = given_cap(t);
     Scope *all = watch(t);
-    let_text(t, "evicted", expand(t, text(t, "$skill-%d", cap - 1)));
+    let(t, "evicted", expand(t, text(t, "$skill-%d", cap - 1)));
     dispatch_newcomer(t, numbered_list(t, cap));
     /* A line that dumps the whole session tells of no eviction. */
     expect(t, "the log names the evicted skill", all,

@@ -65,15 +65,15 @@ SUITE("CONVERSE-1/3.1/stamp-rides-the-dispatch", .needs = CORE)
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", engaged(t, "$skill_a"));
     expect_listed(t, "on the dispatch", dispatch, "converse_handlers", "$skill $skill_a");
     expect_listed(t, "on the end marker", finish_turn(t, turn), "converse_handlers", "$skill $skill_a");
-    expect_listed(t, "on the handler's start", look(t, turn, HANDLER_START), "converse_handlers",
+    expect_listed(t, "on the handler's start", await_frame(t, turn, HANDLER_START), "converse_handlers",
                   "$skill $skill_a");
-    expect_listed(t, "on the handler's end", look(t, turn, HANDLER_COMPLETE), "converse_handlers",
+    expect_listed(t, "on the handler's end", await_frame(t, turn, HANDLER_COMPLETE), "converse_handlers",
                   "$skill $skill_a");
 
     fail_handler(t, dispatch_to(t, &turn, "$skill:go", engaged(t, "$skill_a")), "broken");
-    expect_listed(t, "on a handler's error", look(t, turn, HANDLER_ERROR), "converse_handlers",
+    expect_listed(t, "on a handler's error", await_frame(t, turn, HANDLER_ERROR), "converse_handlers",
                   "$skill $skill_a");
-    expect_listed(t, "on the end marker after it", look(t, turn, END_MARKER), "converse_handlers",
+    expect_listed(t, "on the end marker after it", await_frame(t, turn, END_MARKER), "converse_handlers",
                   "$skill $skill_a");
 }
 
@@ -83,7 +83,7 @@ SUITE("CONVERSE-1/3.1/poll-does-not-activate", .needs = CORE)
     let(t, "lists", parse(t, session));
     Turn *turn = run_poll(t, &converse_poll, session, "-$skill_stranger -$skill_a -$skill_b");
     given_winner(t, "nobody claims", turn, NO_MATCH);
-    expect_match(t, "both lists are as they were", look(t, turn, END_MARKER),
+    expect_match(t, "both lists are as they were", await_frame(t, turn, END_MARKER),
                  J({"context": {"session": "$lists"}}));
     expect_none(t, "no handler event fires", turn, "ovos.intent.handler.*");
 }

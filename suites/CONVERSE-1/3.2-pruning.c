@@ -45,7 +45,7 @@ SUITE("CONVERSE-1/3.2/other-boundaries-change-nothing", .needs = CORE)
     Turn *turn;
     dispatch_to(t, &turn, "$skill_new:go", engaged(t, WITH_STALE_TAIL));
     const char *session = session_of(t, finish_turn(t, turn));
-    let_text(t, "plugin", CONVERSE_PLUGIN);
+    let(t, "plugin", CONVERSE_PLUGIN);
     turn =
         run_poll(t, &converse_poll, merged(t, session, J({"pipeline": ["$plugin"]})), "-$skill_new +$skill");
     expect_winner(t, "a young entry outlives a turn with no poll", turn, "$skill:converse");

@@ -16,16 +16,16 @@ SUITE("CONVERSE-1/3.3/transformer-mutations-apply", .needs = CORE, .profile = &w
 {
     const struct mutation *mutation = case_row(t);
     Turn *turn = say_to(t, &converse_poll, awaiting_response(t, "$skill $skill_holder"));
-    Call *transform = await_call(t, "metadata-a.transform");
+    Call *transform = given_call(t, "metadata-a.transform");
     json_t *session = copy(t, json_at(transform->args, "context.session"));
     json_object_update(session, parse(t, engaged(t, mutation->handlers)));
     json_object_del(session, "response_mode");
     const char *edited =
         mutation->holder ? with_response_mode(t, dump(t, session), mutation->holder, 60) : dump(t, session);
     /* The context that it returns is merged into the old one, which could not remove a field. */
-    invoke(t, transform, NULL,
-           text(t, "{\"@call\": \"context.__setitem__\", \"args\": [\"session\", %s]}", edited));
-    answer(t, transform, J({"@get": "context"}));
+    run_python(t, transform,
+               text(t, "{\"@call\": \"context.__setitem__\", \"args\": [\"session\", %s]}", edited));
+    answer(t, transform, PY(context));
 
     vote_if_asked(t, &converse_poll, turn, mutation->votes);
     expect_winner(t, "the plugin acts on the changed session", turn, mutation->winner);

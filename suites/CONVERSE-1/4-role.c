@@ -3,13 +3,14 @@
 
 SUITE("CONVERSE-1/4/pure-matcher", .needs = CORE, CASES(reserved_turns))
 {
-    let_text(t, "plugin", CONVERSE_PLUGIN);
+    let(t, "plugin", CONVERSE_PLUGIN);
     Turn *turn;
     const Frame *dispatch = given_reserved_dispatch(t, &turn, NULL);
     expect_each(t, "the match is the skill's, made by the plugin", turn, MATCHED,
                 J({"data": {"skill_id": "$skill_holder", "pipeline_id": "$plugin"}}));
     expect_none(t, "no handler runs inside core", turn, "mycroft.skill.handler.start from core");
-    expect_order(t, "the orchestrator announces the dispatch first", look(t, turn, HANDLER_START), dispatch);
+    expect_order(t, "the orchestrator announces the dispatch first", await_frame(t, turn, HANDLER_START),
+                 dispatch);
     expect_one(t, "one dispatch", turn, POLL_DISPATCHES "|" LEGACY_POLL_DISPATCHES);
 }
 
@@ -19,7 +20,7 @@ SUITE("CONVERSE-1/4/publishes-its-intent-names", .needs = CORE)
                  "$skill:converse");
     Scope *query = emit(t, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list", NULL, NULL);
     expect_match(t, "it lists converse and response",
-                 look(t, query, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list.response"),
+                 await_frame(t, query, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list.response"),
                  J({"data": {"intents": {"@all": [{"@has": {"intent_name": "converse"}},
                                                   {"@has": {"intent_name": "response"}}]}}}));
 }

@@ -2,7 +2,7 @@
 
 static const char *before_a_puppet(Case *t, const char *session)
 {
-    let_text(t, "plugin", CONVERSE_PLUGIN);
+    let(t, "plugin", CONVERSE_PLUGIN);
     return merged(t, session, J({"pipeline": ["$plugin", "first"]}));
 }
 
@@ -68,5 +68,5 @@ SUITE("CONVERSE-1/4.1/no-claim-no-match", .needs = CORE)
 
     turn = say_to(t, &converse_poll, before_a_puppet(t, NULL));
     dismiss(t, expect_call(t, "so it is when there is nobody to poll", "first.match"));
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
 }

@@ -89,7 +89,7 @@ SUITE("CONVERSE-1/4.2/aggregate-ceiling", .needs = CORE, .seconds = 1.5)
 {
     Poll *one = open_poll(t, &converse_poll, engaged(t, "$skill"));
     given_winner(t, "one silent owner times out", one->turn, NO_MATCH);
-    double wait = look(t, one->turn, in_any_dialect(t, UNMATCHED))->at - one->ping->at;
+    double wait = await_frame(t, one->turn, in_any_dialect(t, UNMATCHED))->at - one->ping->at;
 
     Poll *many = open_poll(t, &converse_poll, engaged(t, numbered_skills(t, 10)));
     expect_that(t, "ten silent owners cost less than their sum",

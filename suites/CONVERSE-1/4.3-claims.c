@@ -23,7 +23,7 @@ SUITE("CONVERSE-1/4.3/claim-is-handled", .needs = CORE | SKILLS)
     poll_winner(t, turn);
     Call *handler = expect_call(t, "the handler runs", "$skill.converse");
     given_match(t, "it has a message", handler->frame, J({"data": {"message": "@object"}}));
-    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["$word_reply"]), NULL));
+    run_python(t, handler, skill_method(t, "$skill", "speak", J(["$word_reply"]), NULL));
     answer(t, handler, "true");
     expect_match(t, "it gets the utterance", handler->frame,
                  J({"data": {"message": {"data": {"utterance": "$word"}}}}));

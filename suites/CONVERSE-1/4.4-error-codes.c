@@ -14,7 +14,7 @@ static Turn *poll_with_mishap(Case *t)
     make_conversing_skill(t);
     reserve_calls(t, "$skill.can_converse");
     Turn *turn = say_to(t, &converse_poll, engaged(t, "$skill"));
-    Call *hook = await_call(t, "$skill.can_converse");
+    Call *hook = given_call(t, "$skill.can_converse");
     if (mishap->raises)
         answer_by_raising(t, hook, "cannot decide");
     given_unmatched(t, turn);
@@ -42,8 +42,8 @@ SUITE("CONVERSE-1/4.4/leaving-skill-says-done", .needs = CORE | SKILLS)
     make_conversing_skill(t);
     reserve_calls(t, "$skill.can_converse");
     Turn *turn = say_to(t, &converse_poll, engaged(t, "$skill"));
-    Call *hook = await_call(t, "$skill.can_converse");
-    invoke(t, hook, NULL, skill_method(t, "$skill", "deactivate", NULL, NULL));
+    Call *hook = given_call(t, "$skill.can_converse");
+    run_python(t, hook, skill_method(t, "$skill", "deactivate", NULL, NULL));
     answer(t, hook, "false");
     expect_match(t, "its decline says done", given(t, "the skill answers the ping", turn, PONG_OF_SKILL),
                  J({"data": {"error_code": "done"}}));

@@ -53,7 +53,7 @@ static const char *after_handler(Case *t, const char *session, const char *chang
 {
     Turn *turn;
     complete_handler(t, dispatch_to(t, &turn, "$skill:go", session), text(t, "{\"session\": %s}", changes));
-    let_text(t, "plugin", CONVERSE_PLUGIN);
+    let(t, "plugin", CONVERSE_PLUGIN);
     return merged(t, session_of(t, given(t, "the turn ends", turn, END_MARKER)),
                   J({"pipeline": ["$plugin"]}));
 }
@@ -76,7 +76,7 @@ SUITE("CONVERSE-1/5.4/targeted-stop-keeps-the-owner", .needs = CORE)
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
     expect_owner(t, "it stays listed", end, "$skill_b", true);
 
-    let_text(t, "plugin", CONVERSE_PLUGIN);
+    let(t, "plugin", CONVERSE_PLUGIN);
     const char *session = merged(t, session_of(t, end), J({"pipeline": ["$plugin"]}));
     expect_winner(t, "it can still claim", run_poll(t, &converse_poll, session, "-$skill_a +$skill_b"),
                   "$skill_b:converse");
@@ -85,12 +85,12 @@ SUITE("CONVERSE-1/5.4/targeted-stop-keeps-the-owner", .needs = CORE)
 /* STOP-1 §6.2 says that the plugin is not stamped back, so either is accepted. */
 SUITE("CONVERSE-1/5.4/global-stop-ends-conversations", .needs = CORE)
 {
-    let_text(t, "stop", STOP_PLUGIN);
+    let(t, "stop", STOP_PLUGIN);
     Turn *turn = say(t, "stop everything",
                      merged(t, engaged(t, "$skill_a $skill_b"), J({"pipeline": ["$stop-high"]})));
     given_winner(t, "the stop is global", turn, GLOBAL_STOP);
     expect_match(
-        t, "no skill is left to poll", look(t, turn, END_MARKER),
+        t, "no skill is left to poll", await_frame(t, turn, END_MARKER),
         J({"context": {"session": {"converse_handlers": {"@either": ["@empty", [{"skill_id": "$stop"}]]}}}}));
 }
 

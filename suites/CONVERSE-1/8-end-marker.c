@@ -5,7 +5,7 @@
 static void expect_still_open(Case *t, const Turn *turn)
 {
     let_stack_react(t);
-    expect_that(t, "none while the handler works", peek(t, turn, END_MARKER)->missing, "too early");
+    expect_that(t, "none while the handler works", first_frame(t, turn, END_MARKER)->missing, "too early");
 }
 
 static Turn *posed_turn(Case *t, Turn *turn, const char *winner)

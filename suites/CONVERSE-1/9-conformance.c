@@ -32,7 +32,7 @@ SUITE("CONVERSE-1/9.3/skill-takes-response", .needs = CORE | SKILLS)
     make_asking_skill(t);
     OpenQuestion *question = pose_question(t, NULL);
     forward_from(t, question->waiting, "$skill:response", STANDARD_PAYLOAD, NULL);
-    settle(t);
+    let_stack_finish(t);
     /* A deaf skill takes this one, where it would otherwise wait out its own timeout. */
     forward_from(t, question->waiting, "$skill.converse.get_response", J({"utterances": ["$word_legacy"]}),
                  NULL);
@@ -50,7 +50,7 @@ SUITE("CONVERSE-1/9.3/session-carries-the-mode", .needs = CORE | SKILLS)
     expect_match(t, "that session brings it the answer", answer_received(t, question),
                  J({"data": {"value": "$word"}}));
 
-    invoke(t, question->handler, NULL, skill_method(t, "$skill", "speak", J(["$word_thanks"]), NULL));
+    run_python(t, question->handler, skill_method(t, "$skill", "speak", J(["$word_thanks"]), NULL));
     expect_match(
         t, "what it sends next has no mode",
         given(t, "the skill goes on", question->turn,

@@ -26,11 +26,12 @@ const char *listed_as_active(Case *t, const char *session)
     Scope *asked = emit(t, ACTIVE_LIST, NULL, context);
     Scope *legacy = emit(t, "intent.service.active_skills.get", NULL, context);
     let_stack_react(t);
-    if (peek(t, asked, ACTIVE_LIST ".response")->missing &&
-        !look(t, legacy, "intent.service.active_skills.reply")->missing &&
-        peek(t, asked, ACTIVE_LIST ".response")->missing) {
+    if (first_frame(t, asked, ACTIVE_LIST ".response")->missing &&
+        !await_frame(t, legacy, "intent.service.active_skills.reply")->missing &&
+        first_frame(t, asked, ACTIVE_LIST ".response")->missing) {
         via_legacy(t);
-        return handler_ids(t, json_at(peek(t, legacy, "intent.service.active_skills.reply")->data, "skills"));
+        return handler_ids(
+            t, json_at(first_frame(t, legacy, "intent.service.active_skills.reply")->data, "skills"));
     }
     const Frame *list = given(t, "the active list is answered", asked, ACTIVE_LIST ".response");
     return handler_ids(t, json_at(list->data, "converse_handlers"));
@@ -46,7 +47,7 @@ const char *numbered_skills(Case *t, int count)
 
 void expect_owner(Case *t, const char *label, const Frame *frame, const char *skill, bool listed)
 {
-    let_text(t, "owner", expand(t, skill));
+    let(t, "owner", expand(t, skill));
     bool found =
         matches(t, json_at(frame->context, "session.converse_handlers"), J({"@has": {"skill_id": "$owner"}}));
     expect_that(t, label, !frame->missing && found == listed,

@@ -25,7 +25,7 @@ SUITE("FALLBACK-1/4/preference-leads", .needs = CORE, CASES(preferences))
 SUITE("FALLBACK-1/4/denied-stage", .needs = CORE)
 {
     given_rivals(t, &fallback_poll);
-    let_text(t, "plugin", FALLBACK_PLUGIN);
+    let(t, "plugin", FALLBACK_PLUGIN);
     Turn *turn = run_or_skip_poll(t, &fallback_poll, J({"blacklisted_pipelines": ["$plugin"]}),
                                   "+$skill_a +$skill_b +$skill_c");
     expect_winner(t, "nothing is dispatched", turn, NO_MATCH);

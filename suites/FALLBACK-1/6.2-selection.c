@@ -13,7 +13,7 @@ SUITE("FALLBACK-1/6.2/nobody-willing", .needs = CORE)
 {
     given_rivals(t, &fallback_poll);
     reserve_calls(t, "first.match");
-    let_text(t, "stage", fallback_poll.stage);
+    let(t, "stage", fallback_poll.stage);
     Turn *turn =
         run_poll(t, &fallback_poll, J({"pipeline": ["$stage", "first"]}), "-$skill_a -$skill_b -$skill_c");
     dismiss(t, expect_call(t, "the next stage is asked", "first.match"));

@@ -35,7 +35,7 @@ SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, C
     Call *handler = real_fallback_turn(t, &turn);
     let_stack_react(t);
     expect_that(t, "it does not end while it works",
-                peek(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR)->missing, "too early");
+                first_frame(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR)->missing, "too early");
     if (ending->value)
         answer(t, handler, ending->value);
     else

@@ -5,11 +5,9 @@ SUITE("GUI-1/2.3/no-display-needed", .needs = SKILLS, CASES(gui_producers))
 {
     Call *handler = open_producer(t);
     Scope *scope = watch(t);
-    expect_match(t, "showing returns",
-                 evaluate(t, handler, NULL, J({"@call": "gui.show_text", "args": ["$word"]})),
+    expect_match(t, "showing returns", try_python(t, handler, PY(gui.show_text($word))),
                  J({"type": "returned"}));
     expect(t, "the values are emitted", scope, "gui.value.set" J({"data": {"text": "$word"}}));
     expect(t, "the page is emitted", scope, "gui.page.show");
-    expect_match(t, "releasing returns", evaluate(t, handler, NULL, J({"@call": "gui.release"})),
-                 J({"type": "returned"}));
+    expect_match(t, "releasing returns", try_python(t, handler, PY(gui.release())), J({"type": "returned"}));
 }

@@ -13,7 +13,7 @@ SUITE("GUI-1/3.2/only-templates-dispatched", ON_A_DISPLAY)
 
 static size_t lines_naming(Case *t, Display display, const char *page)
 {
-    let_text(t, "page", expand(t, page));
+    let(t, "page", expand(t, page));
     return count_frames(t, display.seen, "log gui" J({"data": {"line": {"@contains": "$page"}}}));
 }
 
@@ -26,7 +26,7 @@ SUITE("GUI-1/3.2/unknown-template-logged", ON_A_DISPLAY)
     given(t, "the namespace is cleared", request_clear(t, "$skill", NULL),
           namespace_removed(t, display, "$skill"));
     request_page(t, "$skill2", J({"page_names": ["SYSTEM_$word"]}), NULL);
-    settle(t);
+    let_stack_finish(t);
     expect_that(t, "the log singles out the unknown name",
                 lines_naming(t, display, "SYSTEM_$word") > lines_naming(t, display, "SYSTEM_clock"),
                 "it says no more than of a known name");

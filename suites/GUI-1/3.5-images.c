@@ -30,12 +30,12 @@ SUITE("GUI-1/3.5/local-image-as-data-uri", .needs = SKILLS, CASES(gui_producers)
         const char *method = uses[i].method;
         if (!producer_has(t, handler, method))
             continue;
-        let_text(t, "image", expand(t, "$home/images/$nonce.png"));
+        let(t, "image", expand(t, "$home/images/$nonce.png"));
         const json_t *sent = json_at(produce_page(t, handler, method, uses[i].args).values, uses[i].path);
         expect_that(t, text(t, "%s sends a local file as a data: URI", method),
                     matches(t, sent, J("data:image/png;base64,cGl4ZWxz")), kind_of_image(t, sent));
 
-        let_text(t, "image", expand(t, "$nowhere/a.png"));
+        let(t, "image", expand(t, "$nowhere/a.png"));
         sent = json_at(produce_page(t, handler, method, uses[i].args).values, uses[i].path);
         expect_that(t, text(t, "%s sends a URL as it is", method), matches(t, sent, J("$image")),
                     kind_of_image(t, sent));

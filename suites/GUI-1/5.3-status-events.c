@@ -15,7 +15,7 @@ static const char *const topics[] = {
 static const json_t *events_for(Case *t, Display display, const char *receiver, const char *topic)
 {
     json_t *events = parse(t, "[]");
-    EACH_FRAME (frame, frames(t, display.seen, receiver)) {
+    EACH_FRAME (frame, all_frames(t, display.seen, receiver)) {
         const json_t *event = display.adapters ? frame->data : frame->json;
         if (g_strcmp0(json_text_at(event, "data.sent_on"), topic) == 0)
             json_array_append(events, copy(t, event));
@@ -26,7 +26,7 @@ static const json_t *events_for(Case *t, Display display, const char *receiver, 
 static void expect_all_passed_on(Case *t, Display display, const char *receiver, const char *to_whom)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-        let_text(t, "topic", topics[i]);
+        let(t, "topic", topics[i]);
         const json_t *events = events_for(t, display, receiver, topics[i]);
         const char *label = text(t, "%s is passed on%s", topics[i], to_whom);
         if (json_array_size(events) == 1)
@@ -41,11 +41,11 @@ SUITE("GUI-1/5.3/status-events", ON_A_DISPLAY)
 {
     Display display = open_display(t);
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-        let_text(t, "topic", topics[i]);
+        let(t, "topic", topics[i]);
         emit(t, topics[i], J({"sent_on": "$topic", "n": [null]}), NULL);
     }
     given_shown(t, display, "$skill", NULL, NULL);
-    settle(t);
+    let_stack_finish(t);
     expect_all_passed_on(t, display,
                          display.adapters ? "call screen-a.status" : "socket mycroft.events.triggered", "");
     if (display.adapters)

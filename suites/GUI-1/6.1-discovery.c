@@ -5,10 +5,10 @@ SUITE("GUI-1/6.1/adapters-are-loaded", ON_A_DISPLAY)
     Scope *boot = since_boot(t);
     given(t, "the service answers", emit(t, "gui.status.request", NULL, NULL), "gui.status.request.response");
     const char *with_bus = J({"data": {"has_bus": true, "config": "@object"}});
-    expect_value(t, "the first adapter is constructed", peek(t, boot, "call screen-a.construct")->json,
+    expect_value(t, "the first adapter is constructed", first_frame(t, boot, "call screen-a.construct")->json,
                  with_bus);
-    expect_value(t, "the second adapter is constructed", peek(t, boot, "call screen-b.construct")->json,
-                 with_bus);
+    expect_value(t, "the second adapter is constructed",
+                 first_frame(t, boot, "call screen-b.construct")->json, with_bus);
 }
 
 /* The plain stack has no adapter. */
@@ -39,7 +39,7 @@ SUITE("GUI-1/6.1/broken-adapter-skipped", ON_A_DISPLAY)
     kill_service(t, GUI);
     start_service(t, GUI, NULL);
     allow_seconds(t, 30);
-    Call *broken = await_call(t, "screen-*.construct");
+    Call *broken = given_call(t, "screen-*.construct");
     const char *sound = g_str_has_prefix(broken->frame->type, "screen-a") ? "screen-b" : "screen-a";
     answer_by_raising(t, broken, "$word");
     await_ready(t);

@@ -36,6 +36,6 @@ SUITE("GUI-1/6.6/exception-spares-other-adapters", ON_A_DISPLAY)
     given_adapters(t);
     reserve_calls(t, "screen-*.template");
     request_page(t, "$skill", NULL, NULL);
-    answer_by_raising(t, await_call(t, "screen-*.template"), "$word");
+    answer_by_raising(t, given_call(t, "screen-*.template"), "$word");
     dismiss(t, expect_call(t, "the other adapter gets the page", "screen-*.template"));
 }

@@ -49,7 +49,7 @@ static void clear_display(Case *t, G_GNUC_UNUSED void *data)
 /* Adapters are constructed before the service is ready, so there is nothing to wait for. */
 static bool adapters_loaded(Case *t)
 {
-    return !peek(t, since_boot(t), "call screen-a.construct")->missing;
+    return !first_frame(t, since_boot(t), "call screen-a.construct")->missing;
 }
 
 Display open_display(Case *t)
@@ -114,10 +114,10 @@ void given_values_set(Case *t, Display display, const char *namespace, const cha
 const json_t *displayed_values(Case *t, Display display, const char *namespace)
 {
     json_t *values = copy(t, NULL);
-    EACH_FRAME (update, frames(t, display.seen, adapter_event(t, "update", namespace)))
+    EACH_FRAME (update, all_frames(t, display.seen, adapter_event(t, "update", namespace)))
         values = copy(t, json_at(update->data, "data"));
     const char *changes = socket_event(t, "mycroft.session.set|mycroft.session.delete", namespace);
-    EACH_FRAME (change, frames(t, display.seen, changes)) {
+    EACH_FRAME (change, all_frames(t, display.seen, changes)) {
         if (change->data)
             json_object_update(values, copy(t, change->data));
         else
@@ -128,12 +128,13 @@ const json_t *displayed_values(Case *t, Display display, const char *namespace)
 
 const json_t *activated_page(Case *t, Display display, const char *namespace, const char *fields)
 {
-    const Frame *shown = look(t, request_page(t, namespace, fields, NULL), page_shown(t, display, namespace));
+    const Frame *shown =
+        await_frame(t, request_page(t, namespace, fields, NULL), page_shown(t, display, namespace));
     if (display.adapters || shown->missing)
         return json_at(shown->data, "template");
     /* The websocket numbers the pages in the order in which it announced them. */
     json_t *pages = parse(t, "[]");
-    EACH_FRAME (added, frames(t, display.seen, socket_event(t, "mycroft.gui.list.insert", namespace)))
+    EACH_FRAME (added, all_frames(t, display.seen, socket_event(t, "mycroft.gui.list.insert", namespace)))
         json_array_extend(pages, copy(t, added->data));
     return json_at(json_array_get(pages, (size_t)json_number_value(json_at(shown->data, "number"))), "page");
 }

@@ -8,7 +8,7 @@
     }
 
 const GuiProducer gui_producers[] = {
-    {CASE("skill"), J({"@get": "conform_puppet:kept.$skill.gui"})},
+    {CASE("skill"), PY(kept["$skill"].gui)},
     API_CLIENT,
 };
 const GuiProducer gui_api_client[] = {API_CLIENT};
@@ -43,19 +43,18 @@ Call *open_producer(Case *t)
 {
     const GuiProducer *producer = case_row(t);
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    invoke(t, host(t), NULL,
-           skill_method(t, "$skill", "add_event", J(["$skill.draw", {"@handler": "$skill.draw"}]), NULL));
+    run_python(t, host(t),
+               skill_method(t, "$skill", "add_event", PY(["$skill.draw", handler("$skill.draw")]), NULL));
     emit(t, "$skill.draw", NULL, NULL);
-    Call *handler = await_call(t, "$skill.draw");
-    invoke(t, handler, "gui", producer->interface);
+    Call *handler = given_call(t, "$skill.draw");
+    run_python(t, handler, /* TODO: assign to "gui" */ producer->interface);
     return handler;
 }
 
 bool producer_has(Case *t, Call *handler, const char *method)
 {
-    let_text(t, "method", method);
-    return json_is_true(
-        invoke(t, handler, NULL, J({"@call": "builtins:hasattr", "args": [{"@get": "gui"}, "$method"]})));
+    let(t, "method", method);
+    return json_is_true(run_python(t, handler, PY(hasattr(gui, $method))));
 }
 
 static const char *method_call(Case *t, const char *method, const char *args)
@@ -65,7 +64,7 @@ static const char *method_call(Case *t, const char *method, const char *args)
 
 void call_producer(Case *t, Call *handler, const char *method, const char *args)
 {
-    invoke(t, handler, NULL, method_call(t, method, args));
+    run_python(t, handler, method_call(t, method, args));
 }
 
 GuiOutput produce_page(Case *t, Call *handler, const char *method, const char *args)
@@ -75,7 +74,7 @@ GuiOutput produce_page(Case *t, Call *handler, const char *method, const char *a
     const Frame *page = given(t, text(t, "%s shows a page", method), scope, "gui.page.show");
     close_scope(t, scope);
     json_t *values = copy(t, NULL);
-    EACH_FRAME (frame, frames(t, scope, "gui.value.set"))
+    EACH_FRAME (frame, all_frames(t, scope, "gui.value.set"))
         json_object_update(values, copy(t, frame->data));
     json_object_del(values, "__from");
     return (GuiOutput){scope, page, values};
@@ -84,7 +83,7 @@ GuiOutput produce_page(Case *t, Call *handler, const char *method, const char *a
 Scope *try_producer(Case *t, Call *handler, const char *method, const char *args)
 {
     Scope *scope = watch(t);
-    const Frame *outcome = evaluate(t, handler, NULL, method_call(t, method, args));
+    const Frame *outcome = try_python(t, handler, method_call(t, method, args));
     given_that(t, text(t, "%s returns or raises", method), !outcome->missing, "missing");
     let_stack_react(t);
     close_scope(t, scope);

@@ -20,7 +20,7 @@ SUITE("INSTALL-1/2.2/other-services-ignored", AT_EACH_INSTALLER)
         if (other != installer)
             EACH_VERB(verb)
     request_pip_of(t, *verb, NULL, other->service_name);
-    settle(t);
+    let_stack_finish(t);
     close_scope(t, scope);
     expect_none(t, "it answers none of them", scope, pip_replies(t));
 

@@ -5,7 +5,7 @@ static void expect_no_packages(Case *t, const char *verb, const char *packages, 
     const char *label = text(t, "%s with %s packages", verb, kind);
     const Frame *reply =
         expect_one(t, text(t, "%s: one reply", label), request_pip(t, verb, packages), pip_replies(t));
-    let_text(t, "failed", text(t, "ovos.pip.%s.failed", verb));
+    let(t, "failed", text(t, "ovos.pip.%s.failed", verb));
     expect_match(t, text(t, "%s: the error", label), reply,
                  J({"type": "$failed", "data": {"error": "no packages to install"}}));
     expect_none(t, text(t, "%s: silence if for another", label), request_pip_of(t, verb, packages, "$word"),

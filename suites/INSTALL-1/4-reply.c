@@ -2,7 +2,7 @@
 
 static void expect_reply(Case *t, const char *verb, const char *packages, const char *outcome)
 {
-    let_text(t, "topic", text(t, "ovos.pip.%s.%s", verb, outcome));
+    let(t, "topic", text(t, "ovos.pip.%s.%s", verb, outcome));
     const Frame *reply = expect_one(t, text(t, "%s.%s: one reply", verb, outcome),
                                     request_pip(t, verb, packages), pip_replies(t));
     expect_match(
@@ -43,7 +43,7 @@ SUITE("INSTALL-1/4.1/complete-means-done", AT_EACH_INSTALLER)
 
 static void expect_pip_error(Case *t, const char *verb, const char *packages)
 {
-    let_text(t, "failed", text(t, "ovos.pip.%s.failed", verb));
+    let(t, "failed", text(t, "ovos.pip.%s.failed", verb));
     expect_match(
         t, text(t, "%s: the error", verb),
         expect_one(t, text(t, "%s: one reply", verb), request_pip(t, verb, packages), pip_replies(t)),
@@ -55,11 +55,12 @@ SUITE("INSTALL-1/4.2/error-vocabulary", AT_EACH_INSTALLER)
 {
     const char *good = offer_package(t, "a");
     given_match(t, "a good package installs",
-                look(t, request_pip(t, "install", just_package(t, good)), pip_replies(t)),
+                await_frame(t, request_pip(t, "install", just_package(t, good)), pip_replies(t)),
                 J({"type": "ovos.pip.install.complete"}));
     expect_pip_error(t, "install", text(t, "[\"%s\", \"$word\"]", good));
     expect_pip_error(t, "uninstall", J(["$word is no name"]));
-    expect_match(t, "a later success does not hide a failure",
-                 look(t, request_pip(t, "install", text(t, "[\"$word\", \"%s\"]", good)), pip_replies(t)),
-                 J({"type": "ovos.pip.install.failed", "data": {"error": "error in pip subprocess"}}));
+    expect_match(
+        t, "a later success does not hide a failure",
+        await_frame(t, request_pip(t, "install", text(t, "[\"$word\", \"%s\"]", good)), pip_replies(t)),
+        J({"type": "ovos.pip.install.failed", "data": {"error": "error in pip subprocess"}}));
 }

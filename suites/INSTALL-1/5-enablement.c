@@ -33,11 +33,11 @@ SUITE("INSTALL-1/5/closed-gate-refuses-aloud", .profile = &with_gate_closed, CAS
     {
         const char *package = just_package(t, verb == pip_verbs ? offered : planted);
         expect_match(t, text(t, "a broadcast %s is refused too", *verb),
-                     look(t, request_pip_of(t, *verb, package, NULL), pip_replies(t)), DISABLED_ERROR);
+                     await_frame(t, request_pip_of(t, *verb, package, NULL), pip_replies(t)), DISABLED_ERROR);
     }
     expect_none(t, "a request for another service is not refused",
                 request_pip_of(t, "install", just_package(t, offered), "$word"), pip_replies(t));
-    settle(t);
+    let_stack_finish(t);
     expect_that(t, "nothing is installed", !is_installed(t, offered), "the package is");
     expect_that(t, "nothing is removed", is_installed(t, planted), "the package is");
 }

@@ -6,17 +6,18 @@ static const struct implementation {
     const char *service_name, *construction;
 } implementations[] = {
     {CASE("ovos-core", .packages = "ovos-core"), "ovos_core",
-     J({"@call": "ovos_core.skill_installer:SkillsStore", "args": [{"@get": "_bus"}, {"allow_pip": false}]})},
-    {CASE("ovos-utils"), "$word", J({"@call": "ovos_utils.skill_installer:ServiceInstaller",
-                                     "args": [{"@get": "_bus"}, "$word", {"allow_pip": false}]})},
+     PY(from ovos_core.skill_installer import SkillsStore; SkillsStore(bus, {"allow_pip": False}))},
+    {CASE("ovos-utils"), "$word",
+     PY(from ovos_utils.skill_installer import ServiceInstaller; ServiceInstaller(bus, $word, {"allow_pip": False}))},
 };
 
 SUITE("INSTALL-1/7.2/silent-after-shutdown", .needs = SKILLS, .alone = true, CASES(implementations))
 {
     const struct implementation *implementation = case_row(t);
-    invoke(t, host(t), "installer", implementation->construction);
-    bool answers = !look(t, request_pip_of(t, "install", NULL, NULL), "ovos.pip.install.failed")->missing;
-    invoke(t, host(t), NULL, J({"@call": "installer.shutdown"}));
+    run_python(t, host(t), /* TODO: assign to "installer" */ implementation->construction);
+    bool answers =
+        !await_frame(t, request_pip_of(t, "install", NULL, NULL), "ovos.pip.install.failed")->missing;
+    run_python(t, host(t), PY(installer.shutdown()));
     given_that(t, "it answers while it runs", answers, "missing");
 
     Scope *scope = watch(t);

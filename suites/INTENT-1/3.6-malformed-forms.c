@@ -12,7 +12,7 @@ static void expect_refused(Case *t, const char *const *templates)
 static void expect_refused_in_other_roles(Case *t, const char *template)
 {
     const char *roles[] = {"voc", "entity", "dialog"};
-    let_text(t, "template", template);
+    let(t, "template", template);
     Locale *locale = locale_beside_a_control(t, J({
         "bad.voc": "$template", "bad.entity": "$template", "bad.dialog": "$template"}));
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++)

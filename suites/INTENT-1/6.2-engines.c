@@ -26,7 +26,7 @@ SUITE("INTENT-1/5.4/value-set-is-open", .needs = CORE, CASES(template_matchers))
 
 static const char *with_typed_slots(Case *t, const char *utterance, const char *map)
 {
-    let_text(t, "spoken", expand(t, utterance));
+    let(t, "spoken", expand(t, utterance));
     let(t, "map", parse(t, map));
     return J({"utterances": ["$spoken"], "lang": "en-US", "typed_slots": "$map"});
 }
@@ -36,7 +36,7 @@ SUITE("INTENT-1/5.6/empty-type-dropped", .needs = CORE)
     /* No document says where the map travels; core takes it from the entry's payload. */
     const char *map = J({"date": [], "number": [{"span": [0, 4], "surface": "five", "value": 5}]});
     say_with(t, with_typed_slots(t, "five $word", map), J({"session": {"pipeline": ["first"]}}));
-    const json_t *carried = json_at(await_call(t, "first.match")->args, "message.data.typed_slots");
+    const json_t *carried = json_at(given_call(t, "first.match")->args, "message.data.typed_slots");
     if (!carried)
         absent(t, "this core carries no typed-slot map to its plugins");
     expect_value(t, "the type with no entry is gone", carried,

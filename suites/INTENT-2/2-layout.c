@@ -52,7 +52,7 @@ SUITE("INTENT-2/2/base-names", CASES(linter))
     const char *names[] = {"Go.intent", "go home.intent", "go-home.dialog", "go.home.voc",
                            "é.voc",     "2nd.entity",     "Go.blacklist",   "Go.prompt"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        let_text(t, "name", names[i]);
+        let(t, "name", names[i]);
         expect_value(t, text(t, "%s is an error", names[i]),
                      lint_findings(t, locale_folder(locale_of(t, J({"$name": "go"})))),
                      J({"@has": {"severity": "error", "path": {"@contains": "$name"}}}));
@@ -96,16 +96,16 @@ SUITE("INTENT-2/2.1/skill-file-replaces-the-cores", CASES(loaders))
         expect_value(t, "the skill's own replaces it", loaded(t, own, "cancel.voc"), J(["aye"]));
         return;
     }
-    let_text(t, "core", locale_folder(locale_of(t, J({"cancel.voc": "cancel"}))));
-    const char *load = J({"@call": "layered.load_vocabulary", "args": ["cancel", "en-US"]});
-    const char *layer = J({"@call": "ovos_spec_tools:LocaleResources", "args": ["$top", "$core"]});
-    let_text(t, "top", locale_folder(bare));
-    invoke(t, host(t), "layered", layer);
-    expect_match(t, "the core's file serves a skill that has none", evaluate(t, host(t), NULL, load),
+    let(t, "core", locale_folder(locale_of(t, J({"cancel.voc": "cancel"}))));
+    const char *load = PY(layered.load_vocabulary("cancel", "en-US"));
+    const char *layer = PY(from ovos_spec_tools import LocaleResources; LocaleResources($top, $core));
+    let(t, "top", locale_folder(bare));
+    run_python(t, host(t), /* TODO: assign to "layered" */ layer);
+    expect_match(t, "the core's file serves a skill that has none", try_python(t, host(t), load),
                  J({"data": {"value": ["cancel"]}}));
-    let_text(t, "top", locale_folder(own));
-    invoke(t, host(t), "layered", layer);
-    expect_match(t, "the skill's own replaces it", evaluate(t, host(t), NULL, load),
+    let(t, "top", locale_folder(own));
+    run_python(t, host(t), /* TODO: assign to "layered" */ layer);
+    expect_match(t, "the skill's own replaces it", try_python(t, host(t), load),
                  J({"data": {"value": ["aye"]}}));
 }
 

@@ -41,10 +41,10 @@ SUITE("INTENT-2/5/empty-file-is-malformed", CASES(loaders))
     if (!loader_is_library(t))
         return;
     /* Nothing loaded could also be an empty list; the library can tell the caller. */
-    let_text(t, "folder", locale_folder(locale_of(t, J({"empty.voc": "# nothing\n"}))));
-    invoke(t, host(t), "loader", J({"@call": "ovos_spec_tools:LocaleResources", "args": ["$folder"]}));
-    expect_match(
-        t, "loading one raises",
-        evaluate(t, host(t), NULL, J({"@call": "loader.load_vocabulary", "args": ["empty", "en-US"]})),
-        J({"data": {"raised": "@text"}}));
+    let(t, "folder", locale_folder(locale_of(t, J({"empty.voc": "# nothing\n"}))));
+    run_python(t, host(t),
+               PY(from ovos_spec_tools import LocaleResources; loader = LocaleResources($folder)));
+    expect_match(t, "loading one raises",
+                 try_python(t, host(t), PY(loader.load_vocabulary("empty", "en-US"))),
+                 J({"data": {"raised": "@text"}}));
 }

@@ -47,10 +47,10 @@ SUITE("INTENT-2/4.2/phrases-share-their-slots", CASES(loaders))
 
 static void expect_slot_free_roles(Case *t, const char *what, const char *content, const char *samples)
 {
-    let_text(t, "content", content);
+    let(t, "content", content);
     const char *roles[] = {"entity", "voc", "blacklist"};
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
-        let_text(t, "file", text(t, "set.%s", roles[i]));
+        let(t, "file", text(t, "set.%s", roles[i]));
         Locale *locale = try_locale(t, J({"$file": "$content", "set.intent": "host", "part.voc": "noon"}));
         expect_value(t, text(t, "%s, in a .%s file", what, roles[i]),
                      locale ? loaded(t, locale, expand(t, "$file")) : json_null(), samples);
@@ -103,7 +103,7 @@ SUITE("INTENT-2/4.5/required-names-loaded", CASES(loaders))
 /* The library loads one file at a time, so there it is the linter that holds the pair together. */
 static void expect_definition_refused(Case *t, const char *label, const char *required)
 {
-    let_text(t, "required", required);
+    let(t, "required", required);
     Locale *locale = locale_of(t, J({"go.intent": "go {a} to {b}", "go.required": "$required"}));
     bool refused = loader_is_library(t) ? matches(t, lint_findings(t, locale_folder(locale)),
                                                   J({"@has": {"severity": "error"}}))

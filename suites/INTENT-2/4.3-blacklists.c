@@ -32,17 +32,20 @@ SUITE("INTENT-2/4.3/excluded-value-not-bound", .needs = CORE, CASES(template_mat
 
 static const json_t *tagged_slots(Case *t, const char *utterance)
 {
-    let_text(t, "utterance", utterance);
-    return json_at(invoke(t, host(t), NULL, J({
-        "@call": "tagger.transform",
-        "args": [{"@call": "ovos_plugin_manager.templates.pipeline:IntentHandlerMatch",
-                  "args": ["$skill:go", {}, "$skill", "$utterance"]}]})), "match_data");
+    let(t, "utterance", utterance);
+    return json_at(
+        run_python(
+            t, host(t),
+            PY(from ovos_plugin_manager.templates.pipeline import IntentHandlerMatch; tagger.transform(IntentHandlerMatch("$skill:go", {}, $skill, $utterance)))),
+        "match_data");
 }
 
 /* The entity tagger is the one transformer of the stack that writes slots. It hears what a skill sends. */
 SUITE("INTENT-2/4.3/transformer-applies-the-exclusion", .needs = SKILLS, .packages = "ahocorasick-ner")
 {
-    invoke(t, host(t), "tagger", J({"@call": "ahocorasick_ner.opm:AhocorasickNERTransformer"}));
+    run_python(
+        t, host(t),
+        PY(from ahocorasick_ner.opm import AhocorasickNERTransformer; tagger = AhocorasickNERTransformer()));
     bind_to_own_bus(t, "tagger", J(["padatious:register_entity", {
         "skill_id": "$skill", "name": "person", "lang": "en-US", "samples": ["helena", "somebody"],
         "blacklist": ["somebody"]}]));

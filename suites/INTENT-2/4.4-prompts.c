@@ -5,21 +5,21 @@ static const CaseInfo library[] = {CASE("spec-tools", .needs = SKILLS, .packages
 
 static const Frame *prompt_from(Case *t, const char *content)
 {
-    let_text(t, "content", content);
-    let_text(t, "folder", locale_folder(locale_of(t, J({"ask.prompt": "$content"}))));
-    invoke(t, host(t), "loader", J({"@call": "ovos_spec_tools:LocaleResources", "args": ["$folder"]}));
-    invoke(t, host(t), "load", J({"@get": "loader.load_prompt"}));
-    return evaluate(t, host(t), "prompt", J({"@call": "load", "args": ["ask", "en-US"]}));
+    let(t, "content", content);
+    let(t, "folder", locale_folder(locale_of(t, J({"ask.prompt": "$content"}))));
+    run_python(t, host(t),
+               PY(from ovos_spec_tools import LocaleResources; loader = LocaleResources($folder)));
+    run_python(t, host(t), PY(load = loader.load_prompt));
+    return try_python(t, host(t), PY(prompt = load("ask", "en-US")));
 }
 
 static void expect_prompt(Case *t, const char *label, const char *content, const char *wanted)
 {
     given_match(t, "the prompt loads", prompt_from(t, content), J({"data": {"value": "@text"}}));
-    let_text(t, "wanted", wanted ?: content);
+    let(t, "wanted", wanted ?: content);
     const char *render =
-        J({"@call": "ovos_spec_tools:render_prompt",
-           "args": [{"@get": "prompt"}, {"name": "Ana", "n_2": "{{name}}", "path": "\\1\\n", "2nd": "x", "Name": "x"}]});
-    expect_value(t, label, invoke(t, host(t), NULL, render), J({"@exact": "$wanted"}));
+        PY(from ovos_spec_tools import render_prompt; render_prompt(prompt, {"name": "Ana", "n_2": "{{name}}", "path": "\\1\\n", "2nd": "x", "Name": "x"}));
+    expect_value(t, label, run_python(t, host(t), render), J({"@exact": "$wanted"}));
 }
 
 SUITE("INTENT-2/4.4/prompt-is-verbatim", CASES(library))

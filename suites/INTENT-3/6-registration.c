@@ -13,14 +13,14 @@ SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
     reserve_calls(t, "$skill.go");
     dispatch_to(t, &turn, "$skill:go", NULL);
     dismiss(t, expect_call(t, "the handler is bound", "$skill.go"));
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
 
     skill_intent(t, "$skill", "play");
     expect(t, "a template definition is sent", sent, REGISTER_TEMPLATE "|padatious:register_intent");
     reserve_calls(t, "$skill.play");
     dispatch_to(t, &turn, "$skill:play", NULL);
     dismiss(t, expect_call(t, "its handler is bound", "$skill.play"));
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
 
     Scope *later = watch(t);
     destroy_skill(t, "$skill");
@@ -62,10 +62,10 @@ SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", NULL);
     given(t, "the first handler runs", turn, "call $skill.go");
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
 
-    invoke(t, host(t), NULL,
-           skill_method(t, "$skill", "register_intent_file", J(["go", {"@handler": "$skill.anew"}]), NULL));
+    run_python(t, host(t),
+               skill_method(t, "$skill", "register_intent_file", PY(["go", handler("$skill.anew")]), NULL));
     dispatch_to(t, &turn, "$skill:go", NULL);
     expect_one(t, "the new handler runs", turn, "call $skill.anew");
     expect_none(t, "the old one does not", turn, "call $skill.go");

@@ -11,7 +11,7 @@ SUITE("INTENT-3/7/match-result", .needs = CORE, CASES(all_matchers))
             t, "$skill:go",
             J({"required": [{"name": "amount", "samples": ["$word 42"]}], "optional": [], "one_of": [],
                "excluded": []}));
-    let_text(t, "amount", matcher_takes_templates(t) ? "42" : expand(t, "$word 42"));
+    let(t, "amount", matcher_takes_templates(t) ? "42" : expand(t, "$word 42"));
     let_matcher_catch_up(t);
     if (expect_dispatch(t, "the label is the qualified name", "$word 42", "$skill:go", NULL)->missing)
         return;
@@ -30,7 +30,7 @@ SUITE("INTENT-3/7/routed-to-one-handler", .needs = CORE | SKILLS)
     skill_keyword_intent(t, "$skill2", "play", "play", J([["require", "what"]]));
     skill_keyword_intent(t, "$skill2", "play_on", "play_on", J([["require", "what"]]));
     Turn *turn = say(t, "$word4", J({"pipeline": ["first"]}));
-    claim_with(t, await_call(t, "first.match"), "$skill2:play", J({"match_data": {"what": "$word4"}}));
+    claim_with(t, given_call(t, "first.match"), "$skill2:play", J({"match_data": {"what": "$word4"}}));
     const Frame *call = expect_one(t, "its handler runs once", turn, "call $skill2.play");
     expect_none(t, "no other handler runs", turn, "call $skill.play|$skill2.play_on");
     const json_t *payload = json_at(call->data, "message.data");

@@ -14,7 +14,7 @@ SUITE("INTENT-4/10/skill-registers-again", .needs = CORE | SKILLS, .alone = true
     let(t, "payload", first->data);
     expect_match(t, "the payload is the same", expect(t, "it registers again", later, first->type),
                  J({"data": "$payload"}));
-    EACH_FRAME (other, frames(t, loading, REGISTER_KEYWORD "|" REGISTER_ENTITY)) {
+    EACH_FRAME (other, all_frames(t, loading, REGISTER_KEYWORD "|" REGISTER_ENTITY)) {
         let(t, "payload", other->data);
         if (first_time(t, other->type))
             expect(t, text(t, "%s is sent again too", other->type), later,
@@ -27,7 +27,7 @@ SUITE("INTENT-4/10/skill-registers-again", .needs = CORE | SKILLS, .alone = true
 SUITE("INTENT-4/10/again-in-the-same-session", .needs = CORE | SKILLS, .alone = true)
 {
     const Frame *first = launch_producer(t);
-    let_text(t, "scope", json_text_at(first->context, "session.session_id") ?: "default");
+    let(t, "scope", json_text_at(first->context, "session.session_id") ?: "default");
     Scope *later = watch(t);
     emit(t, READY, NULL, NULL);
     const char *again =
@@ -41,7 +41,7 @@ SUITE("INTENT-4/10.1/list-response", .needs = CORE, .smoke = true)
 {
     register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", NULL);
-    settle(t);
+    let_stack_finish(t);
     const Frame *response =
         expect_one(t, "one response", emit(t, LIST, J({"skill_id": "$skill"}), NULL), LIST ".response");
     let(t, "english", parse(t, J({"@regex": "(?i)^en-US\\z"})));
@@ -110,7 +110,7 @@ SUITE("INTENT-4/10.2/describe-response", .needs = CORE)
                                   "required": [{"name": "a", "samples": ["$word5"]}]})));
     register_template(t, "$skill:go", J("$template"));
     announce(t, REGISTER_KEYWORD, "$skill:go", J("$keyword"), "$session");
-    settle(t);
+    let_stack_finish(t);
     Scope *query = emit(t, DESCRIBE, J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US"}), NULL);
     const Frame *response = expect_one(t, "one response", query, DESCRIBE ".response");
     expect_match(t, "each definition is as it was sent", response,
@@ -141,9 +141,9 @@ static void register_assortment(Case *t)
     let_stack_react(t);
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "de-DE", NULL);
     register_any(t, REGISTER_TEMPLATE, "$skill:ask", "en-US", NULL);
-    let_text(t, "in_order",
-             expand(t, "ask en-us template default, go de-de template default, go en-us keyword default, "
-                       "go en-us template default, ask de-de keyword a-$id"));
+    let(t, "in_order",
+        expand(t, "ask en-us template default, go de-de template default, go en-us keyword default, "
+                  "go en-us template default, ask de-de keyword a-$id"));
     given_entries(t, "$in_order");
 }
 

@@ -150,7 +150,7 @@ SUITE("INTENT-4/11.5/dispatch-returns-to-source", .needs = CORE)
     Turn *turn =
         say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                  J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
-    claim(t, await_call(t, "first.match"), "$skill:go");
+    claim(t, given_call(t, "first.match"), "$skill:go");
     expect_match(t, "it is addressed to the utterance's source",
                  given(t, "the claim is dispatched", turn, "$skill:go"),
                  J({"context": {"destination": {"@either": ["$peer", ["$peer"]]},

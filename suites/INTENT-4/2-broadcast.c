@@ -29,9 +29,9 @@ SUITE("INTENT-4/2/no-acknowledgement", .profile = &with_padatious)
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, NULL);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     given_entries(t, "");
-    settle(t);
+    let_stack_finish(t);
     size_t others = 0;
-    EACH_FRAME (frame, frames(t, answers, "*" J({"type": {"@not": "ovos.intent.list.response"}})))
+    EACH_FRAME (frame, all_frames(t, answers, "*" J({"type": {"@not": "ovos.intent.list.response"}})))
         others += concerns_case(t, frame);
     expect_that(t, "only the queries are answered", others == 0, text(t, "%zu", others));
 }

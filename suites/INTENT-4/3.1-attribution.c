@@ -11,7 +11,7 @@ SUITE("INTENT-4/3.1/skill-stamps-its-id", .needs = CORE | SKILLS, .alone = true)
     expect_each(t, "while loading", loading, "* from skills", OWN_ID);
 
     Scope *idle = watch(t);
-    invoke(t, host(t), NULL, skill_method(t, "$skill", "speak", J(["$word"]), NULL));
+    run_python(t, host(t), skill_method(t, "$skill", "speak", J(["$word"]), NULL));
     given(t, "the skill speaks", idle, in_any_dialect(t, SPEAK));
     close_scope(t, idle);
     expect_each(t, "outside a handler", idle, "* from skills", OWN_ID);
@@ -19,10 +19,10 @@ SUITE("INTENT-4/3.1/skill-stamps-its-id", .needs = CORE | SKILLS, .alone = true)
     Turn *turn;
     reserve_calls(t, "$skill.$word_handler");
     dispatch_to(t, &turn, "$skill:dim", NULL);
-    Call *handler = await_call(t, "$skill.$word_handler");
-    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["$word"]), NULL));
+    Call *handler = given_call(t, "$skill.$word_handler");
+    run_python(t, handler, skill_method(t, "$skill", "speak", J(["$word"]), NULL));
     dismiss(t, handler);
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     close_scope(t, turn);
     expect_each(t, "in a handler", turn, "* from skills", OWN_ID);
 
@@ -49,9 +49,9 @@ SUITE("INTENT-4/3.1/loader-stamps-emissions", .needs = CORE | SKILLS)
 {
     launch_producer(t);
     Scope *sent = watch(t);
-    invoke(t, host(t), NULL,
-           J({"@call": "launcher.skill_loader.instance.bus.emit",
-              "args": [{"@call": "ovos_bus_client.message:Message", "args": ["$id.news"]}]}));
+    run_python(
+        t, host(t),
+        PY(from ovos_bus_client.message import Message; launcher.skill_loader.instance.bus.emit(Message("$id.news"))));
     expect_match(t, "a bare message gains the id", given(t, "the message is sent", sent, "$id.news"), OWN_ID);
 }
 
@@ -63,7 +63,7 @@ SUITE("INTENT-4/3.1/drift-is-logged", .needs = CORE)
     /* The second is a topic that core itself consumes. */
     forward_from(t, dispatch, SPEAK, J({"utterance": "$word"}), J({"skill_id": "$skill2"}));
     complete_handler(t, dispatch, J({"skill_id": "$skill2"}));
-    settle(t);
+    let_stack_finish(t);
     expect_that(t, "a warning tells of it",
                 count_frames(t, log, "log core" J({"data": {"level": "WARNING"}})), "missing");
     finish_turn(t, turn);

@@ -25,8 +25,8 @@ static void expect_language_of_each_resource(Case *t)
     Scope *sent = make_producer(t);
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         for (size_t l = 0; l < G_N_ELEMENTS(langs); l++) {
-            let_text(t, "own", expand(t, text(t, "$word_%zu_%zu", i, l)));
-            let_text(t, "spelling", text(t, "(?i)^%s\\z", langs[l]));
+            let(t, "own", expand(t, text(t, "$word_%zu_%zu", i, l)));
+            let(t, "spelling", text(t, "(?i)^%s\\z", langs[l]));
             expect_each(t, text(t, "%s of %s", kinds[i][0], langs[l]), sent,
                         text(t, "%s {\"data\": %s}", kinds[i][1], kinds[i][2]),
                         J({"data": {"skill_id": "$skill", "lang": {"@regex": "$spelling"}}}));
@@ -119,9 +119,9 @@ SUITE("INTENT-4/3.2/cross-skill-control-logged", .profile = &with_debug_log, CAS
          topic++) {
         Scope *log = watch(t);
         control_from_afar(t, *topic);
-        settle(t);
+        let_stack_finish(t);
         bool named = false;
-        EACH_FRAME (line, frames(t, log, logged_by(t, matcher(t)->module, "DEBUG")))
+        EACH_FRAME (line, all_frames(t, log, logged_by(t, matcher(t)->module, "DEBUG")))
             named |= strstr(line->raw, expand(t, "$skill")) && strstr(line->raw, expand(t, "$skill2"));
         expect_that(t, text(t, "%s: both ids are logged", *topic), named, "missing");
     }
@@ -148,10 +148,10 @@ SUITE("INTENT-4/3.2/reserved-names-not-listed", .needs = CORE)
     }
     register_any(t, REGISTER_TEMPLATE, "$skill:stop_music", "en-US", NULL);
     expect_entries(t, "only a name that is not reserved is listed", "stop_music en-us template default");
-    settle(t);
+    let_stack_finish(t);
     for (const char *const *name = reserved_intent_names; *name; name++) {
         size_t warnings = 0;
-        EACH_FRAME (line, frames(t, log, logged_by(t, "ovos_core", "WARNING")))
+        EACH_FRAME (line, all_frames(t, log, logged_by(t, "ovos_core", "WARNING")))
             warnings += strstr(line->raw, *name) != NULL;
         expect_that(t, text(t, "%s: each is logged", *name), warnings >= 2, text(t, "%zu of 2", warnings));
     }

@@ -26,7 +26,7 @@ SUITE("INTENT-4/5/skill-sends-keyword-payload", .needs = CORE | SKILLS)
 SUITE("INTENT-4/5.1/no-file-paths", .needs = CORE | SKILLS)
 {
     Scope *sent = make_producer(t);
-    let_text(t, "resource_folder", "locale/");
+    let(t, "resource_folder", "locale/");
     for (const char *const *topic =
              (const char *const[]){REGISTER_KEYWORD, REGISTER_TEMPLATE, REGISTER_ENTITY, NULL};
          *topic; topic++) {

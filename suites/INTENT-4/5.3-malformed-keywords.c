@@ -122,9 +122,10 @@ SUITE("INTENT-4/5.3/structured-log", .needs = CORE, CASES(all_matchers))
     static const char *const fields[][2] = {
         {"skill_id", "$skill"}, {"intent_name", "$word"}, {"lang", "en-US"}};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        let_text(t, "pair", expand(t, text(t, "%s[\"']?\\s*[=:]\\s*[\"']?%s", fields[i][0], fields[i][1])));
+        let(t, "pair", expand(t, text(t, "%s[\"']?\\s*[=:]\\s*[\"']?%s", fields[i][0], fields[i][1])));
         expect_that(t, text(t, "%s is a field", fields[i][0]),
-                    matches(t, peek(t, log, warning)->data, J({"line": {"@regex": "$pair"}})), "prose");
+                    matches(t, first_frame(t, log, warning)->data, J({"line": {"@regex": "$pair"}})),
+                    "prose");
     }
 }
 

@@ -70,9 +70,9 @@ static Scope *offer_intent(Case *t, const char *samples, const char *required)
     skill_file(t, "$skill", "locale/en-US/go.required", required);
     skill_file(t, "$skill", "locale/en-US/length.blacklist", "$word_it\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    evaluate(
-        t, host(t), NULL,
-        skill_method(t, "$skill", "register_intent_file", J(["go.intent", {"@handler": "$skill.go"}]), NULL));
+    try_python(
+        t, host(t),
+        skill_method(t, "$skill", "register_intent_file", PY(["go.intent", handler("$skill.go")]), NULL));
     return sent;
 }
 

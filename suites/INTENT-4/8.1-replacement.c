@@ -20,9 +20,9 @@ SUITE("INTENT-4/8.1/manifest-replaces", .needs = CORE)
         {"method": "keyword", "definition": {"samples": "@absent"}}]}));
 
     register_template(t, "$skill:go", J({"lang": "de-DE", "samples": ["$word2"], "blacklist": ["$word3"]}));
-    settle(t);
+    let_stack_finish(t);
     register_template(t, "$skill:go", J({"lang": "de-DE", "samples": ["$word4"]}));
-    settle(t);
+    let_stack_finish(t);
     const char *german =
         J({"skill_id": "$skill", "intent_name": "go", "lang": "de-DE", "method": "template"});
     expect_match(
@@ -80,7 +80,7 @@ SUITE("INTENT-4/8.1/matcher-keeps-disabled", .profile = &with_german, .alone = t
     announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
     let_matcher_catch_up(t);
     Turn *turn = matcher_turn(t, "$word $word2", LOCAL_SESSION);
-    given_that(t, "the intent is disabled", peek(t, turn, "$skill:go")->missing, "a dispatch");
+    given_that(t, "the intent is disabled", first_frame(t, turn, "$skill:go")->missing, "a dispatch");
     register_phrase(t, "$skill:go", "$word $word2", NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "a replacement stays disabled", "$word $word2", "$skill:go", LOCAL_SESSION);

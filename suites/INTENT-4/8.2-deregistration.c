@@ -151,8 +151,7 @@ SUITE("INTENT-4/8.4/skill-retracts", .needs = CORE | SKILLS)
 {
     launch_producer(t);
     Scope *dropping = watch(t);
-    invoke(t, host(t), NULL,
-           J({"@call": "launcher.skill_loader.instance.disable_intent", "args": ["go.intent"]}));
+    run_python(t, host(t), PY(launcher.skill_loader.instance.disable_intent("go.intent")));
     const Frame *retraction =
         expect(t, "dropping an intent is announced", dropping, DEREGISTER_INTENT "|" DISABLE_INTENT);
     if (!retraction->missing)
@@ -160,6 +159,6 @@ SUITE("INTENT-4/8.4/skill-retracts", .needs = CORE | SKILLS)
                      J({"data": {"skill_id": "$skill", "intent_name": "go"}}));
 
     Scope *unloading = watch(t);
-    invoke(t, host(t), NULL, J({"@call": "launcher.unload"}));
+    run_python(t, host(t), PY(launcher.unload()));
     expect(t, "unloading is announced", unloading, DEREGISTER_SKILL J({"data": {"skill_id": "$skill"}}));
 }

@@ -10,7 +10,7 @@ static void clear_satellite_skills(Case *t, G_GNUC_UNUSED void *data)
 /* Names the hub's id of the satellite's session $mapped. */
 static void register_from_kitchen(Case *t, const char *skill_id)
 {
-    let_text(t, "remote", expand(t, skill_id));
+    let(t, "remote", expand(t, skill_id));
     Scope *sent =
         send_up(t, "kitchen", REGISTER_TEMPLATE,
                 J({"skill_id": "$remote", "intent_name": "go", "lang": "en-US", "samples": ["$word"]}),

@@ -19,8 +19,8 @@ void register_telling_hint(Case *t)
 {
     register_hinted_intent(t);
     bool prefers_short = head_is(t, SHORT_HEAD);
-    let_text(t, "hint", expand(t, prefers_short ? LONG_HEAD : SHORT_HEAD));
-    let_text(t, "rival", expand(t, prefers_short ? SHORT_HEAD : LONG_HEAD));
+    let(t, "hint", expand(t, prefers_short ? LONG_HEAD : SHORT_HEAD));
+    let(t, "rival", expand(t, prefers_short ? SHORT_HEAD : LONG_HEAD));
     register_entity(t, "$skill:head", J({"samples": ["$hint"]}));
     if (!head_is(t, "$hint"))
         absent(t, "entity hints do not change what this engine extracts");
@@ -35,7 +35,7 @@ void expect_hint(Case *t, const char *label, bool in_force)
 void expect_values_replaced(Case *t, const char *label)
 {
     register_entity(t, "$skill:head", J({"samples": ["$hint", "$rival"]}));
-    let_text(t, "loser", expand(t, head_is(t, "$hint") ? "$rival" : "$hint"));
+    let(t, "loser", expand(t, head_is(t, "$hint") ? "$rival" : "$hint"));
     register_entity(t, "$skill:head", J({"samples": ["$loser"]}));
     expect_that(t, label, head_is(t, "$loser"), "the hint still decides");
 }

@@ -76,7 +76,7 @@ static const char *settled_listing(Case *t, const char *filters, const char *wan
     const char *seen = list_now(t, filters);
     if (same_listing(t, seen, wanted))
         return seen;
-    settle(t);
+    let_stack_finish(t);
     return list_now(t, filters);
 }
 

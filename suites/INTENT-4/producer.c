@@ -22,7 +22,7 @@ Scope *make_producer(Case *t)
         J([["require", "light"], ["optionally", "room"], ["one_of", "up", "down"], ["exclude", "ask"]]));
     given_match(t, "the skill takes a keyword intent", keyword, J({"data": {"raised": "@absent"}}));
     skill_intent(t, "$skill", "play");
-    invoke(t, host(t), NULL, skill_method(t, "$skill", "register_entity_file", J(["genre.entity"]), NULL));
+    run_python(t, host(t), skill_method(t, "$skill", "register_entity_file", J(["genre.entity"]), NULL));
     let_stack_react(t);
     return sent;
 }
@@ -34,9 +34,8 @@ const char *template_topic(Case *t, const Scope *sent)
 
 static void stop_launcher(Case *t, G_GNUC_UNUSED void *data)
 {
-    invoke(t, host(t), NULL,
-           J({"@call": "_bus.remove", "args": ["mycroft.ready", {"@get": "launcher.load_skill"}]}));
-    invoke(t, host(t), NULL, J({"@call": "launcher.unload"}));
+    run_python(t, host(t), PY(bus.remove("mycroft.ready", launcher.load_skill)));
+    run_python(t, host(t), PY(launcher.unload()));
 }
 
 const Frame *launch_producer(Case *t)
@@ -54,11 +53,12 @@ const Frame *launch_producer(Case *t)
         "        self.register_intent_file('go.intent', print)\n"
         "        self.register_intent(ovos_workshop.intents.IntentBuilder('dim').require('light'), print)\n"
         "        self.register_entity_file('genre.entity')\n");
-    invoke(t, host(t), "launcher", J({"@call": "ovos_workshop.skill_launcher:SkillContainer",
-                                      "args": ["$skill", "$home/skills/$skill", {"@get": "_bus"}]}));
+    run_python(
+        t, host(t),
+        PY(from ovos_workshop.skill_launcher import SkillContainer; launcher = SkillContainer($skill, "$home/skills/$skill", bus)));
     defer(t, stop_launcher, NULL);
     /* All that `run` does before it waits for a signal. */
-    invoke(t, host(t), NULL, J({"@call": "launcher._connect_to_core"}));
+    run_python(t, host(t), PY(launcher._connect_to_core()));
     let_stack_react(t);
     return given(t, "the launched skill registers", sent, template_topic(t, sent));
 }

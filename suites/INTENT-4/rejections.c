@@ -23,7 +23,7 @@ static const char *intent_for(Case *t, size_t flaw)
 
 static const char *words_for(Case *t, size_t flaw)
 {
-    let_text(t, "word_flawed", expand(t, text(t, "$word_%zu", flaw)));
+    let(t, "word_flawed", expand(t, text(t, "$word_%zu", flaw)));
     return "$word_flawed";
 }
 
@@ -81,11 +81,11 @@ void expect_flaws_logged(Case *t, const char *topic, const Flaw *flaws)
 {
     Scope *log = watch(t);
     send_flaws(t, topic, flaws);
-    settle(t);
+    let_stack_finish(t);
     for (size_t i = 0; flaws[i].label; i++) {
         const char *least = NULL;
         words_for(t, i);
-        EACH_FRAME (warning, frames(t, log, logged_by(t, matcher(t)->module, "WARNING"))) {
+        EACH_FRAME (warning, all_frames(t, log, logged_by(t, matcher(t)->module, "WARNING"))) {
             const char *line = json_text_at(warning->data, "line");
             const char *lacking = omissions(t, line, topic, &flaws[i]);
             if (strstr(line, expand(t, text(t, "$skill_%zu", i))) &&

@@ -21,7 +21,7 @@ SUITE("MSG-1/2/only-the-three-keys", CASES(working_parties))
 
 static Scope *raw_request(Case *t, const char *frame)
 {
-    let_text(t, "request", expand(t, party(t)->request));
+    let(t, "request", expand(t, party(t)->request));
     return emit_raw(t, frame);
 }
 
@@ -82,7 +82,7 @@ SUITE("MSG-1/2.1.1/one-colon-in-a-dispatch", .needs = CORE, CASES(identifiers))
     Turn *control;
     dispatch_to(t, &control, "$skill.dotted:go", NULL);
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    claim_with(t, await_call(t, "first.match"), row->topic, row->fields);
+    claim_with(t, given_call(t, "first.match"), row->topic, row->fields);
     expect_none(t, "no topic has two colons", turn, "*:*:*");
 }
 
@@ -92,7 +92,7 @@ SUITE("MSG-1/2.2/key-order-ignored", CASES(parties), .alone = true)
     Scope *asked = raw_request(t, J({
         "context": {"session": {"site_id": "$id", "session_id": "$session"}, "source": "$peer", "conform_tag": "$tag"},
         "data": {"z": 1, "a": 2}, "type": "$request"}));
-    expect_match(t, "a request written backwards is understood", look(t, asked, its_answer(t)),
+    expect_match(t, "a request written backwards is understood", await_frame(t, asked, its_answer(t)),
                  J({"context": {"session": {"session_id": "$session"}}}));
 }
 

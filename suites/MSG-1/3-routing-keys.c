@@ -22,7 +22,8 @@ static const char *empty_identifier(Case *t, const Frame *frame)
 
 SUITE("MSG-1/3.3/no-empty-identifier", CASES(working_parties))
 {
-    const Frame *answered = look(t, request(t, J({"source": "", "destination": "$peer"})), its_answer(t));
+    const Frame *answered =
+        await_frame(t, request(t, J({"source": "", "destination": "$peer"})), its_answer(t));
     expect_match(t, "an empty source is not sent back as the destination", answered,
                  J({"context": {"destination": {"@not": ""}}}));
     expect_no_frame_has(t, "no frame has an empty source or destination", empty_identifier);
@@ -32,18 +33,18 @@ SUITE("MSG-1/3.3/empty-identifier-is-absent", CASES(parties))
 {
     given_party_answers(t);
     Scope *asked = request(t, J({"source": "$peer", "destination": ""}));
-    expect_match(t, "an empty destination is a broadcast", look(t, asked, its_answer(t)),
+    expect_match(t, "an empty destination is a broadcast", await_frame(t, asked, its_answer(t)),
                  J({"context": {"source": "$peer", "destination": "$peer"}}));
     asked = request(t, J({"source": "", "destination": ""}));
-    expect_match(t, "an empty pair is no pair", look(t, asked, its_answer(t)),
+    expect_match(t, "an empty pair is no pair", await_frame(t, asked, its_answer(t)),
                  J({"context": {"source": "@absent", "destination": "@absent"}}));
 }
 
 SUITE("MSG-1/3.4/identifiers-are-opaque", CASES(parties))
 {
     given_party_answers(t);
-    let_text(t, "odd", expand(t, " Wss://$peer:80/a.b?c=[\"é\"], core "));
+    let(t, "odd", expand(t, " Wss://$peer:80/a.b?c=[\"é\"], core "));
     Scope *asked = request(t, J({"source": "$odd", "destination": "SKILLS::$peer2"}));
-    expect_match(t, "they come back as they were", look(t, asked, its_answer(t)),
+    expect_match(t, "they come back as they were", await_frame(t, asked, its_answer(t)),
                  J({"context": {"source": "SKILLS::$peer2", "destination": "$odd"}}));
 }

@@ -21,13 +21,13 @@ static Scope *derive_from(Case *t, const char *session)
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", session);
     if (row->info.needs & SKILLS) {
         given_match(t, "the dispatch has a session", dispatch, J({"context": {"session": "@object"}}));
-        Call *handler = await_call(t, "$skill.go");
-        invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["$word4"]), NULL));
+        Call *handler = given_call(t, "$skill.go");
+        run_python(t, handler, skill_method(t, "$skill", "speak", J(["$word4"]), NULL));
         dismiss(t, handler);
     } else {
         complete_handler(t, dispatch, NULL);
     }
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     return all;
 }
 
@@ -58,7 +58,8 @@ SUITE("MSG-1/4.1/session-not-modified", CASES(parties))
 
     const char *full = full_session(t);
     asked = request(t, text(t, "{\"session\": %s}", full));
-    expect_value(t, "no field of a full session changes", carried(look(t, asked, its_answer(t))), full);
+    expect_value(t, "no field of a full session changes", carried(await_frame(t, asked, its_answer(t))),
+                 full);
 }
 
 SUITE("MSG-1/4.1/unowned-fields-carried", CASES(parties))
@@ -80,10 +81,10 @@ SUITE("MSG-1/4.1/session-set-within-a-session", CASES(parties))
 {
     /* A frame that names the case and is in no session, or in the default one, has been cut loose from it. */
     Scope *all = derive_from(t, CARRIED);
-    const Frame *first = look(t, all, its_answer(t));
+    const Frame *first = await_frame(t, all, its_answer(t));
     const char *in_the_session = J({"context": {"session": {"session_id": "$session"}}});
     expect_match(t, "the answer is in the session", first, in_the_session);
     if (party(t)->info.needs & CORE)
-        expect_each(t, "so is all that follows a dispatch", after(t, all, look(t, all, "$skill:go")),
+        expect_each(t, "so is all that follows a dispatch", after(t, all, await_frame(t, all, "$skill:go")),
                     text(t, "* from %s", party(t)->service), in_the_session);
 }

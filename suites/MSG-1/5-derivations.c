@@ -3,11 +3,12 @@
 /* The Message class that every OVOS process derives with. */
 static const Frame *derive(Case *t, const char *topic, const char *context, const char *derivation)
 {
-    let_text(t, "topic", topic);
+    let(t, "topic", topic);
     let(t, "context", parse(t, context));
-    invoke(t, host(t), "original",
-           J({"@call": "ovos_bus_client.message:Message", "args": ["$topic", {"old": 1}, "$context"]}));
-    return evaluate(t, host(t), NULL, derivation);
+    run_python(
+        t, host(t),
+        PY(from ovos_bus_client.message import Message; original = Message($topic, {"old": 1}, $context)));
+    return try_python(t, host(t), derivation);
 }
 
 static const CaseInfo forwarders[] = {CASE("core"), CASE("library", .needs = SKILLS)};
@@ -17,13 +18,11 @@ SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
     const char *context =
         J({"source": "$peer", "destination": "$peer2", "x": {"y": [1]}, "session": {"session_id": "$session"}});
     if (case_row(t) == &forwarders[1]) {
-        const Frame *made =
-            derive(t, "a.b", context, J({"@call": "original.forward", "args": ["c.d", {"new": 2}]}));
+        const Frame *made = derive(t, "a.b", context, PY(original.forward("c.d", {"new": 2})));
         expect_match(
             t, "it has the new topic and data, and the old context", made,
             J({"data": {"value": {"type": "c.d", "data": {"@exact": {"new": 2}}, "context": "$context"}}}));
-        made =
-            derive(t, "a.b", J({"source": "$peer"}), J({"@call": "original.forward", "args": ["c.d", {}]}));
+        made = derive(t, "a.b", J({"source": "$peer"}), PY(original.forward("c.d", {})));
         expect_match(
             t, "a broadcast stays one", made,
             J({"data": {"value": {"data": "@empty", "context": {"source": "$peer", "destination": "@absent"}}}}));
@@ -32,7 +31,7 @@ SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
     /* PIPELINE-1 makes the handler's start a forward of the dispatch. */
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                           merged(t, context, J({"session": {"pipeline": ["first"]}})));
-    claim(t, await_call(t, "first.match"), "$skill:go");
+    claim(t, given_call(t, "first.match"), "$skill:go");
     let(t, "context", given(t, "the claim is dispatched", turn, "$skill:go")->context);
     expect_match(t, "the context is unchanged", given(t, "the handler starts", turn, HANDLER_START),
                  J({"context": {"@exact": "$context"}}));
@@ -57,8 +56,8 @@ SUITE("MSG-1/5.2/reply-swaps-the-pair", CASES(parties))
     }
     if (!(party(t)->info.needs & SKILLS))
         return;
-    derive(t, "a.b", pairs[0].sent, J({"@call": "original.reply", "args": ["c.d", {}]}));
-    expect_value(t, "the swap is made on a copy", invoke(t, host(t), NULL, J({"@get": "original.context"})),
+    derive(t, "a.b", pairs[0].sent, PY(original.reply("c.d", {})));
+    expect_value(t, "the swap is made on a copy", run_python(t, host(t), PY(original.context)),
                  pairs[0].sent);
 }
 
@@ -67,7 +66,7 @@ SUITE("MSG-1/5.3/response-shorthand", .needs = CORE | SKILLS)
     const Frame *made = derive(
         t, "a.b",
         J({"source": "$peer", "destination": "$peer2", "x": [1], "session": {"session_id": "$session"}}),
-        J({"@call": "original.response", "args": [{"new": 2}]}));
+        PY(original.response({"new": 2})));
     expect_match(t, "it is a reply on TOPIC.response", made, J({
         "data": {"value": {"type": "a.b.response", "data": {"@exact": {"new": 2}},
                            "context": {"source": "$peer2", "destination": "$peer"}}}}));

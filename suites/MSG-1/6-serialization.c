@@ -14,31 +14,27 @@ static const CaseInfo numbers[] = {CASE("nan"), CASE("inf"), CASE("-inf")};
 
 SUITE("MSG-1/6/numbers-are-finite", .needs = CORE | SKILLS, CASES(numbers))
 {
-    let_text(t, "number", ((const CaseInfo *)case_row(t))->name);
-    const char *serialize = J({"@call": "message.serialize"});
-    invoke(t, host(t), "message",
-           J({"@call": "ovos_bus_client.message:Message", "args": ["a.b", {"n": 1.5}]}));
-    given_value(t, "a finite number is written", invoke(t, host(t), NULL, serialize),
-                J({"@contains": "1.5"}));
-    invoke(
-        t, host(t), NULL,
-        J({"@call": "message.data.__setitem__", "args": ["n", {"@call": "builtins:float", "args": ["$number"]}]}));
-    expect_match(t, "this one is refused or replaced", evaluate(t, host(t), NULL, serialize),
+    let(t, "number", ((const CaseInfo *)case_row(t))->name);
+    const char *serialize = PY(message.serialize());
+    run_python(t, host(t),
+               PY(from ovos_bus_client.message import Message; message = Message("a.b", {"n": 1.5})));
+    given_value(t, "a finite number is written", run_python(t, host(t), serialize), J({"@contains": "1.5"}));
+    run_python(t, host(t), PY(message.data.__setitem__("n", float($number))));
+    expect_match(t, "this one is refused or replaced", try_python(t, host(t), serialize),
                  J({"data": {"value": {"@not": {"@regex": "NaN|Infinity"}}}}));
-    invoke(t, host(t), "message",
-           J({"@call": "ovos_bus_client.message:Message",
-              "args": ["a.b", {}, {"deep": [{"n": {"@call": "builtins:float", "args": ["$number"]}}]}]}));
-    expect_match(t, "so is one deep in the context", evaluate(t, host(t), NULL, serialize),
+    run_python(
+        t, host(t),
+        PY(from ovos_bus_client.message import Message; message = Message("a.b", {}, {"deep": [{"n": float($number)}]})));
+    expect_match(t, "so is one deep in the context", try_python(t, host(t), serialize),
                  J({"data": {"value": {"@not": {"@regex": "NaN|Infinity"}}}}));
 
     Turn *control;
     dispatch_to(t, &control, "$skill:go", NULL);
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    claim_with(t, await_call(t, "first.match"), "$skill:go",
-               J({"match_data": {"n": {"@call": "builtins:float", "args": ["$number"]}}}));
-    settle(t);
+    claim_with(t, given_call(t, "first.match"), "$skill:go", PY({"match_data": {"n": float($number)}}));
+    let_stack_finish(t);
     bool strict = true;
-    EACH_FRAME (frame, frames(t, turn, "*"))
+    EACH_FRAME (frame, all_frames(t, turn, "*"))
         strict &= frame->strict;
     expect_that(t, "core puts none on the bus", strict, "it does");
 }
@@ -78,7 +74,7 @@ static const struct {
 
 static Scope *send_malformed(Case *t, size_t which)
 {
-    let_text(t, "request", expand(t, party(t)->request));
+    let(t, "request", expand(t, party(t)->request));
     ServiceSet service = party(t)->info.needs & SKILLS ?: party(t)->info.needs;
     return malformed[which].past_bus ? emit_past_bus(t, service, malformed[which].frame)
                                      : emit_raw(t, malformed[which].frame);
@@ -101,16 +97,17 @@ SUITE("MSG-1/6.1/connection-survives", CASES(parties), .alone = true)
         Scope *since = watch(t);
         send_malformed(t, i);
         await_ready(t);
-        bool answered = !look(t, request(t, NULL), its_answer(t))->missing;
+        bool answered = !await_frame(t, request(t, NULL), its_answer(t))->missing;
         expect_that(t, text(t, "it stays connected and subscribed after %s", malformed[i].name),
-                    answered && peek(t, since, dropped)->missing, answered ? "it reconnected" : "no answer");
+                    answered && first_frame(t, since, dropped)->missing,
+                    answered ? "it reconnected" : "no answer");
     }
 }
 
 SUITE("MSG-1/6.1/malformed-frame-logged", CASES(parties), .alone = true)
 {
     given_party_answers(t);
-    let_text(t, "request", expand(t, party(t)->request));
+    let(t, "request", expand(t, party(t)->request));
     Scope *sent = emit_raw(t, J({"type": "$request", "data": [], "context": {"source": "$peer"}}));
     const char *log = text(t, "log %s", party(t)->service);
     const char *warning = J({"data": {"level": {"@either": ["WARNING", "ERROR"]}}});
@@ -119,6 +116,6 @@ SUITE("MSG-1/6.1/malformed-frame-logged", CASES(parties), .alone = true)
     /* The topic and the source are all that a frame tells of its producer. */
     const char *naming =
         J({"data": {"line": {"@either": [{"@contains": "$peer"}, {"@contains": "$request"}]}}});
-    expect_that(t, "with its topic or its source", !peek(t, sent, text(t, "%s %s", log, naming))->missing,
-                "neither");
+    expect_that(t, "with its topic or its source",
+                !first_frame(t, sent, text(t, "%s %s", log, naming))->missing, "neither");
 }

@@ -10,14 +10,14 @@ static void run_rounds(Case *t)
 {
     Turn *turn;
     fail_handler(t, dispatch_to(t, &turn, "$skill:go", NULL), "ValueError: é");
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     let(t, "then", parse(t, text(t, "%.0f", unix_time())));
     given_unmatched(t, say(t, "$word é", J({
         "pipeline": ["ovos-converse-pipeline-plugin", "ovos-fallback-pipeline-plugin-low", "first"],
         "converse_handlers": [{"skill_id": "$skill", "activated_at": "$then"}]})));
     turn = say_to(t, &stop_poll, engaged(t, "$skill"));
     finish_poll(t, turn);
-    settle(t); /* what core sends on hearing its own match may trail the end marker */
+    let_stack_finish(t); /* what core sends on hearing its own match may trail the end marker */
 }
 
 static void run_skill(Case *t)
@@ -25,10 +25,10 @@ static void run_skill(Case *t)
     skill_intent(t, "$skill", "go");
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", NULL);
-    Call *handler = await_call(t, "$skill.go");
-    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["é $word3"]), NULL));
+    Call *handler = given_call(t, "$skill.go");
+    run_python(t, handler, skill_method(t, "$skill", "speak", J(["é $word3"]), NULL));
     answer_by_raising(t, handler, "$id");
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     destroy_skill(t, "$skill");
 }
 
@@ -58,7 +58,7 @@ static void show_page(Case *t)
     Scope *all = watch(t);
     emit(t, "gui.page.show",
          J({"__from": "$skill", "page_names": ["SYSTEM_text"], "index": 0, "__idle": true}), NULL);
-    look(t, all, "gui.namespace.displayed");
+    await_frame(t, all, "gui.namespace.displayed");
 }
 
 #define CORE_PARTY "core", "ovos.intent.list", "ovos.intent.list.response"
@@ -95,9 +95,10 @@ static const char *find_pong_topics(Case *t)
 {
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     Scope *asked = emit(t, "$skill.stop.ping", NULL, NULL);
-    look(t, asked, SKILL_PONGS);
+    await_frame(t, asked, SKILL_PONGS);
     let_stack_react(t);
-    return peek(t, asked, "ovos.stop.pong")->missing || peek(t, asked, "skill.stop.pong")->missing
+    return first_frame(t, asked, "ovos.stop.pong")->missing ||
+                   first_frame(t, asked, "skill.stop.pong")->missing
                ? SKILL_PONGS
                : "ovos.stop.pong";
 }
@@ -106,7 +107,7 @@ const Party *party(Case *t)
 {
     const Party *row = case_row(t);
     if (row->info.needs & SKILLS && first_time(t, "the party's skill")) {
-        let_text(t, "pongs", once(t, "on which topics a skill's pong counts", find_pong_topics));
+        let(t, "pongs", once(t, "on which topics a skill's pong counts", find_pong_topics));
         skill_file(t, "$skill", "locale/en-US/go.intent", "$word2 é");
         make_skill(t, "$skill", PLAIN_SKILL, NULL);
     }
@@ -157,7 +158,7 @@ void expect_no_frame_has(Case *t, const char *label, const char *(*fault)(Case *
 
     json_t *faults = parse(t, "{}");
     for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
-        EACH_FRAME (frame, frames(t, scopes[i], text(t, "* from %s", party(t)->service))) {
+        EACH_FRAME (frame, all_frames(t, scopes[i], text(t, "* from %s", party(t)->service))) {
             const char *found = fault(t, frame);
             if (found)
                 json_object_set_new(faults, found, json_true());

@@ -40,7 +40,7 @@ SUITE("OCP-1/3/unknown-value-is-neutral", AT_THE_PLAYER)
 
 static void expect_code(Case *t, const char *label, const char *verb, const char *data, const char *code)
 {
-    const Frame *report = look(t, ask_player(t, verb, data), OCP "player.state from media");
+    const Frame *report = await_frame(t, ask_player(t, verb, data), OCP "player.state from media");
     expect_value(t, label, json_at(report->data, "state"), code);
     let_stack_react(t);
 }
@@ -131,11 +131,11 @@ SUITE("OCP-1/3.4/track-lifecycle", AT_THE_PLAYER)
     take_player(t);
     reserve_calls(t, "backend.play");
     Scope *scope = ask_player(t, "play", J({"media": "$a"}));
-    Call *start = await_call(t, "backend.play");
+    Call *start = given_call(t, "backend.play");
     expect(t, "the track is queued", scope, state_report(t, "track", "$queued_audio"));
     let_stack_react(t);
     expect_that(t, "it is not playing before the backend is",
-                peek(t, scope, state_report(t, "track", "$playing_audio"))->missing, "it is");
+                first_frame(t, scope, state_report(t, "track", "$playing_audio"))->missing, "it is");
 
     Scope *started = watch(t);
     dismiss(t, start);

@@ -5,7 +5,7 @@ SUITE("OCP-1/4/messages-carry-a-session", AT_THE_PLAYER)
 {
     take_player(t);
     Scope *scope = given_playing(t, J({"media": "$a"}));
-    look(t, backend_reports(t, "ocp_stop"), state_report(t, "player", "$stopped"));
+    await_frame(t, backend_reports(t, "ocp_stop"), state_report(t, "player", "$stopped"));
     let_stack_react(t);
     given_rendering(t, false);
     given_player_state(t, "pause", "$paused");
@@ -16,27 +16,21 @@ SUITE("OCP-1/4/messages-carry-a-session", AT_THE_PLAYER)
 
 static void shut_down_skill(Case *t, G_GNUC_UNUSED void *data)
 {
-    invoke(t, host(t), NULL, J({"@call": "renderer.default_shutdown"}));
+    run_python(t, host(t), PY(renderer.default_shutdown()));
 }
 
 /* ovos-workshop's class for media skills is put through every verb, with the suite as its player. */
 static Scope *control_real_skill(Case *t)
 {
     Scope *scope = watch(t);
-    invoke(
-        t, host(t), "renderer",
-        J({"@call": "ovos_workshop.skills.common_play:OVOSCommonPlaybackSkill",
-           "kwargs": {"skill_id": "$skill", "bus": {"@get": "_bus"}, "resources_dir": "$home/skills/$skill",
-                      "playback_handler": {"@handler": "$skill.play"},
-                      "pause_handler": {"@handler": "$skill.pause"},
-                      "resume_handler": {"@handler": "$skill.resume"},
-                      "next_handler": {"@handler": "$skill.next"},
-                      "prev_handler": {"@handler": "$skill.previous"}}}));
+    run_python(
+        t, host(t),
+        PY(from ovos_workshop.skills.common_play import OVOSCommonPlaybackSkill; renderer = OVOSCommonPlaybackSkill(skill_id=$skill, bus=bus, resources_dir="$home/skills/$skill", playback_handler=handler("$skill.play"), pause_handler=handler("$skill.pause"), resume_handler=handler("$skill.resume"), next_handler=handler("$skill.next"), prev_handler=handler("$skill.previous"))));
     defer(t, shut_down_skill, NULL);
     static const char *const verbs[] = {"play", "pause", "resume", "next", "previous"};
     for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
         ask_player(t, text(t, "$skill.%s", verbs[i]), NULL);
-        answer(t, await_call(t, text(t, "$skill.%s", verbs[i])), "true");
+        answer(t, given_call(t, text(t, "$skill.%s", verbs[i])), "true");
     }
     ask_player(t, "$skill.stop", NULL);
     return scope;

@@ -6,8 +6,8 @@ SUITE("OCP-1/4.2/play-begins-playback", AT_THE_PLAYER, .smoke = true)
     Scope *scope = ask_player(t, "play", J({"media": "$a"}));
     expect(t, "the backend loads the track", scope, track_loaded(t, "$uri_a"));
     expect(t, "the backend plays it", scope, "call backend.play");
-    expect_order(t, "in that order", peek(t, scope, track_loaded(t, "$uri_a")),
-                 peek(t, scope, "call backend.play"));
+    expect_order(t, "in that order", first_frame(t, scope, track_loaded(t, "$uri_a")),
+                 first_frame(t, scope, "call backend.play"));
     expect_status(
         t, "the queue is that track",
         J({"player_state": "$playing", "title": "a", "playlist_size": 1, "loop_state": "$no_loop"}));
@@ -43,11 +43,11 @@ SUITE("OCP-1/4.2/search-is-bracketed", .profile = &with_media_search, .alone = t
     allow_seconds(t, 10);
     reserve_calls(t, "provider.search");
     Scope *scope = emit(t, OCP "search", J({"utterance": "play $word", "lang": "en-US"}), NULL);
-    Call *provider = await_call(t, "provider.search");
+    Call *provider = given_call(t, "provider.search");
     /* The provider is held, so a start that comes at all has not waited for it. */
     expect_one(t, "one start", scope, OCP "search.start");
     let_stack_react(t);
-    expect_that(t, "no end while a provider is at work", peek(t, scope, OCP "search.end")->missing,
+    expect_that(t, "no end while a provider is at work", first_frame(t, scope, OCP "search.end")->missing,
                 "it came");
 
     if (search->raises)
@@ -80,7 +80,7 @@ SUITE("OCP-1/4.2.1/media-located-by-uri", AT_THE_PLAYER, CASES(lookups))
 
 static void expect_seek(Case *t, const char *label, const char *request, const char *milliseconds)
 {
-    const Frame *call = look(t, ask_player(t, "seek", request), "call backend.set_track_position");
+    const Frame *call = await_frame(t, ask_player(t, "seek", request), "call backend.set_track_position");
     expect_value(t, label, json_at(call->data, "milliseconds"), milliseconds);
 }
 
@@ -101,15 +101,12 @@ SUITE("OCP-1/4.2.2/seek", AT_THE_PLAYER)
 /* The shipped requester is ovos-bus-client's OCPInterface. */
 SUITE("OCP-1/4.2.2/one-seek-field", .needs = SKILLS)
 {
-    invoke(t, host(t), "api",
-           J({"@call": "ovos_bus_client.apis.ocp:OCPInterface", "args": [{"@get": "_bus"}]}));
-    invoke(t, host(t), "cause",
-           J({"@call": "ovos_bus_client:Message", "args": ["cause", {}, {"source": "$peer"}]}));
+    run_python(t, host(t), PY(from ovos_bus_client.apis.ocp import OCPInterface; api = OCPInterface(bus)));
+    run_python(t, host(t),
+               PY(from ovos_bus_client import Message; cause = Message("cause", {}, {"source": $peer})));
     Scope *scope = watch(t);
-    invoke(t, host(t), NULL,
-           J({"@call": "api.seek_forward", "args": [3], "kwargs": {"source_message": {"@get": "cause"}}}));
-    invoke(t, host(t), NULL,
-           J({"@call": "api.seek_backward", "args": [3], "kwargs": {"source_message": {"@get": "cause"}}}));
+    run_python(t, host(t), PY(api.seek_forward(3, source_message=cause)));
+    run_python(t, host(t), PY(api.seek_backward(3, source_message=cause)));
     expect_each(t, "each request has one of the two", scope, OCP "seek",
                 J({"data": {"@either": [{"seconds": "@number", "seekValue": "@absent"},
                                         {"seconds": "@absent", "seekValue": "@number"}]}}));

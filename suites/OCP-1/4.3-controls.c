@@ -39,7 +39,7 @@ static void restore_volume(Case *t, G_GNUC_UNUSED void *data)
 {
     ask_player(t, "duck", NULL);
     let_stack_react(t);
-    look(t, ask_player(t, "unduck", NULL), "call backend.restore_volume");
+    await_frame(t, ask_player(t, "unduck", NULL), "call backend.restore_volume");
 }
 
 /* A player may restore the volume as early as the pause. */

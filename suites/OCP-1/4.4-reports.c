@@ -26,7 +26,7 @@ SUITE("OCP-1/4.4/transitions-are-announced", AT_THE_PLAYER)
 static const Frame *query(Case *t, const char *verb, const char *data)
 {
     Scope *scope = emit(t, text(t, OCP "%s", verb), data, J({"source": "$peer"}));
-    return look(t, scope, OCP "* from media" J({"context": {"destination": "$peer"}}));
+    return await_frame(t, scope, OCP "* from media" J({"context": {"destination": "$peer"}}));
 }
 
 SUITE("OCP-1/4.4.1/status-shape", AT_THE_PLAYER)

@@ -19,7 +19,8 @@ SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
                     "shuffle": false, "loop_state": "$no_loop"}));
     expect_value(
         t, "the backend is left alone",
-        peek(t, scope, "call backend.pause|backend.stop|backend.load_track|backend.set_*|backend.lower_*")
+        first_frame(t, scope,
+                    "call backend.pause|backend.stop|backend.load_track|backend.set_*|backend.lower_*")
             ->json,
         J("@absent"));
 

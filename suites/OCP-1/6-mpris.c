@@ -13,7 +13,7 @@ static const json_t *exported_position(Case *t, Call *desktop)
     const json_t *read = NULL;
     for (int tries = 0; tries < 10 && (!read || matches(t, read, J({"Position": 0}))); tries++) {
         let_stack_react(t);
-        read = invoke(t, desktop, NULL, J({"@call": "_client.read", "args": ["$exported", "Position"]}));
+        read = run_python(t, desktop, PY(client.read($exported, "Position")));
     }
     return read;
 }
@@ -61,8 +61,8 @@ SUITE("OCP-1/6/roles-configured-apart", ON_A_DESKTOP, CASES(settings), .seconds 
         expect_value(t, "the player is exported", mpris_names(t, desktop), J(["@text"]));
     start_external(t, desktop, "$word", "Playing");
     if (!roles->exports)
-        look(t, watch(t), "call $word.Get|$word.GetAll");
-    settle(t); /* longer than a round of looking for players */
+        await_frame(t, watch(t), "call $word.Get|$word.GetAll");
+    let_stack_finish(t); /* longer than a round of looking for players */
     if (!roles->exports)
         expect_that(t, "the player is not exported", json_array_size(mpris_names(t, desktop)) == 1, "it is");
     Scope *pause = ask_player(t, "pause", NULL);
@@ -72,10 +72,10 @@ SUITE("OCP-1/6/roles-configured-apart", ON_A_DESKTOP, CASES(settings), .seconds 
 
 static void set_backend_seekable(Case *t, void *seekable)
 {
-    Call *desk = await_call(t, "backend.desk");
-    invoke(t, desk, NULL,
-           text(t, "{\"@call\": \"self.__setattr__\", \"args\": [\"supports_seek\", %s]}",
-                (const char *)seekable));
+    Call *desk = given_call(t, "backend.desk");
+    run_python(t, desk,
+               text(t, "{\"@call\": \"self.__setattr__\", \"args\": [\"supports_seek\", %s]}",
+                    (const char *)seekable));
     dismiss(t, desk);
 }
 
@@ -155,7 +155,7 @@ static void signal_status(Case *t, Call *desktop, Call **held_read, const char *
 {
     Scope *since = watch(t);
     set_external_status(t, desktop, name, status);
-    if (look(t, since, state_report(t, "player", state))->missing) {
+    if (await_frame(t, since, state_report(t, "player", state))->missing) {
         release_read(t, held_read);
         given_noticed(t, name);
     }
@@ -181,11 +181,11 @@ SUITE("OCP-1/6.2/latest-external-player", CONTROLLING)
     /* While the older one is the latest, ovos-media mirrors it just as it writes to the newer one, which
      * invites the hang that desktop.c describes. So its rounds of reads are held up until the newer one plays
      * again. */
-    Call *held_read = look_for_call(t, "$word.Get|$word.GetAll");
+    Call *held_read = await_call(t, "$word.Get|$word.GetAll");
     signal_status(t, desktop, &held_read, "$word", "Playing", "$playing");
     signal_status(t, desktop, &held_read, "$word", "Paused", "$paused");
     Scope *second = ask_player(t, "resume", NULL);
-    if (look(t, second, "call *.Play|*.PlayPause")->missing)
+    if (await_frame(t, second, "call *.Play|*.PlayPause")->missing)
         release_read(t, &held_read);
     expect_sequence(t, "then the older one, having played since", second, "call *.Play|*.PlayPause",
                     "$word.Play");

@@ -9,7 +9,7 @@ SUITE("OCP-1/7/global-stop-stops", AT_THE_PLAYER, .seconds = 1.5)
     emit(t, "ovos.stop", NULL, J({"session": {"session_id": "default"}}));
     expect(t, "the player is stopped", scope, state_report(t, "player", "$stopped"));
     expect(t, "the backend is stopped", scope, "call backend.stop");
-    if (peek(t, scope, state_report(t, "player", "$stopped"))->missing)
+    if (first_frame(t, scope, state_report(t, "player", "$stopped"))->missing)
         return;
 
     let_stack_react(t);

@@ -13,7 +13,8 @@ SUITE("OCP-1/8/media-needs-a-uri", AT_THE_PLAYER)
     expect_value(t, "the track that was playing goes on", settled_status(t),
                  J({"player_state": "$playing", "title": "a"}));
     expect_that(t, "nothing is dispatched",
-                peek(t, scope, "call backend.load_track")->missing && peek(t, scope, OCP "$skill.*")->missing,
+                first_frame(t, scope, "call backend.load_track")->missing &&
+                    first_frame(t, scope, OCP "$skill.*")->missing,
                 "a track is");
 }
 
@@ -31,11 +32,11 @@ SUITE("OCP-1/8/invalid-media-announced", AT_THE_PLAYER, CASES(failures))
 {
     const struct failure *failure = case_row(t);
     take_player(t);
-    let_text(t, "uri", expand(t, failure->uri));
+    let(t, "uri", expand(t, failure->uri));
     Scope *scope =
         ask_player(t, "play", J({"media": {"uri": "$uri", "title": "bad", "playback": "$by_audio"}}));
     if (failure->raising)
-        answer_by_raising(t, await_call(t, failure->raising), "$word2");
+        answer_by_raising(t, given_call(t, failure->raising), "$word2");
     expect(t, "the media is reported invalid", scope, state_report(t, "media", "$invalid_media"));
     let_stack_react(t);
 }

@@ -25,8 +25,8 @@ WORKAROUND(dbus_hang, "media-dbus-writer-hangs");
 
 static void diagnose_dbus(Case *t)
 {
-    Call *desk = look_for_call(t, "desktop.spare_desk");
-    if (evaluate(t, desk, NULL, J({"@call": "_client.ping_players"}))->missing)
+    Call *desk = await_call(t, "desktop.spare_desk");
+    if (try_python(t, desk, PY(client.ping_players()))->missing)
         void_attempt(t, &dbus_hang, "media", "the player stopped answering on D-Bus");
 }
 
@@ -34,16 +34,16 @@ Call *take_desktop(Case *t)
 {
     diagnose_afterwards(t, diagnose_dbus);
     take_player(t);
-    return await_call(t, "desktop.desk");
+    return given_call(t, "desktop.desk");
 }
 
 /* The player exports itself on a thread that readiness does not wait for. */
 const json_t *mpris_names(Case *t, Call *desktop)
 {
-    const json_t *names = invoke(t, desktop, NULL, J({"@call": "_client.players"}));
+    const json_t *names = run_python(t, desktop, PY(client.players()));
     for (int tries = 1; tries < EXPORT_TRIES && !json_array_size(names); tries++) {
         let_stack_react(t);
-        names = invoke(t, desktop, NULL, J({"@call": "_client.players"}));
+        names = run_python(t, desktop, PY(client.players()));
     }
     return names;
 }
@@ -57,10 +57,9 @@ void given_exported(Case *t, Call *desktop)
 
 const json_t *mpris_properties(Case *t, Call *desktop)
 {
-    return invoke(
-        t, desktop, NULL,
-        J({"@call": "_client.read", "args": ["$exported", "PlaybackStatus", "LoopStatus", "Metadata",
-           "CanSeek", "CanPause", "CanPlay", "CanGoNext", "CanGoPrevious"]}));
+    return run_python(
+        t, desktop,
+        PY(client.read($exported, "PlaybackStatus", "LoopStatus", "Metadata", "CanSeek", "CanPause", "CanPlay", "CanGoNext", "CanGoPrevious")));
 }
 
 Scope *call_mpris(Case *t, Call *desktop, const char *arguments)
@@ -68,14 +67,15 @@ Scope *call_mpris(Case *t, Call *desktop, const char *arguments)
     Scope *since = watch(t);
     json_t *args = parse(t, J(["$exported"]));
     json_array_extend(args, parse(t, arguments));
-    invoke(t, desktop, NULL, text(t, "{\"@call\": \"_client.call\", \"args\": %s}", dump(t, args)));
+    run_python(t, desktop, text(t, "{\"@call\": \"_client.call\", \"args\": %s}", dump(t, args)));
     return since;
 }
 
 void set_external_property(Case *t, Call *desktop, const char *name, const char *arguments)
 {
-    invoke(t, desktop, NULL,
-           text(t, "{\"@call\": \"conform_puppet:kept.%s.set_property\", \"args\": %s}", name, arguments));
+    run_python(
+        t, desktop,
+        text(t, "{\"@call\": \"conform_puppet:kept.%s.set_property\", \"args\": %s}", name, arguments));
 }
 
 void set_external_status(Case *t, Call *desktop, const char *name, const char *status)
@@ -100,12 +100,12 @@ static const char *final_read(Case *t, const char *name)
  * between the reads of its track and of its status counts as playing, so it goes during the final one. */
 static void end_external(Case *t, void *name)
 {
-    Call *desktop = await_call(t, "desktop.desk");
+    Call *desktop = given_call(t, "desktop.desk");
     set_external_status(t, desktop, name, "Stopped");
     let_stack_react(t);
     const char *read = final_read(t, name);
-    Call *last_read = count_frames(t, since_boot(t), read) ? look_for_call(t, read) : NULL;
-    invoke(t, desktop, NULL, text(t, "{\"@call\": \"conform_puppet:kept.%s.leave\"}", (const char *)name));
+    Call *last_read = count_frames(t, since_boot(t), read) ? await_call(t, read) : NULL;
+    run_python(t, desktop, text(t, "{\"@call\": \"conform_puppet:kept.%s.leave\"}", (const char *)name));
     if (last_read)
         dismiss(t, last_read);
     dismiss(t, desktop);
@@ -114,12 +114,10 @@ static void end_external(Case *t, void *name)
 
 static void start_player(Case *t, Call *desktop, const char *class, const char *name, const char *status)
 {
-    let_text(t, "class", class);
-    let_text(t, "external", expand(t, name));
-    let_text(t, "status", status);
-    invoke(t, desktop, NULL,
-           J({"@call": "conform_puppet:kept.__setitem__",
-              "args": ["$external", {"@call": "$class", "args": ["$external", "$status"]}]}));
+    let(t, "class", class);
+    let(t, "external", expand(t, name));
+    let(t, "status", status);
+    run_python(t, desktop, PY(kept.__setitem__($external, $class($external, $status))));
     defer(t, end_external, (void *)name);
 }
 
@@ -138,6 +136,6 @@ void given_noticed(Case *t, const char *name)
 {
     const char *read = status_read(t, name);
     Scope *since = watch(t);
-    look(t, after(t, since, given(t, "the external player is read", since, read)), read);
+    await_frame(t, after(t, since, given(t, "the external player is read", since, read)), read);
     let_stack_react(t);
 }

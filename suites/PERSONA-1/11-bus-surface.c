@@ -10,7 +10,7 @@ SUITE("PERSONA-1/11/transition-signals", .profile = &with_personas)
     Exchange summon = given_summoned(t, NULL);
     Exchange release = talk_to_persona(t, RELEASE_PERSONA, summon.session);
     let_stack_react(t);
-    if (peek(t, all, SIGNALS)->missing)
+    if (first_frame(t, all, SIGNALS)->missing)
         absent(t, "the persona plugin signals no transitions");
     expect_each(t, "each names the persona and the session", all, SIGNALS,
                 J({"data": {"persona_id": "marigold", "session_id": "$session"}}));
@@ -51,7 +51,7 @@ SUITE("PERSONA-1/11/lifecycle", .profile = &with_personas)
         const char *own_id = text(t, "{\"session_id\": \"$session-%zu\"}", i);
         Turn *turn = say_to_persona(t, others[i][1], merged(t, others[i][2], own_id));
         /* Which utterances the plugin claims is for section 7 to judge. */
-        if (!g_str_equal(look(t, turn, PERSONA_DISPATCH "|" END_MARKER)->type, END_MARKER))
+        if (!g_str_equal(await_frame(t, turn, PERSONA_DISPATCH "|" END_MARKER)->type, END_MARKER))
             expect_sequence(t, others[i][0], turn, trio, order);
     }
 }
@@ -60,10 +60,10 @@ SUITE("PERSONA-1/11/intents-list", .profile = &with_personas, .seconds = 3)
 {
     Exchange chat = talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
     given_that(t, "the plugin claims", !chat.dispatch->missing, "no claim");
-    let_text(t, "intent", strchr(chat.dispatch->type, ':') + 1);
+    let(t, "intent", strchr(chat.dispatch->type, ':') + 1);
     Scope *asked = emit(t, "ovos.pipeline." PERSONA_PLUGIN ".intents.list", NULL, NULL);
     expect_match(t, "it lists the intent that it dispatched on",
-                 look(t, asked, "ovos.pipeline." PERSONA_PLUGIN ".intents.list.response"),
+                 await_frame(t, asked, "ovos.pipeline." PERSONA_PLUGIN ".intents.list.response"),
                  J({"data": {"pipeline_id": "ovos-persona-pipeline-plugin",
                              "intents": {"@has": {"intent_name": "$intent"}}}}));
 }

@@ -28,7 +28,7 @@ SUITE("PERSONA-1/5/one-off-query", .profile = &with_personas, CASES(askers))
     expect_answerer(t, "the named persona answers", query, "horatio");
     expect_match(t, "it gets the question", query.asked,
                  J({"data": {"said": {"@has": {"@contains": "$word"}}}}));
-    expect_match(t, "its answer is spoken", peek(t, query.turn, as_spoken(t, query.turn, SPEAK)),
+    expect_match(t, "its answer is spoken", first_frame(t, query.turn, as_spoken(t, query.turn, SPEAK)),
                  J({"data": {"utterance": "$word_reply"}}));
     expect_persona_id(t, "persona_id is as it was", &query, asker->persona_id);
     expect_answerer(t, "the next utterance goes where it would have",
@@ -58,7 +58,7 @@ SUITE("PERSONA-1/5/external-summon", .profile = &with_personas)
 SUITE("PERSONA-1/5/unknown-id-kept", .profile = &with_personas)
 {
     Exchange exchange = talk_to_persona(t, SMALL_TALK, J({"persona_id": "xyzzy"}));
-    expect_match(t, "a later stage runs, and sees it", peek(t, exchange.turn, "call second.match"),
+    expect_match(t, "a later stage runs, and sees it", first_frame(t, exchange.turn, "call second.match"),
                  J({"data": {"session": {"persona_id": "xyzzy"}}}));
     expect_persona_id(t, "the turn ends with it", &exchange, J("xyzzy"));
 }

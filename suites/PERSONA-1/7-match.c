@@ -43,15 +43,14 @@ SUITE("PERSONA-1/7.1/commands-are-intents", .profile = &with_personas)
                                               {"list", "list"},
                                               {"check", "check|active"}};
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    Call *inside = await_call(t, "first.match");
-    let(t, "package", invoke(t, inside, NULL, J({"@get": "ovos_persona:__path__.0"})));
-    const json_t *files =
-        invoke(t, inside, NULL, J({"@call": "glob:glob", "args": ["$package/locale/en-*/**/*.intent"],
-                                   "kwargs": {"recursive": true}}));
+    Call *inside = given_call(t, "first.match");
+    let(t, "package", run_python(t, inside, PY(from ovos_persona import __path__; path__[0])));
+    const json_t *files = run_python(
+        t, inside, PY(from glob import glob; glob("$package/locale/en-*/**/*.intent", recursive=True)));
     dismiss(t, inside);
     given_unmatched(t, turn);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        let_text(t, "file", text(t, "(?i)(%s)[^/]*$", commands[i][1]));
+        let(t, "file", text(t, "(?i)(%s)[^/]*$", commands[i][1]));
         expect_that(t, commands[i][0], matches(t, files, J({"@has": {"@regex": "$file"}})), "no intent file");
     }
 }
@@ -94,17 +93,17 @@ SUITE("PERSONA-1/7.2/claims-everything", .profile = &with_personas, .smoke = tru
 SUITE("PERSONA-1/7.3/generation-deferred", .profile = &with_personas, .alone = true)
 {
     Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
-    Call *generating = await_call(t, SENTENCE);
+    Call *generating = given_call(t, SENTENCE);
     expect(t, "the claim is dispatched while the engine has yet to answer", turn, PERSONA_DISPATCH);
     dismiss(t, generating);
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
 }
 
 SUITE("PERSONA-1/7.4/own-pipeline-id", .profile = &with_personas)
 {
     Exchange exchange = talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
     given_that(t, "the plugin claims", !exchange.dispatch->missing, "no claim");
-    expect_match(t, "the matched skill", peek(t, exchange.turn, MATCHED),
+    expect_match(t, "the matched skill", first_frame(t, exchange.turn, MATCHED),
                  J({"data": {"skill_id": "ovos-persona-pipeline-plugin"}}));
     expect_match(t, "the dispatch topic", exchange.dispatch,
                  J({"type": {"@regex": "^ovos-persona-pipeline-plugin:[^:]+$"}}));
@@ -123,5 +122,5 @@ SUITE("PERSONA-1/7.4/lang-and-utterance", .profile = &with_personas)
                  given(t, "the plugin claims", turn, PERSONA_DISPATCH),
                  J({"data": {"lang": "$resolved",
                              "utterance": {"@either": ["$word $word2 $word3", "$word4 $word5 $word6"]}}}));
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
 }

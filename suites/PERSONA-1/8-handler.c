@@ -6,10 +6,10 @@ SUITE("PERSONA-1/8.1/speaks-in-order", .profile = &with_personas)
     const json_t *sentences = parse(t, J(["$word4.", "$word5.", "$word6."]));
     Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
     for (size_t i = 0; i < json_array_size(sentences); i++)
-        answer(t, await_call(t, SENTENCE), dump(t, json_array_get(sentences, i)));
+        answer(t, given_call(t, SENTENCE), dump(t, json_array_get(sentences, i)));
     given_end(t, turn);
     const char *spoken = "";
-    EACH_FRAME (speech, frames(t, turn, SPEAK))
+    EACH_FRAME (speech, all_frames(t, turn, SPEAK))
         spoken = text(t, "%s%s%s", spoken, *spoken ? " " : "", json_text_at(speech->data, "utterance") ?: "");
     expect_that(t, "all of it is spoken, in order", g_str_equal(spoken, expand(t, "$word4. $word5. $word6.")),
                 *spoken ? spoken : "missing");
@@ -17,7 +17,7 @@ SUITE("PERSONA-1/8.1/speaks-in-order", .profile = &with_personas)
 
 static void expect_speech_derived(Case *t, const char *label, const char *utterance)
 {
-    let_text(t, "said", expand(t, utterance));
+    let(t, "said", expand(t, utterance));
     Turn *turn = say_with(
         t, J({"utterances": ["$said"], "lang": "en-US"}),
         J({"source": "$peer", "destination": "$peer2", "room": "attic",
@@ -27,7 +27,7 @@ static void expect_speech_derived(Case *t, const char *label, const char *uttera
     expect_each(t, label, turn, as_spoken(t, turn, SPEAK),
                 J({"context": {"source": "$peer2", "destination": "$peer", "room": "attic",
                                "utterance_id": "$turn_id", "session": {"session_id": "$session"}}}));
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
 }
 
 SUITE("PERSONA-1/8.1/speech-derived", .profile = &with_personas)
@@ -41,7 +41,7 @@ SUITE("PERSONA-1/8.1/speech-derived", .profile = &with_personas)
 SUITE("PERSONA-1/8.3/prompt-listens", .profile = &with_personas)
 {
     Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
-    answer(t, await_call(t, SENTENCE), J("Which one do you mean?"));
+    answer(t, given_call(t, SENTENCE), J("Which one do you mean?"));
     given_end(t, turn);
     expect_match(t, "the question reopens the microphone",
                  given(t, "it is spoken", turn, as_spoken(t, turn, SPEAK)), J({"data": {"listen": true}}));
@@ -92,11 +92,11 @@ SUITE("PERSONA-1/8.6/stop-ends-generation", .profile = &with_personas, .alone = 
     Turn *turn = say(t, stop->utterance,
                      merged(t, stopped.session, J({"pipeline": ["ovos-stop-pipeline-plugin-high"]})));
     given_that(t, "the stop plugin claims", !poll_dispatch(t, turn)->missing, "no claim");
-    settle(t);
+    let_stack_finish(t);
     expect_stream_ceases(t, &stopped);
 
     answer(t, other.next, J("$word_other"));
     expect(t, "another session's answer goes on", other.turn,
            text(t, "%s {\"data\": {\"utterance\": \"$word_other\"}}", in_any_dialect(t, SPEAK)));
-    dismiss(t, look_for_call(t, SENTENCE J({"data": {"asked_in": "$session2"}})));
+    dismiss(t, await_call(t, SENTENCE J({"data": {"asked_in": "$session2"}})));
 }

@@ -15,7 +15,8 @@ static const char *find_interface(Case *t)
 {
     let_engine_reply(t);
     Scope *query = query_persona(t, sound_query, NULL);
-    return look(t, query, ANSWER)->missing && peek(t, query, "call " SENTENCE)->missing ? "no" : "yes";
+    return await_frame(t, query, ANSWER)->missing && first_frame(t, query, "call " SENTENCE)->missing ? "no"
+                                                                                                      : "yes";
 }
 
 /* The interface is optional. The control shows that the plugin is there to have one. */
@@ -40,7 +41,7 @@ SUITE("PERSONA-1/8.5/answer", .profile = &with_personas)
         t, "it is a reply", reply,
         J({"context": {"source": "$peer2", "destination": "$peer", "session": {"session_id": "$session"}}}));
     expect_match(t, "the named persona generates it, for that session",
-                 peek(t, query, "call " SENTENCE J({"data": {"session_id": "$session"}})),
+                 first_frame(t, query, "call " SENTENCE J({"data": {"session_id": "$session"}})),
                  J({"data": {"persona": "horatio", "said": {"@has": {"@contains": "$word"}}}}));
     expect_none(t, "it is no turn", query,
                 text(t, "ovos.intent.*|" END_MARKER "|%s", in_any_dialect(t, SPEAK)));
@@ -68,7 +69,7 @@ SUITE("PERSONA-1/8.5/always-answered", .profile = &with_personas, CASES(failures
         reserve_calls(t, sentence);
     Scope *query = query_persona(t, failure->data, NULL);
     if (failure->engine_raises)
-        answer_by_raising(t, await_call(t, sentence), "the model is out of memory");
+        answer_by_raising(t, given_call(t, sentence), "the model is out of memory");
     const Frame *reply = expect_one(t, "one answer", query, ANSWER);
     if (reply->missing)
         return;
@@ -81,11 +82,12 @@ SUITE("PERSONA-1/8.5/state-untouched", .profile = &with_personas)
 {
     require_interface(t);
     expect_match(t, "the reply has no persona where there was none",
-                 look(t, query_persona(t, sound_query, NULL), ANSWER),
+                 await_frame(t, query_persona(t, sound_query, NULL), ANSWER),
                  J({"context": {"session": {"persona_id": "@empty"}}}));
     expect_answerer(t, "nor does the next turn", talk_to_persona(t, SMALL_TALK, NULL), "nobody");
 
-    const Frame *reply = look(t, query_persona(t, sound_query, given_summoned(t, NULL).session), ANSWER);
+    const Frame *reply =
+        await_frame(t, query_persona(t, sound_query, given_summoned(t, NULL).session), ANSWER);
     expect_match(t, "the reply keeps the active persona", reply,
                  J({"context": {"session": {"persona_id": "marigold"}}}));
     expect_answerer(t, "so does the next turn", talk_to_persona(t, SMALL_TALK, session_of(t, reply)),

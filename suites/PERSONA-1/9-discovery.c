@@ -50,7 +50,7 @@ SUITE("PERSONA-1/9/deregistration", .profile = &with_personas, .alone = true)
     given_list(t);
     defer(t, register_horatio, NULL);
     emit(t, "ovos.persona.deregister", with_horatio, NULL);
-    settle(t);
+    let_stack_finish(t);
 
     bool listed = matches(t, list_personas(t)->data, J({"personas": {"@has": {"persona_id": "horatio"}}}));
     Exchange newcomer =

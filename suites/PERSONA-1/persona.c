@@ -28,7 +28,7 @@ const Profile with_personas = {
 
 const Frame *list_personas(Case *t)
 {
-    return look(t, emit(t, "ovos.persona.list", NULL, NULL), "ovos.persona.list.response");
+    return await_frame(t, emit(t, "ovos.persona.list", NULL, NULL), "ovos.persona.list.response");
 }
 
 static const char *find_strangers(Case *t)
@@ -55,10 +55,10 @@ Turn *say_to_persona(Case *t, const char *utterance, const char *session)
 
 static void end_legacy_handler(Case *t, const Turn *turn)
 {
-    if (!look(t, turn, END_MARKER)->missing || peek(t, turn, PERSONA_DISPATCH)->missing)
+    if (!await_frame(t, turn, END_MARKER)->missing || first_frame(t, turn, PERSONA_DISPATCH)->missing)
         return;
     const Frame *latest = NULL; /* it has the handler's writes to the session */
-    EACH_FRAME (frame, frames(t, turn, text(t, PERSONA_DISPATCH "|%s", in_any_dialect(t, SPEAK))))
+    EACH_FRAME (frame, all_frames(t, turn, text(t, PERSONA_DISPATCH "|%s", in_any_dialect(t, SPEAK))))
         latest = frame;
     complete_handler(t, latest, NULL);
     via_legacy(t);
@@ -74,10 +74,10 @@ const Frame *given_end(Case *t, const Turn *turn)
 
 static Exchange exchange_of(Case *t, Turn *turn, const Frame *end)
 {
-    const Frame *dispatch = peek(t, turn, PERSONA_DISPATCH);
+    const Frame *dispatch = first_frame(t, turn, PERSONA_DISPATCH);
     if (g_str_has_prefix(dispatch->type, "persona:"))
         via_legacy(t);
-    return (Exchange){turn, dispatch, peek(t, turn, "call " SENTENCE), end, session_of(t, end)};
+    return (Exchange){turn, dispatch, first_frame(t, turn, "call " SENTENCE), end, session_of(t, end)};
 }
 
 Exchange talk_to_persona(Case *t, const char *utterance, const char *session)
@@ -136,16 +136,16 @@ Stream start_stream(Case *t, const char *session_id)
     reserve_calls(t, sentence);
     Turn *turn = say_to_persona(t, SMALL_TALK,
                                 merged(t, WITH_MARIGOLD, text(t, "{\"session_id\": \"%s\"}", session_id)));
-    answer(t, await_call(t, sentence), J("$word_first"));
+    answer(t, given_call(t, sentence), J("$word_first"));
     const Frame *speech = given(t, "the answer begins", turn, as_spoken(t, turn, SPEAK));
-    return (Stream){turn, await_call(t, sentence), session_id, session_of(t, speech)};
+    return (Stream){turn, given_call(t, sentence), session_id, session_of(t, speech)};
 }
 
 static const char *find_end_signal(Case *t)
 {
     let_engine_reply(t);
     Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
-    bool ends = !look(t, turn, END_MARKER)->missing;
+    bool ends = !await_frame(t, turn, END_MARKER)->missing;
     given_end(t, turn);
     return ends ? "yes" : "no";
 }
@@ -156,10 +156,10 @@ void expect_stream_ceases(Case *t, const Stream *stream)
     const char *sentence = sentence_in(t, stream->session_id);
     answer(t, stream->next, J("$word_late"));
     let_stack_react(t);
-    if (peek(t, stream->turn, END_MARKER)->missing)
-        dismiss(t, look_for_call(t, sentence));
+    if (first_frame(t, stream->turn, END_MARKER)->missing)
+        dismiss(t, await_call(t, sentence));
     /* An older handler tells nobody that it has returned, even from a whole answer. */
-    if (look(t, stream->turn, END_MARKER)->missing &&
+    if (await_frame(t, stream->turn, END_MARKER)->missing &&
         g_str_equal(once(t, "whether a persona's handler ends its turn", find_end_signal), "no"))
         end_legacy_handler(t, stream->turn);
     else

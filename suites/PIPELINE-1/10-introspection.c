@@ -4,7 +4,7 @@
 
 static Scope *ask_for_intents(Case *t, const char *filters)
 {
-    let_text(t, "plugin", matcher(t)->pipeline_id);
+    let(t, "plugin", matcher(t)->pipeline_id);
     return emit(t, "ovos.pipeline.$plugin.intents.list", filters,
                 J({"source": "$peer", "destination": "$peer2"}));
 }
@@ -12,13 +12,13 @@ static Scope *ask_for_intents(Case *t, const char *filters)
 /* Silence means "not loaded", so first a turn shows that the plugin is. */
 static void given_plugin_loaded(Case *t)
 {
-    let_text(t, "plugin", matcher(t)->pipeline_id);
+    let(t, "plugin", matcher(t)->pipeline_id);
     Turn *turn = say_with(t, J({"utterances": ["$word9"], "lang": "et-EE"}),
                           J({"session": {"pipeline": ["$plugin"]}}));
     finish_turn(t, turn);
     given(t, "core serves a turn", turn, END_MARKER);
     const Frame *complaint =
-        peek(t, since_boot(t), core_warns(t, "(?i)(failed to load|unknown).{0,30}'$plugin'"));
+        first_frame(t, since_boot(t), core_warns(t, "(?i)(failed to load|unknown).{0,30}'$plugin'"));
     given_that(t, "the plugin is loaded", complaint->missing, "core says that it is not");
 }
 

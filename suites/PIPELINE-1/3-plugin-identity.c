@@ -11,20 +11,20 @@ static const struct illegal_id {
 
 SUITE("PIPELINE-1/3/illegal-id-not-loaded", .profile = &unusual_deployment, CASES(illegal_ids))
 {
-    let_text(t, "illegal", ((const struct illegal_id *)case_row(t))->id);
+    let(t, "illegal", ((const struct illegal_id *)case_row(t))->id);
     Turn *turn = say(t, "$word", J({"pipeline": ["$illegal", "Legal_id-9"]}));
-    await_call(t, "legal.match");
+    given_call(t, "legal.match");
     expect_none(t, "the plugin with the illegal id is not called", turn, "call illegal.match");
 }
 
 SUITE("PIPELINE-1/3/illegal-id-logged", .profile = &unusual_deployment, CASES(illegal_ids))
 {
     say(t, "$word", J({"pipeline": ["Legal_id-9"]}));
-    await_call(t, "legal.match");
+    given_call(t, "legal.match");
     /* Plugins load before core is ready, so the line is there by now. One about an unknown id is not it. */
     const char *regex =
         text(t, "^(?!.*([Uu]nknown|filtered)).*%s", ((const struct illegal_id *)case_row(t))->regex);
-    expect_that(t, "the rejection is logged", !peek(t, since_boot(t), core_warns(t, regex))->missing,
+    expect_that(t, "the rejection is logged", !first_frame(t, since_boot(t), core_warns(t, regex))->missing,
                 "missing");
 }
 
@@ -32,9 +32,9 @@ SUITE("PIPELINE-1/3/ids-legal-and-unique", .needs = CORE | SKILLS)
 {
     Turn *control;
     dispatch_to(t, &control, "$skill:go", NULL);
-    const json_t *declared = invoke(t, host(t), NULL, J({
-        "@call": "importlib.metadata:entry_points", "kwargs": {"group": "opm.pipeline"}}));
-    const json_t *names = invoke(t, host(t), NULL, J({"@get": "_.names"}));
+    const json_t *declared = run_python(
+        t, host(t), PY(from importlib.metadata import entry_points; entry_points(group="opm.pipeline")));
+    const json_t *names = run_python(t, host(t), PY(.names));
     given_value(t, "the stack has plugins", names, J({"@has": "first"}));
     expect_value(t, "each id is made of letters, digits, _ and -", names,
                  J({"@each": {"@regex": "^[A-Za-z0-9_-]+$"}}));
@@ -54,15 +54,15 @@ static const struct tier {
 SUITE("PIPELINE-1/3/one-id-for-all-tiers", .needs = CORE, CASES(tiers))
 {
     const struct tier *tier = case_row(t);
-    let_text(t, "entry", tier->entry);
+    let(t, "entry", tier->entry);
     Turn *turn = say(t, "$word", J({"pipeline": ["$entry"]}));
-    claim(t, await_call(t, tier->method), "tiered:own");
+    claim(t, given_call(t, tier->method), "tiered:own");
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "tiered*:own");
     expect_match(t, "the dispatch names the plugin, not the entry", dispatch,
                  J({"type": "tiered:own", "context": {"pipeline_id": "tiered", "skill_id": "tiered"}}));
     expect_match(t, "the active handler is the plugin", dispatch,
                  J({"context": {"session": {"active_handlers": [{"skill_id": "tiered"}]}}}));
-    expect_match(t, "the notification names the plugin", look(t, turn, MATCHED),
+    expect_match(t, "the notification names the plugin", await_frame(t, turn, MATCHED),
                  J({"data": {"pipeline_id": "tiered"}}));
 }
 

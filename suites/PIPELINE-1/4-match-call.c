@@ -4,7 +4,7 @@ SUITE("PIPELINE-1/4/match-arguments", .needs = CORE)
 {
     say_with(t, J({"utterances": ["$word", "$word2 $word3"], "lang": "en-US"}),
              J({"session": {"pipeline": ["first"], "site_id": "$id_site"}}));
-    Call *match = await_call(t, "first.match");
+    Call *match = given_call(t, "first.match");
     expect_value(t, "the plugin gets every candidate", json_at(match->args, "utterances"),
                  J({"@unordered": ["$word", "$word2 $word3"]}));
     expect_value(t, "the plugin gets the entry's session", json_at(match->args, "session"),
@@ -25,7 +25,7 @@ static const struct evidence {
 
 static void expect_every_plugin_gets(Case *t, const char *data, const char *session, const char *lang)
 {
-    let_text(t, "resolved", lang);
+    let(t, "resolved", lang);
     Turn *turn =
         say_with(t, merged(t, J({"utterances": ["$word"]}), data),
                  text(t, "{\"session\": %s}", merged(t, J({"pipeline": ["first", "second"]}), session)));

@@ -10,7 +10,7 @@ static const json_t *match_for(Case *t, const char *candidates)
     let(t, "candidates", parse(t, candidates));
     say_with(t, J({"utterances": "$candidates", "lang": "et-EE"}),
              text(t, "{\"session\": %s}", plugin_tiers(t)));
-    Call *shown = await_call(t, "intent-a.transform");
+    Call *shown = given_call(t, "intent-a.transform");
     dismiss(t, shown);
     return json_at(shown->args, "intent");
 }
@@ -61,10 +61,10 @@ SUITE("PIPELINE-1/4.1/plugin-names-the-candidate", STOCK_MATCHERS)
 
     /* A plugin need not match this one, but may not hand back its own tidied form of it. */
     const char *phrase = expand(t, "$word $word2");
-    let_text(t, "capitalised", text(t, "%c%s", g_ascii_toupper(*phrase), phrase + 1));
+    let(t, "capitalised", text(t, "%c%s", g_ascii_toupper(*phrase), phrase + 1));
     Turn *turn = say_with(t, J({"utterances": ["$capitalised"], "lang": "et-EE"}),
                           text(t, "{\"session\": %s}", plugin_tiers(t)));
-    const Frame *shown = look(t, turn, "call intent-a.transform");
+    const Frame *shown = await_frame(t, turn, "call intent-a.transform");
     if (!shown->missing)
         expect_that(t, "it is the candidate to the letter",
                     matches(t, json_at(shown->data, "intent.utterance"), J("$capitalised")), "other text");
@@ -83,7 +83,7 @@ SUITE("PIPELINE-1/4.1/plugin-match-well-formed", STOCK_MATCHERS)
 /* Less the legacy `context`, a view of intent_context that is stamped anew whenever it is written out. */
 static const json_t *session_seen_by(Case *t, const char *puppet)
 {
-    Call *call = await_call(t, puppet);
+    Call *call = given_call(t, puppet);
     json_t *session = copy(t, json_at(call->args, "session"));
     json_object_del(session, "context");
     dismiss(t, call);
@@ -102,20 +102,20 @@ static void expect_dropped_stop_leaves_no_trace(Case *t)
         let(t, "before", session_seen_by(t, "first.match"));
         expect_value(t, text(t, "so it is after a claim of \"%s\"", *words),
                      session_seen_by(t, "second.match"), J({"@exact": "$before"}));
-        look(t, turn, END_MARKER);
+        await_frame(t, turn, END_MARKER);
     }
 }
 
 SUITE("PIPELINE-1/4.2/plugin-leaves-the-session-alone", CASES(every_plugin))
 {
-    let_text(t, "plugin", matcher(t)->pipeline_id);
+    let(t, "plugin", matcher(t)->pipeline_id);
     let(t, "then", parse(t, text(t, "%.0f", unix_time() - 5)));
     Turn *turn = say_with(t, J({"utterances": ["$word $word2"], "lang": "et-EE"}), J({
         "session": {"pipeline": ["first", "$plugin", "second"], "intent_context": {"topic": {"value": "$word3"}},
                     "active_handlers": [{"skill_id": "$skill", "activated_at": "$then"}]}}));
     let(t, "before", session_seen_by(t, "first.match"));
     expect_value(t, "the session is as it was", session_seen_by(t, "second.match"), J({"@exact": "$before"}));
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     if (g_str_equal(matcher(t)->pipeline_id, STOP_PLUGIN))
         expect_dropped_stop_leaves_no_trace(t);
 }

@@ -5,13 +5,13 @@ SUITE("PIPELINE-1/4.1/utterance-verbatim", .needs = CORE)
     /* The winner is not the first candidate, and normalising would change it. */
     Turn *turn = say_with(t, J({"utterances": ["$word", "  The $word2, PLEASE! "], "lang": "en-US"}),
                           J({"session": {"pipeline": ["first"]}}));
-    claim_with(t, await_call(t, "first.match"), "$skill:go", J({"utterance": "  The $word2, PLEASE! "}));
+    claim_with(t, given_call(t, "first.match"), "$skill:go", J({"utterance": "  The $word2, PLEASE! "}));
     expect_match(t, "the dispatch has the Match's utterance",
                  given(t, "the claim is dispatched", turn, "$skill:go"),
                  J({"data": {"utterance": "  The $word2, PLEASE! "}}));
 
     turn = say(t, "$word", J({"pipeline": ["first"]}));
-    claim_with(t, await_call(t, "first.match"), "$skill:other", J({"utterance": "$word3"}));
+    claim_with(t, given_call(t, "first.match"), "$skill:other", J({"utterance": "$word3"}));
     expect_match(t, "even one that was no candidate",
                  given(t, "that claim is dispatched", turn, "$skill:other"),
                  J({"data": {"utterance": "$word3"}}));
@@ -20,17 +20,17 @@ SUITE("PIPELINE-1/4.1/utterance-verbatim", .needs = CORE)
 /* Answers with a Match that has an updated session and these fields, whatever its class would allow. */
 static void claim_with_fields(Case *t, Call *call, const char *fields)
 {
-    invoke(t, call, "match",
-           match_of(t, "$skill:go", edited_session(t, call, J({"persona_id": "$id_persona"}))));
+    run_python(t, call, /* TODO: assign to "match" */
+               match_of(t, "$skill:go", edited_session(t, call, J({"persona_id": "$id_persona"}))));
     let(t, "fields", parse(t, fields));
-    invoke(t, call, NULL, J({"@call": "match.__dict__.update", "args": ["$fields"]}));
-    answer(t, call, J({"@get": "match"}));
+    run_python(t, call, PY(match.__dict__.update($fields)));
+    answer(t, call, PY(match));
 }
 
 SUITE("PIPELINE-1/4.1/match-language-dispatched", .profile = &unusual_deployment)
 {
     Turn *turn = say_to_two(t, NULL);
-    claim_with_fields(t, await_call(t, "first.match"), J({"lang": "de-DE"}));
+    claim_with_fields(t, given_call(t, "first.match"), J({"lang": "de-DE"}));
     expect_match(t, "the dispatch has the Match's language",
                  given(t, "the claim is dispatched", turn, "$skill:go"), J({"data": {"lang": "de-DE"}}));
 }
@@ -62,7 +62,7 @@ SUITE("PIPELINE-1/4.1/malformed-match-is-a-decline", .needs = CORE, .seconds = 3
     const struct defect *defect = case_row(t);
     given_first_can_win(t, "$skill:go");
     Turn *turn = say_to_two(t, NULL);
-    Call *call = await_call(t, "first.match");
+    Call *call = given_call(t, "first.match");
     if (defect->fields)
         claim_with_fields(t, call, defect->fields);
     else
@@ -85,19 +85,19 @@ SUITE("PIPELINE-1/4.1/malformed-match-not-repaired", .needs = CORE, CASES(repair
 {
     given_first_can_win(t, "$skill:go");
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    claim_with_fields(t, await_call(t, "first.match"), ((const struct defect *)case_row(t))->fields);
+    claim_with_fields(t, given_call(t, "first.match"), ((const struct defect *)case_row(t))->fields);
     expect_none(t, "nothing is dispatched on a guess", turn, "*:*");
 }
 
 SUITE("PIPELINE-1/4.1/malformed-match-logged", .needs = CORE, .alone = true)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    claim_with_fields(t, await_call(t, "first.match"), J({"match_type": "$skill:go:on"}));
+    claim_with_fields(t, given_call(t, "first.match"), J({"match_type": "$skill:go:on"}));
     finish_turn(t, turn);
     expect(t, "the defect is logged", turn, core_warns(t, "(?i)match|first|$skill"));
 
     turn = say(t, "$word", J({"pipeline": ["first"]}));
-    claim_with_fields(t, await_call(t, "first.match"), J({"match_type": null}));
+    claim_with_fields(t, given_call(t, "first.match"), J({"match_type": null}));
     finish_turn(t, turn);
     expect(t, "so is a missing intent", turn, core_warns(t, "(?i)match|first|$skill"));
 }

@@ -8,7 +8,7 @@
 SUITE("PIPELINE-1/4.2/updated-session-used", .needs = CORE)
 {
     Turn *turn = say_to_two(t, J({"intent_context": {"old": {"value": "$word3"}}}));
-    Call *match = await_call(t, "first.match");
+    Call *match = given_call(t, "first.match");
     const char *changes = merged(t, PLUGIN_WRITE, J({"pipeline": ["second", "first"]}));
     claim_with(t, match, "$skill:go", edited_session(t, match, changes));
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
@@ -39,7 +39,7 @@ SUITE("PIPELINE-1/4.2/foreign-session-ignored", .needs = CORE)
 {
     Scope *all = watch(t);
     Turn *turn = say_to_two(t, NULL);
-    Call *match = await_call(t, "first.match");
+    Call *match = given_call(t, "first.match");
     claim_with(t, match, "$skill:go",
                edited_session(t, match, merged(t, PLUGIN_WRITE, J({"session_id": "$session2"}))));
     const Frame *dispatch = expect_one(t, "the round goes on", turn, "$skill:go");
@@ -57,21 +57,19 @@ static const struct mutation {
     CaseInfo info;
     const char *expression;
 } mutations[] = {
-    {CASE("in-the-session"),
-     J({"@call": "builtins:setattr", "args": [{"@get": "session"}, "intent_context", "$write"]})},
-    {CASE("in-the-message"),
-     J({"@call": "message.context.session.__setitem__", "args": ["intent_context", "$write"]})},
+    {CASE("in-the-session"), PY(setattr(session, "intent_context", $write))},
+    {CASE("in-the-message"), PY(message.context.session.__setitem__("intent_context", $write))},
 };
 
 SUITE("PIPELINE-1/4.2/declined-mutation-discarded", .needs = CORE, CASES(mutations))
 {
     let(t, "write", json_at(parse(t, PLUGIN_WRITE), "intent_context"));
     Turn *turn = say_to_two(t, NULL);
-    Call *first = await_call(t, "first.match");
-    invoke(t, first, NULL, ((const struct mutation *)case_row(t))->expression);
+    Call *first = given_call(t, "first.match");
+    run_python(t, first, ((const struct mutation *)case_row(t))->expression);
     dismiss(t, first);
 
-    Call *second = await_call(t, "second.match");
+    Call *second = given_call(t, "second.match");
     expect_value(t, "the next plugin does not see it", second->args, J({
         "session": {"@not": {"intent_context": {"topic": "@any"}}},
         "message": {"context": {"session": {"@not": {"intent_context": {"topic": "@any"}}}}}}));
@@ -93,7 +91,7 @@ SUITE("PIPELINE-1/4.3/slots-forwarded", .needs = CORE, CASES(slot_maps))
 {
     let(t, "slots", parse(t, ((const struct slots *)case_row(t))->map));
     Turn *turn = say_to_two(t, NULL);
-    claim_with(t, await_call(t, "first.match"), "$skill:go", J({"match_data": "$slots"}));
+    claim_with(t, given_call(t, "first.match"), "$skill:go", J({"match_data": "$slots"}));
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_match(t, "the handler gets the map as it was", dispatch,
                  J({"data": {"slots": {"@exact": "$slots"}}}));

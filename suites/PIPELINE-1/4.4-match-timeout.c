@@ -6,12 +6,12 @@
 static Turn *outstay_the_bound(Case *t, Call **late)
 {
     Turn *control = say(t, "$word", J({"session_id": "$session_control", "pipeline": ["short-timeout"]}));
-    claim(t, await_call(t, "short-timeout.match"), "$skill:slow");
+    claim(t, given_call(t, "short-timeout.match"), "$skill:slow");
     guard_timing(t, opened_at(control), SHORT_MATCH_SECONDS);
     given(t, "a timely claim is dispatched", control, "$skill:slow");
 
     Turn *turn = say(t, "$word", J({"pipeline": ["short-timeout", "second"]}));
-    *late = await_call(t, "short-timeout.match");
+    *late = given_call(t, "short-timeout.match");
     return turn;
 }
 
@@ -38,7 +38,7 @@ static const Profile with_stock_timeout = {
 SUITE("PIPELINE-1/4.4/ten-second-default", .profile = &with_stock_timeout, .seconds = 10)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["stock-timeout", "second"]}));
-    Call *held = await_call(t, "stock-timeout.match");
+    Call *held = given_call(t, "stock-timeout.match");
     allow_seconds(t, 11);
     const Frame *next = expect_call(t, "core gives up on the call", "second.match")->frame;
     if (next->missing)
@@ -60,10 +60,9 @@ SUITE("PIPELINE-1/4.4/timed-out-mutation-discarded", .profile = &unusual_deploym
 {
     Call *late;
     Turn *turn = outstay_the_bound(t, &late);
-    Call *next = await_call(t, "second.match");
+    Call *next = given_call(t, "second.match");
     /* Made while the round is still open, so that no race decides whether it could arrive in time. */
-    invoke(t, late, NULL,
-           J({"@call": "builtins:setattr", "args": [{"@get": "session"}, "persona_id", "$id"]}));
+    run_python(t, late, PY(setattr(session, "persona_id", $id)));
     claim(t, next, "$skill2:next");
     expect_match(t, "the dispatch has the inbound session",
                  given(t, "the next claim is dispatched", turn, "$skill2:next"),
@@ -85,7 +84,7 @@ SUITE("PIPELINE-1/4.4/late-match-ignored", .profile = &unusual_deployment, CASES
     bool early = row->before_the_next_answer;
     Call *late;
     Turn *turn = outstay_the_bound(t, &late);
-    Call *next = await_call(t, "second.match");
+    Call *next = given_call(t, "second.match");
     if (row->next_declines) {
         dismiss(t, next);
         given_unmatched(t, turn);
@@ -126,16 +125,16 @@ SUITE("PIPELINE-1/4.4/duration-surfaced", .profile = &unusual_deployment, .alone
     const double held = 0.7;
     Scope *everything = watch_stack(t);
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    Call *match = await_call(t, "first.match");
+    Call *match = given_call(t, "first.match");
     let_time_pass(t, held);
     dismiss(t, match);
     given_unmatched(t, turn);
-    settle(t);
+    let_stack_finish(t);
 
     bool surfaced = false;
     const char *selectors[] = {"log core", "*metric* from core"};
     for (size_t i = 0; i < G_N_ELEMENTS(selectors); i++) {
-        EACH_FRAME (frame, frames(t, everything, selectors[i])) {
+        EACH_FRAME (frame, all_frames(t, everything, selectors[i])) {
             const char *said = dump(t, frame->data);
             surfaced |= g_regex_match_simple("took|duration|elapsed|latency", said, G_REGEX_CASELESS, 0) &&
                         names_duration(said, held, frame->at - opened_at(turn));

@@ -39,7 +39,7 @@ SUITE("PIPELINE-1/5/denylists-default", .profile = &unusual_deployment, CASES(de
     }
     given_first_can_win(t, "some-skill:allowed");
     Turn *turn = say_to_two(t, row->session);
-    claim(t, await_call(t, "first.match"), row->claim);
+    claim(t, given_call(t, "first.match"), row->claim);
     expect_next_plugin_wins(t, turn);
 }
 
@@ -47,9 +47,9 @@ SUITE("PIPELINE-1/5/denylists-default", .profile = &unusual_deployment, CASES(de
 static void expect_busy_plugin_is_asked(Case *t)
 {
     say_to_two(t, NULL);
-    Call *busy = await_call(t, "first.match");
+    Call *busy = given_call(t, "first.match");
     Turn *turn = say(t, "$word2", J({"pipeline": ["first", "second"]}));
-    look(t, turn, "call *.match");
+    await_frame(t, turn, "call *.match");
     dismiss(t, busy);
     given_unmatched(t, turn);
     expect_sequence(t, "a plugin that is matching another turn of the session is still asked", turn,
@@ -121,7 +121,7 @@ SUITE("PIPELINE-1/5.2/denied-plugin-not-called", .needs = CORE, CASES(denials))
     given_unmatched(t, control);
 
     Turn *turn = say(t, "$word", row->session);
-    Call *next = look_for_call(t, "second.match");
+    Call *next = await_call(t, "second.match");
     expect_none_yet(t, "the skip draws no event", turn, "*");
     dismiss(t, next);
     expect_plugins_asked(t, turn, row->calls);
@@ -142,9 +142,9 @@ SUITE("PIPELINE-1/5.2/unknown-denial-harmless", .needs = CORE, CASES(unknown_den
 
 static void expect_empty_denylist_omitted(Case *t, const char *field)
 {
-    let_text(t, "field", field);
+    let(t, "field", field);
     Turn *turn = say_with(t, J({"utterances": ["$word"]}), J({"session": {"pipeline": ["first"]}}));
-    claim(t, await_call(t, "first.match"), "$skill:go");
+    claim(t, given_call(t, "first.match"), "$skill:go");
     given(t, "the claim is dispatched", turn, "$skill:go");
     finish_turn(t, turn);
     expect_none(t, "no frame has an empty list there", turn, "*" J({"context": {"session": {"$field": []}}}));
@@ -168,7 +168,7 @@ SUITE("PIPELINE-1/5.4/empty-list-omitted", .profile = &stock_plugins)
 static void expect_claim_denied(Case *t, const char *session, const char *near_miss)
 {
     Turn *turn = say_to_two(t, session);
-    Call *denied = await_call(t, "first.match");
+    Call *denied = given_call(t, "first.match");
     claim_with(t, denied, "$skill:go",
                edited_session(t, denied,
                               J({"persona_id": "$id", "blacklisted_skills": [], "blacklisted_intents": []})));
@@ -177,11 +177,11 @@ static void expect_claim_denied(Case *t, const char *session, const char *near_m
                 "*" J({"context": {"session": {"persona_id": "$id"}}}));
 
     Turn *allowed = say_to_two(t, session);
-    claim(t, await_call(t, "first.match"), near_miss);
+    claim(t, given_call(t, "first.match"), near_miss);
     expect_one(t, "what is not listed is dispatched", allowed, near_miss);
 
     Turn *later = say(t, "$word", merged(t, session, J({"pipeline": ["first", "second"]})));
-    claim(t, await_call(t, "second.match"), "$skill:go");
+    claim(t, given_call(t, "second.match"), "$skill:go");
     expect_none(t, "a later plugin's claim is checked too", later, "$skill:go");
 }
 
@@ -192,9 +192,9 @@ static void expect_no_claim_is_exempt(Case *t, const char *denial)
                             "first:common_query"};
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
         Turn *turn = say(t, "$word", merged(t, denial, J({"pipeline": ["first"]})));
-        claim(t, await_call(t, "first.match"), topics[i]);
+        claim(t, given_call(t, "first.match"), topics[i]);
         expect_none(t, text(t, "a claim for %s is checked too", topics[i]), turn, topics[i]);
-        look(t, turn, text(t, "%s|" END_MARKER, topics[i]));
+        await_frame(t, turn, text(t, "%s|" END_MARKER, topics[i]));
     }
 }
 
@@ -212,14 +212,14 @@ SUITE("PIPELINE-1/5.4/denied-intent-is-a-decline", .needs = CORE)
         J({"blacklisted_intents": ["$skill:converse", "$skill:response", "$skill:stop", "$skill:fallback", "first:common_query"]}));
 
     Turn *turn = say_to_two(t, J({"blacklisted_intents": ["$skill:go"]}));
-    claim(t, await_call(t, "first.match"), "$skill4:go");
+    claim(t, given_call(t, "first.match"), "$skill4:go");
     expect_one(t, "another skill's intent of that name is dispatched", turn, "$skill4:go");
 }
 
 SUITE("PIPELINE-1/5.4/bare-name-not-broadened", .needs = CORE)
 {
     Turn *turn = say_to_two(t, J({"blacklisted_intents": ["go"]}));
-    claim(t, await_call(t, "first.match"), "$skill:go");
+    claim(t, given_call(t, "first.match"), "$skill:go");
     expect_one(t, "an intent of that name is dispatched", turn, "$skill:go");
 }
 
@@ -228,10 +228,10 @@ SUITE("PIPELINE-1/5.4/denial-in-every-language", .profile = &unusual_deployment)
     given_first_can_win(t, "$skill:go");
     const char *languages[] = {"de-DE", "pt-PT"};
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
-        let_text(t, "lang", languages[i]);
+        let(t, "lang", languages[i]);
         Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "$lang"}),
                               J({"session": {"pipeline": ["first"], "blacklisted_intents": ["$skill:go"]}}));
-        claim(t, await_call(t, "first.match"), "$skill:go");
+        claim(t, given_call(t, "first.match"), "$skill:go");
         expect_none(t, text(t, "it is denied in %s", languages[i]), turn, "$skill:go");
     }
 }
@@ -249,7 +249,7 @@ SUITE("PIPELINE-1/5.5/denylists-reimposed", .needs = CORE, CASES(relaxations))
 {
     Turn *turn = say_to_two(t, J({
         "blacklisted_pipelines": ["third"], "blacklisted_skills": ["$skill2"], "blacklisted_intents": ["$skill3:go"]}));
-    Call *match = await_call(t, "first.match");
+    Call *match = given_call(t, "first.match");
     const char *changes = merged(t, ((const struct relaxation *)case_row(t))->denylists,
                                  J({"intent_context": {"topic": {"value": "$word2"}}}));
     claim_with(t, match, "$skill:go", edited_session(t, match, changes));

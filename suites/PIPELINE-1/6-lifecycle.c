@@ -4,7 +4,7 @@
 SUITE("PIPELINE-1/6.1/composed-after-metadata", .profile = &unusual_deployment)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    Call *metadata = await_call(t, "metadata-a.transform");
+    Call *metadata = given_call(t, "metadata-a.transform");
     let(t, "rerouted", parse(t, merged(t, dump(t, json_at(metadata->args, "context.session")), J({
         "pipeline": ["third", "second"], "blacklisted_pipelines": ["third"]}))));
     answer(t, metadata, J({"session": "$rerouted"}));
@@ -23,8 +23,8 @@ static const struct rerouting {
 SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deployment, CASES(reroutings))
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    claim(t, await_call(t, "first.match"), "$skill:go");
-    Call *transform = await_call(t, "intent-a.transform");
+    claim(t, given_call(t, "first.match"), "$skill:go");
+    Call *transform = given_call(t, "intent-a.transform");
     const struct rerouting *row = case_row(t);
     answer(t, transform, match_of(t, "$skill:go", merged(t, J({"utterance": "$word"}), row->changes)));
     expect_sequence(t, "the plugin's choice is dispatched", turn, "*:*", "$skill:go");
@@ -33,12 +33,11 @@ SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deploym
 SUITE("PIPELINE-1/6.2/chains-run-first", .profile = &unusual_deployment)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    answer(t, expect_call(t, "the utterance chain runs", "utterance-a.transform"),
-           J({"@tuple": [["$word2"], {}]}));
+    answer(t, expect_call(t, "the utterance chain runs", "utterance-a.transform"), PY(([$word2], {})));
     given_unmatched(t, turn);
     expect_sequence(t, "both chains run before any plugin", turn, "call *",
                     "utterance-a.transform metadata-a.transform first.match");
-    expect_match(t, "the plugin gets the chain's output", peek(t, turn, "call first.match"),
+    expect_match(t, "the plugin gets the chain's output", first_frame(t, turn, "call first.match"),
                  J({"data": {"utterances": ["$word2"]}}));
 }
 
@@ -55,7 +54,7 @@ SUITE("PIPELINE-1/6.2/empty-list-skips-plugins", .profile = &unusual_deployment,
     const struct emptying *row = case_row(t);
     given(t, "a plugin is called otherwise", say(t, "$word", J({"pipeline": ["first"]})), "call first.match");
     Turn *turn = say(t, "$word2", J({"pipeline": ["first"]}));
-    answer(t, await_call(t, "utterance-a.transform" J({"data": {"utterances": ["$word2"]}})),
+    answer(t, given_call(t, "utterance-a.transform" J({"data": {"utterances": ["$word2"]}})),
            text(t, "{\"@tuple\": [[], %s]}", row->context));
     expect_none(t, "no plugin is called", turn, "call first.match");
     expect_sequence(t, "the turn ends at once", turn, UNMATCHED "|" CANCELLED "|" END_MARKER,
@@ -66,12 +65,12 @@ SUITE("PIPELINE-1/6.2/first-match-wins", .needs = CORE, .smoke = true)
 {
     always_answer(t, "third.match", match_of(t, "$skill3:go", NULL));
     Turn *turn = say(t, "$word", J({"pipeline": ["first", "second", "third"]}));
-    Call *first = await_call(t, "first.match");
+    Call *first = given_call(t, "first.match");
     let_stack_react(t);
-    expect_that(t, "a plugin waits for the one before it", peek(t, turn, "call second.match")->missing,
+    expect_that(t, "a plugin waits for the one before it", first_frame(t, turn, "call second.match")->missing,
                 "it did not");
     dismiss(t, first);
-    claim(t, await_call(t, "second.match"), "$skill2:go");
+    claim(t, given_call(t, "second.match"), "$skill2:go");
     expect_sequence(t, "the first claim is dispatched", turn, "*:*", "$skill2:go");
     finish_turn(t, turn);
     expect_none(t, "no later plugin is asked", turn, "call third.match");
@@ -95,7 +94,7 @@ SUITE("PIPELINE-1/6.2/unmatched-when-none-survives", .needs = CORE, CASES(fruitl
     const char *claimed = ((const struct fruitless *)case_row(t))->answer;
     always_answer(t, "*.match", claimed ? match_of(t, claimed, NULL) : NULL);
     Turn *turn = say_to_two(t, J({"blacklisted_skills": ["$skill"]}));
-    Call *last = look_for_call(t, "second.match");
+    Call *last = await_call(t, "second.match");
     expect_none_yet(t, "only after the last plugin", turn, UNMATCHED);
     answer(t, last, claimed ? match_of(t, claimed, NULL) : "null");
     expect_one(t, "the turn is unmatched", turn, UNMATCHED);
@@ -105,11 +104,11 @@ SUITE("PIPELINE-1/6.2/unmatched-when-none-survives", .needs = CORE, CASES(fruitl
 SUITE("PIPELINE-1/6.2/exception-is-a-decline", .needs = CORE)
 {
     Turn *turn = say_to_two(t, NULL);
-    answer_by_raising(t, await_call(t, "first.match"), "$id");
+    answer_by_raising(t, given_call(t, "first.match"), "$id");
     expect_next_plugin_wins(t, turn);
 
     turn = say(t, "$word", J({"pipeline": ["tiered-high", "tiered-low"]}));
-    answer_by_raising(t, await_call(t, "tiered.match_high"), "$id");
+    answer_by_raising(t, given_call(t, "tiered.match_high"), "$id");
     answer_by_raising(t, expect_call(t, "so is the plugin's own next tier", "tiered.match_low"), "$id");
     expect_one(t, "when the last one raises, the turn is unmatched", turn, as_spoken(t, turn, UNMATCHED));
 }
@@ -117,7 +116,7 @@ SUITE("PIPELINE-1/6.2/exception-is-a-decline", .needs = CORE)
 SUITE("PIPELINE-1/6.2/exception-logged", .needs = CORE)
 {
     Turn *turn = say_to_two(t, NULL);
-    answer_by_raising(t, await_call(t, "first.match"), "$id");
+    answer_by_raising(t, given_call(t, "first.match"), "$id");
     given_unmatched(t, turn);
     expect(t, "the exception is logged", turn, "log core" J({"data": {"line": {"@contains": "$id"}}}));
 }
@@ -129,7 +128,7 @@ SUITE("PIPELINE-1/6.2/circuit-breaker", .profile = &unusual_deployment, .seconds
     bool dropped = false;
     for (int i = 0; i <= most_exceptions && !dropped; i++) {
         Turn *turn = say(t, "$word", J({"pipeline": ["faulty", "second"]}));
-        Call *call = await_call(t, "faulty.match|second.match");
+        Call *call = given_call(t, "faulty.match|second.match");
         dropped = g_str_equal(call->frame->type, "second.match");
         given_that(t, "the plugin is called at first", i > 0 || !dropped, "missing");
         answer_by_raising(t, call, "$id");
@@ -157,12 +156,12 @@ SUITE("PIPELINE-1/6.2/required-slots-backstop", .needs = CORE, CASES(shortfalls)
     given_value(t, "the registration is listed", await_manifest(t, "go"), J({"@has": {"intent_name": "go"}}));
 
     Turn *whole = say_to_two(t, NULL);
-    claim_with(t, await_call(t, "first.match"), "$skill:go", J({"match_data": {"what": "a", "where": "b"}}));
+    claim_with(t, given_call(t, "first.match"), "$skill:go", J({"match_data": {"what": "a", "where": "b"}}));
     expect_one(t, "a match with every required slot is dispatched", whole, "$skill:go");
 
     Turn *turn = say_to_two(t, NULL);
     let(t, "slots", parse(t, row->slots));
-    claim_with(t, await_call(t, "first.match"), "$skill:go", J({"match_data": "$slots"}));
+    claim_with(t, given_call(t, "first.match"), "$skill:go", J({"match_data": "$slots"}));
     expect_next_plugin_wins(t, turn);
 }
 
@@ -171,19 +170,19 @@ static const struct tampering {
     const char *expression, *answer;
 } tamperings[] = {
     {CASE("after-a-filtered-claim"), NULL, "$skill:go"},
-    {CASE("after-an-edit-in-place"), J({"@call": "utterances.append", "args": ["$word2"]}), NULL},
+    {CASE("after-an-edit-in-place"), PY(utterances.append($word2)), NULL},
 };
 
 SUITE("PIPELINE-1/6.3/plugins-see-the-same", .needs = CORE, CASES(tamperings))
 {
     const struct tampering *row = case_row(t);
     say_to_two(t, J({"blacklisted_skills": ["$skill"]}));
-    Call *first = await_call(t, "first.match");
+    Call *first = given_call(t, "first.match");
     if (row->expression)
-        invoke(t, first, NULL, row->expression);
+        run_python(t, first, row->expression);
     answer(t, first, row->answer ? match_of(t, row->answer, J({"match_data": {"what": "$word3"}})) : "null");
     let(t, "before", first->args);
-    expect_value(t, "the next plugin gets what the first got", await_call(t, "second.match")->args,
+    expect_value(t, "the next plugin gets what the first got", given_call(t, "second.match")->args,
                  J({"@exact": "$before"}));
 }
 
@@ -211,7 +210,7 @@ SUITE("PIPELINE-1/6.5/blocked-handler-not-timed-out", .needs = CORE, .seconds = 
     given_unmatched(t, say(t, "$word2", J({"pipeline": ["second"]})));
     let_time_pass(t, 2);
     expect_that(t, "the turn stays open while its handler blocks",
-                peek(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER)->missing, "it ended");
+                first_frame(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER)->missing, "it ended");
     complete_handler(t, dispatch, NULL);
     expect_sequence(t, "it then ends as completed", turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER,
                     HANDLER_COMPLETE " " END_MARKER);
@@ -237,7 +236,7 @@ SUITE("PIPELINE-1/6.5/entries-accepted-during-a-handler", .needs = CORE, CASES(n
     expect_one(t, "the inner turn has its own end marker", inner, END_MARKER);
 
     let_stack_react(t);
-    expect_that(t, "the outer turn is still open", peek(t, outer, END_MARKER)->missing, "it ended");
+    expect_that(t, "the outer turn is still open", first_frame(t, outer, END_MARKER)->missing, "it ended");
     complete_handler(t, outer_dispatch, NULL);
     expect_one(t, "the outer turn has its own end marker", outer, END_MARKER);
 }
@@ -246,11 +245,10 @@ SUITE("PIPELINE-1/6.5/bus-served-during-match", .needs = CORE, .turns = 2)
 {
     Scope *all = watch(t);
     say(t, "$word", J({"pipeline": ["first"]}));
-    Call *match = await_call(t, "first.match");
+    Call *match = given_call(t, "first.match");
     /* As a polling plugin does: subscribe, ask, and stay inside `match` until the answer is delivered. */
-    invoke(t, match, NULL, J({"@call": "self.bus.once", "args": ["$id.pong", {"@handler": "first.pong"}]}));
-    invoke(t, match, NULL, J({
-        "@call": "self.bus.emit", "args": [{"@call": "message.forward", "args": ["$id.ping"]}]}));
+    run_python(t, match, PY(self.bus.once("$id.pong", handler("first.pong"))));
+    run_python(t, match, PY(self.bus.emit(message.forward("$id.ping"))));
     reply_to(t, expect(t, "the plugin's question goes out", all, "$id.ping"), "$id.pong", NULL, NULL);
     dismiss(t, expect_call(t, "its answer is delivered during the call", "first.pong"));
 

@@ -16,11 +16,11 @@ static const struct owner {
 static const Frame *dispatch_for_owner(Case *t, Turn **turn)
 {
     const struct owner *owner = case_row(t);
-    let_text(t, "owner", expand(t, owner->skill));
-    let_text(t, "intent", owner->intent);
+    let(t, "owner", expand(t, owner->skill));
+    let(t, "intent", owner->intent);
     *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), J({
         "skill_id": "$skill_stale", "pipeline_id": "stale", "session": {"pipeline": ["first", "second"]}}));
-    claim(t, await_call(t, "second.match"), "$owner:$intent");
+    claim(t, given_call(t, "second.match"), "$owner:$intent");
     return given(t, "the claim is dispatched", *turn, "*:*");
 }
 
@@ -46,7 +46,7 @@ SUITE("PIPELINE-1/7.1/pipeline-id-stamped", .needs = CORE, CASES(owners))
                  J({"context": {"pipeline_id": "second"}}));
 
     Turn *tiered = say(t, "$word", J({"pipeline": ["tiered-high"]}));
-    claim(t, await_call(t, "tiered.match_high"), "$skill:tiered");
+    claim(t, given_call(t, "tiered.match_high"), "$skill:tiered");
     expect_match(t, "and not its tier", given(t, "a tier's claim is dispatched", tiered, "$skill:tiered"),
                  J({"context": {"pipeline_id": "tiered"}}));
 }
@@ -55,7 +55,7 @@ SUITE("PIPELINE-1/7.1/dispatch-routing", .needs = CORE)
 {
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), J({
         "source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"], "site_id": "$id"}}));
-    claim(t, await_call(t, "first.match"), "$skill:go");
+    claim(t, given_call(t, "first.match"), "$skill:go");
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_match(t, "it goes back to the emitter", dispatch,
                  J({"context": {"source": "$peer2", "destination": "$peer"}}));
@@ -64,7 +64,7 @@ SUITE("PIPELINE-1/7.1/dispatch-routing", .needs = CORE)
 
     turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                     J({"source": "$peer", "session": {"pipeline": ["first"]}}));
-    claim(t, await_call(t, "first.match"), "$skill:other");
+    claim(t, given_call(t, "first.match"), "$skill:other");
     expect_match(t, "an entry that was broadcast is answered to its emitter too",
                  given(t, "that claim is dispatched", turn, "$skill:other"),
                  J({"context": {"destination": "$peer"}}));
@@ -74,7 +74,7 @@ SUITE("PIPELINE-1/7.1/dispatch-payload", .profile = &unusual_deployment)
 {
     Turn *turn = say_with(t, J({"utterances": ["$word", "$word2"], "lang": "de-DE"}),
                           J({"session": {"pipeline": ["first"]}}));
-    claim_with(t, await_call(t, "first.match"), "$skill:go",
+    claim_with(t, given_call(t, "first.match"), "$skill:go",
                J({"utterance": "$word2", "match_data": {"what": "$word3"}}));
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_match(t, "it has the language and the winning candidate", dispatch,
@@ -123,7 +123,7 @@ static const Frame *pushing_dispatch(Case *t, const struct push *push)
         return given_winner(t, "the claim is dispatched", round, "$skill:fallback");
     }
     Turn *turn = say_to_two(t, two_active_handlers(t));
-    Call *match = await_call(t, "first.match");
+    Call *match = given_call(t, "first.match");
     claim_with(t, match, push->topic, push->update ? edited_session(t, match, push->update) : NULL);
     return given(t, "the claim is dispatched", turn, push->topic);
 }
@@ -191,7 +191,7 @@ SUITE("PIPELINE-1/7.2/foreign-dispatch-not-run", .needs = CORE | SKILLS)
     const char *payload = J({"lang": "en-US", "utterance": "$word2", "slots": {}});
     Turn *control;
     dispatch_to(t, &control, "$skill:go", NULL);
-    dismiss(t, await_call(t, "$skill.go"));
+    dismiss(t, given_call(t, "$skill.go"));
 
     expect_none(t, "not for another skill's intent of that name",
                 emit(t, "$skill2:go", payload, J({"skill_id": "$skill2"})), "call $skill.go");
@@ -206,7 +206,7 @@ static const CaseInfo reserved_names[] = {
 SUITE("PIPELINE-1/7.3/reserved-name-not-indexed", .needs = CORE, CASES(reserved_names))
 {
     const char *reserved = ((const CaseInfo *)case_row(t))->name;
-    let_text(t, "reserved", reserved);
+    let(t, "reserved", reserved);
     const char *warning = core_warns(t, "$skill.*$reserved|$reserved.*$skill");
     Scope *as_template = watch(t);
     register_named(t, reserved, "template");
@@ -219,18 +219,18 @@ SUITE("PIPELINE-1/7.3/reserved-name-not-indexed", .needs = CORE, CASES(reserved_
     Scope *as_keyword = watch(t);
     register_named(t, reserved, "keyword");
     expect(t, "a warning names it as a keyword intent too", as_keyword, warning);
-    settle(t);
+    let_stack_finish(t);
     const json_t *listed = await_manifest(t, "ordinary");
     expect_value(t, "the reserved name is not", listed, J({"@not": {"@has": {"intent_name": "$reserved"}}}));
 }
 
 SUITE("PIPELINE-1/7.3/reserved-name-dispatched-as-usual", .needs = CORE, CASES(reserved_names))
 {
-    let_text(t, "reserved", ((const CaseInfo *)case_row(t))->name);
+    let(t, "reserved", ((const CaseInfo *)case_row(t))->name);
     Turn *turn =
         say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                  J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
-    claim(t, await_call(t, "first.match"), "$skill:$reserved");
+    claim(t, given_call(t, "first.match"), "$skill:$reserved");
     const Frame *dispatch = expect_one(t, "the claim is dispatched", turn, "$skill:$reserved");
     expect_match(t, "it is stamped", dispatch,
                  J({"context": {"skill_id": "$skill", "pipeline_id": "first"}}));

@@ -11,21 +11,22 @@ static void expect_signal_is_not_forwarded(Case *t)
     Turn *turn =
         say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                  J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
-    claim(t, await_call(t, "first.match"), "$skill2:go");
+    claim(t, given_call(t, "first.match"), "$skill2:go");
     forward_from(t, given(t, "another claim is dispatched", turn, "$skill2:go"),
                  ending->kind == HANDLER_RAISES ? SIGNAL_ERROR : SIGNAL_COMPLETE, NULL,
                  J({"source": "$peer3", "destination": "$peer4"}));
-    expect_match(t, "the routing is the dispatch's, not the handler's", look(t, turn, ending->terminal),
+    expect_match(t, "the routing is the dispatch's, not the handler's",
+                 await_frame(t, turn, ending->terminal),
                  J({"context": {"source": "$source", "destination": "$destination"}}));
 }
 
 SUITE("PIPELINE-1/8/trio-forwards-the-dispatch", .needs = CORE, HANDLER_ENDINGS)
 {
     Turn *turn = turn_with_ending(t);
-    const Frame *dispatch = peek(t, turn, "$skill:go");
+    const Frame *dispatch = first_frame(t, turn, "$skill:go");
     given(t, "the handler's end is told", turn, ((const Ending *)case_row(t))->terminal);
     let(t, "dispatched", dispatch->context);
-    expect_match(t, "start has the dispatch's context", look(t, turn, HANDLER_START),
+    expect_match(t, "start has the dispatch's context", await_frame(t, turn, HANDLER_START),
                  J({"context": {"@exact": "$dispatched"}}));
     let(t, "source", json_at(dispatch->context, "source"));
     let(t, "destination", json_at(dispatch->context, "destination"));
@@ -67,7 +68,7 @@ SUITE("PIPELINE-1/8/terminal-has-the-synced-session", .needs = CORE, CASES(outco
     json_object_del(json_object_get(context, "session"), "context"); /* the legacy view of the old entries */
     emit(t, outcome->signal, NULL, dump(t, context));
     expect_match(
-        t, "it carries a change and a removal too", look(t, turn, outcome->terminal),
+        t, "it carries a change and a removal too", await_frame(t, turn, outcome->terminal),
         J({"context": {"session": {"intent_context": {"$skill:changed": {"value": "$word3"}, "$skill:removed": "@empty"}}}}));
 }
 
@@ -78,7 +79,8 @@ SUITE("PIPELINE-1/8.1/start-before-the-handler", .needs = CORE)
     const Frame *start = expect_one(t, "start comes while the handler runs", turn, HANDLER_START);
     if (!start->missing)
         expect_order(t, "it precedes the dispatch", start, dispatch);
-    expect_order(t, "it follows the notification", look(t, turn, MATCHED), peek(t, turn, HANDLER_START));
+    expect_order(t, "it follows the notification", await_frame(t, turn, MATCHED),
+                 first_frame(t, turn, HANDLER_START));
     expect_none(t, "no terminal event comes before the handler ends", turn,
                 HANDLER_COMPLETE "|" HANDLER_ERROR);
 }
@@ -90,7 +92,7 @@ static Turn *signal_in_turn(Case *t, const char *const *signals)
     const Frame *dispatch = dispatch_to(t, &turn, "$skill2:go", NULL);
     for (; *signals; signals++) {
         forward_from(t, dispatch, *signals, NULL, NULL);
-        look(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR);
+        await_frame(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR);
     }
     return turn;
 }
@@ -102,8 +104,8 @@ static Turn *replay_a_real_exception(Case *t)
     Turn *real = real_skill_turn(t, true);
     expect_one(t, "the real turn has one terminal event", real, HANDLER_COMPLETE "|" HANDLER_ERROR);
     given(t, "the skill signals its exception", real, SIGNAL_ERROR);
-    settle(t);
-    bool completes_too = !peek(t, real, SIGNAL_COMPLETE)->missing;
+    let_stack_finish(t);
+    bool completes_too = !first_frame(t, real, SIGNAL_COMPLETE)->missing;
     return signal_in_turn(
         t, (const char *[]){completes_too ? SIGNAL_COMPLETE : SIGNAL_ERROR, SIGNAL_ERROR, NULL});
 }
@@ -165,7 +167,7 @@ SUITE("PIPELINE-1/8.2/trio-payload", .needs = CORE, HANDLER_ENDINGS)
     if (ending->kind != HANDLER_COMPLETES)
         return;
     complete_handler(t, dispatch_to(t, &turn, "$skill.Example:Go.On_2", NULL), NULL);
-    look(t, turn, HANDLER_COMPLETE);
+    await_frame(t, turn, HANDLER_COMPLETE);
     expect_each(t, "names with dots and capitals are kept whole", turn, HANDLER_TRIO,
                 J({"data": {"skill_id": "$skill.Example", "intent_name": "Go.On_2"}}));
 }
@@ -175,9 +177,9 @@ SUITE("PIPELINE-1/8.3/timeout-is-an-error", .profile = &unusual_deployment)
     Turn *turn;
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
     allow_seconds(t, SHORT_HANDLER_SECONDS + 2);
-    if (look(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER)->missing)
+    if (await_frame(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER)->missing)
         absent(t, "this core puts no bound on a handler");
-    const Frame *error = peek(t, turn, HANDLER_ERROR);
+    const Frame *error = first_frame(t, turn, HANDLER_ERROR);
     expect_match(t, "the error says that time ran out", error,
                  J({"data": {"exception": {"@regex": "(?i)time[d ]*out"}}}));
     expect_that(t, "not before the bound",

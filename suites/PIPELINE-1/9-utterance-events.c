@@ -73,8 +73,8 @@ SUITE("PIPELINE-1/9.1.1/id-is-a-uuid", .needs = CORE)
 SUITE("PIPELINE-1/9.2/matched-before-dispatch", .needs = CORE)
 {
     Turn *turn = say_to_two(t, J({"blacklisted_skills": ["$skill2"]}));
-    claim(t, await_call(t, "first.match"), "$skill2:go");
-    claim(t, await_call(t, "second.match"), "$skill:go");
+    claim(t, given_call(t, "first.match"), "$skill2:go");
+    claim(t, given_call(t, "second.match"), "$skill:go");
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_order(t, "the notification comes first", expect_one(t, "there is one notification", turn, MATCHED),
                  dispatch);
@@ -86,7 +86,7 @@ SUITE("PIPELINE-1/9.2/matched-payload", .profile = &unusual_deployment)
 {
     Turn *turn = say_with(t, J({"utterances": ["$word", "$word2"], "lang": "de-DE"}),
                           J({"session": {"pipeline": ["first", "second"]}}));
-    claim_with(t, await_call(t, "second.match"), "$skill:go",
+    claim_with(t, given_call(t, "second.match"), "$skill:go",
                J({"utterance": "$word2", "match_data": {"what": "$word3"}}));
     const Frame *matched = given(t, "the claim is announced", turn, MATCHED);
     expect_match(t, "it names the intent", matched, J({"data": {"intent_name": "go"}}));
@@ -97,7 +97,7 @@ SUITE("PIPELINE-1/9.2/matched-payload", .profile = &unusual_deployment)
 
 SUITE("PIPELINE-1/9.2/matched-runs-no-handler", .needs = CORE | SKILLS)
 {
-    const Frame *matched = look(t, real_skill_turn(t, false), MATCHED);
+    const Frame *matched = await_frame(t, real_skill_turn(t, false), MATCHED);
     const char *payload =
         J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US", "utterance": "$word2",
            "slots": {}, "pipeline_id": "first"});
@@ -113,7 +113,7 @@ SUITE("PIPELINE-1/9.3/unmatched-payload", .profile = &unusual_deployment)
 {
     Turn *turn =
         say_with(t, J({"utterances": ["$word"]}), J({"session": {"pipeline": ["first"], "lang": "it-IT"}}));
-    answer(t, await_call(t, "utterance-a.transform"), J({"@tuple": [["$word2", "$word3"], {}]}));
+    answer(t, given_call(t, "utterance-a.transform"), PY(([$word2, $word3], {})));
     let(t, "asked_in", json_at(given(t, "the plugin is asked", turn, "call first.match")->data, "lang"));
     const Frame *unmatched = given_unmatched(t, turn);
     expect_match(t, "any candidates are the chain's output", unmatched,
@@ -143,12 +143,12 @@ SUITE("PIPELINE-1/9.3/end-marker-follows", .needs = CORE)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
     const Frame *unmatched = given_unmatched(t, turn);
-    expect_match(t, "the next frame of the turn is the end marker", look(t, after(t, turn, unmatched), "*"),
-                 J({"type": "ovos.utterance.handled"}));
+    expect_match(t, "the next frame of the turn is the end marker",
+                 await_frame(t, after(t, turn, unmatched), "*"), J({"type": "ovos.utterance.handled"}));
 
     turn = say(t, "$word", J({"pipeline": ["$id"]}));
     expect_match(t, "also when there was no plugin to ask",
-                 look(t, after(t, turn, given_unmatched(t, turn)), "*"),
+                 await_frame(t, after(t, turn, given_unmatched(t, turn)), "*"),
                  J({"type": "ovos.utterance.handled"}));
 }
 
@@ -180,8 +180,8 @@ SUITE("PIPELINE-1/9.6/speak-payload", .needs = CORE | SKILLS, CASES(responses))
     skill_intent(t, "$skill", "go");
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", NULL);
-    invoke(t, await_call(t, "$skill.go"), NULL,
-           skill_method(t, "$skill", "speak", J(["Héllo, $word3."]), row->kwargs));
+    run_python(t, given_call(t, "$skill.go"),
+               skill_method(t, "$skill", "speak", J(["Héllo, $word3."]), row->kwargs));
     const Frame *speak = given(t, "the handler speaks", turn, as_spoken(t, turn, SPEAK));
     expect_match(t, "it is on the spec's topic", speak, J({"type": "ovos.utterance.speak"}));
     expect_match(t, "it has the text and no wrong language", speak,
@@ -194,9 +194,9 @@ SUITE("PIPELINE-1/9.6/responses-delivered-in-order", .needs = AUDIO, .alone = tr
     Scope *all = take_speakers(t);
     /* The first is slow to render, so that the second could overtake it; then both wait behind each other. */
     speak_aloud(t, "$word", NULL, NULL);
-    Call *slow = await_call(t, "voice.get_tts");
+    Call *slow = given_call(t, "voice.get_tts");
     speak_aloud(t, "$word2", NULL, NULL);
-    settle(t);
+    let_stack_finish(t);
     dismiss(t, slow);
     given(t, "the second is rendered", all, "call voice.get_tts" J({"data": {"sentence": "$word2"}}));
     speak_aloud(t, "$word3", NULL, NULL);
@@ -204,7 +204,7 @@ SUITE("PIPELINE-1/9.6/responses-delivered-in-order", .needs = AUDIO, .alone = tr
 
     json_t *played = parse(t, "[]");
     for (int i = 0; i < 3; i++) {
-        Call *player = await_call(t, "player.play");
+        Call *player = given_call(t, "player.play");
         json_array_append(played, json_at(player->args, "sound"));
         dismiss(t, player);
     }

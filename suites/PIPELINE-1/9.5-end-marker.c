@@ -14,7 +14,7 @@ static Turn *raising_skill(Case *t)
 static Turn *raising_plugin(Case *t)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    answer_by_raising(t, await_call(t, "first.match"), "$id");
+    answer_by_raising(t, given_call(t, "first.match"), "$id");
     return turn;
 }
 
@@ -77,7 +77,7 @@ SUITE("PIPELINE-1/9.5/one-end-marker", .needs = CORE, CASES(paths))
 SUITE("PIPELINE-1/9.5/end-marker-at-intake", .needs = CORE, .alone = true, .seconds = 3)
 {
     given_unmatched(t, say(t, "$word", J({"pipeline": ["first"]})));
-    let_text(t, "entry", entry_topic(t));
+    let(t, "entry", entry_topic(t));
     Scope *turn = emit_raw(t, J({
         "type": "$entry", "data": {"utterances": ["$word"], "lang": "en-US"},
         "context": {"conform_tag": "$tag", "session": "$session"}}));

@@ -20,6 +20,6 @@ const Matcher every_plugin[] = {
 
 const char *plugin_tiers(Case *t)
 {
-    let_text(t, "plugin", matcher(t)->pipeline_id);
+    let(t, "plugin", matcher(t)->pipeline_id);
     return J({"pipeline": ["$plugin-high", "$plugin-medium", "$plugin-low"]});
 }

@@ -57,11 +57,11 @@ Turn *turn_with_ending(Case *t)
         say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                  J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
     if (ending->kind == TRANSFORMER_CANCELS) {
-        answer(t, await_call(t, "utterance-a.transform"),
-               J({"@tuple": [["$word"], {"canceled": true, "cancel_reason": "stop_word"}]}));
+        answer(t, given_call(t, "utterance-a.transform"),
+               PY(([$word], {"canceled": True, "cancel_reason": "stop_word"})));
         return turn;
     }
-    Call *match = await_call(t, "first.match");
+    Call *match = given_call(t, "first.match");
     if (ending->kind == NOTHING_MATCHES) {
         dismiss(t, match);
         return turn;
@@ -101,14 +101,14 @@ void given_first_can_win(Case *t, const char *dispatch_topic)
 
 const char *core_warns(Case *t, const char *regex)
 {
-    let_text(t, "about", expand(t, regex));
+    let(t, "about", expand(t, regex));
     return text(t, "log core %s", dump(t, parse(t, J({
         "data": {"level": {"@either": ["WARNING", "ERROR", "CRITICAL"]}, "line": {"@regex": "$about"}}}))));
 }
 
 const json_t *await_manifest(Case *t, const char *name)
 {
-    let_text(t, "name", name);
+    let(t, "name", name);
     const json_t *listed = NULL;
     for (int tries = 0; tries < 20 && !matches(t, listed, J({"@has": {"intent_name": "$name"}})); tries++) {
         let_stack_react(t);
@@ -125,9 +125,9 @@ Turn *real_skill_turn(Case *t, bool handler_raises)
     skill_intent(t, "$skill", "go");
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), J({
         "source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"], "site_id": "$id_site"}}));
-    claim(t, await_call(t, "first.match"), "$skill:go");
-    Call *handler = await_call(t, "$skill.go");
-    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["$word3"]), NULL));
+    claim(t, given_call(t, "first.match"), "$skill:go");
+    Call *handler = given_call(t, "$skill.go");
+    run_python(t, handler, skill_method(t, "$skill", "speak", J(["$word3"]), NULL));
     if (handler_raises)
         answer_by_raising(t, handler, "$id");
     else

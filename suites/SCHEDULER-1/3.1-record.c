@@ -90,7 +90,7 @@ static const char *with_data_of(Case *t, size_t bytes, const char *letter)
     char *filler = allocate(t, room + 1);
     for (size_t i = 0; i < room; i++)
         filler[i] = letter[i % width];
-    let_text(t, "filler", filler);
+    let(t, "filler", filler);
     return J({"in": {"seconds": 900}, "data": {"k": "$filler"}});
 }
 
@@ -114,7 +114,7 @@ SUITE("SCHEDULER-1/3.1/count", .needs = CORE, .seconds = 2)
     schedule(t, "ring", J({"every": {"seconds": 0.25}, "count": 3}));
     expect_count(t, "three fires", all, "$skill.ring", 3);
     json_t *remaining = parse(t, "[]");
-    EACH_FRAME (fire, frames(t, all, "$skill.ring"))
+    EACH_FRAME (fire, all_frames(t, all, "$skill.ring"))
         json_array_append(remaining, json_at(fire->context, "scheduler.remaining"));
     expect_value(t, "remaining counts down", remaining, J([2, 1, 0]));
     schedule(t, "daily", J({"local": {"time": "07:30", "zone": "Asia/Tokyo"}, "count": 4}));

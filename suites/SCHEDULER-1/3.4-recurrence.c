@@ -20,7 +20,7 @@ SUITE("SCHEDULER-1/3.4.1/period", .needs = CORE, .seconds = 2)
     double since = now(), start = let_instant(t, "start", unix_time() + 0.75);
     schedule(t, "ring", J({"every": {"seconds": 0.375, "start": "$start"}, "count": 3}));
     guard_timing(t, since, 0.75);
-    look(t, all, "$skill.ring");
+    await_frame(t, all, "$skill.ring");
     expect_count(t, "each occurrence fires", all, "$skill.ring", 3);
     expect_instants(t, "they are whole periods after start", dues_of(t, all, "$skill.ring"), start, 0.375, 3);
 }
@@ -33,7 +33,8 @@ SUITE("SCHEDULER-1/3.4.1/late-fire-shifts-nothing", ON_SETTABLE_CLOCK)
                 time_of(json_at(listed_schedule(t, restart.list, "late"), "state.next")),
                 restart.base + 2500);
     expect_time(t, "the next fire is due on the period",
-                due_of(peek(t, after(t, restart.restarted, late), "$skill.late")), restart.base + 2500);
+                due_of(first_frame(t, after(t, restart.restarted, late), "$skill.late")),
+                restart.base + 2500);
 }
 
 SUITE("SCHEDULER-1/3.4.1/replacement-keeps-phase", .needs = CORE)
@@ -86,7 +87,7 @@ SUITE("SCHEDULER-1/3.4.2/local-time", ON_SETTABLE_CLOCK)
         monday);
     static const char *const days[] = {"mon", "tue", "wed", "thu", "fri", "sat", "sun"};
     for (size_t i = 0; i < G_N_ELEMENTS(days); i++) {
-        let_text(t, "day", days[i]);
+        let(t, "day", days[i]);
         expect_time(
             t, text(t, "%s names its day", days[i]),
             first_occurrence(t, days[i], J({"time": "23:30", "days": ["$day"], "zone": "Asia/Tokyo"})),
@@ -98,7 +99,7 @@ SUITE("SCHEDULER-1/3.4.2/local-time", ON_SETTABLE_CLOCK)
 
     Scope *all = watch(t);
     set_core_time(t, monday);
-    expect_time(t, "it fires then", due_of(look(t, all, "$skill.ring")), monday);
+    expect_time(t, "it fires then", due_of(await_frame(t, all, "$skill.ring")), monday);
     expect_time(t, "unlisted days are passed over", time_at(get_schedule(t, "ring"), "data.state.next"),
                 monday + 3 * DAY);
 }
@@ -120,7 +121,7 @@ SUITE("SCHEDULER-1/3.4.2/spring-gap", ON_SETTABLE_CLOCK)
 
     set_core_time(t, change + 1);
     /* The spec promises nothing finer than a second. */
-    expect_time_between(t, "it is due when the gap ends", due_of(look(t, all, "$skill.ring")), change,
+    expect_time_between(t, "it is due when the gap ends", due_of(await_frame(t, all, "$skill.ring")), change,
                         change + 1);
     expect_time(t, "the next day's is at the usual reading",
                 time_at(get_schedule(t, "ring"), "data.state.next"), change + DAY - 0.5 * HOUR);
@@ -137,7 +138,7 @@ SUITE("SCHEDULER-1/3.4.2/autumn-overlap", ON_SETTABLE_CLOCK)
     schedule(t, "witness", J({"at": "$second"}));
 
     set_core_time(t, first);
-    expect_time(t, "it is due at the first reading", due_of(look(t, all, "$skill.ring")), first);
+    expect_time(t, "it is due at the first reading", due_of(await_frame(t, all, "$skill.ring")), first);
     expect_time(t, "a rule made between the two readings waits for the next night",
                 first_occurrence(t, "between", J({"time": "02:15", "zone": "Europe/Berlin"})),
                 first + 0.75 * HOUR + DAY);
@@ -190,7 +191,8 @@ SUITE("SCHEDULER-1/3.4.3/delay-spans-restart", ON_SETTABLE_CLOCK)
     Restart restart = after_downtime(t);
     expect_settled_count(t, "it fires once", restart.restarted, "$skill.delay", 1);
     /* An estimate may be made anew at each write, so it is good to a second. */
-    expect_time_between(t, "it is due at the estimate", due_of(peek(t, restart.restarted, "$skill.delay")),
+    expect_time_between(t, "it is due at the estimate",
+                        due_of(first_frame(t, restart.restarted, "$skill.delay")),
                         json_number_value(json_at(restart.notes, "accepted.0")) + 399,
                         json_number_value(json_at(restart.notes, "accepted.1")) + 401);
 }

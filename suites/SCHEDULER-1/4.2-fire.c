@@ -16,7 +16,7 @@ SUITE("SCHEDULER-1/4.2/fired-event", .needs = CORE, .smoke = true, .seconds = 2)
     expect_time_between(t, "fired is when it was emitted", time_at(fire, "context.scheduler.fired"), due,
                         unix_time());
     expect_match(t, "no data is an empty object, and an endless series has no remaining",
-                 look(t, all, "$skill.plain"),
+                 await_frame(t, all, "$skill.plain"),
                  J({"data": {"@exact": {}}, "context": {"scheduler": {"remaining": null}}}));
 }
 
@@ -55,7 +55,7 @@ static const char *fault_in_punctuality(Case *t)
     /* Lateness counts only if core was responsive while it built up. */
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         let_time_pass(t, asked + 0.75 + spacing * (double)i + 0.65 - now());
-        if (peek(t, all, text(t, "$skill.%s", names[i]))->missing)
+        if (first_frame(t, all, text(t, "$skill.%s", names[i]))->missing)
             guard_timing(t, now(), 0.2);
     }
     const char *fault = NULL;

@@ -53,7 +53,7 @@ SUITE("SCHEDULER-1/4.3/dropped-are-consumed", ON_SETTABLE_CLOCK)
     const char *four_used = J({"state": {"remaining": 6}});
     expect_value(t, "under late", listed_schedule(t, restart.list, "late"), four_used);
     expect_value(t, "under skip", listed_schedule(t, restart.list, "skip"), four_used);
-    expect_match(t, "the next fire counts them too", peek(t, restart.restarted, "$skill.skip"),
+    expect_match(t, "the next fire counts them too", first_frame(t, restart.restarted, "$skill.skip"),
                  J({"context": {"scheduler": {"remaining": 5}}}));
     expect_settled_count(t, "a series whose count they used up never fires", restart.restarted,
                          "$skill.spent", 0);
@@ -73,7 +73,7 @@ SUITE("SCHEDULER-1/4.3/missed-report", ON_SETTABLE_CLOCK)
     Restart restart = after_downtime(t);
     for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
         const char *name = reports[i].name, *selector = missed_report(t, name);
-        const Frame *report = peek(t, restart.restarted, selector);
+        const Frame *report = first_frame(t, restart.restarted, selector);
         expect_settled_count(t, text(t, "%s: one report", name), restart.restarted, selector, 1);
         expect_match(t, text(t, "%s: its fields", name), report,
                      text(t, "{\"data\": {\"skill_id\": \"$skill\", \"next\": %s, \"fired_late\": %s}}",
@@ -122,8 +122,8 @@ SUITE("SCHEDULER-1/4.3/report-before-late-fire", CASES(latenesses))
     Scope *all = lateness->restarts ? after_downtime(t).restarted : miss_while_running(t);
     const Frame *once = given(t, "the one-shot fires", all, "$skill.once");
     const Frame *series = given(t, "the series fires", all, "$skill.late");
-    expect_order(t, "for a one-shot", look(t, all, missed_report(t, "once")), once);
-    expect_order(t, "for a series", look(t, all, missed_report(t, "late")), series);
+    expect_order(t, "for a one-shot", await_frame(t, all, missed_report(t, "once")), once);
+    expect_order(t, "for a series", await_frame(t, all, missed_report(t, "late")), series);
 }
 
 SUITE("SCHEDULER-1/4.3/one-shot-deleted", .needs = CORE)

@@ -149,9 +149,10 @@ SUITE("SCHEDULER-1/5.4/ready-before-replay", ON_SETTABLE_CLOCK)
 {
     Restart restart = after_downtime(t);
     expect_order(t, "ready precedes the first report", restart.ready,
-                 peek(t, restart.restarted, SCHEDULER_MISSED));
-    expect_order(t, "ready precedes the first fire", restart.ready, peek(t, restart.restarted, "$skill.*"));
-    expect_order(t, "the replay waits for no request", peek(t, restart.restarted, "$skill.once"),
+                 first_frame(t, restart.restarted, SCHEDULER_MISSED));
+    expect_order(t, "ready precedes the first fire", restart.ready,
+                 first_frame(t, restart.restarted, "$skill.*"));
+    expect_order(t, "the replay waits for no request", first_frame(t, restart.restarted, "$skill.once"),
                  restart.list);
 }
 
@@ -160,7 +161,7 @@ SUITE("SCHEDULER-1/5.4/ready-payload", ON_SETTABLE_CLOCK)
     Restart restart = after_downtime(t);
     expect_match(t, "after downtime", restart.ready,
                  J({"data": {"schedules": 9, "missed": 6, "clock": "synchronized"}}));
-    expect_match(t, "on a first boot", peek(t, since_boot(t), SCHEDULER_READY),
+    expect_match(t, "on a first boot", first_frame(t, since_boot(t), SCHEDULER_READY),
                  J({"data": {"schedules": 0, "missed": 0, "clock": "synchronized"}}));
 }
 
@@ -169,7 +170,7 @@ SUITE("SCHEDULER-1/5.4/schedules-restored", ON_SETTABLE_CLOCK)
     Restart restart = after_downtime(t);
     for (const char *const *name = (const char *const[]){"future", "late", "zoned", NULL}; *name; name++)
         expect_that(t, text(t, "%s is listed", *name), listed_schedule(t, restart.list, *name), "missing");
-    const Frame *fire = peek(t, restart.restarted, "$skill.future");
+    const Frame *fire = first_frame(t, restart.restarted, "$skill.future");
     expect_match(t, "a one-shot fires with its data", fire, J({"data": {"@exact": {"tea": "ready"}}}));
     expect_time(t, "at its instant", due_of(fire), restart.base + 2500);
     expect_value(t, "a series has no more occurrences left than before",

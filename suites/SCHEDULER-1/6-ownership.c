@@ -12,7 +12,7 @@ SUITE("SCHEDULER-1/6.1/event-namespace", .needs = CORE)
         {"a colon in the name", "$skill.ring:now"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++) {
-        let_text(t, "event", expand(t, events[i][1]));
+        let(t, "event", expand(t, events[i][1]));
         expect_refused(t, events[i][0], J({"event": "$event", "in": {"seconds": 900}}), "bad_event");
     }
     expect_refused_not_kept(t);

@@ -45,7 +45,7 @@ static const char *scheduling(Case *t, const char *name, const char *handler, co
 {
     const struct library *library = case_row(t);
     const json_t *moment = parse(t, when);
-    let_text(t, "name", expand(t, name));
+    let(t, "name", expand(t, name));
     let(t, "when", moment);
     let(t, "handler", parse(t, text(t, "{\"@handler\": \"$skill.%s\"}", handler)));
     const char *arguments = json_is_number(moment) ? library->delayed : library->timed;
@@ -56,7 +56,7 @@ static const char *scheduling(Case *t, const char *name, const char *handler, co
 static const Frame *schedule_with_library(Case *t, const char *name, const char *handler, const char *when)
 {
     Scope *since = watch(t);
-    invoke(t, host(t), NULL, scheduling(t, name, handler, when));
+    run_python(t, host(t), scheduling(t, name, handler, when));
     const Frame *request = given(t, "the library sends a request", since, REQUEST " from skills");
     given(t, "the request is accepted", since, REQUEST ".response" J({"data": {"ok": true}}));
     return request;
@@ -73,7 +73,7 @@ static const Frame *await_request(Case *t, const char *name)
 {
     Scope *since = watch(t);
     double asked = now();
-    start_evaluating(t, host(t), NULL, scheduling(t, name, "ring", "900"));
+    start_python(t, host(t), scheduling(t, name, "ring", "900"));
     const Frame *first =
         given(t, "the library speaks to the scheduler", since, "ovos.scheduler.list|" REQUEST);
     if (g_str_equal(first->type, "ovos.scheduler.list")) {
@@ -89,12 +89,12 @@ SUITE("SCHEDULER-1/8/refusal-is-an-error", .needs = SKILLS, .alone = true, CASES
     const char *raised = J({"data": {"raised": "@text"}});
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     reply_to(t, await_request(t, "$id"), REQUEST ".response", J({"ok": true, "id": "$id"}), NULL);
-    given_match(t, "an accepted request is no error", await_value(t, host(t)),
+    given_match(t, "an accepted request is no error", await_python(t, host(t)),
                 J({"data": {"raised": "@absent"}}));
 
     const Frame *request = await_request(t, "$id2");
     reply_to(t, request, REQUEST ".response", refusal, NULL);
-    const Frame *outcome = await_value(t, host(t));
+    const Frame *outcome = await_python(t, host(t));
     guard_timing(t, request->at, 1);
     expect_match(t, "a refusal is an error for the caller", outcome, raised);
 
@@ -103,14 +103,14 @@ SUITE("SCHEDULER-1/8/refusal-is-an-error", .needs = SKILLS, .alone = true, CASES
          J({"skill_id": "$skill2"}));
     let_stack_react(t);
     reply_to(t, request, REQUEST ".response", refusal, NULL);
-    expect_match(t, "another component's answer is not taken for its own", await_value(t, host(t)), raised);
+    expect_match(t, "another component's answer is not taken for its own", await_python(t, host(t)), raised);
 
     const struct library *library = case_row(t);
     Scope *since = watch(t);
-    start_evaluating(t, host(t), NULL, skill_method(t, "$skill", library->cancel, J(["$id"]), NULL));
+    start_python(t, host(t), skill_method(t, "$skill", library->cancel, J(["$id"]), NULL));
     request = given(t, "the library asks to cancel", since, "ovos.scheduler.cancel");
     reply_to(t, request, "ovos.scheduler.cancel.response", refusal, NULL);
-    outcome = await_value(t, host(t));
+    outcome = await_python(t, host(t));
     guard_timing(t, request->at, 1);
     expect_match(t, "a refused cancel is an error too", outcome, raised);
 }
@@ -128,17 +128,18 @@ SUITE("SCHEDULER-1/8/aware-datetimes", .needs = CORE | SKILLS, .alone = true, CA
     const Frame *aware = schedule_with_library(t, "$id", "ring", datetime_of(t, "2036-01-15T17:30:00+05:30"));
     expect_time(t, "an aware datetime keeps its instant", time_at(aware, "data.at"), noon);
 
-    invoke(t, host(t), "zone", J({"@call": "ovos_config.locale:get_config_tz"}));
-    invoke(t, host(t), "naive", datetime_of(t, "2036-01-15T12:00:00"));
-    invoke(t, host(t), "zoned", J({"@call": "naive.replace", "kwargs": {"tzinfo": {"@get": "zone"}}}));
-    double configured = json_number_value(invoke(t, host(t), NULL, J({"@call": "zoned.timestamp"})));
+    run_python(t, host(t), PY(from ovos_config.locale import get_config_tz; zone = get_config_tz()));
+    run_python(t, host(t), /* TODO: assign to "naive" */ datetime_of(t, "2036-01-15T12:00:00"));
+    run_python(t, host(t), PY(zoned = naive.replace(tzinfo=zone)));
+    double configured = json_number_value(run_python(t, host(t), PY(zoned.timestamp())));
     if (configured == noon)
         cannot_judge(t, "the configured zone is the process's own, so the two cannot be told apart");
     Scope *since = watch(t);
-    const Frame *outcome = evaluate(t, host(t), NULL, scheduling(t, "$id2", "ring", J({"@get": "naive"})));
+    const Frame *outcome = try_python(t, host(t), scheduling(t, "$id2", "ring", PY(naive)));
     bool refused = json_at(outcome->data, "raised");
     expect_that(t, "a naive one is refused, or read in the configured zone",
-                refused || time_at(look(t, since, REQUEST), "data.at") == configured, "another instant");
+                refused || time_at(await_frame(t, since, REQUEST), "data.at") == configured,
+                "another instant");
 }
 
 SUITE("SCHEDULER-1/8/handler-first", .needs = SKILLS, .alone = true, CASES(libraries))
@@ -148,7 +149,7 @@ SUITE("SCHEDULER-1/8/handler-first", .needs = SKILLS, .alone = true, CASES(libra
     pose_fire(t, request);
     dismiss(t, expect_call(t, "a fire that precedes the answer reaches the handler", "$skill.ring"));
     reply_to(t, request, REQUEST ".response", J({"ok": true, "id": "$id", "replaced": false}), NULL);
-    await_value(t, host(t));
+    await_python(t, host(t));
 }
 
 SUITE("SCHEDULER-1/8/list", .needs = CORE | SKILLS, .alone = true)
@@ -156,27 +157,27 @@ SUITE("SCHEDULER-1/8/list", .needs = CORE | SKILLS, .alone = true)
     make_owner(t);
     schedule(t, "earlier", J({"in": {"seconds": 900}}));
     expect_match(t, "a schedule of an earlier run is listed",
-                 evaluate(t, host(t), NULL, skill_method(t, "$skill", "event_scheduler.list", NULL, NULL)),
+                 try_python(t, host(t), skill_method(t, "$skill", "event_scheduler.list", NULL, NULL)),
                  J({"data": {"value": [{"record": {"id": "$skill-earlier"}}]}}));
 }
 
 SUITE("SCHEDULER-1/8/no-routing-in-body", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
 {
     make_owner(t);
-    invoke(t, host(t), NULL,
-           skill_method(t, "$skill", "add_event", J(["$skill.ask", {"@handler": "$skill.ask"}]), NULL));
+    run_python(t, host(t),
+               skill_method(t, "$skill", "add_event", PY(["$skill.ask", handler("$skill.ask")]), NULL));
     Scope *all = watch(t);
     let(t, "sender", json_at(parse(t, REMOTE_CONTEXT), "source"));
     emit(t, "$skill.ask", NULL, REMOTE_CONTEXT);
-    Call *handler = await_call(t, "$skill.ask");
-    invoke(t, handler, NULL, scheduling(t, "$id", "ring", "900"));
+    Call *handler = given_call(t, "$skill.ask");
+    run_python(t, handler, scheduling(t, "$id", "ring", "900"));
     dismiss(t, handler);
     const Frame *request = given(t, "the library sends a request", all, REQUEST);
     const char *body = dump(t, request->data);
     expect_that(t, "the body names neither the sender nor the session",
                 !strstr(body, expand(t, "$sender")) && !strstr(body, "hub") && !strstr(body, "kitchen"),
                 "named");
-    look(t, all, REQUEST ".response");
+    await_frame(t, all, REQUEST ".response");
     expect_match(t, "the context does", request,
                  J({"context": {"source": "satellite", "destination": "hub", "skill_id": "$skill",
                                 "session": {"session_id": "$skill-kitchen"}}}));
@@ -203,13 +204,13 @@ SUITE("SCHEDULER-1/8/cancel-removes-handler", .needs = CORE | SKILLS, .alone = t
     const Frame *cancelled = schedule_with_library(t, "$id", "cancelled", "900");
     const Frame *kept = schedule_with_library(t, "$id2", "kept", "900");
     Scope *since = watch(t);
-    invoke(t, host(t), NULL, skill_method(t, "$skill", library->cancel, J(["$id"]), NULL));
+    run_python(t, host(t), skill_method(t, "$skill", library->cancel, J(["$id"]), NULL));
     given(t, "the schedule is cancelled", since,
           "ovos.scheduler.cancel.response" J({"data": {"existed": true}}));
     let_stack_react(t);
     pose_fire(t, cancelled);
     pose_fire(t, kept);
-    dismiss(t, await_call(t, "$skill.kept"));
+    dismiss(t, given_call(t, "$skill.kept"));
     expect_none(t, "its handler no longer runs", since, "call $skill.cancelled");
 }
 

@@ -72,9 +72,9 @@ static void play_downtime(Case *t, json_t *notes)
     schedule(t, "passing", J({"every": {"seconds": 2400, "start": "$soon"}, "ephemeral": true}));
     schedule(t, "done", J({"at": "$soon"}));
     schedule(t, "rung", J({"every": {"seconds": 86400, "start": "$soon"}, "count": 5}));
-    look(t, all, "$skill.done");
-    look(t, all, "$skill.passing");
-    look(t, all, "$skill.rung");
+    await_frame(t, all, "$skill.done");
+    await_frame(t, all, "$skill.passing");
+    await_frame(t, all, "$skill.rung");
     let_stack_react(t);
     for (const char *const *name = (const char *const[]){"future", "fleeting", "passing", NULL}; *name;
          name++)
@@ -84,9 +84,9 @@ static void play_downtime(Case *t, json_t *notes)
     crash(t, notes, last, base + 2000);
 
     set_core_time(t, base + 2500);
-    look(t, all, "$skill.future");
-    look(t, all, "$skill.skip");
-    settle(t);
+    await_frame(t, all, "$skill.future");
+    await_frame(t, all, "$skill.skip");
+    let_stack_finish(t);
 }
 
 static void play_unset_clock(Case *t, json_t *notes)
@@ -112,7 +112,7 @@ static void play_unset_clock(Case *t, json_t *notes)
     let_time_pass(t, 1.1);
     json_object_set_new(notes, "set_after", place(t));
     set_core_time(t, base + 100);
-    look(t, all, "$skill.early");
+    await_frame(t, all, "$skill.early");
     let_stack_react(t);
     get_schedule(t, "anchored");
 }
@@ -124,7 +124,7 @@ static Scope *from_place(Case *t, const json_t *seq)
 
 static const char *notes_of(Case *t, const char *kind, void (*play)(Case *, json_t *))
 {
-    let_text(t, "skill", text(t, "%s-%d", kind, repeat_number(t)));
+    let(t, "skill", text(t, "%s-%d", kind, repeat_number(t)));
     json_t *notes = parse(t, J({"owner": "$skill", "stored": {}}));
     json_object_set_new(notes, "begun_after", place(t));
     play(t, notes);
@@ -150,8 +150,8 @@ static Restart shared_restart(Case *t, const char *kind, const char *(*bring_abo
                        .whole = from_place(t, json_at(notes, "begun_after")),
                        .restarted = from_place(t, json_at(notes, "killed_after")),
                        .notes = notes};
-    restart.ready = peek(t, restart.restarted, SCHEDULER_READY);
-    restart.list = peek(t, restart.restarted, "ovos.scheduler.list.response");
+    restart.ready = first_frame(t, restart.restarted, SCHEDULER_READY);
+    restart.list = first_frame(t, restart.restarted, "ovos.scheduler.list.response");
     given_match(t, "the scheduler answers after the restart", restart.list, J({"data": {"ok": true}}));
     return restart;
 }

@@ -7,10 +7,11 @@
 static void undo_schedule(Case *t, void *data)
 {
     const char **identity = data;
-    let_text(t, "leftover_owner", identity[0]);
-    let_text(t, "leftover", identity[1]);
-    look(t, emit(t, "ovos.scheduler.cancel", J({"id": "$leftover"}), J({"skill_id": "$leftover_owner"})),
-         "ovos.scheduler.cancel.response");
+    let(t, "leftover_owner", identity[0]);
+    let(t, "leftover", identity[1]);
+    await_frame(t,
+                emit(t, "ovos.scheduler.cancel", J({"id": "$leftover"}), J({"skill_id": "$leftover_owner"})),
+                "ovos.scheduler.cancel.response");
 }
 
 void cancel_when_done(Case *t, const char *owner, const char *id)
@@ -32,12 +33,13 @@ Scope *send_scheduler(Case *t, const char *verb, const char *data, const char *c
 
 const Frame *ask_scheduler(Case *t, const char *verb, const char *data, const char *context)
 {
-    return look(t, send_scheduler(t, verb, data, context), text(t, "ovos.scheduler.%s.response", verb));
+    return await_frame(t, send_scheduler(t, verb, data, context),
+                       text(t, "ovos.scheduler.%s.response", verb));
 }
 
 const char *schedule_record(Case *t, const char *name, const char *fields)
 {
-    let_text(t, "name", name);
+    let(t, "name", name);
     json_t *record = parse(t, merged(t, J({"id": "$skill-$name", "event": "$skill.$name"}), fields)), *value;
     const char *key;
     void *next;
@@ -76,7 +78,7 @@ const Frame *list_schedules(Case *t)
 
 void expect_refused(Case *t, const char *label, const char *fields, const char *code)
 {
-    let_text(t, "code", code);
+    let(t, "code", code);
     const Frame *answer = ask_scheduler(t, "schedule", schedule_record(t, "refused", fields), NULL);
     expect_match(t, label, answer, J({"data": {"ok": false, "error": "$code", "reason": "@text"}}));
 }
@@ -97,7 +99,7 @@ double let_instant(Case *t, const char *name, double time)
     gint64 milliseconds = llround(time * 1000);
     g_autoptr(GDateTime) reading = g_date_time_new_from_unix_utc(milliseconds / 1000 + (gint64)(5.5 * HOUR));
     g_autofree char *seconds = g_date_time_format(reading, "%Y-%m-%dT%H:%M:%S");
-    let_text(t, name, text(t, "%s.%03d+05:30", seconds, (int)(milliseconds % 1000)));
+    let(t, name, text(t, "%s.%03d+05:30", seconds, (int)(milliseconds % 1000)));
     return (double)milliseconds / 1000;
 }
 
@@ -120,7 +122,7 @@ double due_of(const Frame *fire)
 const json_t *dues_of(Case *t, const Scope *scope, const char *event)
 {
     json_t *dues = parse(t, "[]");
-    EACH_FRAME (fire, frames(t, scope, event))
+    EACH_FRAME (fire, all_frames(t, scope, event))
         json_array_append(dues, json_at(fire->context, "scheduler.due") ?: json_null());
     return dues;
 }

@@ -16,7 +16,7 @@ SUITE("SESSION-1/2/present-field-honoured", .profile = &configured_device)
     Call *call = expect_call(t, "the session's pipeline is used", "second.match");
     expect_match(t, "the session's language is used", call->frame, J({"data": {"lang": "de-DE"}}));
     claim(t, call, "$skill:go");
-    claim(t, await_call(t, "first.match"), "$skill2:go");
+    claim(t, given_call(t, "first.match"), "$skill2:go");
     expect_carried(t, "the session's site is used", given(t, "a claim is dispatched", turn, "$skill2:go"),
                    J({"site_id": "attic"}));
     finish_turn(t, turn);
@@ -24,7 +24,7 @@ SUITE("SESSION-1/2/present-field-honoured", .profile = &configured_device)
     expect_none(t, "neither a denied nor a default plugin is asked", turn, "call tiered.*|third.match");
 
     turn = say(t, "$word", J({"blacklisted_intents": ["$skill:go"]}));
-    claim(t, await_call(t, "third.match"), "$skill:go");
+    claim(t, given_call(t, "third.match"), "$skill:go");
     finish_turn(t, turn);
     expect_none(t, "the session's denied intent is not dispatched", turn, "$skill:go");
 }
@@ -35,7 +35,7 @@ static void expect_as_if_omitted(Case *t, const char *name, const char *fields, 
 {
     always_answer(t, "third.match", match_of(t, "$skill:go", NULL));
     Turn *turn = say_with(t, J({"utterances": ["$word"]}), text(t, "{\"session\": %s}", fields));
-    const Frame *dispatch = look(t, turn, "$skill:go");
+    const Frame *dispatch = await_frame(t, turn, "$skill:go");
     expect_match(t, text(t, "%s: the turn goes as if it were omitted", name), dispatch,
                  J({"data": {"lang": "en-US"}, "context": {"session": {"session_id": "$session"}}}));
     if (dispatch->missing)
@@ -58,7 +58,7 @@ static void expect_as_if_omitted(Case *t, const char *name, const char *fields, 
 static const Frame *dispatch_with_all_omitted(Case *t)
 {
     Turn *turn = say_with(t, J({"utterances": ["$word"]}), NULL);
-    claim(t, await_call(t, "third.match"), "$skill:go");
+    claim(t, given_call(t, "third.match"), "$skill:go");
     const Frame *dispatch = given(t, "a bare session's claim is dispatched", turn, "$skill:go");
     finish_turn(t, turn);
     return dispatch;
@@ -72,14 +72,14 @@ static void expect_default_session_for(Case *t, const char *value)
     const char *stored = J({"site_id": "$id_site", "pipeline": ["first"], "blacklisted_skills": ["$skill"]});
     unmatched_turn(t, on_default_session(t, stored));
     Turn *turn = say(t, "$word", text(t, "{\"session_id\": %s}", value));
-    const Frame *end = look(t, turn, END_MARKER);
+    const Frame *end = await_frame(t, turn, END_MARKER);
     expect_carried(t, "the turn is the default session's", end,
                    J({"session_id": {"@either": ["default", "@absent"]}, "site_id": "$id_site"}));
     let_store_settle(t, turn, end);
 
     turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                     on_default_session(t, all_fields_as(t, value)));
-    end = look(t, turn, END_MARKER);
+    end = await_frame(t, turn, END_MARKER);
     expect_carried(t, "such a value in any other field leaves the stored one", end, stored);
     let_store_settle(t, turn, end);
 }
@@ -180,13 +180,13 @@ SUITE("SESSION-1/2/malformed-field-logged", .needs = CORE, .alone = true, CASES(
     Scope *everything = watch_stack(t);
     /* Whether the turn survives the field is another clause's matter. */
     Turn *turn = say(t, "$word", text(t, "{\"%s\": %s}", row->field, row->value));
-    if (look(t, turn, END_MARKER)->missing)
+    if (await_frame(t, turn, END_MARKER)->missing)
         turn = say(t, "$word", NULL);
     given(t, "the turn ends", turn, END_MARKER);
-    settle(t);
-    let_text(t, "names_both", text(t, "^(?=.*\\b%s\\b)(?=.*(%s))", row->field, row->type));
+    let_stack_finish(t);
+    let(t, "names_both", text(t, "^(?=.*\\b%s\\b)(?=.*(%s))", row->field, row->type));
     const char *warning = "log core" J({
         "data": {"line": {"@regex": "$names_both"}, "level": {"@either": ["WARNING", "@absent"]}}});
-    expect_that(t, "a warning names the field and the type", !peek(t, everything, warning)->missing,
+    expect_that(t, "a warning names the field and the type", !first_frame(t, everything, warning)->missing,
                 "missing");
 }

@@ -28,7 +28,7 @@ SUITE("SESSION-1/2.1/omitted-state-is-empty", .needs = CORE, .alone = true)
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
     expect_value(t, "a plugin finds no state",
                  json_at(given(t, "a plugin is asked", turn, "call first.match")->data, "session"), empty);
-    expect_carried(t, "the turn ends with none", look(t, turn, END_MARKER), empty);
+    expect_carried(t, "the turn ends with none", await_frame(t, turn, END_MARKER), empty);
 }
 
 static const struct {
@@ -46,7 +46,7 @@ static const Frame *dispatch_for(Case *t, const char *context)
         use_fresh_default_session(t);
     always_answer(t, "third.match", match_of(t, "$skill:go", NULL));
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), context);
-    const Frame *dispatch = look(t, turn, "$skill:go");
+    const Frame *dispatch = await_frame(t, turn, "$skill:go");
     finish_turn(t, turn);
     return dispatch;
 }

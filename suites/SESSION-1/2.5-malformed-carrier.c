@@ -44,7 +44,7 @@ static void await_return(Case *t, G_GNUC_UNUSED void *data)
 
 static Scope *hand_over(Case *t, const ServiceRequest *request, const char *carrier)
 {
-    let_text(t, "topic", request == &to_core ? entry_topic(t) : expand(t, request->topic));
+    let(t, "topic", request == &to_core ? entry_topic(t) : expand(t, request->topic));
     let(t, "payload", parse(t, request->data));
     let(t, "carrier", parse(t, carrier));
     return emit_past_bus(t, request->service, J({"type": "$topic", "data": "$payload",
@@ -59,7 +59,7 @@ static Scope *hand_over_each(Case *t, const ServiceRequest *request)
     Scope *control = hand_over(t, request, J({"session_id": "$session"}));
     given(t, "a well-formed carrier is served", control, served(t, request));
     if (request->service & (CORE | SKILLS))
-        look(t, control, END_MARKER "|mycroft.skill.handler.complete");
+        await_frame(t, control, END_MARKER "|mycroft.skill.handler.complete");
     let_stack_react(t);
     defer(t, await_return, NULL);
     Scope *all = watch(t);
@@ -88,7 +88,7 @@ SUITE("SESSION-1/2.5/consumer-survives", .alone = true, CASES(consumers))
            served(t, request));
     let_stack_react(t);
     expect_that(t, "the connection stays open",
-                peek(t, all, text(t, "link closed from %s", request->name))->missing, "closed");
+                first_frame(t, all, text(t, "link closed from %s", request->name))->missing, "closed");
 }
 
 SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)
@@ -97,7 +97,7 @@ SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)
     const Frame *before = unmatched_turn(
         t, on_default_session(t, J({"intent_context": {"$id": {"value": "a", "turns_remaining": 50}}})));
     Scope *all = hand_over_each(t, &to_core);
-    settle(t);
+    let_stack_finish(t);
     close_scope(t, all);
     expect_none(t, "no plugin is asked", all, "call *.match");
     expect_none(t, "nothing is said on the default session", all,
@@ -114,7 +114,7 @@ SUITE("SESSION-1/2.5/drop-logged", .alone = true, CASES(consumers))
 {
     const ServiceRequest *request = request_of_case(t);
     Scope *all = hand_over_each(t, request);
-    let_text(t, "complaint", "(?i)(malformed|invalid).*session|session.*(malformed|object)");
+    let(t, "complaint", "(?i)(malformed|invalid).*session|session.*(malformed|object)");
     expect(t, "the log tells of the session", all,
            text(t, "log %s %s", request->name, J({"data": {"line": {"@regex": "$complaint"}}})));
 }
@@ -147,7 +147,7 @@ SUITE("SESSION-1/2.5/rejection-shape", .needs = CORE, .alone = true)
     defer(t, await_return, NULL);
     Scope *all = watch(t);
     send_to_bus(t, J("kitchen"), J({"utterance_id": "$id"}));
-    const Frame *first = look(t, all, REJECTED);
+    const Frame *first = await_frame(t, all, REJECTED);
     if (first->missing) {
         given(t, "a null session is passed on", send_to_bus(t, "null", NULL), "echo conform.$nonce");
         absent(t, "the stack does not announce rejections, which is its choice");
@@ -158,6 +158,6 @@ SUITE("SESSION-1/2.5/rejection-shape", .needs = CORE, .alone = true)
 
     emit(t, "conform.other", NULL, J({"session": 7}));
     expect_match(t, "it invents no utterance_id",
-                 look(t, all, REJECTED J({"data": {"msg_type": "conform.other"}})),
+                 await_frame(t, all, REJECTED J({"data": {"msg_type": "conform.other"}})),
                  J({"context": {"@either": ["@absent", {"utterance_id": "@absent", "session": "@absent"}]}}));
 }

@@ -23,7 +23,7 @@ SUITE("SESSION-1/3/observations-are-current", .profile = &configured_device)
                           text(t, "{\"session\": %s}", merged(t, newer, J({"lang": "fr-FR"}))));
     expect_match(t, "the older reading does not decide the language",
                  given(t, "a plugin is asked", turn, "call third.match"), J({"data": {"lang": "fr-FR"}}));
-    expect_carried(t, "only the newer reading rides on", look(t, turn, END_MARKER), newer);
+    expect_carried(t, "only the newer reading rides on", await_frame(t, turn, END_MARKER), newer);
 }
 
 static const struct pair {
@@ -49,7 +49,7 @@ SUITE("SESSION-1/3.1/state-keyed-on-id", .needs = CORE, CASES(pairs))
 
     Scope *since = watch(t);
     complete_handler(t, dispatches[1], J({"utterance_id": "@absent"}));
-    expect_carried(t, "a handler's end ends its own session's turn", look(t, since, END_MARKER),
+    expect_carried(t, "a handler's end ends its own session's turn", await_frame(t, since, END_MARKER),
                    text(t, "{\"session_id\": \"%s\"}", pair->one));
     let_stack_react(t);
     close_scope(t, since);
@@ -72,7 +72,7 @@ static const struct opaque {
 SUITE("SESSION-1/3.1/id-is-opaque", .needs = CORE, CASES(opaque_ids))
 {
     const struct opaque *row = case_row(t);
-    let_text(t, "its_id", expand(t, row->id));
+    let(t, "its_id", expand(t, row->id));
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", J({"session_id": "$its_id", "persona_id": "$id"}));
     finish_turn(t, turn);

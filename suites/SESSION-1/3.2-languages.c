@@ -7,7 +7,7 @@ SUITE("SESSION-1/3.2.2/secondary-excludes-lang", .profile = &configured_device)
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "de-DE"}),
                           J({"session": {"lang": "fr-FR", "secondary_langs": ["de-DE", "es-ES"]}}));
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
-    let_text(t, "primary", json_text_at(carried(end), "lang") ?: "none");
+    let(t, "primary", json_text_at(carried(end), "lang") ?: "none");
     expect_carried(t, "secondary_langs does not hold lang", end,
                    J({"secondary_langs": {"@not": {"@has": "$primary"}}}));
 }
@@ -34,9 +34,9 @@ static const Frame *speak_dialog_in_turn(Case *t, const char *data, const char *
         skill_file(t, "$skill", text(t, "locale/%s/greet.dialog", *lang), *lang);
     make_go_skill(t);
     Turn *turn = say_with(t, data, text(t, "{\"session\": %s}", session));
-    claim(t, await_call(t, "third.match"), "$skill:go");
-    Call *handler = await_call(t, "$skill.go");
-    invoke(t, handler, NULL, skill_method(t, "$skill", "speak_dialog", J(["greet"]), NULL));
+    claim(t, given_call(t, "third.match"), "$skill:go");
+    Call *handler = given_call(t, "$skill.go");
+    run_python(t, handler, skill_method(t, "$skill", "speak_dialog", J(["greet"]), NULL));
     dismiss(t, handler);
     return given(t, "the skill speaks", turn, as_spoken(t, turn, SPEAK));
 }
@@ -60,8 +60,8 @@ SUITE("SESSION-1/3.2.3/rendered-lang-is-stated", .profile = &configured_device)
 static const Frame *match_call(Case *t, const char *lang, const char *context)
 {
     Turn *turn = say_with(t, merged(t, J({"utterances": ["$word"]}), lang), context);
-    const Frame *call = look(t, turn, "call third.match");
-    look(t, turn, END_MARKER);
+    const Frame *call = await_frame(t, turn, "call third.match");
+    await_frame(t, turn, END_MARKER);
     return call;
 }
 
@@ -139,7 +139,7 @@ static const struct rung {
 SUITE("SESSION-1/3.2.7/precedence", .profile = &configured_device, CASES(rungs))
 {
     const struct rung *rung = case_row(t);
-    let_text(t, "winner", rung->winner);
+    let(t, "winner", rung->winner);
     expect_match(
         t, "the highest usable signal wins",
         match_call(t, rung->payload, text(t, "{\"session\": %s}", merged(t, SIGNALS, rung->changes))),
@@ -167,12 +167,12 @@ static Turn *say_with_signals(Case *t, const char *session)
 SUITE("SESSION-1/3.2.7/resolved-lang-travels", .profile = &configured_device, CASES(entries))
 {
     Turn *turn = say_with_signals(t, NULL);
-    Call *call = await_call(t, "third.match");
+    Call *call = given_call(t, "third.match");
     let(t, "resolved", json_at(call->args, "lang"));
     const char *told = J({"data": {"lang": "$resolved"}});
     claim(t, call, "$skill:go");
     expect_match(t, "the handler is told", given(t, "the claim is dispatched", turn, "$skill:go"), told);
-    expect_match(t, "observers of a match are told", look(t, turn, MATCHED), told);
+    expect_match(t, "observers of a match are told", await_frame(t, turn, MATCHED), told);
     finish_turn(t, turn);
 
     turn = say_with_signals(t, NULL);
@@ -193,7 +193,7 @@ SUITE("SESSION-1/3.2.7/signals-not-mutated", .profile = &configured_device)
 {
     Turn *turn = say(t, "$word", SIGNALS);
     given_unmatched(t, turn);
-    const Frame *end = look(t, turn, END_MARKER);
+    const Frame *end = await_frame(t, turn, END_MARKER);
     expect_carried(t, "the preference is unchanged", end, J({"lang": "pt-PT"}));
     expect_carried(t, "the observations are unchanged", end,
                    J({"stt_lang": "de-DE", "detected_lang": "fr-FR", "request_lang": "es-ES"}));
@@ -241,14 +241,14 @@ static const char *lang_of_handler(Case *t)
     Scope *scope;
     make_go_skill(t);
     Call *handler = run_go_handler(t, &scope, J({"lang": "fr-FR"}), J({"lang": "de-DE"}));
-    return json_string_value(invoke(t, handler, NULL, J({"@get": "conform_puppet:kept.$skill.lang"})));
+    return json_string_value(run_python(t, handler, PY(kept["$skill"].lang)));
 }
 
 static const char *lang_of_voice(Case *t)
 {
     Scope *request = emit(t, "ovos.utterance.speak.b64", J({"utterance": "$nonce", "lang": "fr-FR"}),
                           J({"session": {"lang": "de-DE"}}));
-    return json_text_at(look(t, request, "call voice.get_tts")->data, "lang");
+    return json_text_at(await_frame(t, request, "call voice.get_tts")->data, "lang");
 }
 
 static const struct reader {

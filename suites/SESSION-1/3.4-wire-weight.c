@@ -5,7 +5,7 @@ SUITE("SESSION-1/3.4/default-session-omitted", .needs = CORE | SKILLS)
 {
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     Scope *all = watch(t);
-    invoke(t, host(t), NULL, skill_method(t, "$skill", "speak", J(["$nonce"]), NULL));
+    run_python(t, host(t), skill_method(t, "$skill", "speak", J(["$nonce"]), NULL));
     expect_carried(t, "speech that a skill starts itself has no session",
                    given(t, "the skill speaks", all, as_spoken(t, all, SPEAK)), J("@absent"));
 }

@@ -27,23 +27,22 @@ SUITE("SESSION-1/3.5/tz-resolves-wall-clock", .profile = &configured_device, CAS
     Scope *scope;
     make_go_skill(t);
     Call *handler = run_go_handler(t, &scope, J({"lang": "en-US"}), place->session);
-    let_text(t, "zone", place->zone);
+    let(t, "zone", place->zone);
     expect_value(t, "the skill is told the zone",
-                 invoke(t, handler, NULL, J({"@get": "conform_puppet:kept.$skill.location_timezone"})),
-                 J("$zone"));
+                 run_python(t, handler, PY(kept["$skill"].location_timezone)), J("$zone"));
 
     Scope *all = watch(t);
-    invoke(t, handler, NULL,
-           skill_method(
-               t, "$skill", "schedule_event",
-               J([{"@handler": "$skill.alarm"}, {"@call": "datetime:datetime", "args": [2099, 1, 15, 7]}]),
-               J({"name": "alarm"})));
+    run_python(
+        t, handler,
+        skill_method(t, "$skill", "schedule_event",
+                     PY(from datetime import datetime; [handler("$skill.alarm"), datetime(2099, 1, 15, 7)]),
+                     J({"name": "alarm"})));
     const Frame *request = given(t, "the skill asks for an alarm", all,
                                  "ovos.scheduler.schedule|mycroft.scheduler.schedule_event");
     const char *instant = in_utc(t, request);
     expect_that(t, "an alarm at seven is at seven in that zone", g_str_equal(instant, place->seven_in_utc),
                 instant);
-    invoke(t, handler, NULL, skill_method(t, "$skill", "cancel_scheduled_event", J(["alarm"]), NULL));
+    run_python(t, handler, skill_method(t, "$skill", "cancel_scheduled_event", J(["alarm"]), NULL));
 }
 
 static const struct bad_key {
@@ -66,6 +65,6 @@ SUITE("SESSION-1/3.5/bad-key-dropped-alone", .needs = CORE, CASES(bad_keys))
 {
     const struct bad_key *row = case_row(t);
     say(t, "$word", text(t, "{\"location\": %s}", row->location));
-    expect_match(t, "a plugin reads the good keys only", look_for_call(t, "third.match")->frame,
+    expect_match(t, "a plugin reads the good keys only", await_call(t, "third.match")->frame,
                  text(t, "{\"data\": {\"session\": {\"location\": %s}}}", row->read));
 }

@@ -21,7 +21,7 @@ SUITE("SESSION-1/5/key-order-ignored", .needs = CORE, .alone = true)
                                        "{\"type\": \"%s\", \"data\": {\"utterances\": [\"$word\"]}, "
                                        "\"context\": {\"conform_tag\": \"$tag\", \"session\": %s}}",
                                        entry_topic(t), i ? with_keys_reversed(t, session) : session));
-        ends[i] = look(t, turn, END_MARKER);
+        ends[i] = await_frame(t, turn, END_MARKER);
     }
     given_match(t, "the first order is understood", ends[0],
                 J({"context": {"session": {"session_id": "$session", "site_id": "attic"}}}));
@@ -59,9 +59,9 @@ SUITE("SESSION-1/5/numbers-are-finite", .needs = CORE, .alone = true)
     send_member(t, "\"active_handlers\": [{\"skill_id\": \"$skill\", \"activated_at\": -1e999}]");
     send_member(t, "\"response_mode\": {\"skill_id\": \"$skill\", \"expires_at\": 1e999}");
     send_member(t, "\"location\": {\"lat\": 1e999}");
-    settle(t);
+    let_stack_finish(t);
     bool finite = true;
-    EACH_FRAME (frame, frames(t, all, "* from core"))
+    EACH_FRAME (frame, all_frames(t, all, "* from core"))
         finite &= !strstr(frame->raw, "Infinity") && !strstr(frame->raw, "NaN");
     expect_that(t, "core sends no infinity", finite, "it sends one");
 }

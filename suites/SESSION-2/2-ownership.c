@@ -39,7 +39,7 @@ SUITE("SESSION-2/2.2/named-session-not-kept", .needs = CORE, CASES(first_rounds)
     const struct first_round *round = case_row(t);
     const char *session = full_session(t);
     Turn *first = say(t, "$word", session);
-    Call *call = await_call(t, "first.match");
+    Call *call = given_call(t, "first.match");
     if (round->matched)
         claim(t, call, "$skill:go");
     else

@@ -4,7 +4,7 @@
 SUITE("SESSION-2/2.6/updated-session-applied", .needs = CORE)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"], "persona_id": "before"}));
-    Call *call = await_call(t, "first.match");
+    Call *call = given_call(t, "first.match");
     claim_with(t, call, "$skill:go",
                edited_session(t, call, J({"persona_id": "after", "output_lang": "fr-FR"})));
     given(t, "the claim is dispatched", turn, "$skill:go");
@@ -18,7 +18,7 @@ SUITE("SESSION-2/2.6/updated-session-applied", .needs = CORE)
                    J({"persona_id": "before"}));
 }
 
-#define WRITE_INTO_CONTEXT J({"@call": "context.session.__setitem__", "args": ["persona_id", "after"]})
+#define WRITE_INTO_CONTEXT PY(context.session.__setitem__("persona_id", "after"))
 
 static const struct writer {
     CaseInfo info;
@@ -26,19 +26,18 @@ static const struct writer {
 } writers[] = {
     {CASE("utterance-transformer"), "utterance-a.transform", WRITE_INTO_CONTEXT, "after"},
     {CASE("metadata-transformer"), "metadata-a.transform", WRITE_INTO_CONTEXT, "after"},
-    {CASE("declining-plugin"), "first.match",
-     J({"@call": "builtins:setattr", "args": [{"@get": "session"}, "persona_id", "after"]}), "before"},
+    {CASE("declining-plugin"), "first.match", PY(setattr(session, "persona_id", "after")), "before"},
 };
 
 SUITE("SESSION-2/2.6/writes-only-at-boundaries", .profile = &with_transformers, CASES(writers))
 {
     const struct writer *writer = case_row(t);
     Turn *turn = say(t, "$word", J({"pipeline": ["first", "second"], "persona_id": "before"}));
-    Call *call = await_call(t, writer->call);
-    invoke(t, call, NULL, writer->write);
+    Call *call = given_call(t, writer->call);
+    run_python(t, call, writer->write);
     dismiss(t, call);
-    claim(t, await_call(t, "second.match"), "$skill:go");
-    let_text(t, "result", writer->result);
+    claim(t, given_call(t, "second.match"), "$skill:go");
+    let(t, "result", writer->result);
     expect_carried(t, "a write counts only if it is made at a boundary",
                    given(t, "the claim is dispatched", turn, "$skill:go"), J({"persona_id": "$result"}));
     finish_turn(t, turn);
@@ -54,15 +53,14 @@ SUITE("SESSION-2/2.6/handler-writes-ride-on", .needs = CORE | SKILLS)
     /* Older releases overwrite the session with that of each frame that comes back from the bus. */
     let_stack_react(t);
     write_context_entry(t, handler, "new", J({"value": "a"}));
-    invoke(t, handler, NULL, J({"@call": "own_session.intent_context.pop", "args": ["gone"]}));
-    invoke(t, handler, NULL,
-           J({"@call": "builtins:setattr", "args": [{"@get": "own_session"}, "persona_id", "after"]}));
-    invoke(t, handler, "forward", J({"@call": "message.forward", "args": ["conform.forward"]}));
-    invoke(t, handler, "reply", J({"@call": "message.reply", "args": ["conform.reply"]}));
-    invoke(t, handler, "response", J({"@call": "message.response"}));
+    run_python(t, handler, PY(own_session.intent_context.pop("gone")));
+    run_python(t, handler, PY(setattr(own_session, "persona_id", "after")));
+    run_python(t, handler, PY(forward = message.forward("conform.forward")));
+    run_python(t, handler, PY(reply = message.reply("conform.reply")));
+    run_python(t, handler, PY(response = message.response()));
     for (const char *const *how = (const char *const[]){"forward", "reply", "response", NULL}; *how; how++)
         expect_value(t, text(t, "%s carries the write", *how),
-                     invoke(t, handler, NULL, text(t, "{\"@get\": \"%s.context.session\"}", *how)),
+                     run_python(t, handler, text(t, "{\"@get\": \"%s.context.session\"}", *how)),
                      J({"intent_context": {"old": "@object", "new": {"value": "a"}, "gone": "@empty"},
                         "persona_id": "after"}));
 }
@@ -100,9 +98,9 @@ SUITE("SESSION-2/2.6/stray-events-change-nothing", .needs = CORE, CASES(rounds))
     const struct round *round = case_row(t);
     if (round->info.alone)
         use_fresh_default_session(t);
-    let_text(t, "its_id", expand(t, round->id));
+    let(t, "its_id", expand(t, round->id));
     Turn *turn = say(t, "$word", J({"session_id": "$its_id", "pipeline": ["first"], "persona_id": "mine"}));
-    Call *call = await_call(t, "first.match");
+    Call *call = given_call(t, "first.match");
     send_strays(t, call->frame);
     claim(t, call, "$skill:go");
     const char *untouched = J({"persona_id": "mine", "site_id": {"@not": "stale"},

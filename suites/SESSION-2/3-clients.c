@@ -6,7 +6,7 @@ SUITE("SESSION-2/3.2/every-message-has-session", .needs = CORE | SKILLS)
     Turn *turn;
     make_go_skill(t);
     Call *handler = turn_to_go_handler(t, &turn, J({"persona_id": "$id"}));
-    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["hello"]), NULL));
+    run_python(t, handler, skill_method(t, "$skill", "speak", J(["hello"]), NULL));
     dismiss(t, handler);
     given(t, "the turn ends", turn, END_MARKER);
     const char *valid = J({"session_id": "$session", "persona_id": "$id"});
@@ -17,7 +17,7 @@ SUITE("SESSION-2/3.2/every-message-has-session", .needs = CORE | SKILLS)
     expect_all_carry(t, "each message of an unmatched turn has it", turn, "*", valid);
 
     answer_by_raising(t, turn_to_go_handler(t, &turn, J({"persona_id": "$id"})), "broken");
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     expect_all_carry(t, "each message of a failed turn has it", turn, "*", valid);
 }
 
@@ -42,22 +42,21 @@ SUITE("SESSION-2/3.3/end-marker-has-final-session", .profile = &with_transformer
     const struct ending *ending = case_row(t);
     const char *final = J({"session_id": "$session", "site_id": "attic", "persona_id": "transformer"});
     Turn *turn = say(t, "$word", J({"pipeline": ["first"], "site_id": "attic"}));
-    Call *call = await_call(t, "utterance-a.transform");
-    invoke(t, call, NULL, J({"@call": "context.session.__setitem__", "args": ["persona_id", "transformer"]}));
+    Call *call = given_call(t, "utterance-a.transform");
+    run_python(t, call, PY(context.session.__setitem__("persona_id", "transformer")));
     if (ending->how == IS_CANCELLED)
-        answer(t, call, J({"@tuple": [[], {"canceled": true, "cancel_reason": "other"}]}));
+        answer(t, call, PY(([], {"canceled": True, "cancel_reason": "other"})));
     else
         dismiss(t, call);
 
     if (ending->how != IS_CANCELLED) {
-        call = await_call(t, "metadata-a.transform");
-        invoke(t, call, NULL,
-               J({"@call": "context.session.__setitem__", "args": ["fallback_handlers", ["metadata"]]}));
+        call = given_call(t, "metadata-a.transform");
+        run_python(t, call, PY(context.session.__setitem__("fallback_handlers", ["metadata"])));
         dismiss(t, call);
         final = merged(t, final, J({"fallback_handlers": ["metadata"]}));
     }
     if (ending->how == COMPLETES || ending->how == FAILS) {
-        call = await_call(t, "first.match");
+        call = given_call(t, "first.match");
         claim_with(t, call, "$skill:go", edited_session(t, call, J({"output_lang": "fr-FR"})));
         const char *written = J({"intent_context": {"handler": {"value": null}}});
         forward_from(t, given(t, "the claim is dispatched", turn, "$skill:go"),
@@ -65,5 +64,5 @@ SUITE("SESSION-2/3.3/end-marker-has-final-session", .profile = &with_transformer
                      NULL, text(t, "{\"session\": %s}", written));
         final = merged(t, merged(t, final, written), J({"output_lang": "fr-FR"}));
     }
-    expect_carried(t, "the end marker has every change", look(t, turn, END_MARKER), final);
+    expect_carried(t, "the end marker has every change", await_frame(t, turn, END_MARKER), final);
 }

@@ -87,7 +87,7 @@ static void expect_handlers_persona_stored(Case *t)
     const char *written = J({"session": {"persona_id": "$id"}});
     forward_from(t, dispatch, SPEAK, J({"utterance": "$word", "lang": "en-US"}), written);
     complete_handler(t, dispatch, written);
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     expect_carried(t, "a handler's persona_id is stored", unmatched_turn(t, NO_SESSION),
                    J({"persona_id": "$id"}));
 }
@@ -106,18 +106,18 @@ SUITE("SESSION-2/5.1/lifecycle-writes-stored", .profile = &with_transformers, .a
         return;
     }
     Turn *turn = say(t, "$word", J({"session_id": "default", "pipeline": ["first"]}));
-    Call *call = await_call(t, "utterance-a.transform");
-    invoke(t, call, NULL, J({"@call": "context.session.__setitem__", "args": ["site_id", "$id"]}));
+    Call *call = given_call(t, "utterance-a.transform");
+    run_python(t, call, PY(context.session.__setitem__("site_id", $id)));
     dismiss(t, call);
-    call = await_call(t, "metadata-a.transform");
-    invoke(t, call, NULL, J({"@call": "context.session.__setitem__", "args": ["persona_id", "$id"]}));
+    call = given_call(t, "metadata-a.transform");
+    run_python(t, call, PY(context.session.__setitem__("persona_id", $id)));
     dismiss(t, call);
-    call = await_call(t, "first.match");
+    call = given_call(t, "first.match");
     claim_with(t, call, "$skill:go", edited_session(t, call, J({"output_lang": "fr-FR"})));
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     let_store_settle(t, turn, dispatch);
     complete_handler(t, dispatch, J({"session": {"intent_context": {"$id": {"value": null}}}}));
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
 
     const Frame *next = unmatched_turn(t, NO_SESSION);
     expect_carried(t, "a transformer's write is stored", next, J({"persona_id": "$id"}));
@@ -138,12 +138,12 @@ SUITE("SESSION-2/5.1/updated-session-replaces", .needs = CORE, CASES(rounds))
     const struct round *round = case_row(t);
     if (round->info.alone)
         use_fresh_default_session(t);
-    let_text(t, "its_id", expand(t, round->id));
+    let(t, "its_id", expand(t, round->id));
     /* A change of language would make core broadcast the old store, and take that back at any moment. */
     Turn *turn = say(t, "$word", merged(t, full_default_session(t), J({"session_id": "$its_id"})));
-    claim_with(t, await_call(t, "first.match"), "$skill:go",
-               J({"updated_session": {"@call": "ovos_bus_client.session:Session.deserialize",
-                                      "args": [{"session_id": "$its_id", "output_lang": "fr-FR"}]}}));
+    claim_with(
+        t, given_call(t, "first.match"), "$skill:go",
+        PY(from ovos_bus_client.session import Session; {"updated_session": Session.deserialize({"session_id": $its_id, "output_lang": "fr-FR"})}));
     /* The pipeline, the chains, the denylists and the site are left out: other specs protect them. */
     const char *replaced =
         J({"output_lang": "fr-FR", "persona_id": "@absent", "intent_context": "@empty", "response_mode": "@empty",

@@ -33,7 +33,7 @@ SUITE("SESSION-2/6.2/session-propagated", .needs = CORE)
     expect_all_carry(t, "each message of the turn has it unchanged", turn, "* from core", unchanged);
 
     fail_handler(t, dispatch_to(t, &turn, "$skill:go", session), "broken");
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     expect_all_carry(t, "so has each of a failed turn", turn, "* from core", unchanged);
 
     turn = say(t, "$word", session);

@@ -13,7 +13,7 @@ SUITE("STOP-1/3.1/one-broadcast", .needs = CORE)
 
 SUITE("STOP-1/3.1/match-identity", .needs = CORE)
 {
-    let_text(t, "plugin", STOP_PLUGIN);
+    let(t, "plugin", STOP_PLUGIN);
     Turn *targeted = run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"), "-$skill_a +$skill_b");
     finish_poll(t, targeted);
     expect_one(t, "a stop is dispatched to its target", targeted, "$skill_b:stop");
@@ -61,7 +61,7 @@ SUITE("STOP-1/3.1/poll-inside-match", .needs = CORE)
     Poll *poll = open_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"));
     expect_winner(t, "the pongs decide the match", cast_votes(t, poll, "-$skill_a +$skill_b"),
                   "$skill_b:stop");
-    expect_order(t, "the ping precedes the match", poll->ping, look(t, poll->turn, MATCHED));
+    expect_order(t, "the ping precedes the match", poll->ping, await_frame(t, poll->turn, MATCHED));
 }
 
 SUITE("STOP-1/3.2/stop-everything", .needs = CORE)

@@ -33,7 +33,7 @@ SUITE("STOP-1/4.2/idle-skill-does-not-claim", .needs = CORE | SKILLS)
     Turn *busy;
     given_match(t, "the busy skill claims", poll_real_skill(t, &stop_poll, &busy),
                 J({"data": {"can_handle": true}}));
-    answer(t, await_call(t, STOP_OF_SKILL), "true");
+    answer(t, given_call(t, STOP_OF_SKILL), "true");
 
     const char *session = merged(t, engaged(t, "$skill $skill_plain"), J({"session_id": "$session_idle"}));
     Poll *idle = open_poll(t, &stop_poll, session);

@@ -30,11 +30,11 @@ SUITE("STOP-1/4.3/other-sessions-go-on", .needs = CORE | SKILLS)
     let_stack_react(t);
 
     say_to(t, &stop_poll, engaged(t, "$skill"));
-    given_match(t, "the stopped session's question ends", await_value(t, stopped->handler),
+    given_match(t, "the stopped session's question ends", await_python(t, stopped->handler),
                 J({"data": {"value": null}}));
     let_stack_react(t);
     poll_dispatch(t, answer_question(t, other));
-    expect_match(t, "the other session's question gets its answer", await_value(t, other->handler),
+    expect_match(t, "the other session's question gets its answer", await_python(t, other->handler),
                  J({"data": {"value": "$word"}}));
 }
 
@@ -52,7 +52,7 @@ SUITE("STOP-1/4.3/duplicate-is-a-no-op", .needs = CORE | SKILLS, CASES(repeats))
     const char *session = through_all_tiers(t, engaged(t, "$skill"));
     make_stoppable_skill(t);
     say(t, repeat->utterance, session);
-    await_call(t, STOP_OF_SKILL);
+    given_call(t, STOP_OF_SKILL);
     let_stack_react(t);
 
     /* The first call stays open: the skill is still stopping. */
@@ -82,8 +82,8 @@ SUITE("STOP-1/4.4/self-pruning", .needs = CORE | SKILLS)
     teach_to_ask(t);
     Turn *turn;
     dispatch_to(t, &turn, "$skill:ask", engaged(t, "$skill_other"));
-    Call *handler = await_call(t, "$skill.ask");
-    invoke(t, handler, NULL, skill_method(t, "$skill", "deactivate", NULL, NULL));
+    Call *handler = given_call(t, "$skill.ask");
+    run_python(t, handler, skill_method(t, "$skill", "deactivate", NULL, NULL));
     let_stack_react(t);
     dismiss(t, handler);
     expect_listed(t, "the skill has left the list", given(t, "the turn ends", turn, END_MARKER),

@@ -44,11 +44,11 @@ SUITE("STOP-1/5.1/global-when-nothing-is-active", .needs = CORE, CASES(idle_sess
 
 SUITE("STOP-1/5.2/session-is-cleaned", .needs = CORE, .smoke = true)
 {
-    let_text(t, "plugin", STOP_PLUGIN);
+    let(t, "plugin", STOP_PLUGIN);
     Turn *turn =
         say_stop_everything(t, with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_b", 60));
     expect_match(t, "on the dispatch", given_winner(t, "the stop is global", turn, GLOBAL_STOP), CLEANED);
-    expect_match(t, "on the end marker", look(t, turn, END_MARKER), CLEANED);
+    expect_match(t, "on the end marker", await_frame(t, turn, END_MARKER), CLEANED);
 
     const char *others = J({"persona_id": "$id", "intent_context": {"topic": {"value": "$word"}}});
     turn = say_to(t, &stop_poll, merged(t, handler_list(t, "converse_handlers", "$skill_a"), others));
@@ -100,6 +100,6 @@ SUITE("STOP-1/5.3/skills-cease", .needs = CORE | SKILLS, .alone = true)
     emit(t, BROADCAST, NULL, NULL);
     Call *stop = expect_call(t, "the skill hears the broadcast", STOP_OF_SKILL);
     dismiss(t, stop);
-    expect_match(t, "its open question ends", await_value(t, question->handler),
+    expect_match(t, "its open question ends", await_python(t, question->handler),
                  J({"data": {"value": null}}));
 }

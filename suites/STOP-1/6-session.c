@@ -7,7 +7,7 @@ SUITE("STOP-1/6.1/response-mode-cleared", .needs = CORE)
     expect_match(t, "the target's entry is removed",
                  given_winner(t, "the holder is stopped", turn, "$skill_holder:stop"),
                  J({"context": {"session": {"response_mode": "@absent"}}}));
-    expect_match(t, "it is still gone at the end", look(t, turn, END_MARKER),
+    expect_match(t, "it is still gone at the end", await_frame(t, turn, END_MARKER),
                  J({"context": {"session": {"response_mode": "@absent"}}}));
 
     let(t, "mode", json_at(parse(t, session), "response_mode"));
@@ -15,7 +15,7 @@ SUITE("STOP-1/6.1/response-mode-cleared", .needs = CORE)
     expect_match(t, "another skill's entry is kept",
                  given_winner(t, "the other is stopped", turn, "$skill_a:stop"),
                  J({"context": {"session": {"response_mode": "$mode"}}}));
-    expect_match(t, "it is still there at the end", look(t, turn, END_MARKER),
+    expect_match(t, "it is still there at the end", await_frame(t, turn, END_MARKER),
                  J({"context": {"session": {"response_mode": "$mode"}}}));
 }
 
@@ -25,7 +25,8 @@ SUITE("STOP-1/6.2/only-the-target-is-drained", .needs = CORE)
     Turn *turn = run_poll(t, &stop_poll, session, "-$skill_a +$skill_b +$skill_c");
     const Frame *dispatch = given_winner(t, "the middle entry is stopped", turn, "$skill_b:stop");
     expect_listed(t, "on the dispatch", dispatch, "active_handlers", "$skill_a $skill_c");
-    expect_listed(t, "on the end marker", look(t, turn, END_MARKER), "active_handlers", "$skill_a $skill_c");
+    expect_listed(t, "on the end marker", await_frame(t, turn, END_MARKER), "active_handlers",
+                  "$skill_a $skill_c");
 
     json_t *others = json_at(parse(t, session), "active_handlers");
     json_array_remove(others, 1);
@@ -56,15 +57,13 @@ SUITE("STOP-1/6.3/denied-skill-skipped", .needs = CORE, CASES(rounds))
  * asked for its Match. Gives the Match's topic, or NULL. */
 static const char *plugins_own_match(Case *t, const char *session)
 {
-    let_text(t, "plugin", STOP_PLUGIN);
+    let(t, "plugin", STOP_PLUGIN);
     say_to(t, &stop_poll, merged(t, session, J({"pipeline": ["first"]})));
-    Call *inside_core = await_call(t, "first.match");
-    invoke(t, inside_core, "stop",
-           J({"@call": "ovos_plugin_manager.pipeline:OVOSPipelineFactory.load_plugin", "args": ["$plugin"],
-              "kwargs": {"bus": {"@call": "ovos_utils.fakebus:FakeBus"}}}));
-    const json_t *match =
-        invoke(t, inside_core, NULL,
-               J({"@call": "stop.match_high", "args": [["stop"], "en-US", {"@get": "message"}]}));
+    Call *inside_core = given_call(t, "first.match");
+    run_python(
+        t, inside_core,
+        PY(from ovos_plugin_manager.pipeline import OVOSPipelineFactory; from ovos_utils.fakebus import FakeBus; stop = OVOSPipelineFactory.load_plugin($plugin, bus=FakeBus())));
+    const json_t *match = run_python(t, inside_core, PY(stop.match_high(["stop"], "en-US", message)));
     dismiss(t, inside_core);
     return json_text_at(match, "match_type");
 }
@@ -87,8 +86,8 @@ static Turn *stop_with_denied(Case *t, const struct denial *denial, const char *
 SUITE("STOP-1/6.3/denied-intent-not-matched", .needs = CORE, CASES(denials))
 {
     const struct denial *denial = case_row(t);
-    let_text(t, "topic", expand(t, denial->topic));
-    let_text(t, "plugin", STOP_PLUGIN);
+    let(t, "topic", expand(t, denial->topic));
+    let(t, "plugin", STOP_PLUGIN);
     expect_winner(
         t, "bare names and other pairs deny nothing",
         stop_with_denied(t, denial, J(["stop", "global_stop", "$plugin:stop", "$skill:global_stop"])),

@@ -3,7 +3,7 @@
 
 SUITE("STOP-1/7/stop-stage-first", .needs = CORE)
 {
-    let_text(t, "plugin", STOP_PLUGIN);
+    let(t, "plugin", STOP_PLUGIN);
     expect_value(t, "the default pipeline starts with the high tier", shipped_pipeline(t),
                  J({"@first": {"@either": ["$plugin-high", "stop_high"]}}));
 }

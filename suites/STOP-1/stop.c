@@ -2,7 +2,7 @@
 
 const char *through_all_tiers(Case *t, const char *session)
 {
-    let_text(t, "plugin", STOP_PLUGIN);
+    let(t, "plugin", STOP_PLUGIN);
     return merged(t, session, J({"pipeline": ["$plugin-high", "$plugin-medium", "$plugin-low"]}));
 }
 

@@ -41,8 +41,8 @@ SUITE("TOOLS-1/4.1/one-answer-per-toolbox", WITH_TOOLBOXES, CASES(histories))
 static void restore_boxes(Case *t, G_GNUC_UNUSED void *data)
 {
     const Scope *discovery = ask_tools(t, DISCOVER, NULL).scope;
-    look(t, discovery, discovery_of(t, "box-a"));
-    look(t, discovery, discovery_of(t, "box-b"));
+    await_frame(t, discovery, discovery_of(t, "box-a"));
+    await_frame(t, discovery, discovery_of(t, "box-b"));
 }
 
 SUITE("TOOLS-1/4.1/discovery-refreshes", WITH_TOOLBOXES, .alone = true)
@@ -50,16 +50,16 @@ SUITE("TOOLS-1/4.1/discovery-refreshes", WITH_TOOLBOXES, .alone = true)
     defer(t, restore_boxes, NULL);
     const Scope *first = ask_tools(t, DISCOVER, NULL).scope;
     given(t, "a first discovery is answered", first, discovery_of(t, "box-a"));
-    look(t, first, discovery_of(t, "box-b"));
+    await_frame(t, first, discovery_of(t, "box-b"));
     always_answer(t, "box-a.discover_tools", J(["shared", "$word"]));
     always_answer(t, "box-b.discover_tools", J(["$word2"]));
     const Scope *discovery = ask_tools(t, DISCOVER, NULL).scope;
-    const Frame *answer = look(t, discovery, discovery_of(t, "box-a"));
+    const Frame *answer = await_frame(t, discovery, discovery_of(t, "box-a"));
     expect_that(t, "the new tool is listed",
                 matches(t, answer->data, J({"tools": {"@has": {"name": "$word"}}})), "it is not");
     expect_that(t, "the old one is gone",
                 !matches(t, answer->data, J({"tools": {"@has": {"name": "only_a"}}})), "it is listed");
-    expect_match(t, "the other toolbox is refreshed too", look(t, discovery, discovery_of(t, "box-b")),
+    expect_match(t, "the other toolbox is refreshed too", await_frame(t, discovery, discovery_of(t, "box-b")),
                  J({"data": {"tools": [{"name": "$word2"}]}}));
 }
 
@@ -119,9 +119,9 @@ SUITE("TOOLS-1/4.2/result-or-error", WITH_TOOLBOXES, CASES(outcomes))
     ToolRequest request = call_tool(
         t, "box-a", merged(t, J({"name": "only_a", "kwargs": {"word": "$nonce"}}), outcome->request));
     if (g_strcmp0(outcome->output, RAISES) == 0)
-        answer_by_raising(t, await_call(t, "box-a.only_a"), "$word");
+        answer_by_raising(t, given_call(t, "box-a.only_a"), "$word");
     else if (outcome->output)
-        answer(t, await_call(t, "box-a.only_a"), outcome->output);
+        answer(t, given_call(t, "box-a.only_a"), outcome->output);
     else
         expect_none(t, "no tool runs", request.scope, "call box-*.only_*");
     expect_match(t, "it has one of the two", expect_one(t, "one answer", request.scope, request.answers),
@@ -133,7 +133,7 @@ SUITE("TOOLS-1/4.2/result-or-error", WITH_TOOLBOXES, CASES(outcomes))
 SUITE("TOOLS-1/4.2/error-names-the-exception", WITH_TOOLBOXES)
 {
     ToolRequest request = call_tool(t, "box-a", J({"name": "only_a", "kwargs": {"word": "$nonce"}}));
-    answer_by_raising(t, await_call(t, "box-a.only_a"), "$word");
+    answer_by_raising(t, given_call(t, "box-a.only_a"), "$word");
     expect_value(t, "the error has the class and the message", given_tool_answer(t, request),
                  J({"error": {"@regex": "^LookupError: $word"}, "result": "@absent"}));
 }

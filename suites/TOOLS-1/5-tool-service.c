@@ -13,7 +13,7 @@ SUITE("TOOLS-1/5/service-subscribes", WITH_TOOLBOXES, .alone = true)
         ToolRequest request = ask_tools(t, text(t, "ovos.tools.%s", verbs[i]), J({"name": "only_a"}));
         expect_one(t, text(t, "%s is answered once", verbs[i]), request.scope, request.answers);
         expect_match(t, text(t, "the answer to %s goes back to the caller", verbs[i]),
-                     peek(t, request.scope, request.answers),
+                     first_frame(t, request.scope, request.answers),
                      J({"context": {"destination": "$peer", "session": {"session_id": "$session"}}}));
     }
 }
@@ -90,7 +90,7 @@ SUITE("TOOLS-1/5/error-texts", WITH_TOOLBOXES)
 
     ToolRequest request =
         ask_tools(t, "ovos.tools.invoke", J({"name": "only_a", "args": {"word": "$nonce"}}));
-    answer_by_raising(t, await_call(t, "box-a.only_a"), "$word2");
+    answer_by_raising(t, given_call(t, "box-a.only_a"), "$word2");
     expect_value(t, "invoke of a tool that raises", given_tool_answer(t, request),
                  J({"name": "only_a", "error": {"@regex": "^LookupError: $word2"}, "result": "@absent"}));
 }

@@ -13,6 +13,6 @@ SUITE("TOOLS-1/6/predecessor-still-answered", WITH_TOOLBOXES)
                  J({"type": "box-b.shared", "data": {"word": "$nonce"}}));
 
     request = ask_tools(t, "ovos.persona.tools.box-a.call", J({"name": "only_b"}));
-    expect_match(t, "a failure is answered too", look(t, request.scope, request.answers),
+    expect_match(t, "a failure is answered too", await_frame(t, request.scope, request.answers),
                  J({"data": {"toolbox_id": "box-a", "error": "@text", "result": "@absent"}}));
 }

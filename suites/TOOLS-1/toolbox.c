@@ -11,9 +11,9 @@ static const char *find_call_dialect(Case *t)
     const char *data = J({"toolbox_id": "box-a", "name": "only_a", "kwargs": {"word": "$nonce"}});
     ToolRequest current = ask_tools(t, TOOL_CALL, data);
     ToolRequest legacy = ask_tools(t, "ovos.persona.tools.box-a.call", data);
-    if (!look(t, current.scope, current.answers)->missing)
+    if (!await_frame(t, current.scope, current.answers)->missing)
         return "spec";
-    return peek(t, legacy.scope, legacy.answers)->missing ? "spec" : "legacy";
+    return first_frame(t, legacy.scope, legacy.answers)->missing ? "spec" : "legacy";
 }
 
 ToolRequest call_tool(Case *t, const char *toolbox, const char *data)

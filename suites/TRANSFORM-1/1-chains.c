@@ -14,7 +14,7 @@ SUITE("TRANSFORM-1/1/output-feeds-the-next", CASES(every_chain))
     /* Whatever their order, each is given the word of the one that ran before it. */
     const char *word = NULL;
     int place = 0;
-    EACH_FRAME (call, frames(t, pass->scope, "call ${chain}-*.transform")) {
+    EACH_FRAME (call, all_frames(t, pass->scope, "call ${chain}-*.transform")) {
         if (place++)
             expect_artifact(t, text(t, "transformer %d gets its forerunner's output", place), call, word);
         word = g_str_has_suffix(call->type, "early.transform")    ? "$word2"
@@ -48,7 +48,7 @@ SUITE("TRANSFORM-1/1.3/changes-are-stamped", CASES(every_chain))
     const Pass *pass = run_pass(t, NULL);
 
     json_t *ids = parse(t, "[]");
-    EACH_FRAME (call, frames(t, pass->scope, "call ${chain}-*.transform"))
+    EACH_FRAME (call, all_frames(t, pass->scope, "call ${chain}-*.transform"))
         json_array_append_new(ids, json_stringn(call->type, strlen(call->type) - strlen(".transform")));
     given_that(t, "the chain runs", json_array_size(ids), "missing");
     let(t, "touched_by", ids);
@@ -64,8 +64,7 @@ SUITE("TRANSFORM-1/1.3/emissions-are-stamped", CASES(core_cases))
     const Scope *all = watch(t);
     Pass *pass = start_pass(t, NULL, NULL);
     Call *call = reach(t, pass, "middle");
-    invoke(t, call, NULL, J({"@call": "self.bus.emit",
-                             "args": [{"@call": "ovos_bus_client.message:Message", "args": ["$id"]}]}));
+    run_python(t, call, PY(from ovos_bus_client.message import Message; self.bus.emit(Message($id))));
     dismiss(t, call);
     finish_pass(t, pass);
 
@@ -93,8 +92,8 @@ SUITE("TRANSFORM-1/2/whole-chain-before-next-stage", CASES(every_chain))
     let_stack_react(t);
     const char *next_stage = pass->next_stage->type;
     expect_that(t, "it waits for a slow transformer",
-                peek(t, held->scope, next_stage)->missing &&
-                    peek(t, held->scope, text(t, "call %s", next_stage))->missing,
+                first_frame(t, held->scope, next_stage)->missing &&
+                    first_frame(t, held->scope, text(t, "call %s", next_stage))->missing,
                 "it went on");
     dismiss(t, last);
     finish_pass(t, held);
@@ -109,6 +108,6 @@ SUITE("TRANSFORM-1/2/lifecycle-order", CASES(one_turn), .smoke = true)
     expect_sequence(
         t, "utterance, metadata, matching, intent", turn, "call *-middle.transform|first.match",
         "utterance-middle.transform metadata-middle.transform first.match intent-middle.transform");
-    expect_none(t, "the first two chains do not overlap", after(t, turn, peek(t, turn, "call metadata-*")),
-                "call utterance-*");
+    expect_none(t, "the first two chains do not overlap",
+                after(t, turn, first_frame(t, turn, "call metadata-*")), "call utterance-*");
 }

@@ -8,10 +8,9 @@ SUITE("TRANSFORM-1/3/context-in-and-out", CASES(chains_with_context))
 {
     Chain chain = take_chain(t);
     /* What a transformer returns may replace the context, so it hands back all that it was given. */
-    let(t, "whole",
-        parse(t, J({"@call": "builtins:dict", "args": [{"@get": "context"}], "kwargs": {"added": "$id2"}})));
+    let(t, "whole", parse(t, PY(dict(context, added=$id2))));
     always_return(t, "middle",
-                  chain == UTTERANCE_CHAIN  ? J({"@tuple": [["$word2"], "$whole"]})
+                  chain == UTTERANCE_CHAIN  ? PY(([$word2], $whole))
                   : chain == METADATA_CHAIN ? J("$whole")
                                             : output_of(t, "$word2", J({"added": "$id2"})));
     const Pass *pass =
@@ -24,9 +23,10 @@ SUITE("TRANSFORM-1/3/context-in-and-out", CASES(chains_with_context))
     if (chain == AUDIO_CHAIN)
         return;
     expect_match(t, "what was there stays", pass->downstream, J({"context": {"note": "$id"}}));
-    expect_match(t, "the next transformer sees both",
-                 peek(t, after(t, pass->scope, call_of(t, pass, "middle")), "call ${chain}-*.transform"),
-                 J({"context": {"note": "$id", "added": "$id2"}}));
+    expect_match(
+        t, "the next transformer sees both",
+        first_frame(t, after(t, pass->scope, call_of(t, pass, "middle")), "call ${chain}-*.transform"),
+        J({"context": {"note": "$id", "added": "$id2"}}));
 }
 
 SUITE("TRANSFORM-1/3.2/candidates", CASES(utterance_chain))
@@ -36,13 +36,13 @@ SUITE("TRANSFORM-1/3.2/candidates", CASES(utterance_chain))
     Call *call = reach(t, pass, "middle");
     expect_value(t, "it gets every candidate, in order", call->args,
                  J({"utterances": ["$word", "$word2", "$word3"]}));
-    answer(t, call, J({"@tuple": [["$word3", "$word4"], {}]}));
+    answer(t, call, PY(([$word3, $word4], {})));
     expect_match(t, "a new list is what is matched", finish_pass(t, pass)->next_stage,
                  J({"data": {"utterances": ["$word3", "$word4"]}}));
 
     pass = start_pass(t, NULL, NULL);
     call = reach(t, pass, "middle");
-    invoke(t, call, NULL, J({"@call": "utterances.insert", "args": [0, "$word5"]}));
+    run_python(t, call, PY(utterances.insert(0, $word5)));
     dismiss(t, call);
     expect_match(t, "so is one that was changed in place", finish_pass(t, pass)->next_stage,
                  J({"data": {"utterances": ["$word5", "$word"]}}));
@@ -53,7 +53,7 @@ SUITE("TRANSFORM-1/3.2/empty-list-is-no-cancellation", CASES(utterance_chain))
 {
     take_chain(t);
     Pass *pass = start_pass(t, NULL, J({"session": {"pipeline": ["second"]}}));
-    answer(t, reach(t, pass, "late"), J({"@tuple": [[], {}]}));
+    answer(t, reach(t, pass, "late"), PY(([], {})));
     const char *unmatched = as_spoken(t, pass->scope, UNMATCHED);
     expect_sequence(t, "it ends as unmatched", pass->scope,
                     text(t, "%s|" CANCELLED "|" END_MARKER, unmatched), text(t, "%s " END_MARKER, unmatched));
@@ -65,9 +65,9 @@ SUITE("TRANSFORM-1/3.3/any-change-stands", CASES(metadata_chain))
     const char *context = J({"changed": 1, "dropped": 1, "source": "$peer", "destination": "skills"});
     Pass *pass = start_pass(t, NULL, context);
     Call *call = reach(t, pass, "middle");
-    invoke(t, call, NULL, J({"@call": "context.pop", "args": ["dropped"]}));
-    invoke(t, call, NULL, J({"@call": "context.update", "args": [{"changed": 2, "source": "$peer2"}]}));
-    answer(t, call, J({"@get": "context"}));
+    run_python(t, call, PY(context.pop("dropped")));
+    run_python(t, call, PY(context.update({"changed": 2, "source": $peer2})));
+    answer(t, call, PY(context));
     finish_pass(t, pass);
     expect_match(t, "keys that are changed and removed in place", pass->next_stage,
                  J({"context": {"changed": 2, "dropped": "@absent"}}));
@@ -76,9 +76,9 @@ SUITE("TRANSFORM-1/3.3/any-change-stands", CASES(metadata_chain))
 
     pass = start_pass(t, NULL, context);
     call = reach(t, pass, "middle");
-    invoke(t, call, "replacement", J({"@call": "context.copy"}));
-    invoke(t, call, NULL, J({"@call": "replacement.pop", "args": ["dropped"]}));
-    answer(t, call, J({"@get": "replacement"}));
+    run_python(t, call, PY(replacement = context.copy()));
+    run_python(t, call, PY(replacement.pop("dropped")));
+    answer(t, call, PY(replacement));
     expect_match(t, "a key that a replacement leaves out", finish_pass(t, pass)->next_stage,
                  J({"context": {"dropped": "@absent"}}));
 }
@@ -91,7 +91,7 @@ SUITE("TRANSFORM-1/3.4/match-in-and-out", CASES(intent_chain))
     expect_value(t, "it gets the plugin's Match", json_at(call->args, "intent"),
                  J({"skill_id": "$skill", "match_type": "$skill:go", "utterance": "$word_said",
                     "match_data": {"mark": "$word"}}));
-    invoke(t, call, NULL, J({"@call": "intent.match_data.update", "args": [{"added": "$word2"}]}));
+    run_python(t, call, PY(intent.match_data.update({"added": $word2})));
     dismiss(t, call);
     const json_t *data = finish_pass(t, pass)->next_stage->data;
     expect_value(t, "the dispatch has the added slot beside the engine's", json_at(data, "slots") ?: data,
@@ -102,18 +102,17 @@ SUITE("TRANSFORM-1/3.4/engine-writes-first", CASES(intent_chain))
 {
     take_chain(t);
     Pass *pass = start_pass(t, NULL, J({"session": {"intent_context": {"stale": {"value": "$word"}}}}));
-    Call *match = await_call(t, "first.match");
+    Call *match = given_call(t, "first.match");
     const char *written = J({"intent_context": {"topic": {"value": "$word2"}, "kept": {"value": "$word3"}}});
     claim_with(t, match, "$skill:go", edited_session(t, match, written));
     Call *call = reach(t, pass, "early");
-    let_text(t, "held", json_at(call->args, "session") ? "session" : "intent.updated_session");
+    let(t, "held", json_at(call->args, "session") ? "session" : "intent.updated_session");
     const json_t *held = json_at(call->args, expand(t, "$held"));
     expect_value(t, "it sees the context that the engine wrote", held,
                  merged(t, written, J({"intent_context": {"stale": "@absent"}})));
 
     /* An orchestrator that applied the engine's writes after the chain would undo this one. */
-    evaluate(t, call, NULL,
-             J({"@call": "$held.intent_context.__setitem__", "args": ["topic", {"value": "$word4"}]}));
+    try_python(t, call, PY($held.intent_context.__setitem__("topic", {"value": $word4})));
     dismiss(t, call);
     expect_value(t, "what it writes lands on top of the engine's",
                  json_at(finish_pass(t, pass)->next_stage->context, "session"),
@@ -135,16 +134,17 @@ SUITE("TRANSFORM-1/3.4/identity-is-enforced", CASES(hijacks))
 {
     const struct hijack *hijack = case_row(t);
     take_chain(t);
-    let_text(t, "field", hijack->field);
-    let_text(t, "value", expand(t, hijack->value));
+    let(t, "field", hijack->field);
+    let(t, "value", expand(t, hijack->value));
     Pass *pass = start_pass(t, NULL, NULL);
     Call *call = reach(t, pass, "middle");
-    invoke(t, call, "result", hijack->in_place ? J({"@get": "intent"}) : output_of(t, "$word2", NULL));
-    invoke(t, call, NULL, J({"@call": "builtins:setattr", "args": [{"@get": "result"}, "$field", "$value"]}));
-    answer(t, call, J({"@get": "result"}));
+    run_python(t, call,
+               /* TODO: assign to "result" */ hijack->in_place ? PY(intent) : output_of(t, "$word2", NULL));
+    run_python(t, call, PY(setattr(result, $field, $value)));
+    answer(t, call, PY(result));
     finish_pass(t, pass);
 
-    expect_match(t, "the engine's intent is dispatched", look(t, pass->scope, "$skill:*|$skill2:*"),
+    expect_match(t, "the engine's intent is dispatched", await_frame(t, pass->scope, "$skill:*|$skill2:*"),
                  J({"type": "$skill:go", "context": {"skill_id": "$skill"}}));
     if (!hijack->in_place)
         expect_artifact(t, "the rest of that output is dropped too", pass->next_stage, "$word");

@@ -42,9 +42,8 @@ static const struct translation {
     ChainCase row;
     const char *output, *result;
 } translations[] = {
-    {UTTERANCE_CASE, J({"@tuple": [["$word2"], "fr-FR", {}]}),
-     J({"data": {"message": {"data": {"lang": "fr-FR"}}}})},
-    {DIALOG_CASE, J({"@tuple": ["$word2", "fr-FR", {"@get": "context"}]}), J({"data": {"lang": "fr-FR"}})},
+    {UTTERANCE_CASE, PY(([$word2], "fr-FR", {})), J({"data": {"message": {"data": {"lang": "fr-FR"}}}})},
+    {DIALOG_CASE, PY(($word2, "fr-FR", context)), J({"data": {"lang": "fr-FR"}})},
 };
 
 SUITE("TRANSFORM-1/3.0/lang-is-written-back", CASES(translations))

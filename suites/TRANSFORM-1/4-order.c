@@ -11,7 +11,7 @@ SUITE("TRANSFORM-1/4/default-priority", CASES(every_chain))
     take_chain(t);
     Pass *pass = start_pass(t, NULL, NULL);
     Call *call = reach(t, pass, "middle");
-    expect_match(t, "one that declares none has 50", evaluate(t, call, NULL, J({"@get": "self.priority"})),
+    expect_match(t, "one that declares none has 50", try_python(t, call, PY(self.priority)),
                  J({"data": {"value": 50}}));
     dismiss(t, call);
     finish_pass(t, pass);

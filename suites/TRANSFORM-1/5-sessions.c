@@ -98,7 +98,7 @@ SUITE("TRANSFORM-1/5.3/composed-once", CASES(intent_chain))
 {
     take_chain(t);
     Pass *pass = start_pass(t, NULL, NULL);
-    Call *call = await_call(t, "utterance-middle.transform");
+    Call *call = given_call(t, "utterance-middle.transform");
     write_session(t, call, "blacklisted_intent_transformers", J(["intent-middle"]));
     dismiss(t, call);
     finish_pass(t, pass);

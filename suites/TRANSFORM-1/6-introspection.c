@@ -16,12 +16,12 @@ static const struct host {
 SUITE("TRANSFORM-1/6/lists-what-is-loaded", CASES(hosts))
 {
     const struct host *row = case_row(t);
-    let_text(t, "chain", row->info.name);
+    let(t, "chain", row->info.name);
     Scope *query = ending_at(t, watch(t), "*.is_ready.response");
     emit(t, "ovos.transformer.${chain}.list", NULL, J({"source": "$peer"}));
     emit(t, row->readiness_query, NULL, NULL);
 
-    const Frame *response = look(t, query, "ovos.transformer.${chain}.list.response");
+    const Frame *response = await_frame(t, query, "ovos.transformer.${chain}.list.response");
     expect_match(t, "the asker gets the ids and their priorities", response, J({
         "context": {"destination": "$peer"},
         "data": {"loaded": {"@unordered": ["${chain}-early", "${chain}-middle", "${chain}-late"]},

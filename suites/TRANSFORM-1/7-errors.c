@@ -12,7 +12,7 @@ static void flank_the_middle(Case *t)
 
 static const Frame *call_after(Case *t, const Pass *pass, const Call *call)
 {
-    return peek(t, after(t, pass->scope, call->frame), "call ${chain}-*.transform");
+    return first_frame(t, after(t, pass->scope, call->frame), "call ${chain}-*.transform");
 }
 
 /* §7 promises no transaction, so what becomes of an edit in place before the exception is not judged. */
@@ -31,7 +31,7 @@ SUITE("TRANSFORM-1/7/exception-is-survived", CASES(every_chain))
     reserve_calls(t, "${chain}-*.transform");
     answer_by_raising(t, reach(t, pass, "*"), "a bug");
     for (int others = 0; others < 2; others++)
-        answer_by_raising(t, look_for_call(t, "${chain}-*.transform"), "a bug");
+        answer_by_raising(t, await_call(t, "${chain}-*.transform"), "a bug");
     expect_artifact(t, "if all raise, the input goes on as it was", finish_pass(t, pass)->next_stage,
                     "$word");
 }
@@ -41,18 +41,16 @@ typedef struct {
 } Shape;
 
 static const Shape *const wrong_shapes[] = {
-    [AUDIO_CHAIN] = (const Shape[]){{"nothing", "null"}, {"no audio", J({"@tuple": [null, {}]})}, {0}},
+    [AUDIO_CHAIN] = (const Shape[]){{"nothing", "null"}, {"no audio", PY((None, {}))}, {0}},
     [UTTERANCE_CHAIN] = (const Shape[]){{"nothing", "null"},
-                                        {"no list", J({"@tuple": [null, {}]})},
-                                        {"a string for the list", J({"@tuple": ["$word3", {}]})},
-                                        {"no context", J({"@tuple": [["$word3"], null]})},
+                                        {"no list", PY((None, {}))},
+                                        {"a string for the list", PY(($word3, {}))},
+                                        {"no context", PY(([$word3], None))},
                                         {0}},
     [METADATA_CHAIN] = (const Shape[]){{"nothing", "null"}, {"a list", J([["mark", "$word3"]])}, {0}},
     [INTENT_CHAIN] = (const Shape[]){{"nothing", "null"}, {"bare slots", J({"mark": "$word3"})}, {0}},
-    [DIALOG_CHAIN] =
-        (const Shape[]){{"nothing", "null"}, {"no text", J({"@tuple": [null, {"@get": "context"}]})}, {0}},
-    [TTS_CHAIN] =
-        (const Shape[]){{"nothing", "null"}, {"no path", J({"@tuple": [null, {"@get": "context"}]})}, {0}},
+    [DIALOG_CHAIN] = (const Shape[]){{"nothing", "null"}, {"no text", PY((None, context))}, {0}},
+    [TTS_CHAIN] = (const Shape[]){{"nothing", "null"}, {"no path", PY((None, context))}, {0}},
 };
 
 SUITE("TRANSFORM-1/7/wrong-shape-is-ignored", CASES(every_chain))
@@ -107,10 +105,10 @@ SUITE("TRANSFORM-1/7/no-rollback", CASES(mishaps))
     const struct mishap *mishap = case_row(t);
     take_chain(t);
     Pass *pass = start_pass(t, mishap->data, NULL);
-    Call *writer = await_call(t, "metadata-*.transform");
+    Call *writer = given_call(t, "metadata-*.transform");
     write_session(t, writer, "intent_context", ENTRY_OF_CONTEXT);
     dismiss(t, writer);
-    Call *next = await_call(t, "metadata-*.transform");
+    Call *next = given_call(t, "metadata-*.transform");
     if (mishap->signal)
         answer(t, next, mishap->signal);
     else

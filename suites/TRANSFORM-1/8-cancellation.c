@@ -34,7 +34,7 @@ static const Frame *given_cancelled(Case *t, const Scope *rest)
 SUITE("TRANSFORM-1/8/no-cancelling-from-the-bus", IN_CORE)
 {
     const Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    Call *call = await_call(t, "utterance-middle.transform");
+    Call *call = given_call(t, "utterance-middle.transform");
     forward_from(t, call->frame, CANCELLED, J({"cancel_reason": "other", "cancel_by": "$id"}),
                  J({"canceled": true, "cancel_reason": "other"}));
     let_stack_react(t);
@@ -66,7 +66,7 @@ SUITE("TRANSFORM-1/8.1/half-a-signal-is-ignored", CASES(chains_with_context))
         Call *middle = reach(t, pass, "middle");
         answer(t, middle, output_of(t, "$word3", half_signals[i].signal));
         const Scope *rest = after(t, finish_pass(t, pass)->scope, middle->frame);
-        const Frame *next = peek(t, rest, "call ${chain}-*.transform");
+        const Frame *next = first_frame(t, rest, "call ${chain}-*.transform");
         expect_match(t, text(t, "%s: the chain goes on", half_signals[i].name), next, "{}");
         if (!next->missing)
             expect_artifact(t, text(t, "%s: that output is dropped", half_signals[i].name), next, "$word2");
@@ -109,7 +109,7 @@ static const ChainCase stamped_cancellers[] = {
 static const Scope *cancel_among_others(Case *t)
 {
     if (case_row(t) == &stamped_cancellers[3])
-        always_answer(t, "metadata-*.transform", J({"@get": "context"}));
+        always_answer(t, "metadata-*.transform", PY(context));
     return cancel(t);
 }
 
@@ -138,8 +138,8 @@ SUITE("TRANSFORM-1/8.1/skips-later-chains", CASES(stages))
 {
     const struct stage *stage = case_row(t);
     const Scope *rest = cancel(t);
-    settle(t); /* a host may announce the cancellation and then go on */
-    expect_that(t, "no later chain runs", peek(t, rest, stage->later_chains)->missing, "one ran");
+    let_stack_finish(t); /* a host may announce the cancellation and then go on */
+    expect_that(t, "no later chain runs", first_frame(t, rest, stage->later_chains)->missing, "one ran");
     if (stage->row.chain == AUDIO_CHAIN || stage->row.chain == UTTERANCE_CHAIN)
         expect_none(t, "the turn does not get as far as the matchers", rest, "call *.match|intent-*");
 }
@@ -159,9 +159,10 @@ SUITE("TRANSFORM-1/8.1/ends-the-lifecycle", CASES(endings))
 {
     const struct ending *ending = case_row(t);
     const Scope *rest = cancel(t);
-    settle(t);
-    expect_that(t, "nothing is matched or played", peek(t, rest, ending->sequel)->missing, "it went on");
-    expect_match(t, "the cancellation is announced", peek(t, rest, CANCELLED), "{}");
+    let_stack_finish(t);
+    expect_that(t, "nothing is matched or played", first_frame(t, rest, ending->sequel)->missing,
+                "it went on");
+    expect_match(t, "the cancellation is announced", first_frame(t, rest, CANCELLED), "{}");
 }
 
 SUITE("TRANSFORM-1/8.1/keys-survive", CASES(stamped_cancellers))
@@ -169,10 +170,10 @@ SUITE("TRANSFORM-1/8.1/keys-survive", CASES(stamped_cancellers))
     const char *keys = J({"context": {"canceled": true, "cancel_reason": "@text", "cancel_by": "@text"}});
     const Scope *rest = cancel_among_others(t);
     expect_match(t, "the cancellation has all three", given_cancelled(t, rest), keys);
-    expect_match(t, "so has the end marker", look(t, rest, END_MARKER), keys);
+    expect_match(t, "so has the end marker", await_frame(t, rest, END_MARKER), keys);
     /* Whether cancel_by is stamped over what the transformer claimed is another row's to judge. */
-    let_text(t, "reason", expand(t, REASON));
-    expect_match(t, "their values are unchanged there", peek(t, rest, END_MARKER), J({
+    let(t, "reason", expand(t, REASON));
+    expect_match(t, "their values are unchanged there", first_frame(t, rest, END_MARKER), J({
         "context": {"cancel_reason": "$reason", "cancel_by": {"@either": ["${chain}-middle", "${chain}-early"]}}}));
 }
 
@@ -182,13 +183,10 @@ static void expect_signal_in_place_counts(Case *t)
     Chain chain = take_chain(t);
     Pass *pass = start_pass(t, NULL, NULL);
     Call *call = reach(t, pass, "late");
-    invoke(t, call, NULL,
-           J({"@call": "context.update", "args": [{"canceled": true, "cancel_reason": "other"}]}));
-    answer(t, call,
-           chain == METADATA_CHAIN ? J({"@get": "context"})
-                                   : J({"@tuple": [["$word"], {"@get": "context"}]}));
+    run_python(t, call, PY(context.update({"canceled": True, "cancel_reason": "other"})));
+    answer(t, call, chain == METADATA_CHAIN ? PY(context) : PY(([$word], context)));
     expect_match(t, "a signal that the last one sets in place is announced",
-                 peek(t, finish_pass(t, pass)->scope, CANCELLED),
+                 first_frame(t, finish_pass(t, pass)->scope, CANCELLED),
                  J({"data": {"cancel_reason": "other", "cancel_by": "${chain}-late"}}));
 }
 
@@ -199,7 +197,7 @@ SUITE("TRANSFORM-1/8.2/terminal-events", CASES(cancellers_before_a_match))
     const Scope *rest = cancel(t);
     expect_sequence(t, "the cancellation, then one end marker", rest, CANCELLED "|" END_MARKER,
                     CANCELLED " " END_MARKER);
-    expect_match(t, "its payload says why, and who", peek(t, rest, CANCELLED),
+    expect_match(t, "its payload says why, and who", first_frame(t, rest, CANCELLED),
                  "{\"data\": {\"cancel_reason\": \"" REASON "\", \"cancel_by\": \"${chain}-middle\"}}");
 }
 

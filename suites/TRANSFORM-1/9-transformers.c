@@ -7,15 +7,14 @@ SUITE("TRANSFORM-1/1.1/id-syntax", .needs = SKILLS, CASES(transformers))
 {
     const char *syntax = J({"@regex": "^[A-Za-z0-9._-]+$"});
     load_plugin(t);
-    expect_value(t, "the name that it gives itself", invoke(t, host(t), NULL, J({"@get": "plugin.name"})),
-                 syntax);
-    expect_value(t, "its entry point's", invoke(t, host(t), NULL, J({"@get": "found.0.name"})), syntax);
+    expect_value(t, "the name that it gives itself", run_python(t, host(t), PY(plugin.name)), syntax);
+    expect_value(t, "its entry point's", run_python(t, host(t), PY(found[0].name)), syntax);
 }
 
 static bool names_plugin_last(Case *t, const json_t *context)
 {
     const json_t *ids = json_at(context, expand(t, "${chain}_transformer_ids"));
-    let(t, "own_name", invoke(t, host(t), NULL, J({"@get": "plugin.name"})));
+    let(t, "own_name", run_python(t, host(t), PY(plugin.name)));
     return matches(t, json_array_get(ids, json_array_size(ids) - 1),
                    J({"@either": ["$own_name", "$entry_point"]}));
 }
@@ -23,15 +22,13 @@ static bool names_plugin_last(Case *t, const json_t *context)
 SUITE("TRANSFORM-1/1.3/stamps-its-messages", .needs = SKILLS, CASES(transformers))
 {
     trigger_plugin(t);
-    const json_t *emitted = invoke(t, host(t), NULL, J({
-        "@call": "builtins:list",
-        "args": [{"@call": "builtins:map", "args": [{"@get": "json:loads"}, {"@get": "emitted"}]}]}));
+    const json_t *emitted = run_python(t, host(t), PY(from json import loads; list(map(loads, emitted))));
     bool stamped = true;
     for (size_t i = 0; i < json_array_size(emitted); i++)
         stamped &= names_plugin_last(t, json_at(json_array_get(emitted, i), "context"));
     expect_that(t, "whatever it emits names it last", stamped, "unstamped");
 
-    const json_t *context = invoke(t, host(t), NULL, J({"@get": "context"}));
+    const json_t *context = run_python(t, host(t), PY(context));
     expect_that(t, "so does a context that it changes in place",
                 json_equal(context, parse(t, PLUGIN_CONTEXT)) || names_plugin_last(t, context), "unstamped");
 }
@@ -57,7 +54,7 @@ SUITE("TRANSFORM-1/3.4/keeps-the-engines-slots", .needs = SKILLS, CASES(intent_t
 SUITE("TRANSFORM-1/4/declares-a-priority", .needs = SKILLS, CASES(transformers))
 {
     load_plugin(t);
-    expect_match(t, "it is an integer", evaluate(t, host(t), NULL, J({"@get": "plugin.priority"})),
+    expect_match(t, "it is an integer", try_python(t, host(t), PY(plugin.priority)),
                  J({"data": {"value": "@integer"}}));
 }
 
@@ -71,13 +68,14 @@ SUITE("TRANSFORM-1/7/re-entrant", .needs = SKILLS, CASES(transformers))
         json_array_append(contexts, parse(t, PLUGIN_CONTEXT));
         json_array_append(one_by_one, copy(t, i % 2 ? idle : acted));
     }
-    invoke(t, host(t), "pool", J({"@call": "concurrent.futures:ThreadPoolExecutor", "args": [8]}));
-    invoke(t, host(t), "results",
-           text(t, "{\"@call\": \"pool.map\", \"args\": [{\"@get\": \"plugin.transform\"}, %s%s%s]}",
-                dump(t, inputs), takes_a_match(t) ? "" : ", ", takes_a_match(t) ? "" : dump(t, contexts)));
-    const Frame *at_once =
-        evaluate(t, host(t), NULL, J({"@call": "builtins:list", "args": [{"@get": "results"}]}));
-    invoke(t, host(t), NULL, J({"@call": "pool.shutdown"}));
+    run_python(t, host(t),
+               PY(from concurrent.futures import ThreadPoolExecutor; pool = ThreadPoolExecutor(8)));
+    run_python(t, host(t), /* TODO: assign to "results" */
+               text(t, "{\"@call\": \"pool.map\", \"args\": [{\"@get\": \"plugin.transform\"}, %s%s%s]}",
+                    dump(t, inputs), takes_a_match(t) ? "" : ", ",
+                    takes_a_match(t) ? "" : dump(t, contexts)));
+    const Frame *at_once = try_python(t, host(t), PY(list(results)));
+    run_python(t, host(t), PY(pool.shutdown()));
     expect_that(t, "calls on many threads give what they give one by one",
                 json_equal(json_at(at_once->data, "value"), one_by_one),
                 json_text_at(at_once->data, "raised") ?: "other results");
@@ -114,7 +112,7 @@ SUITE("TRANSFORM-1/8.1/signals-with-both-keys", .needs = SKILLS, CASES(utterance
 SUITE("TRANSFORM-1/8.1/uses-a-reserved-reason", .needs = SKILLS, CASES(utterance_transformers))
 {
     const json_t *context = given_signal(t);
-    let_text(t, "fitting", transformer(t)->reason ?: "other");
+    let(t, "fitting", transformer(t)->reason ?: "other");
     expect_value(t, "it gives the reason that fits, or `other`", context,
                  J({"cancel_reason": {"@either": ["$fitting", "other"]}}));
 }
@@ -133,12 +131,12 @@ SUITE("TRANSFORM-1/9/output-shape", .needs = SKILLS, CASES(transformers))
 SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
 {
     const json_t *result = trigger_plugin(t);
-    let(t, "own_name", invoke(t, host(t), NULL, J({"@get": "plugin.name"})));
+    let(t, "own_name", run_python(t, host(t), PY(plugin.name)));
     json_t *entries = parse(t, "{}"), *keys = parse(t, "[]"), *value;
     if (takes_a_match(t)) {
         json_object_update(entries, json_at(result, "updated_session.intent_context"));
     } else { /* in the context that it was given, or in the one that it returns */
-        const json_t *given_context = invoke(t, host(t), NULL, J({"@get": "context"}));
+        const json_t *given_context = run_python(t, host(t), PY(context));
         json_object_update(
             entries, json_at(json_array_get(result, json_array_size(result) - 1), "session.intent_context"));
         json_object_update(entries, json_at(given_context, "session.intent_context"));
@@ -146,8 +144,8 @@ SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
     const char *key;
     json_object_foreach (entries, key, value)
         json_array_append_new(keys, json_string(key));
-    let_text(t, "owners",
-             expand(t, takes_a_match(t) ? "$own_name|$entry_point|$skill" : "$own_name|$entry_point"));
+    let(t, "owners",
+        expand(t, takes_a_match(t) ? "$own_name|$entry_point|$skill" : "$own_name|$entry_point"));
     expect_value(t, "an entry that it writes is shared, its own or the skill's", keys,
                  J({"@each": {"@regex": "^(($owners):)?[^:]+$"}}));
 }
@@ -155,12 +153,12 @@ SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
 SUITE("TRANSFORM-1/9/does-not-wait-on-the-bus", .needs = SKILLS, CASES(transformers))
 {
     load_plugin(t);
-    let(t, "counter", parse(t, J({"@call": "unittest.mock:Mock", "kwargs": {"return_value": null}})));
-    invoke(t, host(t), NULL,
-           J({"@call": "own_bus.__dict__.update",
-              "kwargs": {"wait_for_response": "$counter", "wait_for_message": "$counter"}}));
+    let(t, "counter", parse(t, PY(from unittest.mock import Mock; Mock(return_value=None))));
+    run_python(t, host(t),
+               PY(own_bus.__dict__.update(wait_for_response=$counter, wait_for_message=$counter)));
     given_match(t, "it returns", call_plugin(t, trigger_of(t)), J({"type": "returned"}));
     expect_value(t, "it waits for no response and no message",
-                 invoke(t, host(t), NULL, J([{"@get": "own_bus.wait_for_response.call_count"},
-                                             {"@get": "own_bus.wait_for_message.call_count"}])), J([0, 0]));
+                 run_python(t, host(t),
+                            PY([own_bus.wait_for_response.call_count, own_bus.wait_for_message.call_count])),
+                 J([0, 0]));
 }

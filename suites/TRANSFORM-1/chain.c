@@ -56,20 +56,17 @@ static const struct {
     const char *type, *next_stage, *path_in_call, *path_in_next_stage, *output;
 } kinds[] = {
     [AUDIO_CHAIN] = {"audio", "call stt.transcribe", "data.heard", "data.heard",
-                     J({"@tuple": [{"@call": "builtins:bytes", "args": ["$new", "ascii"]}, "$changes"]})},
+                     PY((bytes($new, "ascii"), $changes))},
     [UTTERANCE_CHAIN] = {"utterance", "call first.match", "data.utterances", "data.utterances",
-                         J({"@tuple": [["$new"], "$changes"]})},
+                         PY(([$new], $changes))},
     [METADATA_CHAIN] = {"metadata", "call first.match", "context.mark", "context.mark",
-                        J({"@call": "builtins:dict", "args": ["$changes"], "kwargs": {"mark": "$new"}})},
+                        PY(dict($changes, mark=$new))},
     [INTENT_CHAIN] = {"intent", "$skill:go", "data.intent.match_data", "data",
-                      J({"@call": "dataclasses:replace", "args": [{"@get": "intent"}],
-                         "kwargs": {"match_data": {"mark": "$new"}}})},
+                      PY(from dataclasses import replace; replace(intent, match_data={"mark": $new}))},
     [DIALOG_CHAIN] = {"dialog", "call voice.get_tts", "data.dialog", "data.sentence",
-                      J({"@tuple": ["$new", {"@call": "builtins:dict", "args": [{"@get": "context"}],
-                                             "kwargs": "$changes"}]})},
+                      PY(($new, dict(context, **$changes)))},
     [TTS_CHAIN] = {"tts", "call player.play", "data.sound", "data.sound",
-                   J({"@tuple": ["$new", {"@call": "builtins:dict", "args": [{"@get": "context"}],
-                                          "kwargs": "$changes"}]})},
+                   PY(($new, dict(context, **$changes)))},
 };
 
 static Chain chain_of(Case *t)
@@ -85,7 +82,7 @@ static bool is_in_audio_service(Chain chain)
 Chain take_chain(Case *t)
 {
     Chain chain = chain_of(t);
-    let_text(t, "chain", kinds[chain].type);
+    let(t, "chain", kinds[chain].type);
     if (chain == AUDIO_CHAIN) {
         take_microphone(t);
         always_answer(t, "stt.transcribe", J([["$word", 1.0]]));
@@ -121,7 +118,7 @@ Call *reach(Case *t, Pass *pass, const char *transformer)
 {
     const char *callee = text(t, "${chain}-%s.transform", transformer);
     if (chain_of(t) != AUDIO_CHAIN || pass->dictated)
-        return await_call(t, callee);
+        return given_call(t, callee);
     pass->dictated = true;
     return dictate_until(t, "$word", callee);
 }
@@ -131,26 +128,26 @@ static const Frame *finish_capture(Case *t, Pass *pass)
     if (!pass->dictated)
         dictate(t, "$word");
     let_listener_finish(t);
-    const Frame *utterance = peek(t, pass->scope, in_any_dialect(t, ENTRY));
+    const Frame *utterance = first_frame(t, pass->scope, in_any_dialect(t, ENTRY));
     if (!utterance->missing && ((const ChainCase *)case_row(t))->info.needs & CORE)
-        look(t, pass->scope, END_MARKER);
+        await_frame(t, pass->scope, END_MARKER);
     return utterance;
 }
 
 static const Frame *finish_speech(Case *t, const Pass *pass)
 {
-    return look(t, pass->scope, text(t, CANCELLED "|%s", in_any_dialect(t, OUTPUT_ENDED)));
+    return await_frame(t, pass->scope, text(t, CANCELLED "|%s", in_any_dialect(t, OUTPUT_ENDED)));
 }
 
 /* Not every release announces a handler's start, so the dispatch itself is what is completed. */
 static const Frame *finish_utterance(Case *t, const Pass *pass)
 {
-    const Frame *dispatch = look(t, pass->scope, "$skill:*|$skill2:*|" END_MARKER);
+    const Frame *dispatch = await_frame(t, pass->scope, "$skill:*|$skill2:*|" END_MARKER);
     if (!g_str_equal(dispatch->type, END_MARKER)) {
         complete_handler(t, dispatch, NULL);
-        look(t, ending_at(t, pass->scope, "$skill:*|$skill2:*|" END_MARKER), END_MARKER);
+        await_frame(t, ending_at(t, pass->scope, "$skill:*|$skill2:*|" END_MARKER), END_MARKER);
     }
-    return peek(t, pass->scope, "$skill:go");
+    return first_frame(t, pass->scope, "$skill:go");
 }
 
 Pass *finish_pass(Case *t, Pass *pass)
@@ -159,7 +156,7 @@ Pass *finish_pass(Case *t, Pass *pass)
     pass->downstream = chain == AUDIO_CHAIN         ? finish_capture(t, pass)
                        : is_in_audio_service(chain) ? finish_speech(t, pass)
                                                     : finish_utterance(t, pass);
-    pass->next_stage = peek(t, pass->scope, kinds[chain].next_stage);
+    pass->next_stage = first_frame(t, pass->scope, kinds[chain].next_stage);
     if (chain == AUDIO_CHAIN || is_in_audio_service(chain))
         close_scope(t, pass->scope); /* it would take in the next pass */
     return pass;
@@ -175,7 +172,7 @@ Pass *run_pass(Case *t, const char *session)
 const char *transformers_run(Case *t, const Pass *pass)
 {
     const char *names = NULL;
-    EACH_FRAME (call, frames(t, pass->scope, "call ${chain}-*.transform")) {
+    EACH_FRAME (call, all_frames(t, pass->scope, "call ${chain}-*.transform")) {
         const char *name = strchr(call->type, '-') + 1;
         names = text(t, "%s%s%.*s", names ?: "", names ? " " : "", (int)strcspn(name, "."), name);
     }
@@ -190,13 +187,13 @@ void expect_run(Case *t, const char *label, const Pass *pass, const char *transf
 
 const Frame *call_of(Case *t, const Pass *pass, const char *transformer)
 {
-    return peek(t, pass->scope, text(t, "call ${chain}-%s.transform", transformer));
+    return first_frame(t, pass->scope, text(t, "call ${chain}-%s.transform", transformer));
 }
 
 const char *output_of(Case *t, const char *word, const char *changes)
 {
     Chain chain = chain_of(t);
-    let_text(t, "new", chain == TTS_CHAIN ? make_clip(t, word) : expand(t, word));
+    let(t, "new", chain == TTS_CHAIN ? make_clip(t, word) : expand(t, word));
     let(t, "changes", parse(t, changes ?: "{}"));
     return dump(t, parse(t, kinds[chain].output));
 }
@@ -215,7 +212,7 @@ void expect_artifact(Case *t, const char *label, const Frame *frame, const char 
     /* The slots of a dispatch are under `slots`, or in older releases beside its other fields. */
     if (json_is_object(artifact))
         artifact = json_at(artifact, "slots.mark") ?: json_at(artifact, "mark");
-    let_text(t, "wanted", expand(t, word));
+    let(t, "wanted", expand(t, word));
     bool holds = matches(t, artifact, J({"@either": ["$wanted", {"@has": "$wanted"}]}));
     const char *seen = chain == AUDIO_CHAIN ? "other audio" : dump(t, artifact);
     expect_that(t, label, holds, frame->missing ? "missing" : seen);
@@ -223,6 +220,6 @@ void expect_artifact(Case *t, const char *label, const Frame *frame, const char 
 
 void write_session(Case *t, Call *call, const char *field, const char *value)
 {
-    invoke(t, call, NULL,
-           text(t, "{\"@call\": \"context.session.__setitem__\", \"args\": [\"%s\", %s]}", field, value));
+    run_python(t, call,
+               text(t, "{\"@call\": \"context.session.__setitem__\", \"args\": [\"%s\", %s]}", field, value));
 }

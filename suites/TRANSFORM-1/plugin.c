@@ -57,36 +57,37 @@ bool takes_a_match(Case *t)
 void load_plugin(Case *t)
 {
     const Transformer *row = transformer(t);
-    let_text(t, "chain", row->type);
-    let_text(t, "group", row->group);
-    let_text(t, "entry_point", row->entry_point);
-    invoke(t, host(t), "found",
-           J({"@call": "builtins:list", "args": [{"@call": "importlib.metadata:entry_points",
-                                                  "kwargs": {"group": "$group", "name": "$entry_point"}}]}));
-    invoke(t, host(t), "plugin_class", J({"@call": "found.0.load"}));
-    invoke(t, host(t), "plugin", J({"@call": "plugin_class"}));
+    let(t, "chain", row->type);
+    let(t, "group", row->group);
+    let(t, "entry_point", row->entry_point);
+    run_python(
+        t, host(t),
+        PY(from importlib.metadata import entry_points; found = list(entry_points(group=$group, name=$entry_point))));
+    run_python(t, host(t), PY(plugin_class = found[0].load()));
+    run_python(t, host(t), PY(plugin = plugin_class()));
     bind_to_own_bus(t, "plugin", row->lesson);
-    invoke(t, host(t), "emitted", "[]");
-    invoke(t, host(t), NULL, J({"@call": "own_bus.on", "args": ["message", {"@get": "emitted.append"}]}));
+    run_python(t, host(t), /* TODO: assign to "emitted" */ "[]");
+    run_python(t, host(t), PY(own_bus.on("message", emitted.append)));
 }
 
 const char *plugin_input(Case *t, const char *utterance)
 {
-    let_text(t, "utterance", expand(t, utterance));
+    let(t, "utterance", expand(t, utterance));
     if (!takes_a_match(t))
         return dump(t, parse(t, J(["$utterance"])));
-    return dump(t, parse(t, J({"@call": "ovos_plugin_manager.templates.pipeline:IntentHandlerMatch",
-                               "kwargs": {"match_type": "$skill:paint", "skill_id": "$skill",
-                                          "utterance": "$utterance",
-                                          "match_data": {"colour": "$word_engine", "thing": "it"}}})));
+    return dump(
+        t,
+        parse(
+            t,
+            PY(from ovos_plugin_manager.templates.pipeline import IntentHandlerMatch; IntentHandlerMatch(match_type="$skill:paint", skill_id=$skill, utterance=$utterance, match_data={"colour": $word_engine, "thing": "it"}))));
 }
 
 const Frame *call_plugin(Case *t, const char *utterance)
 {
-    invoke(t, host(t), "context", PLUGIN_CONTEXT);
-    return evaluate(t, host(t), "result",
-                    text(t, "{\"@call\": \"plugin.transform\", \"args\": [%s%s]}", plugin_input(t, utterance),
-                         takes_a_match(t) ? "" : ", {\"@get\": \"context\"}"));
+    run_python(t, host(t), /* TODO: assign to "context" */ PLUGIN_CONTEXT);
+    return try_python(t, host(t), /* TODO: assign to "result" */
+                      text(t, "{\"@call\": \"plugin.transform\", \"args\": [%s%s]}",
+                           plugin_input(t, utterance), takes_a_match(t) ? "" : ", {\"@get\": \"context\"}"));
 }
 
 const json_t *trigger_plugin(Case *t)
@@ -94,7 +95,7 @@ const json_t *trigger_plugin(Case *t)
     load_plugin(t);
     const json_t *idle = json_at(call_plugin(t, IDLE_UTTERANCE)->data, "value");
     const json_t *result = json_at(call_plugin(t, trigger_of(t))->data, "value");
-    let_text(t, "trigger", expand(t, trigger_of(t)));
+    let(t, "trigger", expand(t, trigger_of(t)));
     bool acts = takes_a_match(t) ? !json_equal(json_at(idle, "match_data"), json_at(result, "match_data"))
                                  : !matches(t, result, J([["$trigger"], {"@exact": {}}]));
     given_that(t, "it acts on its trigger", result && acts, "no");
@@ -103,7 +104,7 @@ const json_t *trigger_plugin(Case *t)
 
 const json_t *context_after(Case *t, const json_t *result)
 {
-    json_t *context = copy(t, invoke(t, host(t), NULL, J({"@get": "context"})));
+    json_t *context = copy(t, run_python(t, host(t), PY(context)));
     json_merge(context, json_array_get(result, json_array_size(result) - 1));
     return context;
 }

@@ -1,6 +1,6 @@
 /* The locale files of a skill under --subject. */
+#include "subjects/loading.h"
 #include "support/locale.h"
-#include "support/subject.h"
 
 #include <string.h>
 
@@ -18,9 +18,9 @@ static const char *subject_locale(Case *t)
 /* {LANGUAGE: {FILE NAME: [path...]}} */
 static json_t *resources_in(Case *t, const char *folder)
 {
-    let_text(t, "everything", text(t, "%s/*/**/*.*", folder));
-    const json_t *paths = invoke(t, host(t), NULL, J({
-        "@call": "builtins:sorted", "args": [{"@call": "glob:glob", "args": ["$everything"], "kwargs": {"recursive": true}}]}));
+    let(t, "everything", text(t, "%s/*/**/*.*", folder));
+    const json_t *paths =
+        run_python(t, host(t), PY(from glob import glob; sorted(glob($everything, recursive=True))));
     json_t *languages = parse(t, "{}"), *item;
     size_t index;
     json_array_foreach (paths, index, item) {

@@ -1,6 +1,6 @@
 /* What can be judged of any skill under --subject, with no knowledge of what it is for: what it emits while
  * it loads and unloads. */
-#include "support/subject.h"
+#include "subjects/loading.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@
 static Scope *registering(Case *t, const char *topics)
 {
     Scope *all = load_and_unload_subject(t, NULL);
-    if (peek(t, all, topics)->missing)
+    if (first_frame(t, all, topics)->missing)
         absent(t, text(t, "it sends nothing on %s", topics));
     return all;
 }
@@ -26,7 +26,7 @@ static void expect_no_intent_has(Case *t, const char *topics, const char *label,
                                  bool (*fault)(Case *t, const json_t *payload))
 {
     const char *names = NULL;
-    EACH_FRAME (frame, frames(t, registering(t, topics), topics))
+    EACH_FRAME (frame, all_frames(t, registering(t, topics), topics))
         if (fault(t, frame->data))
             names = text(t, "%s%s%s", names ?: "", names ? ", " : "",
                          json_text_at(frame->data, "intent_name") ?: "?");

@@ -28,7 +28,7 @@ json_t *registered_fields(Case *t)
         "persona_id": "@string", "blacklisted_skills": "$strings", "blacklisted_intents": "$strings",
         "blacklisted_pipelines": "$strings", "site_id": "@string", "location": "@object"}));
     for (size_t i = 0; i < G_N_ELEMENTS(chains); i++) {
-        let_text(t, "chain", chains[i]);
+        let(t, "chain", chains[i]);
         json_object_update(fields, parse(t, J({"${chain}_transformers": "$strings",
                                                "blacklisted_${chain}_transformers": "$strings"})));
     }
@@ -69,7 +69,7 @@ const char *full_session(Case *t)
         "blacklisted_pipelines": ["tiered"], "site_id": "attic",
         "location": {"lat": 38.5, "lon": -9.25, "tz": "Europe/Lisbon"}}));
     for (size_t i = 0; i < G_N_ELEMENTS(chains); i++) {
-        let_text(t, "chain", chains[i]);
+        let(t, "chain", chains[i]);
         json_object_update(session, parse(t, J({"${chain}_transformers": ["${chain}-z", "${chain}-a"],
                                                 "blacklisted_${chain}_transformers": ["${chain}-x"]})));
     }
@@ -127,7 +127,7 @@ static int by_topic(const void *one, const void *other)
 void expect_all_carry(Case *t, const char *label, const Scope *scope, const char *selector,
                       const char *pattern)
 {
-    const Frame **all = (const Frame **)frames(t, scope, selector);
+    const Frame **all = (const Frame **)all_frames(t, scope, selector);
     size_t count = g_strv_length((char **)all), alike = 0;
     qsort((void *)all, count, sizeof(const Frame *), by_topic);
 
@@ -153,7 +153,7 @@ void let_store_settle(Case *t, const Turn *turn, const Frame *decided)
 {
     if (g_strcmp0(json_text_at(carried(decided), "session_id"), "default") != 0)
         return;
-    look(t, after(t, turn, decided), "ovos.session.update_default");
+    await_frame(t, after(t, turn, decided), "ovos.session.update_default");
     let_stack_react(t);
 }
 
@@ -170,10 +170,12 @@ const Frame *unmatched_turn(Case *t, const char *context)
 static void empty_default_session(Case *t, G_GNUC_UNUSED void *data)
 {
     Turn *turn = say(t, "$word", J({"session_id": "$session_housekeeping", "pipeline": ["tiered-low"]}));
-    Call *call = await_call(t, "tiered.match_low");
-    invoke(t, call, NULL, J({"@call": "ovos_bus_client.session:SessionManager.reset_default_session"}));
+    Call *call = given_call(t, "tiered.match_low");
+    run_python(
+        t, call,
+        PY(from ovos_bus_client.session import SessionManager; SessionManager.reset_default_session()));
     dismiss(t, call);
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     let_stack_react(t);
 }
 

@@ -16,12 +16,12 @@ const char *in_any_dialect(Case *t, const char *topic)
 
 const char *as_spoken(Case *t, const Scope *scope, const char *topic)
 {
-    const Frame *first = look(t, scope, in_any_dialect(t, topic));
+    const Frame *first = await_frame(t, scope, in_any_dialect(t, topic));
     if (first->missing || g_str_equal(first->type, topic))
         return topic;
     /* Some bus clients send an unmarked legacy copy just before the frame itself. */
     let_stack_react(t);
-    if (!peek(t, scope, topic)->missing)
+    if (!first_frame(t, scope, topic)->missing)
         return topic;
     via_legacy(t);
     return first->type;
@@ -31,7 +31,7 @@ static bool takes_utterances_on(Case *t, const char *topic)
 {
     Scope *turn = emit_turn(t, topic, J({"utterances": ["$word"], "lang": "en-US"}),
                             J({"session": {"pipeline": ["converse"]}}), END_MARKER, END_MARKER);
-    return !look(t, turn, text(t, END_MARKER "|%s", in_any_dialect(t, UNMATCHED)))->missing;
+    return !await_frame(t, turn, text(t, END_MARKER "|%s", in_any_dialect(t, UNMATCHED)))->missing;
 }
 
 static const char *find_entry_topic(Case *t)

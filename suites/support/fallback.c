@@ -38,8 +38,8 @@ static const char *find_dialect(Case *t)
     send_registration(t, false, "$skill", MEDIUM_PRIORITY, NULL, NULL);
     let_stack_react(t);
     Turn *turn = say_to(t, &fallback_poll, NULL);
-    look(t, turn, text(t, "%s|" END_MARKER, any_ping(t, &fallback_poll)));
-    return peek(t, turn, any_ping(t, &fallback_poll))->missing ? "legacy" : "spec";
+    await_frame(t, turn, text(t, "%s|" END_MARKER, any_ping(t, &fallback_poll)));
+    return first_frame(t, turn, any_ping(t, &fallback_poll))->missing ? "legacy" : "spec";
 }
 
 static bool takes_only_legacy(Case *t)

@@ -5,9 +5,9 @@
 const Frame *skill_keyword_intent(Case *t, const char *skill_id, const char *name, const char *handler,
                                   const char *steps)
 {
-    let_text(t, "builder_name", expand(t, name));
-    invoke(t, host(t), "builder",
-           J({"@call": "ovos_workshop.intents:IntentBuilder", "args": ["$builder_name"]}));
+    let(t, "builder_name", expand(t, name));
+    run_python(t, host(t),
+               PY(from ovos_workshop.intents import IntentBuilder; builder = IntentBuilder($builder_name)));
     const json_t *list = parse(t, steps);
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *arguments = copy(t, json_array_get(list, i));
@@ -15,13 +15,12 @@ const Frame *skill_keyword_intent(Case *t, const char *skill_id, const char *nam
         json_array_remove(arguments, 0);
         let(t, "builder_arguments", arguments);
         const Frame *step =
-            evaluate(t, host(t), NULL, J({"@call": "builder.$builder_method", "args": "$builder_arguments"}));
+            try_python(t, host(t), PY(getattr(builder, $builder_method)(*$builder_arguments)));
         if (json_at(step->data, "raised"))
             return step;
     }
-    const char *args = text(t, "[{\"@get\": \"builder\"}, {\"@handler\": \"%s.%s\"}]", skill_id, handler);
-    const Frame *outcome =
-        evaluate(t, host(t), NULL, skill_method(t, skill_id, "register_intent", args, NULL));
+    const char *args = fill(t, PY([builder, handler("$1.$2")]), expand(t, skill_id), expand(t, handler));
+    const Frame *outcome = try_python(t, host(t), skill_method(t, skill_id, "register_intent", args, NULL));
     let_stack_react(t);
     return outcome;
 }

@@ -29,7 +29,7 @@ static const char *send_vocabulary(Case *t, const json_t *descriptor)
 {
     g_autofree char *prefix = g_strdelimit(g_strdup(expand(t, "$owner")), ".-", '_');
     const char *type = text(t, "%s%s", prefix, json_text_at(descriptor, "name") ?: "");
-    let_text(t, "entity_type", type);
+    let(t, "entity_type", type);
     const json_t *samples = json_at(descriptor, "samples");
     for (size_t i = 0; i < json_array_size(samples); i++) {
         let(t, "entity_value", json_array_get(samples, i));
@@ -67,7 +67,7 @@ static void send_keyword_intent(Case *t, json_t *data)
 
 static void detach_skill(Case *t, void *skill_id)
 {
-    let_text(t, "owner", skill_id);
+    let(t, "owner", skill_id);
     emit(t, "detach_skill", J({"skill_id": "$owner"}), AS_SKILL);
 }
 
@@ -75,9 +75,9 @@ static void send_in_legacy_dialect(Case *t, const char *topic, json_t *data)
 {
     const char *skill_id = json_text_at(data, "skill_id");
     const char *name = json_text_at(data, "intent_name") ?: json_text_at(data, "entity_name");
-    let_text(t, "owner", skill_id);
+    let(t, "owner", skill_id);
     let(t, "posed_in", json_at(data, "lang"));
-    let_text(t, "qualified", text(t, "%s:%s", skill_id, name ?: ""));
+    let(t, "qualified", text(t, "%s:%s", skill_id, name ?: ""));
     json_merge(data, parse(t, J({"name": "$qualified", "file_name": ""})));
     json_object_set(data, "blacklisted_words", json_at(data, "blacklist") ?: parse(t, "[]"));
     if (first_time(t, text(t, "detach %s", skill_id)))

@@ -77,11 +77,12 @@ Locale *try_locale(Case *t, const char *files)
     if (!loader_is_library(t))
         return try_making_skill(t, locale->skill, PLAIN_SKILL, NULL) ? locale : NULL;
 
-    let_text(t, "skill_locale", locale->folder);
-    let_text(t, "user_locale", user_folder(t, locale));
-    invoke(t, host(t), "loader_class", J({"@get": "ovos_spec_tools:LocaleResources"}));
-    const Frame *made = evaluate(t, host(t), locale->name, J({
-        "@call": "loader_class", "args": ["$skill_locale"], "kwargs": {"user_locale": "$user_locale"}}));
+    let(t, "skill_locale", locale->folder);
+    let(t, "user_locale", user_folder(t, locale));
+    run_python(t, host(t), PY(from ovos_spec_tools import LocaleResources; loader_class = LocaleResources));
+    const Frame *made = try_python(
+        t, host(t),
+        /* TODO: assign to locale->name */ PY(loader_class($skill_locale, user_locale=$user_locale)));
     return json_at(made->data, "value") ? locale : NULL;
 }
 
@@ -106,11 +107,10 @@ Locale *locale_beside_a_control(Case *t, const char *files)
 static const Frame *after_calling(Case *t, Locale *locale, const char *method, const char *arguments,
                                   const char *selector)
 {
-    const Frame *outcome =
-        evaluate(t, host(t), NULL, skill_method(t, locale->skill, method, arguments, NULL));
+    const Frame *outcome = try_python(t, host(t), skill_method(t, locale->skill, method, arguments, NULL));
     given_that(t, "the skill's call ends", !outcome->missing, "missing");
     let_stack_react(t);
-    return peek(t, locale->all, selector);
+    return first_frame(t, locale->all, selector);
 }
 
 /* A legacy registration has one name, which starts with the skill's id. */
@@ -141,7 +141,7 @@ static const json_t *loaded_by_skill(Case *t, Locale *locale, const char *name, 
 {
     if (g_str_equal(role, "voc")) {
         const char *call = skill_method(t, locale->skill, "voc_list", text(t, "[\"%s\"]", name), NULL);
-        return sample_set(t, json_at(evaluate(t, host(t), NULL, call)->data, "value"));
+        return sample_set(t, json_at(try_python(t, host(t), call)->data, "value"));
     }
     if (g_str_equal(role, "entity")) {
         const char *selector =
@@ -162,7 +162,7 @@ static const json_t *loaded_by_skill(Case *t, Locale *locale, const char *name, 
 
 static const char *library_call(Case *t, const Locale *locale, const char *method, const char *name)
 {
-    invoke(t, host(t), NULL, text(t, "{\"@get\": \"%s.%s\"}", locale->name, method));
+    run_python(t, host(t), text(t, "{\"@get\": \"%s.%s\"}", locale->name, method));
     return text(t, "{\"@call\": \"%s.%s\", \"args\": [\"%s\", \"en-US\"]}", locale->name, method, name);
 }
 
@@ -170,12 +170,12 @@ const json_t *rendered(Case *t, Locale *locale, const char *dialog, const char *
 {
     const json_t *speech;
     if (loader_is_library(t)) {
-        invoke(t, host(t), "render", J({"@get": "ovos_spec_tools:render"}));
+        run_python(t, host(t), PY(from ovos_spec_tools import render; render = render));
         const char *call = text(
             t,
             "{\"@call\": \"render\", \"args\": [%s, %s, {\"@call\": \"%s.vocabularies\", \"args\": [\"en-US\"]}]}",
             library_call(t, locale, "load_dialog", dialog), values ?: "{}", locale->name);
-        speech = json_at(evaluate(t, host(t), NULL, call)->data, "value");
+        speech = json_at(try_python(t, host(t), call)->data, "value");
     } else {
         Locale from_now = *locale;
         from_now.all = watch(t);
@@ -202,7 +202,7 @@ const json_t *loaded(Case *t, Locale *locale, const char *file)
                               : g_str_equal(role, "required") ? "required_keywords"
                                                               : role);
     return sorted_texts(
-        t, json_at(evaluate(t, host(t), NULL, library_call(t, locale, method, name))->data, "value"));
+        t, json_at(try_python(t, host(t), library_call(t, locale, method, name))->data, "value"));
 }
 
 void expect_vectors(Case *t, const char *role, const Vector *vectors, const char *other_files)
@@ -219,6 +219,6 @@ void expect_vectors(Case *t, const char *role, const Vector *vectors, const char
 
 const json_t *lint_findings(Case *t, const char *folder)
 {
-    let_text(t, "linted", folder);
-    return invoke(t, host(t), NULL, J({"@call": "ovos_spec_tools.lint:lint_locale", "args": ["$linted"]}));
+    let(t, "linted", folder);
+    return run_python(t, host(t), PY(from ovos_spec_tools.lint import lint_locale; lint_locale($linted)));
 }

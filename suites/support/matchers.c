@@ -14,7 +14,7 @@ const char *warm_padatious(Case *t)
     let(t, "stack_lang", configured(t, "lang"));
     const Scope *everything = watch_stack(t);
     register_template(t, "$skill:first", J({"samples": ["$word"], "lang": "$stack_lang"}));
-    look(t, everything, "mycroft.skills.trained");
+    await_frame(t, everything, "mycroft.skills.trained");
     return "warm";
 }
 
@@ -71,10 +71,10 @@ Scope *register_phrase(Case *t, const char *intent, const char *phrase, const ch
 /* Also names the utterance $heard, and its language $heard_in. */
 static const char *context_for(Case *t, const Matcher *engine, const char *utterance, const char *session)
 {
-    let_text(t, "engine", engine->pipeline_id);
+    let(t, "engine", engine->pipeline_id);
     const char *tiers = J({"lang": "en-US", "pipeline": ["$engine-high", "$engine-medium", "$engine-low"]});
     const char *whole = merged(t, tiers, session);
-    let_text(t, "heard", expand(t, utterance));
+    let(t, "heard", expand(t, utterance));
     let(t, "heard_in", json_at(parse(t, whole), "lang"));
     return text(t, "{\"session\": %s}", whole);
 }
@@ -84,12 +84,12 @@ static const Frame *ask_engine(Case *t, const Matcher *engine, const char *utter
     const char *context = context_for(t, engine, utterance, session);
     Scope *probe = emit_turn(t, "intent.service.intent.get", J({"utterance": "$heard", "lang": "$heard_in"}),
                              context, PROBE_REPLY, PROBE_REPLY);
-    return look(t, probe, PROBE_REPLY);
+    return await_frame(t, probe, PROBE_REPLY);
 }
 
 static bool reports(Case *t, const Frame *reply, const char *intent, const char *slots)
 {
-    let_text(t, "reported", expand(t, intent));
+    let(t, "reported", expand(t, intent));
     return matches(t, json_at(reply->data, "intent"), merged(t, J({"intent_name": "$reported"}), slots));
 }
 
@@ -220,9 +220,9 @@ Turn *matcher_turn(Case *t, const char *utterance, const char *session)
 {
     Turn *turn = say_to_matcher(t, utterance, session);
     /* Core announces a handler before it dispatches, so a hasty completion can end the turn before that. */
-    const Frame *start = look(t, turn, HANDLER_START "|" END_MARKER);
+    const Frame *start = await_frame(t, turn, HANDLER_START "|" END_MARKER);
     if (g_str_equal(start->type, HANDLER_START))
-        look(t, after(t, turn, start), "*:*");
+        await_frame(t, after(t, turn, start), "*:*");
     finish_turn(t, turn);
     return turn;
 }
@@ -236,10 +236,10 @@ const Frame *(expect_dispatch)(Case *t, const char *label, const char *utterance
                                const char *session)
 {
     Turn *turn = matcher_turn(t, utterance, session);
-    if (peek(t, turn, END_MARKER)->missing || !peek(t, turn, intent)->missing)
+    if (first_frame(t, turn, END_MARKER)->missing || !first_frame(t, turn, intent)->missing)
         return expect(t, label, turn, intent);
     expect_that(t, label, false, "missing"); /* the turn is over, so there is nothing to wait for */
-    return peek(t, turn, intent);
+    return first_frame(t, turn, intent);
 }
 
 void(expect_no_dispatch)(Case *t, const char *label, const char *utterance, const char *intent,
@@ -260,7 +260,7 @@ const json_t *dispatched_slots(Case *t, const Frame *dispatch)
 
 const json_t *slots_of_turn(Case *t, const Turn *turn, const Frame *dispatch)
 {
-    return json_at(peek(t, turn, MATCHED)->data, "slots") ?: dispatched_slots(t, dispatch);
+    return json_at(first_frame(t, turn, MATCHED)->data, "slots") ?: dispatched_slots(t, dispatch);
 }
 
 const json_t *(given_slots)(Case *t, const char *utterance, const char *intent)

@@ -7,7 +7,7 @@
 static const char *listener_state(Case *t)
 {
     const Scope *query = emit(t, "recognizer_loop:state.get", NULL, J({"session": "@absent"}));
-    return json_text_at(look(t, query, "recognizer_loop:state")->data, "state");
+    return json_text_at(await_frame(t, query, "recognizer_loop:state")->data, "state");
 }
 
 bool listener_reaches(Case *t, const char *states)
@@ -29,7 +29,7 @@ static void give_chunk(Case *t, Call *read, const char *label)
 /* Its next read shows that it is done with the last chunk. */
 Scope *feed_chunk(Case *t, const char *label)
 {
-    Call *read = await_call(t, "mic.read");
+    Call *read = given_call(t, "mic.read");
     Scope *scope = watch(t);
     give_chunk(t, read, label);
     given(t, "the listener reads on", scope, "call mic.read");
@@ -57,12 +57,12 @@ Call *dictate_until(Case *t, const char *label, const char *callee)
     feed_chunk(t, label);
     feed_chunk(t, label);
     for (int i = 0; i < SILENT_CHUNKS; i++) {
-        Call *next = await_call(t, text(t, "mic.read|%s", callee));
+        Call *next = given_call(t, text(t, "mic.read|%s", callee));
         if (!g_str_equal(next->frame->type, "mic.read"))
             return next;
         give_chunk(t, next, "");
     }
-    return await_call(t, callee);
+    return given_call(t, callee);
 }
 
 const Frame *capture_command(Case *t, const char *label)

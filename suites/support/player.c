@@ -47,7 +47,7 @@ const json_t *status_reaching(Case *t, const char *pattern)
 
 const json_t *settled_status(Case *t)
 {
-    settle(t);
+    let_stack_finish(t);
     return player_status(t);
 }
 
@@ -55,11 +55,11 @@ const json_t *settled_status(Case *t)
  * playback to a skill releases the backend at once. */
 static void make_idle(Case *t, G_GNUC_UNUSED void *data)
 {
-    look(t,
-         ask_player(t, "play",
-                    J({"media": {"uri": "$uri_d", "playback": "$by_skill", "skill_id": "$skill9"}})),
-         OCP "$skill9.play");
-    look(t, ask_player(t, "stop", NULL), state_report(t, "player", "$stopped"));
+    await_frame(t,
+                ask_player(t, "play",
+                           J({"media": {"uri": "$uri_d", "playback": "$by_skill", "skill_id": "$skill9"}})),
+                OCP "$skill9.play");
+    await_frame(t, ask_player(t, "stop", NULL), state_report(t, "player", "$stopped"));
     let_stack_react(t);
     given_status(t, "the player is idle again",
                  J({"player_state": "$stopped", "loop_state": "$no_loop", "shuffle": false}));
@@ -74,7 +74,7 @@ void take_player(Case *t)
     for (int letter = 'a'; letter <= 'd'; letter++) {
         const char *path = text(t, "$home/tracks/$nonce-%c.mp3", letter);
         write_file(t, path, "");
-        let_text(t, text(t, "uri_%c", letter), expand(t, text(t, "file://%s", path)));
+        let(t, text(t, "uri_%c", letter), expand(t, text(t, "file://%s", path)));
         let(t, text(t, "%c", letter),
             parse(t, text(t, "{\"uri\": \"$uri_%c\", \"title\": \"%c\", \"playback\": \"$by_audio\"}", letter,
                           letter)));
@@ -87,7 +87,7 @@ Scope *given_playing(Case *t, const char *request)
 {
     Scope *scope = ask_player(t, "play", request);
     given(t, "the backend is started", scope, "call backend.play");
-    look(t, scope, state_report(t, "track", "$playing_audio"));
+    await_frame(t, scope, state_report(t, "track", "$playing_audio"));
     let_stack_react(t);
     given_status(t, "the player is playing", J({"player_state": "$playing"}));
     return scope;
@@ -116,8 +116,8 @@ Scope *given_player_state(Case *t, const char *verb, const char *state)
 Scope *backend_reports(Case *t, const char *method)
 {
     Scope *since = watch(t);
-    Call *desk = await_call(t, "backend.desk");
-    invoke(t, desk, NULL, text(t, "{\"@call\": \"self.%s\"}", method));
+    Call *desk = given_call(t, "backend.desk");
+    run_python(t, desk, fill(t, PY(getattr(self, $1)()), method));
     dismiss(t, desk);
     return since;
 }
@@ -134,7 +134,7 @@ void given_repeat_track(Case *t)
 
 void expect_loads(Case *t, const char *label, const Scope *scope, const char *uri)
 {
-    const char *loaded = json_text_at(look(t, scope, "call backend.load_track")->data, "uri");
+    const char *loaded = json_text_at(await_frame(t, scope, "call backend.load_track")->data, "uri");
     expect_that(t, label, g_strcmp0(loaded, expand(t, uri)) == 0, loaded ? "another track" : "missing");
     let_stack_react(t);
 }

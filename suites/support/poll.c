@@ -39,14 +39,14 @@ Turn *say_to(Case *t, const PollProtocol *protocol, const char *session)
 static const char *find_round_lang(Case *t)
 {
     Turn *turn = say_to(t, &converse_poll, J({"pipeline": ["first"]}));
-    const char *lang = json_text_at(look(t, turn, "call first.match")->data, "lang");
-    look(t, turn, END_MARKER);
+    const char *lang = json_text_at(await_frame(t, turn, "call first.match")->data, "lang");
+    await_frame(t, turn, END_MARKER);
     return lang ?: "en-GB";
 }
 
 void name_round_lang(Case *t)
 {
-    let_text(t, "round_lang", once(t, "which language a poll is in", find_round_lang));
+    let(t, "round_lang", once(t, "which language a poll is in", find_round_lang));
 }
 
 const char *any_ping(Case *t, const PollProtocol *protocol)
@@ -89,7 +89,7 @@ void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, c
  * long core took to get that far is no matter here. */
 void guard_poll(Case *t, const Turn *turn)
 {
-    const Frame *ping = peek(t, turn, "*.ping");
+    const Frame *ping = first_frame(t, turn, "*.ping");
     double asked = opened_at(turn);
     guard_timing(t, ping->missing ? asked : ping->at - machine_lateness(t, asked, ping->at),
                  SAFE_WINDOW_SECONDS);
@@ -117,8 +117,8 @@ Turn *run_poll(Case *t, const PollProtocol *protocol, const char *session, const
 
 Turn *vote_if_asked(Case *t, const PollProtocol *protocol, Turn *turn, const char *votes)
 {
-    look(t, turn, text(t, "%s|" DECISIONS, any_ping(t, protocol)));
-    return peek(t, turn, any_ping(t, protocol))->missing
+    await_frame(t, turn, text(t, "%s|" DECISIONS, any_ping(t, protocol)));
+    return first_frame(t, turn, any_ping(t, protocol))->missing
                ? turn
                : cast_votes(t, await_poll(t, protocol, turn), votes);
 }
@@ -130,11 +130,11 @@ Turn *run_or_skip_poll(Case *t, const PollProtocol *protocol, const char *sessio
 
 const Frame *poll_dispatch(Case *t, const Turn *turn)
 {
-    look(t, turn, DECISIONS);
+    await_frame(t, turn, DECISIONS);
     /* Beside a stop's dispatch core sends a legacy one for old observers, and either may come first. */
-    if (!peek(t, turn, MATCHED J({"data": {"intent_name": {"@regex": ":(global_)?stop$$"}}}))->missing)
-        return look(t, turn, POLL_DISPATCHES);
-    return peek(t, turn, POLL_DISPATCHES "|" LEGACY_POLL_DISPATCHES);
+    if (!first_frame(t, turn, MATCHED J({"data": {"intent_name": {"@regex": ":(global_)?stop$$"}}}))->missing)
+        return await_frame(t, turn, POLL_DISPATCHES);
+    return first_frame(t, turn, POLL_DISPATCHES "|" LEGACY_POLL_DISPATCHES);
 }
 
 /* NULL for a dispatch that is not a legacy one. */
@@ -156,7 +156,7 @@ const char *poll_winner(Case *t, const Turn *turn)
 {
     const Frame *dispatch = poll_dispatch(t, turn);
     if (dispatch->missing)
-        return peek(t, turn, in_any_dialect(t, UNMATCHED))->missing ? "missing" : NO_MATCH;
+        return first_frame(t, turn, in_any_dialect(t, UNMATCHED))->missing ? "missing" : NO_MATCH;
     if (modern_name(t, dispatch))
         via_legacy(t);
     const char *winner = modern_name(t, dispatch) ?: dispatch->type;
@@ -170,11 +170,11 @@ const Frame *finish_poll(Case *t, const Turn *turn)
     const Frame *dispatch = poll_dispatch(t, turn);
     const char *owner = dump(t, json_at(dispatch->data, "skill_id"));
     if (g_str_equal(dispatch->type, "converse:skill"))
-        reply_to(t, look(t, turn, "*.converse.request"), "skill.converse.response",
+        reply_to(t, await_frame(t, turn, "*.converse.request"), "skill.converse.response",
                  text(t, "{\"skill_id\": %s, \"result\": true}", owner), NULL);
     else if (!dispatch->missing && !g_str_equal(poll_winner(t, turn), GLOBAL_STOP))
         complete_handler(t, dispatch, NULL);
-    return look(t, turn, END_MARKER);
+    return await_frame(t, turn, END_MARKER);
 }
 
 const Frame *(given_winner)(Case *t, const char *label, const Turn *turn, const char *winner)
@@ -196,11 +196,11 @@ const Frame *(expect_winner)(Case *t, const char *label, const Turn *turn, const
 
 bool decided_by(Case *t, const Turn *turn, double deadline)
 {
-    while (peek(t, turn, DECISIONS)->missing && now() < deadline) {
+    while (first_frame(t, turn, DECISIONS)->missing && now() < deadline) {
         double glance = now();
         let_time_pass(t, GLANCE_SECONDS);
         guard_timing(t, glance, LAG_SECONDS);
     }
-    const Frame *decision = peek(t, turn, DECISIONS);
+    const Frame *decision = first_frame(t, turn, DECISIONS);
     return !decision->missing && decision->at <= deadline;
 }

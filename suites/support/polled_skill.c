@@ -31,8 +31,8 @@ void make_fallback_skill(Case *t)
     always_answer(t, "$skill.can_answer", "true");
     reserve_calls(t, "$skill.fallback");
     Scope *loading = watch(t);
-    const char *arguments = text(t, "[{\"@handler\": \"$skill.fallback\"}, %d]", MEDIUM_PRIORITY);
-    invoke(t, host(t), NULL, skill_method(t, "$skill", "register_fallback", arguments, NULL));
+    run_python(t, host(t),
+               fill(t, PY(kept[$skill].register_fallback(handler("$skill.fallback"), $1)), MEDIUM_PRIORITY));
     given(t, "the skill registers", loading, in_any_dialect(t, FALLBACK_REGISTER));
     let_stack_react(t);
 }
@@ -53,7 +53,7 @@ static Call *win_turn(Case *t, const PollProtocol *protocol, Turn **turn, const 
     const char *winner = poll_winner(t, *turn);
     given_that(t, "the skill wins the poll",
                g_str_equal(winner, expand(t, text(t, "$skill:%s", protocol->intent))), winner);
-    return await_call(t, handler);
+    return given_call(t, handler);
 }
 
 Call *real_stop_turn(Case *t, Turn **turn)
@@ -109,14 +109,11 @@ WORKAROUND(early_giving_up, "get-response-gives-up-early");
  * after get_response has cleared up, and no sooner than 0.1 s after the question. */
 static void void_if_waiter_was_late(Case *t, const OpenQuestion *question)
 {
-    const Frame *given_up = look(t, question->turn, GIVEN_UP);
+    const Frame *given_up = await_frame(t, question->turn, GIVEN_UP);
     let_stack_react(t);
-    const char *table = "_OVOSSkill__validated_responses.__contains__";
-    const Frame *entered = evaluate(
-        t, host(t), NULL,
-        skill_method(t, "$skill", table,
-                     text(t, "[%s]", dump(t, json_at(question->waiting->context, "session.session_id"))),
-                     NULL));
+    const Frame *entered = try_python(t, host(t),
+                                      fill(t, PY($1 in kept[$skill]._OVOSSkill__validated_responses),
+                                           json_at(question->waiting->context, "session.session_id")));
     if (given_up->at - question->asked_at >= 0.1 && json_is_true(json_at(entered->data, "value")))
         void_attempt(t, &early_giving_up, "skills", "the skill gave up its question before it began to wait");
 }
@@ -125,34 +122,34 @@ OpenQuestion *pose_question(Case *t, const char *session)
 {
     OpenQuestion *question = allocate(t, sizeof *question);
     question->turn = say_to(t, &converse_poll, merged(t, J({"pipeline": ["first"]}), session));
-    claim(t, await_call(t, "first.match"), "$skill:ask");
+    claim(t, given_call(t, "first.match"), "$skill:ask");
     question->dispatch = given(t, "the claim is dispatched", question->turn, "$skill:ask");
-    question->handler = await_call(t, "$skill.ask");
+    question->handler = given_call(t, "$skill.ask");
     question->asked_at = now();
-    start_evaluating(t, question->handler, NULL,
-                     skill_method(t, "$skill", "get_response", J(["$word_question"]),
-                                  J({"num_retries": 0, "wait": false})));
+    start_python(t, question->handler,
+                 skill_method(t, "$skill", "get_response", J(["$word_question"]),
+                              J({"num_retries": 0, "wait": false})));
     question->waiting =
         given(t, "the skill waits for an answer", question->turn, "$skill.get_response.waiting");
     defer(t, abandon_question, question);
     /* Workshop gives up at once if the thread that waits is not running 0.1 s after its start. */
     let_time_pass(t, 0.1);
     let_stack_react(t);
-    if (!peek(t, question->turn, GIVEN_UP)->missing)
+    if (!first_frame(t, question->turn, GIVEN_UP)->missing)
         void_if_waiter_was_late(t, question);
     return question;
 }
 
 Turn *answer_question(Case *t, const OpenQuestion *question)
 {
-    let_text(t, "converse", CONVERSE_PLUGIN);
+    let(t, "converse", CONVERSE_PLUGIN);
     return say_to(t, &converse_poll,
                   merged(t, session_of(t, question->waiting), J({"pipeline": ["$converse"]})));
 }
 
 const Frame *answer_received(Case *t, const OpenQuestion *question)
 {
-    const Frame *outcome = await_value(t, question->handler);
+    const Frame *outcome = await_python(t, question->handler);
     if (json_is_null(json_at(outcome->data, "value")))
         void_if_waiter_was_late(t, question);
     return outcome;

@@ -26,7 +26,7 @@ Call *real_fallback_turn(Case *t, Turn **turn);
 /* The turn of one of those three, whose handler returns true. */
 Turn *handled_turn(Case *t, Call *(*real_turn)(Case *t, Turn **turn));
 
-/* A handler of $skill that is inside get_response. `await_value` on the call gives the answer. */
+/* A handler of $skill that is inside get_response. `await_python` on the call gives the answer. */
 typedef struct {
     Turn *turn;
     Call *handler;

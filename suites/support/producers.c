@@ -11,7 +11,7 @@ static const char *context_of(Case *t, const char *session)
 static const char *utterance_for(Case *t, const char *session)
 {
     const char *lang = json_text_at(parse(t, session ?: "{}"), "lang");
-    let_text(t, "spoken_in", lang && *lang != '@' ? lang : "en-US");
+    let(t, "spoken_in", lang && *lang != '@' ? lang : "en-US");
     return J({"utterances": ["$word"], "lang": "$spoken_in"});
 }
 
@@ -19,14 +19,14 @@ static Scope *leave_unmatched(Case *t, const char *session)
 {
     Turn *turn = say_with(t, utterance_for(t, session), context_of(t, session));
     given_unmatched(t, turn);
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     return turn;
 }
 
 static const Frame *claim_turn(Case *t, Turn **turn, const char *session)
 {
     *turn = say_with(t, utterance_for(t, session), context_of(t, session));
-    claim(t, await_call(t, "first.match|third.match"), "$skill:go");
+    claim(t, given_call(t, "first.match|third.match"), "$skill:go");
     return given(t, "the claim is dispatched", *turn, "$skill:go");
 }
 
@@ -42,17 +42,16 @@ static Scope *fail_a_handler(Case *t, const char *session)
 {
     Turn *turn;
     fail_handler(t, claim_turn(t, &turn, session), "broken");
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     return turn;
 }
 
 static Scope *cancel_a_turn(Case *t, const char *session)
 {
     Turn *turn = say_with(t, utterance_for(t, session), context_of(t, session));
-    answer(t, await_call(t, "utterance-a.transform"),
-           J({"@tuple": [[], {"canceled": true, "cancel_reason": "other"}]}));
+    answer(t, given_call(t, "utterance-a.transform"), PY(([], {"canceled": True, "cancel_reason": "other"})));
     given(t, "the turn is cancelled", turn, CANCELLED);
-    look(t, turn, END_MARKER);
+    await_frame(t, turn, END_MARKER);
     return turn;
 }
 
@@ -74,29 +73,31 @@ void make_go_skill(Case *t)
 Call *run_go_handler(Case *t, Scope **scope, const char *data, const char *session)
 {
     *scope = emit(t, "$skill:go", data, context_of(t, session));
-    Call *call = look_for_call(t, "$skill.go");
+    Call *call = await_call(t, "$skill.go");
     if (!call->frame->missing)
         return call;
     *scope = emit(t, "$skill:go.intent", data, context_of(t, session));
     via_legacy(t);
-    return await_call(t, "$skill.go");
+    return given_call(t, "$skill.go");
 }
 
 Call *turn_to_go_handler(Case *t, Turn **turn, const char *session)
 {
     reserve_calls(t, "$skill.go");
     dispatch_to(t, turn, "$skill:go", session);
-    return await_call(t, "$skill.go");
+    return given_call(t, "$skill.go");
 }
 
-#define GET_SESSION J({"@call": "ovos_bus_client.session:SessionManager.get", "args": [{"@get": "message"}]})
+#define GET_SESSION PY(from ovos_bus_client.session import SessionManager; SessionManager.get(message))
 
 void write_context_entry(Case *t, Call *handler, const char *key, const char *entry)
 {
-    invoke(t, handler, "own_session", GET_SESSION);
-    invoke(t, handler, NULL,
-           text(t, "{\"@call\": \"own_session.intent_context.%s\", \"args\": [\"%s\", %s]}",
-                entry ? "__setitem__" : "pop", key, entry ?: "null"));
+    run_python(
+        t, handler,
+        PY(from ovos_bus_client.session import SessionManager; own_session = SessionManager.get(message)));
+    run_python(t, handler,
+               entry ? fill(t, PY(own_session.intent_context[$1] = $2), expand(t, key), parse(t, entry))
+                     : fill(t, PY(own_session.intent_context.pop($1, None)), expand(t, key)));
 }
 
 static Scope *speak_after(Case *t, const char *session, const char *expression)
@@ -105,11 +106,11 @@ static Scope *speak_after(Case *t, const char *session, const char *expression)
     make_go_skill(t);
     Call *handler = run_go_handler(t, &scope, utterance_for(t, session), session);
     if (expression)
-        invoke(t, handler, NULL, expression);
-    invoke(t, handler, NULL, skill_method(t, "$skill", "speak", J(["hello"]), NULL));
+        run_python(t, handler, expression);
+    run_python(t, handler, skill_method(t, "$skill", "speak", J(["hello"]), NULL));
     dismiss(t, handler);
     given(t, "the skill speaks", scope, in_any_dialect(t, SPEAK));
-    look(t, scope, "mycroft.skill.handler.complete");
+    await_frame(t, scope, "mycroft.skill.handler.complete");
     return scope;
 }
 
@@ -132,13 +133,14 @@ static Scope *have_service_answer(Case *t, const char *session)
 
 static bool core_ends_a_turn(Case *t, const char *session)
 {
-    return !look(t, say_with(t, utterance_for(t, session), context_of(t, session)), END_MARKER)->missing;
+    return !await_frame(t, say_with(t, utterance_for(t, session), context_of(t, session)), END_MARKER)
+                ->missing;
 }
 
 static bool core_lists_intents(Case *t, const char *session)
 {
     Scope *request = emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), context_of(t, session));
-    return !look(t, request, "ovos.intent.list.response")->missing;
+    return !await_frame(t, request, "ovos.intent.list.response")->missing;
 }
 
 static bool skill_runs_a_handler(Case *t, const char *session)
@@ -147,7 +149,7 @@ static bool skill_runs_a_handler(Case *t, const char *session)
     for (const char *const *topic = (const char *const[]){"$skill:go", "$skill:go.intent", NULL}; *topic;
          topic++) {
         Scope *dispatch = emit(t, *topic, utterance_for(t, session), context_of(t, session));
-        if (!look(t, dispatch, "mycroft.skill.handler.complete")->missing)
+        if (!await_frame(t, dispatch, "mycroft.skill.handler.complete")->missing)
             return true;
     }
     return false;
@@ -193,5 +195,5 @@ void expect_derived(Case *t, const char *label, const Scope *scope, const char *
 const Frame *const *derived_frames(Case *t, const Scope *scope)
 {
     const Producer *producer = case_row(t);
-    return frames(t, scope, producer->derived);
+    return all_frames(t, scope, producer->derived);
 }

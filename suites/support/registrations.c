@@ -73,8 +73,8 @@ Scope *register_entity(Case *t, const char *entity, const char *fields)
 
 const char *phrase_fields(Case *t, const char *topic, const char *intent, const char *phrase)
 {
-    let_text(t, "phrase", expand(t, phrase));
-    let_text(t, "phrase_name", text(t, "%s_phrase", strchr(expand(t, intent), ':') + 1));
+    let(t, "phrase", expand(t, phrase));
+    let(t, "phrase_name", text(t, "%s_phrase", strchr(expand(t, intent), ':') + 1));
     if (g_str_equal(topic, REGISTER_TEMPLATE))
         return dump(t, parse(t, J({"samples": ["$phrase"]})));
     /* Early releases of adapt refuse a payload that omits a role. */
@@ -84,8 +84,8 @@ const char *phrase_fields(Case *t, const char *topic, const char *intent, const 
 
 const char *registration_topic(Case *t, const Scope *sent, const char *topic, const char *legacy)
 {
-    look(t, sent, text(t, "%s|%s", topic, legacy));
-    if (peek(t, sent, legacy)->missing || !look(t, sent, topic)->missing)
+    await_frame(t, sent, text(t, "%s|%s", topic, legacy));
+    if (first_frame(t, sent, legacy)->missing || !await_frame(t, sent, topic)->missing)
         return topic;
     via_legacy(t);
     return legacy;

@@ -25,5 +25,5 @@ Scope *ask_service(Case *t, const char *context)
 
 const Frame *service_answer(Case *t, const char *context)
 {
-    return look(t, ask_service(t, context), service_request(t)->answer);
+    return await_frame(t, ask_service(t, context), service_request(t)->answer);
 }

@@ -28,7 +28,7 @@ void expect_name_refused(Case *t, const char *name, const char *method)
     Scope *all = watch(t);
     expect_match(t, "the reserved name is not indexed", list_after_registering(t, name, method),
                  J({"data": {"intents": {"@each": {"intent_name": "ordinary"}}}}));
-    let_text(t, "name", name);
+    let(t, "name", name);
     expect(t, "a warning names it", all,
            "log core" J({"data": {"level": "WARNING", "line": {"@regex": "['\" :=]$name\\b"}}}));
 }
@@ -40,7 +40,7 @@ void expect_skill_avoids_names(Case *t, void (*make)(Case *t), const char *regex
     make(t);
     skill_intent(t, "$skill", "ordinary");
     given(t, "the skill registers its own intent", loading, REGISTRATIONS " from skills");
-    let_text(t, "names", regex);
+    let(t, "names", regex);
     expect_none(t, "it registers no reserved name", loading,
                 REGISTRATIONS J({"data": {"@either": [{"intent_name": {"@regex": "^($names)$$"}},
                                                       {"name": {"@regex": ":($names)([.]intent)?$$"}}]}}));

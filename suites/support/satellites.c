@@ -10,10 +10,10 @@ const Profile bridged = {
 
 void order_satellites(Case *t, const char *expression)
 {
-    Call *desk = look_for_call(t, "satellites.desk");
+    Call *desk = await_call(t, "satellites.desk");
     if (desk->frame->missing)
         cannot_judge(t, "the satellites do not answer");
-    invoke(t, desk, NULL, expression);
+    run_python(t, desk, expression);
     dismiss(t, desk);
 }
 
@@ -22,16 +22,15 @@ Scope *send_up(Case *t, const char *satellite, const char *topic, const char *da
     unsigned number = 0;
     while (!first_time(t, text(t, "mark %u", number)))
         number++;
-    let_text(t, "mark", expand(t, text(t, "$id_mark%u", number)));
+    let(t, "mark", expand(t, text(t, "$id_mark%u", number)));
     json_t *whole =
         parse(t, merged(t, J({"conform_mark": "$mark", "session": {"session_id": "$session"}}), context));
     drop_absent_members(whole);
     drop_absent_members(json_object_get(whole, "session"));
 
     Scope *scope = watch(t);
-    order_satellites(
-        t, text(t, "{\"@call\": \"_%s.send\", \"args\": [{\"type\": \"%s\", \"data\": %s, \"context\": %s}]}",
-                satellite, topic, data ?: "{}", dump(t, whole)));
+    order_satellites(t, fill(t, PY($1.send({"type": $2, "data": $3, "context": $4})), as_python(satellite),
+                             expand(t, topic), parse(t, data), whole));
     return scope;
 }
 
@@ -66,7 +65,7 @@ void reconnect_satellite(Case *t, const char *satellite)
     if (!first_time(t, text(t, "%s is back", satellite)))
         return;
     allow_seconds(t, 10);
-    order_satellites(t, text(t, "{\"@call\": \"_%s.connect\"}", satellite));
+    order_satellites(t, fill(t, PY($1.connect()), as_python(satellite)));
     allow_seconds(t, 0);
     note_from(t, satellite, NULL);
 }
@@ -80,8 +79,8 @@ Scope *disconnect_satellite(Case *t, const char *satellite)
 {
     Scope *scope = watch(t);
     defer(t, undo_disconnect, (void *)satellite);
-    order_satellites(t, text(t, "{\"@call\": \"_%s.disconnect\"}", satellite));
-    look(t, scope, "* from hivemind");
+    order_satellites(t, fill(t, PY($1.disconnect()), as_python(satellite)));
+    await_frame(t, scope, "* from hivemind");
     let_stack_react(t);
     return scope;
 }

@@ -18,19 +18,15 @@ void skill_file(Case *t, const char *skill_id, const char *path, const char *con
 const char *skill_method(Case *t, const char *skill_id, const char *method, const char *args,
                          const char *kwargs)
 {
-    return text(t, "{\"@call\": \"conform_puppet:kept.%s.%s\", \"args\": %s, \"kwargs\": %s}", skill_id,
-                method, args ?: "[]", kwargs ?: "{}");
+    return fill(t, PY(getattr(kept[$1], $2)(*$3, **$4)), expand(t, skill_id), method, as_python(args ?: "[]"),
+                as_python(kwargs ?: "{}"));
 }
 
 void destroy_skill(Case *t, const char *skill_id)
 {
-    let_text(t, "doomed", expand(t, skill_id));
-    if (!json_is_true(
-            invoke(t, host(t), NULL, J({"@call": "conform_puppet:kept.__contains__", "args": ["$doomed"]}))))
-        return;
-    invoke(t, host(t), NULL, skill_method(t, skill_id, "shutdown", NULL, NULL));
-    invoke(t, host(t), NULL, skill_method(t, skill_id, "default_shutdown", NULL, NULL));
-    invoke(t, host(t), NULL, J({"@call": "conform_puppet:kept.pop", "args": ["$doomed"]}));
+    run_python(t, host(t),
+               fill(t, PY(gone = kept.pop($1, None); gone and (gone.shutdown(), gone.default_shutdown())),
+                    expand(t, skill_id)));
 }
 
 static void undo_skill(Case *t, void *skill_id)
@@ -42,34 +38,27 @@ WORKAROUND(settings_folder_made_first, "settings-folder-made-twice");
 
 bool try_making_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks)
 {
-    let_text(t, "new_skill", expand(t, skill_id));
-    let(t, "bases", parse(t, kinds[kind].bases));
-    let_text(t, "hooks", text(t, "%s %s", kinds[kind].hooks, hooks ?: ""));
+    skill_id = expand(t, skill_id);
     /* For settings_folder_made_first. */
     write_file(t, text(t, "$config/mycroft/skills/%s/.keep", skill_id), "");
-    defer(t, undo_skill, (void *)expand(t, skill_id));
-    invoke(t, host(t), "new_class", J({"@call": "_skill_class", "args": ["$bases", "$hooks"]}));
-    const Frame *made =
-        evaluate(t, host(t), "new_skill",
-                 J({"@call": "new_class", "kwargs": {"skill_id": "$new_skill", "bus": {"@get": "_bus"},
-                                                     "resources_dir": "$home/skills/$new_skill"}}));
-    if (!json_at(made->data, "value"))
-        return false;
-    invoke(t, host(t), NULL,
-           J({"@call": "conform_puppet:kept.__setitem__", "args": ["$new_skill", {"@get": "new_skill"}]}));
-    let_stack_react(t);
-    return true;
+    defer(t, undo_skill, (void *)skill_id);
+    run_python(t, host(t),
+               fill(t, PY(Skill = skill_class($1, "$2 $3")), parse(t, kinds[kind].bases), kinds[kind].hooks,
+                    hooks ?: ""));
+    const char *making = PY(kept[$1] = Skill(skill_id=$1, bus=bus, resources_dir="$home/skills/$1"));
+    return g_str_equal(try_python(t, host(t), fill(t, making, skill_id))->type, "returned");
 }
 
 void make_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks)
 {
-    given_that(t, "the skill is made", try_making_skill(t, skill_id, kind, hooks), "it raised");
+    given_text(t, "the skill is made", try_making_skill(t, skill_id, kind, hooks) ? "it loads" : "it raised",
+               "it loads");
 }
 
 void skill_intent(Case *t, const char *skill_id, const char *name)
 {
     /* Given "NAME.intent", older releases would listen on "SKILL_ID:NAME.intent". */
-    const char *args = text(t, "[\"%s\", {\"@handler\": \"%s.%s\"}]", name, skill_id, name);
-    invoke(t, host(t), NULL, skill_method(t, skill_id, "register_intent_file", args, NULL));
-    let_stack_react(t);
+    run_python(t, host(t),
+               fill(t, PY(kept[$1].register_intent_file($2, handler("$1.$2"))), expand(t, skill_id),
+                    expand(t, name)));
 }

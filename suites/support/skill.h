@@ -1,9 +1,8 @@
 /* Real ovos-workshop skills, made in the skill host. A suite that uses them needs SKILLS.
  *
  * A hook's calls are "SKILL_ID.HOOK", with the arguments of harness/puppets/conform_host.py.
- *
- * A puppet's answer can overtake the frames that the skill sent meanwhile, which would then land in a later
- * scope. So whatever sets a skill up ends with `let_stack_react`. */
+ * Python reaches a skill as kept[SKILL_ID]: inside a handler through that handler's call, and outside any
+ * through host(t). handler("$skill.greet") is a handler whose calls are "$skill.greet". */
 #pragma once
 
 #include "support/suite.h"
@@ -25,10 +24,6 @@ bool try_making_skill(Case *t, const char *skill_id, SkillKind kind,
                       const char *hooks); /* false if it raises */
 void destroy_skill(Case *t, const char *skill_id);
 
-/* An expression that calls a method of a skill; `args` and `kwargs` (either may be NULL) are expressions.
- * Give it to `invoke` or `evaluate`: with a handler's call it runs inside that handler, with host(t) outside
- * any.
- * {"@handler": "$skill.greet"} is a handler whose calls are "$skill.greet". */
 const char *skill_method(Case *t, const char *skill_id, const char *method, const char *args,
                          const char *kwargs);
 

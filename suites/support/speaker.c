@@ -44,21 +44,21 @@ const char *playing(Case *t, const char *sound)
 
 Call *await_playing(Case *t, const char *sound)
 {
-    return await_call(t, playing(t, sound));
+    return given_call(t, playing(t, sound));
 }
 
 const Frame *finish_playing(Case *t, Call *player)
 {
     const Scope *rest = watch(t);
     dismiss(t, player);
-    return look(t, rest, in_any_dialect(t, OUTPUT_ENDED));
+    return await_frame(t, rest, in_any_dialect(t, OUTPUT_ENDED));
 }
 
 static bool plays_on(Case *t, const char *topic)
 {
-    let_text(t, "clip", make_clip(t, "$nonce"));
+    let(t, "clip", make_clip(t, "$nonce"));
     emit(t, topic, J({"utterance": "$nonce", "uri": "$clip"}), LOCAL_CONTEXT);
-    Call *player = look_for_call(t, playing(t, "$nonce"));
+    Call *player = await_call(t, playing(t, "$nonce"));
     if (!player->frame->missing)
         finish_playing(t, player);
     return !player->frame->missing;
@@ -97,21 +97,21 @@ Scope *tell_audio(Case *t, const char *topic, const char *data, const char *cont
 
 Scope *speak_aloud(Case *t, const char *sentence, const char *data, const char *context)
 {
-    let_text(t, "sentence", expand(t, sentence));
+    let(t, "sentence", expand(t, sentence));
     return tell_audio(t, SPEAK, merged(t, J({"utterance": "$sentence"}), data), context);
 }
 
 void queue_speech(Case *t, const char *sentence)
 {
     speak_aloud(t, sentence, NULL, NULL);
-    dismiss(t, await_call(t, "voice.get_tts"));
+    dismiss(t, given_call(t, "voice.get_tts"));
     for (int rounds = 0; rounds < 2; rounds++)
         let_stack_react(t);
 }
 
 Scope *queue_clip(Case *t, const char *sound, const char *data)
 {
-    let_text(t, "clip", make_clip(t, sound));
+    let(t, "clip", make_clip(t, sound));
     return tell_audio(t, QUEUE_SOUND, merged(t, J({"uri": "$clip"}), data), NULL);
 }
 

@@ -10,12 +10,13 @@
 
 static bool subject_matches(Case *t, const char *utterance, const char *intent)
 {
-    let_text(t, "tried", expand(t, utterance));
+    let(t, "tried", expand(t, utterance));
     const char *reply = "intent.service.intent.reply";
     Scope *asked = emit_turn(t, "intent.service.intent.get", J({"utterance": "$tried", "lang": "$lang"}), J({
         "session": {"lang": "$lang", "pipeline": ["$subject-high", "$subject-medium", "$subject-low"]}}),
                              reply, reply);
-    return g_strcmp0(json_text_at(look(t, asked, reply)->data, "intent.intent_name"), expand(t, intent)) == 0;
+    return g_strcmp0(json_text_at(await_frame(t, asked, reply)->data, "intent.intent_name"),
+                     expand(t, intent)) == 0;
 }
 
 /* The topics of the kinds that it takes, one after the other. */
@@ -57,43 +58,4 @@ const Matcher *subject_matcher(Case *t)
         absent(t, text(t, "%s takes no %s", engine->pipeline_id, engine->info.subject_as));
     }
     return engine;
-}
-
-static void load_subject(Case *t)
-{
-    allow_seconds(t, 30);
-    invoke(t, host(t), "found", J({
-        "@call": "builtins:list",
-        "args": [{"@call": "importlib.metadata:entry_points", "kwargs": {"group": "$subject_group", "name": "$subject"}}]}));
-    invoke(t, host(t), "subject_class", J({"@call": "found.0.load"}));
-    invoke(t, host(t), "subject",
-           J({"@call": "subject_class", "kwargs": {"skill_id": "$subject", "bus": {"@get": "_bus"}}}));
-    allow_seconds(t, 0);
-    let_stack_react(t);
-}
-
-static void unload_subject(Case *t)
-{
-    invoke(t, host(t), NULL, J({"@call": "subject.shutdown"}));
-    invoke(t, host(t), NULL, J({"@call": "subject.default_shutdown"}));
-    let_stack_react(t);
-}
-
-Scope *load_and_unload_subject(Case *t, Scope **unloading)
-{
-    Scope *all = watch(t);
-    load_subject(t);
-    if (unloading)
-        *unloading = watch(t);
-    unload_subject(t);
-    return all;
-}
-
-const char *subject_folder(Case *t)
-{
-    load_subject(t);
-    const json_t *folder =
-        invoke(t, host(t), NULL, J({"@call": "builtins:str", "args": [{"@get": "subject.res_dir"}]}));
-    unload_subject(t);
-    return json_string_value(folder);
 }

@@ -24,23 +24,16 @@ Turn *say_with(Case *t, const char *data, const char *context)
 
 Turn *say(Case *t, const char *utterance, const char *session)
 {
-    let_text(t, "said", expand(t, utterance));
-    return say_with(t, J({"utterances": ["$said"], "lang": "en-US"}),
-                    text(t, "{\"session\": %s}", session ?: "{}"));
+    return say_with(t, fill(t, J({"utterances": [$1], "lang": "en-US"}), expand(t, utterance)),
+                    nested(t, "session", session));
 }
 
 const char *match_of(Case *t, const char *dispatch_topic, const char *fields)
 {
     const char *topic = expand(t, dispatch_topic);
-    let_text(t, "match_topic", topic);
-    let_text(t, "match_skill", text(t, "%.*s", (int)strcspn(topic, ":"), topic));
-    json_t *arguments =
-        parse(t, J({"match_type": "$match_topic", "skill_id": "$match_skill", "match_data": {},
-                    "utterance": {"@get": "utterances.0"}}));
-    json_object_update(arguments, parse(t, fields ?: "{}"));
-    let(t, "match_arguments", arguments);
-    return dump(t, parse(t, J({"@call": "ovos_plugin_manager.templates.pipeline:IntentHandlerMatch",
-                               "kwargs": "$match_arguments"})));
+    return fill(t, PY(load("ovos_plugin_manager.templates.pipeline:IntentHandlerMatch")(
+        **{"match_type": $1, "skill_id": $2, "match_data": {}, "utterance": utterances[0], **$3})), topic,
+                text(t, "%.*s", (int)strcspn(topic, ":"), topic), as_python(fields ?: "{}"));
 }
 
 void claim_with(Case *t, Call *call, const char *dispatch_topic, const char *fields)
@@ -57,15 +50,13 @@ const char *edited_session(Case *t, const Call *call, const char *changes)
 {
     json_t *session = copy(t, json_at(call->args, "session"));
     json_object_update(session, parse(t, changes));
-    let(t, "edited", session);
-    return dump(t, parse(t, J({"updated_session": {"@call": "ovos_bus_client.session:Session.deserialize",
-                                                   "args": ["$edited"]}})));
+    return fill(t, PY({"updated_session": load("ovos_bus_client.session:Session").deserialize($1)}), session);
 }
 
 const Frame *dispatch_to(Case *t, Turn **turn, const char *dispatch_topic, const char *session)
 {
     *turn = say(t, "$word", merged(t, J({"pipeline": ["first"]}), session));
-    claim(t, await_call(t, "first.match"), dispatch_topic);
+    claim(t, given_call(t, "first.match"), dispatch_topic);
     return given(t, "the claim is dispatched", *turn, dispatch_topic);
 }
 
@@ -76,16 +67,16 @@ void complete_handler(Case *t, const Frame *dispatch, const char *changes)
 
 void fail_handler(Case *t, const Frame *dispatch, const char *exception)
 {
-    let_text(t, "exception", expand(t, exception));
-    forward_from(t, dispatch, "mycroft.skill.handler.error", J({"exception": "$exception"}), NULL);
+    forward_from(t, dispatch, "mycroft.skill.handler.error",
+                 fill(t, J({"exception": $1}), expand(t, exception)), NULL);
 }
 
 const Frame *finish_turn(Case *t, const Turn *turn)
 {
-    if (!g_str_equal(look(t, turn, HANDLER_START "|" END_MARKER)->type, END_MARKER))
-        EACH_FRAME (start, frames(t, turn, HANDLER_START))
+    if (!g_str_equal(await_frame(t, turn, HANDLER_START "|" END_MARKER)->type, END_MARKER))
+        EACH_FRAME (start, all_frames(t, turn, HANDLER_START))
             complete_handler(t, start, NULL);
-    return look(t, turn, END_MARKER);
+    return await_frame(t, turn, END_MARKER);
 }
 
 const Frame *given_unmatched(Case *t, const Turn *turn)

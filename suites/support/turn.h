@@ -17,8 +17,8 @@ Turn *say_with(Case *t, const char *data, const char *context);
 /* Answers a `match` call with a Match for "SKILL:INTENT", with no slots, won by the first utterance. */
 void claim(Case *t, Call *call, const char *dispatch_topic);
 
-/* The same with `fields` merged over IntentHandlerMatch's: match_data (the slots), skill_id, utterance and
- * updated_session (see `edited_session`). */
+/* The same with `fields`, J(...) or PY(...), merged over IntentHandlerMatch's: match_data (the slots),
+ * skill_id, utterance and updated_session (see `edited_session`). */
 void claim_with(Case *t, Call *call, const char *dispatch_topic, const char *fields);
 
 /* An expression for a Match, for `answer` and `always_answer`. */

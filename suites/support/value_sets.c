@@ -6,15 +6,15 @@
 
 static const char *with_slot(Case *t, const char *shape, const char *value)
 {
-    let_text(t, "slot", value);
+    let(t, "slot", value);
     return expand(t, shape);
 }
 
 static void register_with_new_words(Case *t, const char *shape, int number)
 {
     const char *intent = text(t, "$skill:go_%d", number);
-    let_text(t, "word_a", expand(t, text(t, "$word_a%d", number)));
-    let_text(t, "word_b", expand(t, text(t, "$word_b%d", number)));
+    let(t, "word_a", expand(t, text(t, "$word_a%d", number)));
+    let(t, "word_b", expand(t, text(t, "$word_b%d", number)));
     register_template(t, intent, text(t, "{\"samples\": [\"%s\"]}", with_slot(t, shape, "{fruit}")));
     let_matcher_catch_up(t);
     if (number == 0)
@@ -32,7 +32,7 @@ void(expect_value_set_open)(Case *t, const char *shape, const char *match_label,
     for (int number = 0; number < MOST_INTENTS && !matches(t, slots, filled); number++) {
         register_with_new_words(t, shape, number);
         Turn *turn = matcher_turn(t, with_slot(t, shape, "mango"), NULL);
-        const Frame *dispatch = peek(t, turn, "$skill:go_*");
+        const Frame *dispatch = first_frame(t, turn, "$skill:go_*");
         if (dispatch->missing)
             continue;
         matched = true;

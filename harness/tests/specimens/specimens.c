@@ -11,13 +11,13 @@ static Scope *ask_core(Case *t)
 
 static const Frame *echo_from_host(Case *t, const char *words)
 {
-    let_text(t, "said", words);
-    return evaluate(t, host(t), NULL, J({"@call": "builtins:str", "args": ["$said"]}));
+    let(t, "said", words);
+    return try_python(t, host(t), PY(str($said)));
 }
 
 static void expect_teardown_to_see(Case *t, void *scope)
 {
-    if (look(t, scope, LISTED)->missing)
+    if (await_frame(t, scope, LISTED)->missing)
         g_error("teardown was shown a fault");
 }
 

@@ -187,8 +187,8 @@ static void orders_a_puppet_that_lags(Case *t)
     assert_int_equal(write(puppet, report, strlen(report)), strlen(report));
     allow_seconds(t, 6000);
     Call *call = expect_call(t, "it calls", "slow.read");
-    let_text(t, "long", memset(allocate(t, LONG_ORDER + 1), 'x', LONG_ORDER));
-    start_evaluating(t, call, NULL, J("$long"));
+    let(t, "long", memset(allocate(t, LONG_ORDER + 1), 'x', LONG_ORDER));
+    start_python(t, call, J("$long"));
     size_t size = LONG_ORDER + strlen("{\"eval\": \"\"}\n");
     char *order = allocate(t, size + 1);
     assert_int_equal(recv(puppet, order, size, MSG_WAITALL), size);

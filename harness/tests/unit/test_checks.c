@@ -153,7 +153,7 @@ static void frames_that_jansson_refuses(Case *t)
     for (size_t i = 0; i < G_N_ELEMENTS(oddities); i++)
         core_says(t, text(t, J({"type": "leak", "data": {"n": %s, "who": "$session"}}), oddities[i]));
     expect_none(t, "no leak", asked, "leak" J({"data": {"who": "$session"}}));
-    expect_match(t, "its fields", peek(t, asked, "leak"), "{}");
+    expect_match(t, "its fields", first_frame(t, asked, "leak"), "{}");
 }
 
 static void an_odd_frame_passes_no_absence(void **state)
