@@ -3,9 +3,9 @@
 #include "COMMON-QUERY-1/contest.h"
 #include "support/skill.h"
 
-#define OWN_PONG QUERY_PONG " {\"data\": {\"skill_id\": \"$skill\"}}"
-#define OWN_RESPONSE QUERY_RESPONSE " {\"data\": {\"skill_id\": \"$skill\"}}"
-#define OWN_QUESTION " {\"data\": {\"phrase\": \"Who invented  the $word?\"}}"
+#define OWN_PONG QUERY_PONG J({"data": {"skill_id": "$skill"}})
+#define OWN_RESPONSE QUERY_RESPONSE J({"data": {"skill_id": "$skill"}})
+#define OWN_QUESTION J({"data": {"phrase": "Who invented  the $word?"}})
 
 static const char contest_context[] = J({"utterance_id": "$id", "source": "plugin", "destination": "skills"});
 static const char reply_context[] =
@@ -23,10 +23,9 @@ static Scope *ping_skills(Case *t, const char *fields)
                 contest_context);
 }
 
-static Scope *request_answer(Case *t, const char *skill_id)
+static Scope *request_answer(Case *t)
 {
-    let(t, "target", expand(t, skill_id));
-    return emit(t, QUERY_REQUEST, J({"utterance": "Who invented  the $word?", "skill_id": "$target"}),
+    return emit(t, QUERY_REQUEST, J({"utterance": "Who invented  the $word?", "skill_id": "$skill"}),
                 contest_context);
 }
 
@@ -34,7 +33,7 @@ static const char *find_request_topic(Case *t)
 {
     make_answerer(t, "$skill");
     Scope *all = watch(t);
-    request_answer(t, "$skill");
+    request_answer(t);
     emit(t, LEGACY_QUERY, J({"phrase": "$word"}), NULL);
     await_frame(t, all, QUERY_RESPONSE "|" LEGACY_QUERY_RESPONSE);
     let_stack_finish(t);
@@ -49,7 +48,7 @@ static Scope *consult_skill(Case *t, const char *result)
         via_legacy(t);
     make_answerer(t, "$skill");
     Scope *asked = legacy ? emit(t, LEGACY_QUERY, J({"phrase": "Who invented  the $word?"}), contest_context)
-                          : request_answer(t, "$skill");
+                          : request_answer(t);
     Call *handler = given_call(t, "$skill.common_query" OWN_QUESTION);
     if (result)
         answer(t, handler, result);
@@ -59,9 +58,8 @@ static Scope *consult_skill(Case *t, const char *result)
 }
 
 /* The legacy dialect has a first response that only says that the skill is searching. */
-#define FINAL_RESPONSE                       \
-    QUERY_RESPONSE "|" LEGACY_QUERY_RESPONSE \
-                   " {\"data\": {\"skill_id\": \"$skill\", \"searching\": {\"@not\": true}}}"
+#define FINAL_RESPONSE \
+    QUERY_RESPONSE "|" LEGACY_QUERY_RESPONSE J({"data": {"skill_id": "$skill", "searching": {"@not": true}}})
 
 SUITE("COMMON-QUERY-1/6.2/pong", .needs = SKILLS)
 {
@@ -89,7 +87,8 @@ SUITE("COMMON-QUERY-1/6.2/pong-in-time", .needs = SKILLS, .alone = true)
     given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG); /* which loads its vocabulary */
     Scope *pinged = ping_skills(t, NULL);
     const Frame *pong = given(t, "the skill pongs", pinged, OWN_PONG);
-    expect_that(t, "it does so within 100 ms", came_within(t, opened_at(pinged), pong->at, 0.1), "later");
+    expect_text(t, "it does so within 100 ms",
+                came_within(t, opened_at(pinged), pong->at, 0.1) ? "in time" : "later", "in time");
 }
 
 SUITE("COMMON-QUERY-1/6.2/silent-when-unable", .needs = SKILLS)
@@ -113,9 +112,9 @@ SUITE("COMMON-QUERY-1/6.2/unknown-ping-fields", .needs = SKILLS)
     make_answerer(t, "$skill");
     json_t *plain = copy(t, given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG)->data);
     json_object_del(plain, "latency_ms");
-    expect_value(t, "it pongs just the same",
-                 await_frame(t, ping_skills(t, J({"$word2": [{"deep": null}]})), OWN_PONG)->data,
-                 merged(t, dump(t, plain), J({"$word2": "@absent"})));
+    expect_match(t, "it pongs just the same",
+                 await_frame(t, ping_skills(t, J({"$word2": [{"deep": null}]})), OWN_PONG),
+                 nested(t, "data", merged(t, dump(t, plain), J({"$word2": "@absent"}))));
 }
 
 static const struct outcome {
@@ -150,7 +149,7 @@ SUITE("COMMON-QUERY-1/7.1/response-topic", .needs = SKILLS, .seconds = 3)
     make_answerer(t, "$skill");
     given(t, "the skill pongs", ping_skills(t, NULL), OWN_PONG);
     always_answer(t, "$skill.common_query", PY(($word2, 0.8)));
-    const Frame *response = expect_one(t, "one response", request_answer(t, "$skill"), OWN_RESPONSE);
+    const Frame *response = expect_one(t, "one response", request_answer(t), OWN_RESPONSE);
     if (!response->missing)
         expect_match(t, "it echoes the utterance", response,
                      J({"data": {"utterance": "Who invented  the $word?"}}));
@@ -159,13 +158,13 @@ SUITE("COMMON-QUERY-1/7.1/response-topic", .needs = SKILLS, .seconds = 3)
 /* The floor is the plugin's to apply, and a deployment may have lowered it. */
 static const struct found {
     CaseInfo info;
-    const char *confidence;
-} founds[] = {{CASE("sure"), "0.8"}, {CASE("unsure"), "0.3"}};
+    double confidence;
+} founds[] = {{CASE("sure"), 0.8}, {CASE("unsure"), 0.3}};
 
 SUITE("COMMON-QUERY-1/7.1/response-fields", .needs = SKILLS, CASES(founds))
 {
     const struct found *found = case_row(t);
-    let(t, "confidence", parse(t, found->confidence));
+    let(t, "confidence", found->confidence);
     const Frame *response =
         given(t, "the skill responds", consult_skill(t, PY(($word2, $confidence))), FINAL_RESPONSE);
     expect_match(t, "it has the skill, the answer and the confidence", response,
@@ -195,7 +194,7 @@ SUITE("COMMON-QUERY-1/11/others-request-ignored", .needs = SKILLS, .seconds = 3)
 {
     make_answerer(t, "$skill2");
     make_answerer(t, "$skill");
-    Scope *asked = request_answer(t, "$skill");
+    Scope *asked = request_answer(t);
     given(t, "the skill that is named responds", asked, OWN_RESPONSE);
     expect_none(t, "the other does not look for an answer", asked, "call $skill2.common_query" OWN_QUESTION);
     expect_none(t, "nor respond", asked, QUERY_RESPONSE J({"data": {"skill_id": "$skill2"}}));

@@ -3,6 +3,5 @@
 SUITE("COMMON-QUERY-1/3/reserved-name", .needs = CORE)
 {
     register_named(t, "common_query", "keyword");
-    let_stack_react(t);
     expect_name_refused(t, "common_query", "template");
 }

@@ -3,7 +3,6 @@
 /* While a transformer is held the language is unresolved, so any contest by then has started early. */
 SUITE("COMMON-QUERY-1/5/provisional-lang", .profile = &with_short_contests)
 {
-    contests_are_legacy(t);
     reserve_calls(t, "metadata-a.transform");
     Turn *turn = ask_question(t, QUESTION, NULL);
     Call *held = given_call(t, "metadata-a.transform");
@@ -14,7 +13,6 @@ SUITE("COMMON-QUERY-1/5/provisional-lang", .profile = &with_short_contests)
         claim_contest(t, &stale, "alpha", NULL);
         let_stack_react(t);
         respond_as(t, &stale, "alpha", "stale", 1, NULL);
-        let_stack_react(t);
         turn = after(t, turn, first_frame(t, turn, QUERY_OPENING));
     }
     answer(t, held,
@@ -28,7 +26,7 @@ SUITE("COMMON-QUERY-1/5/provisional-lang", .profile = &with_short_contests)
     const char *winner = winning_answer(t, &contest);
     if (!early)
         absent(t, "the plugin does not start its contests early");
-    expect_that(t, "the early answer is void", g_str_equal(winner, "beta"), winner);
+    expect_text(t, "the early answer is void", winner, "beta");
     expect_match(t, "the Match has the resolved language", first_frame(t, turn, QUERY_DISPATCH),
                  J({"data": {"lang": "en-GB"}}));
 }
@@ -42,7 +40,7 @@ SUITE("COMMON-QUERY-1/5.2/no-stale-answers", .profile = &with_short_contests)
     };
     Contest first = open_contest(t, NULL);
     offer_answers(t, &first, 1, 0.1, 0.1);
-    given_that(t, "the first answer wins", g_str_equal(winning_answer(t, &first), "alpha"), NULL);
+    given_text(t, "the first answer wins", winning_answer(t, &first), "alpha");
     await_frame(t, first.turn, END_MARKER);
     for (size_t i = 0; i < G_N_ELEMENTS(askings); i++) {
         Turn *turn = ask_question(t, askings[i][1], askings[i][2]);
@@ -51,7 +49,8 @@ SUITE("COMMON-QUERY-1/5.2/no-stale-answers", .profile = &with_short_contests)
         Contest contest = await_contest(t, turn);
         enter_contest(t, &contest, "alpha beta gamma");
         offer_answers(t, &contest, 0.1, 0.6, 0.1);
-        expect_answer(t, text(t, "%s: the new answer wins", askings[i][0]), &contest, "beta");
+        expect_text(t, text(t, "%s: the new answer wins", askings[i][0]), winning_answer(t, &contest),
+                    "beta");
         await_frame(t, turn, END_MARKER);
     }
 }
@@ -79,10 +78,10 @@ SUITE("COMMON-QUERY-1/5.2/first-candidate", .profile = &with_short_contests)
     Turn *turn =
         ask_candidates(t, J({"utterances": ["turn off the lights", "who made $word2"], "lang": "en-US"}));
     const Frame *outcome = given(t, "the second turn is taken up", turn, QUERY_OPENING "|" END_MARKER);
-    expect_that(t, "a later candidate does not stand in for a first that is no question",
-                !matches(t, outcome->data,
-                         J({"@either": [{"utterance": "who made $word2"}, {"phrase": "who made $word2"}]})),
-                "the second is put to the skills");
+    bool has_second = matches(
+        t, outcome->data, J({"@either": [{"utterance": "who made $word2"}, {"phrase": "who made $word2"}]}));
+    expect_text(t, "a later candidate does not stand in for a first that is no question",
+                has_second ? "the second is put to the skills" : NULL, NULL);
     if (g_str_equal(outcome->type, END_MARKER))
         return;
     contest = await_contest(t, turn);

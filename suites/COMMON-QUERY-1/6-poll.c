@@ -3,14 +3,12 @@
 /* The poll has no counterpart in the legacy dialect. */
 static Contest await_poll(Case *t)
 {
-    contests_are_legacy(t);
     Turn *turn = ask_question(t, QUESTION, NULL);
     return (Contest){turn, false, given(t, "the plugin pings", turn, QUERY_PING)};
 }
 
 SUITE("COMMON-QUERY-1/6.1/ping", .profile = &with_short_contests, .seconds = 3)
 {
-    contests_are_legacy(t);
     Turn *turn = ask_question(t, QUESTION, NULL);
     allow_seconds(t, CONTEST_CEILING + 2);
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
@@ -29,10 +27,9 @@ SUITE("COMMON-QUERY-1/6.1/lang-argument", .profile = &with_short_contests)
         t, J({"utterances": ["who invented the $word"], "lang": "en-GB"}),
         J({"session": {"lang": "pt-PT", "pipeline": ["first", "ovos-common-query-pipeline-plugin"]}}));
     Call *earlier = given_call(t, "first.match");
-    given_value(t, "match is given the utterance's language", earlier->args, J({"lang": "en-GB"}));
+    given_match(t, "match is given the utterance's language", earlier->frame, J({"data": {"lang": "en-GB"}}));
     /* Core copies the language into the session; this makes the two differ again. */
-    run_python(t, earlier, PY(setattr(session, "lang", "pt-PT")));
-    run_python(t, earlier, PY(message.context.session.__setitem__("lang", "pt-PT")));
+    run_python(t, earlier, PY(session.lang = message.context["session"]["lang"] = "pt-PT"));
     dismiss(t, earlier);
     if (expect(t, "the question is understood", turn, QUERY_OPENING)->missing)
         return;
@@ -47,12 +44,11 @@ SUITE("COMMON-QUERY-1/6.1/lang-argument", .profile = &with_short_contests)
 /* The poll window is the deployment's to set, so only its sum with the ceiling is held to. */
 SUITE("COMMON-QUERY-1/6.3/poll-window", .profile = &with_short_contests, .seconds = 3)
 {
-    contests_are_legacy(t);
     Contest contest = await_contest(t, ask_question(t, QUESTION, NULL));
-    expect_that(t, "silence ends the contest",
-                contest_ends_by(t, &contest, contest.opening->at + CONTEST_CEILING + 0.75), "still open");
+    expect_contest_ends_by(t, "silence ends the contest", &contest,
+                           contest.opening->at + CONTEST_CEILING + 0.75);
     expect_none(t, "nobody is asked for an answer", contest.turn, QUERY_REQUEST);
-    expect_answer(t, "nothing wins", &contest, "none");
+    expect_text(t, "nothing wins", winning_answer(t, &contest), "none");
     expect(t, "the next stage is asked", contest.turn, "call second.match");
 }
 
@@ -63,8 +59,8 @@ SUITE("COMMON-QUERY-1/6.3/poll-closes-early", .profile = &with_short_contests, .
         claim_contest(t, &contest, *skill, NULL);
     guard_timing(t, contest.opening->at, 0.2);
     const Frame *request = given(t, "a claimant is asked", contest.turn, QUERY_REQUEST);
-    expect_that(t, "it is asked before the default window of 500 ms is over",
-                request->at < contest.opening->at + 0.45, "at the window's end");
+    expect_text(t, "it is asked before the default window of 500 ms is over",
+                request->at < contest.opening->at + 0.45 ? "early" : "at the window's end", "early");
 }
 
 static const struct stranger {
@@ -88,7 +84,7 @@ SUITE("COMMON-QUERY-1/6.4/foreign-pong", .profile = &with_short_contests, .secon
     given(t, "a sound pong makes a claimant", contest.turn, QUERY_REQUEST J({"data": {"skill_id": "delta"}}));
     for (size_t i = 0; i < G_N_ELEMENTS(strangers); i++)
         expect_none(t, strangers[i].info.name, contest.turn,
-                    text(t, QUERY_REQUEST " {\"data\": {\"skill_id\": \"%s\"}}", skills[i]));
+                    fill(t, QUERY_REQUEST J({"data": {"skill_id": $1}}), skills[i]));
 }
 
 SUITE("COMMON-QUERY-1/6.4/foreign-response", .profile = &with_short_contests, CASES(strangers))
@@ -98,5 +94,5 @@ SUITE("COMMON-QUERY-1/6.4/foreign-response", .profile = &with_short_contests, CA
     respond_as(t, &contest, "alpha", "foreign", 1, stranger->context);
     let_stack_react(t);
     offer_answers(t, &contest, 0.1, 0.6, 0.1);
-    expect_answer(t, "the contest's own answer wins", &contest, "beta");
+    expect_text(t, "the contest's own answer wins", winning_answer(t, &contest), "beta");
 }

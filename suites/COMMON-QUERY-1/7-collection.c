@@ -22,8 +22,9 @@ SUITE("COMMON-QUERY-1/7.1/request-per-claimant", .profile = &with_short_contests
                 QUERY_REQUEST J({"data": {"skill_id": "gamma"}}));
     if (alpha->missing || beta->missing)
         return;
-    expect_that(t, "they go out together", ABS(alpha->at - beta->at) < CONTEST_CEILING / 2,
-                "one after the other");
+    expect_text(t, "they go out together",
+                ABS(alpha->at - beta->at) < CONTEST_CEILING / 2 ? "together" : "one after the other",
+                "together");
     expect_each(
         t, "each has the utterance and the contest", turn, QUERY_REQUEST,
         J({"data": {"utterance": "who invented the $word"}, "context": {"utterance_id": "$contest"}}));
@@ -36,13 +37,12 @@ SUITE("COMMON-QUERY-1/7.1.1/unrequested-response", .profile = &with_short_contes
     offer_answer(t, &contest, "intruder", 1);
     let_stack_react(t);
     offer_answers(t, &contest, 0.1, 0.6, 0.1);
-    expect_answer(t, "a claimant's answer wins", &contest, "beta");
+    expect_text(t, "a claimant's answer wins", winning_answer(t, &contest), "beta");
 }
 
 /* gamma promises an answer in a minute, and claims again late in the window. */
 SUITE("COMMON-QUERY-1/7.2/ceiling", .profile = &with_short_contests, .seconds = 3)
 {
-    contests_are_legacy(t);
     Contest contest = await_contest(t, ask_question(t, QUESTION, NULL));
     reply_to(t, contest.opening, QUERY_PONG,
              J({"utterance": "who invented the $word", "skill_id": "gamma", "can_answer": true,
@@ -51,12 +51,11 @@ SUITE("COMMON-QUERY-1/7.2/ceiling", .profile = &with_short_contests, .seconds = 
     double start = contest.legacy ? contest.opening->at : first_frame(t, contest.turn, QUERY_REQUEST)->at;
     offer_answer(t, &contest, "alpha", 0.6);
     offer_answer(t, &contest, "beta", 0.7);
-    guard_contest(t, &contest);
+    guard_timing(t, contest.opening->at, CONTEST_CEILING / 2);
     let_time_pass(t, start + 0.8 * CONTEST_CEILING - now());
     claim_contest(t, &contest, "gamma", NULL);
-    expect_that(t, "the contest ends at the ceiling",
-                contest_ends_by(t, &contest, start + CONTEST_CEILING + 0.25), "still open");
-    expect_answer(t, "the answers that came decide it", &contest, "beta");
+    expect_contest_ends_by(t, "the contest ends at the ceiling", &contest, start + CONTEST_CEILING + 0.25);
+    expect_text(t, "the answers that came decide it", winning_answer(t, &contest), "beta");
 }
 
 static const struct last_skill {
@@ -72,15 +71,13 @@ static const struct last_skill {
 SUITE("COMMON-QUERY-1/7.2/early-termination", .profile = &with_short_contests, CASES(last_skills))
 {
     const struct last_skill *gamma = case_row(t);
-    contests_are_legacy(t);
     Contest contest = await_contest(t, ask_question(t, QUESTION, NULL));
     enter_contest(t, &contest, gamma->claims ? "alpha beta gamma" : "alpha beta");
     offer_answer(t, &contest, "alpha", 0.6);
     offer_answer(t, &contest, "beta", 0.7);
     if (gamma->claims)
         respond_as(t, &contest, "gamma", gamma->answer, 0.6, NULL);
-    guard_contest(t, &contest);
-    expect_that(t, "it is decided well before the ceiling", contest_ends_by(t, &contest, now() + 0.25),
-                "still open");
-    expect_answer(t, "the best answer wins", &contest, "beta");
+    guard_timing(t, contest.opening->at, CONTEST_CEILING / 2);
+    expect_contest_ends_by(t, "it is decided well before the ceiling", &contest, now() + 0.25);
+    expect_text(t, "the best answer wins", winning_answer(t, &contest), "beta");
 }

@@ -5,16 +5,15 @@ SUITE("COMMON-QUERY-1/8/confidence-floor", .profile = &with_short_contests)
 {
     Contest below = open_contest(t, NULL);
     offer_answers(t, &below, 0.2, 0.49, 0.3);
-    expect_answer(t, "the best of answers below the floor loses", &below, "none");
+    expect_text(t, "the best of answers below the floor loses", winning_answer(t, &below), "none");
     Contest level = open_contest(t, J({"session_id": "$session2"}));
     offer_answers(t, &level, 0.2, 0.5, 0.3);
-    expect_answer(t, "an answer at the floor wins", &level, "beta");
+    expect_text(t, "an answer at the floor wins", winning_answer(t, &level), "beta");
 }
 
 /* A plugin may leave the denied skill unasked, so nothing waits for its request. */
 static Contest contest_without_alpha(Case *t, const char *session)
 {
-    contests_are_legacy(t);
     Turn *turn = ask_question(t, QUESTION, merged(t, J({"blacklisted_skills": ["alpha"]}), session));
     Contest contest = await_contest(t, turn);
     claim_contest(t, &contest, "alpha", NULL);
@@ -29,10 +28,10 @@ SUITE("COMMON-QUERY-1/8/denylist", .profile = &with_short_contests)
 {
     Contest contested = contest_without_alpha(t, NULL);
     offer_answers(t, &contested, 1, 0.6, 0.1);
-    expect_answer(t, "the best allowed answer wins", &contested, "beta");
+    expect_text(t, "the best allowed answer wins", winning_answer(t, &contested), "beta");
     Contest uncontested = contest_without_alpha(t, J({"session_id": "$session2"}));
     offer_answers(t, &uncontested, 1, 0.1, 0.1);
-    expect_answer(t, "a denied answer loses though no other survives", &uncontested, "none");
+    expect_text(t, "a denied answer loses though no other survives", winning_answer(t, &uncontested), "none");
 }
 
 SUITE("COMMON-QUERY-1/8/no-fast-win", .profile = &with_short_contests)
@@ -44,7 +43,7 @@ SUITE("COMMON-QUERY-1/8/no-fast-win", .profile = &with_short_contests)
     offer_answer(t, &contest, "beta", 0.99);
     offer_answer(t, &contest, "gamma", 0.1);
     guard_timing(t, contest.opening->at, 0.8 * CONTEST_CEILING);
-    expect_answer(t, "a slower and surer answer wins", &contest, "beta");
+    expect_text(t, "a slower and surer answer wins", winning_answer(t, &contest), "beta");
 }
 
 SUITE("COMMON-QUERY-1/8/highest-confidence", .profile = &with_short_contests, .smoke = true)
@@ -55,19 +54,18 @@ SUITE("COMMON-QUERY-1/8/highest-confidence", .profile = &with_short_contests, .s
     offer_answer(t, &contest, "beta", 0.8);
     let_stack_react(t);
     offer_answer(t, &contest, "gamma", 0.6);
-    guard_contest(t, &contest);
-    expect_answer(t, "neither the first nor the last, but the surest", &contest, "beta");
+    guard_timing(t, contest.opening->at, CONTEST_CEILING / 2);
+    expect_text(t, "neither the first nor the last, but the surest", winning_answer(t, &contest), "beta");
 }
 
 SUITE("COMMON-QUERY-1/8/reranker", .profile = &with_reranker, .alone = true)
 {
-    contests_are_legacy(t);
-    reserve_calls(t, "reranker.rerank");
     Contest contest = open_contest(t, NULL);
+    reserve_calls(t, "reranker.rerank");
     offer_answers(t, &contest, 0.9, 0.6, 0.2);
     Call *ranking = expect_call(t, "the reranker is consulted", "reranker.rerank");
-    expect_value(t, "it gets the survivors, and only those", ranking->args,
-                 J({"options": {"@unordered": ["alpha", "beta"]}}));
+    expect_match(t, "it gets the survivors, and only those", ranking->frame,
+                 J({"data": {"options": {"@unordered": ["alpha", "beta"]}}}));
     answer(t, ranking, PY([(0.9, "beta"), (0.8, "alpha")]));
-    expect_answer(t, "its favourite wins", &contest, "beta");
+    expect_text(t, "its favourite wins", winning_answer(t, &contest), "beta");
 }

@@ -5,8 +5,7 @@
 static const Frame *let_beta_win(Case *t, const Contest *contest)
 {
     offer_answers(t, contest, 0.6, 0.7, 0.1);
-    const char *winner = winning_answer(t, contest);
-    given_that(t, "an answer wins", g_str_equal(winner, "beta"), winner);
+    given_text(t, "an answer wins", winning_answer(t, contest), "beta");
     await_frame(t, contest->turn, END_MARKER);
     return first_frame(t, contest->turn, QUERY_DISPATCH);
 }
@@ -43,22 +42,21 @@ SUITE("COMMON-QUERY-1/9/match", .profile = &with_short_contests)
 /* converse_handlers is left out, since CONVERSE-1 has the orchestrator stamp it on any dispatch. */
 SUITE("COMMON-QUERY-1/9/session-untouched", .profile = &with_short_contests)
 {
-    let(t, "then", parse(t, text(t, "%d", (int)unix_time() - 5)));
+    let(t, "then", (long)unix_time() - 5);
     const char *session = J({"active_handlers": [{"skill_id": "$skill", "activated_at": "$then"}],
                              "persona_id": "$id", "site_id": "attic", "blacklisted_skills": ["$skill2"]});
     Contest contest = open_contest(t, session);
     const Frame *dispatch = let_beta_win(t, &contest);
-    expect_value(t, "on the dispatch", json_at(dispatch->context, "session"), session);
-    expect_value(t, "at the turn's end",
-                 json_at(first_frame(t, contest.turn, END_MARKER)->context, "session"), session);
+    const char *kept = nested(t, "context.session", session);
+    expect_match(t, "on the dispatch", dispatch, kept);
+    expect_match(t, "at the turn's end", first_frame(t, contest.turn, END_MARKER), kept);
 
     const char *other = merged(t, session, J({"session_id": "$session2"}));
     Contest lost = open_contest(t, other);
     offer_answers(t, &lost, 0.1, 0.2, 0.3);
     winning_answer(t, &lost);
-    expect_value(t, "after a contest with no winner",
-                 json_at(await_frame(t, lost.turn, END_MARKER)->context, "session"),
-                 merged(t, other, J({"converse_handlers": "@empty"})));
+    expect_match(t, "after a contest with no winner", await_frame(t, lost.turn, END_MARKER),
+                 nested(t, "context.session", merged(t, other, J({"converse_handlers": "@empty"}))));
 }
 
 static Turn *won_by_posed_skill(Case *t)
@@ -68,13 +66,13 @@ static Turn *won_by_posed_skill(Case *t)
     return contest.turn;
 }
 
-/* The id is fixed, since a legacy plugin would wait for each skill of an earlier repeat. */
+/* The id is fixed, since a legacy plugin would wait for each skill of an earlier repeat. It would
+ * wait for the posed skills too, had `ask_question` made them known. */
 static Turn *won_by_real_skill(Case *t)
 {
     make_skill(t, "real-answerer", PLAIN_SKILL, "common_query");
-    let_stack_react(t);
     always_answer(t, "real-answerer.common_query", PY(("beta", 0.8)));
-    Turn *turn = ask_question(t, QUESTION, NULL);
+    Turn *turn = say(t, QUESTION, J({"pipeline": ["ovos-common-query-pipeline-plugin", "second"]}));
     allow_seconds(t, 8);
     if (!g_str_has_suffix(given(t, "the skill's answer wins", turn, QUERY_DISPATCH)->type, ":common_query"))
         via_legacy(t);

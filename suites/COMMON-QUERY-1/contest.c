@@ -25,22 +25,15 @@ const Profile with_reranker = {
 
 static const char *const posed_skills[] = {"alpha", "beta", "gamma"};
 
-Turn *ask_question(Case *t, const char *question, const char *session)
-{
-    return say(t, question,
-               merged(t, J({"pipeline": ["ovos-common-query-pipeline-plugin", "second"]}), session));
-}
+#define BEFORE_A_PUPPET J({"pipeline": ["ovos-common-query-pipeline-plugin", "second"]})
 
 static const char *find_dialect(Case *t)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++) {
-        let(t, "poser", posed_skills[i]);
-        emit(t, QUERY_PONG, J({"skill_id": "$poser", "is_classic_cq": false}), NULL);
-    }
-    let_stack_react(t);
-    Turn *turn = ask_question(t, QUESTION, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++)
+        emit(t, QUERY_PONG, fill(t, J({"skill_id": $1, "is_classic_cq": false}), posed_skills[i]), NULL);
+    Turn *turn = say(t, QUESTION, BEFORE_A_PUPPET);
     Contest contest = {turn, true, await_frame(t, turn, QUERY_OPENING)};
-    let_stack_react(t);
+    let_stack_react(t); /* a ping may follow a legacy query */
     if (contest.opening->missing || !first_frame(t, turn, QUERY_PING)->missing)
         return "spec";
     for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++)
@@ -53,6 +46,12 @@ bool contests_are_legacy(Case *t)
     return g_str_equal(once(t, "which dialect common query speaks", find_dialect), "legacy");
 }
 
+Turn *ask_question(Case *t, const char *question, const char *session)
+{
+    contests_are_legacy(t);
+    return say(t, question, merged(t, BEFORE_A_PUPPET, session));
+}
+
 Contest await_contest(Case *t, Turn *turn)
 {
     bool legacy = contests_are_legacy(t);
@@ -61,21 +60,19 @@ Contest await_contest(Case *t, Turn *turn)
     return (Contest){turn, legacy, given(t, "a contest opens", turn, legacy ? LEGACY_QUERY : QUERY_PING)};
 }
 
-static void let_poser(Case *t, const Contest *contest, const char *skill)
+static void reply_as(Case *t, const Contest *contest, const char *skill, const char *topic, const char *data,
+                     const char *changes)
 {
-    let(t, "poser", skill);
-    let(t, "asked", json_at(contest->opening->data, contest->legacy ? "phrase" : "utterance"));
+    const char *key = contest->legacy ? "phrase" : "utterance";
+    const char *echo = fill(t, J({$1: $2, "skill_id": $3}), key, json_at(contest->opening->data, key), skill);
+    reply_to(t, contest->opening, contest->legacy ? LEGACY_QUERY_RESPONSE : topic, merged(t, echo, data),
+             changes);
 }
 
 void claim_contest(Case *t, const Contest *contest, const char *skill, const char *changes)
 {
-    let_poser(t, contest, skill);
-    if (contest->legacy)
-        reply_to(t, contest->opening, LEGACY_QUERY_RESPONSE,
-                 J({"phrase": "$asked", "skill_id": "$poser", "searching": true}), changes);
-    else
-        reply_to(t, contest->opening, QUERY_PONG,
-                 J({"utterance": "$asked", "skill_id": "$poser", "can_answer": true}), changes);
+    reply_as(t, contest, skill, QUERY_PONG,
+             contest->legacy ? J({"searching": true}) : J({"can_answer": true}), changes);
 }
 
 void enter_contest(Case *t, const Contest *contest, const char *skills)
@@ -88,17 +85,14 @@ void enter_contest(Case *t, const Contest *contest, const char *skills)
     if (contest->legacy)
         return;
     guard_timing(t, contest->opening->at, 0.4);
-    for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++) {
-        let(t, "poser", posed_skills[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(posed_skills); i++)
         if (strstr(skills, posed_skills[i]))
             given(t, "each claimant is asked", contest->turn,
-                  QUERY_REQUEST J({"data": {"skill_id": "$poser"}}));
-    }
+                  fill(t, QUERY_REQUEST J({"data": {"skill_id": $1}}), posed_skills[i]));
 }
 
 Contest open_contest(Case *t, const char *session)
 {
-    contests_are_legacy(t);
     Contest contest = await_contest(t, ask_question(t, QUESTION, session));
     enter_contest(t, &contest, "alpha beta gamma");
     return contest;
@@ -107,14 +101,9 @@ Contest open_contest(Case *t, const char *session)
 void respond_as(Case *t, const Contest *contest, const char *skill, const char *answer, double confidence,
                 const char *changes)
 {
-    let_poser(t, contest, skill);
-    json_t *data =
-        parse(t, contest->legacy ? J({"phrase": "$asked", "skill_id": "$poser", "searching": false})
-                                 : J({"utterance": "$asked", "skill_id": "$poser"}));
-    if (answer)
-        json_object_update_new(data, json_pack("{s:s, s:f}", "answer", answer, "conf", confidence));
-    reply_to(t, contest->opening, contest->legacy ? LEGACY_QUERY_RESPONSE : QUERY_RESPONSE, dump(t, data),
-             changes);
+    const char *data = answer ? fill(t, J({"answer": $1, "conf": $2}), answer, confidence) : NULL;
+    reply_as(t, contest, skill, QUERY_RESPONSE,
+             merged(t, contest->legacy ? J({"searching": false}) : NULL, data), changes);
 }
 
 void offer_answer(Case *t, const Contest *contest, const char *skill, double confidence)
@@ -122,17 +111,12 @@ void offer_answer(Case *t, const Contest *contest, const char *skill, double con
     respond_as(t, contest, skill, skill, confidence, NULL);
 }
 
-void guard_contest(Case *t, const Contest *contest)
-{
-    guard_timing(t, contest->opening->at, CONTEST_CEILING / 2);
-}
-
 void offer_answers(Case *t, const Contest *contest, double alpha, double beta, double gamma)
 {
     offer_answer(t, contest, "alpha", alpha);
     offer_answer(t, contest, "beta", beta);
     offer_answer(t, contest, "gamma", gamma);
-    guard_contest(t, contest);
+    guard_timing(t, contest->opening->at, CONTEST_CEILING / 2);
 }
 
 const char *winning_answer(Case *t, const Contest *contest)
@@ -149,22 +133,18 @@ const char *winning_answer(Case *t, const Contest *contest)
     return slot ?: json_text_at(dispatch->data, "answer") ?: "no answer";
 }
 
-void expect_answer(Case *t, const char *label, const Contest *contest, const char *answer)
+void(expect_contest_ends_by)(Case *t, const char *label, const Contest *contest, double deadline)
 {
-    const char *winner = winning_answer(t, contest);
-    expect_that(t, label, g_str_equal(winner, answer), winner);
-}
-
-bool contest_ends_by(Case *t, const Contest *contest, double deadline)
-{
+    const Frame *decision;
     /* Two quick probes with a pause between them show that core had the time to act. */
-    for (int probe = 0; probe < 2; probe++) {
-        while (now() < deadline && first_frame(t, contest->turn, DECISION)->missing)
+    for (int probe = 0; probe < 2; probe++, deadline += 0.3) {
+        do
             let_time_pass(t, 0.05);
-        if (!first_frame(t, contest->turn, DECISION)->missing)
-            return true;
+        while ((decision = first_frame(t, contest->turn, DECISION))->missing && now() < deadline);
+        if (!decision->missing && decision->at <= deadline)
+            break;
         guard_timing(t, deadline, 0.2);
-        deadline += 0.3;
     }
-    return !first_frame(t, contest->turn, DECISION)->missing;
+    decision = first_frame(t, contest->turn, DECISION);
+    expect_text(t, label, decision->missing ? "still open" : "decided", "decided");
 }

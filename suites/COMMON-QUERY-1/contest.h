@@ -30,7 +30,8 @@ typedef struct {
     const Frame *opening; /* the ping, or the legacy query */
 } Contest;
 
-/* Also makes the posed skills known to a legacy plugin, so call it before any question. */
+/* Also makes the posed skills known to a legacy plugin, so it must precede any question, as in
+ * `ask_question`. */
 bool contests_are_legacy(Case *t);
 
 /* An utterance for the plugin, and then for `second`. `session` may be NULL. */
@@ -48,7 +49,8 @@ void enter_contest(Case *t, const Contest *contest, const char *skills);
 /* QUESTION, with all three skills entered. */
 Contest open_contest(Case *t, const char *session);
 
-/* A response whose answer is `answer`; with NULL, a decline. `changes` as above. */
+/* A response whose answer is `answer`; with NULL, a decline. `changes` as above. Responses go out with no
+ * pause, so `let_stack_react` must part those that the plugin is to read in order. */
 void respond_as(Case *t, const Contest *contest, const char *skill, const char *answer, double confidence,
                 const char *changes);
 
@@ -58,13 +60,9 @@ void offer_answer(Case *t, const Contest *contest, const char *skill, double con
 /* All three answer, in this order and surely within the window. */
 void offer_answers(Case *t, const Contest *contest, double alpha, double beta, double gamma);
 
-/* Voids the attempt unless all that was sent reached the plugin in the first half of its window. */
-void guard_contest(Case *t, const Contest *contest);
-
 /* Lets the turn end, and gives the answer that was dispatched, or "none". */
 const char *winning_answer(Case *t, const Contest *contest);
-void expect_answer(Case *t, const char *label, const Contest *contest, const char *answer);
 
-/* Whether the contest is decided at about this time, on the clock of `now`. A slow machine voids the attempt.
- */
-bool contest_ends_by(Case *t, const Contest *contest, double deadline);
+/* The contest is decided at about this time, on the clock of `now`. A slow machine voids the attempt. */
+void expect_contest_ends_by(Case *t, const char *label, const Contest *contest, double deadline);
+#define expect_contest_ends_by(t, ...) expect_contest_ends_by(HERE(t), __VA_ARGS__)

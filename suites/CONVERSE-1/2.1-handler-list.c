@@ -13,10 +13,9 @@ SUITE("CONVERSE-1/2/fields-are-never-null", .needs = CORE)
 
     const char *fields =
         with_response_mode(t, handler_list(t, "converse_handlers", "$skill_a $skill_b"), "$skill_b", 60);
-    let(t, "fields", parse(t, fields));
     Turn *full = say(t, "$word", merged(t, fields, J({"pipeline": ["first"]})));
     expect_match(t, "given fields are carried", given_unmatched(t, full),
-                 J({"context": {"session": "$fields"}}));
+                 nested(t, "context.session", fields));
 
     Turn *cleared;
     complete_handler(t, dispatch_to(t, &cleared, "$skill_b:go", fields),
@@ -66,21 +65,14 @@ static const char *numbered_list(Case *t, int count)
     return handler_list(t, "converse_handlers", numbered_skills(t, count));
 }
 
-/* The length that a long list is cut to, or 0 if it is not cut. */
-static int find_cap(Case *t)
+/* The length that a long list is cut to. */
+static int given_cap(Case *t)
 {
     const Frame *dispatch = dispatch_newcomer(t, numbered_list(t, LONG_LIST));
     const json_t *list = json_at(dispatch->context, "session.converse_handlers");
-    const char *grown = text(t, "{\"@length\": {\"@between\": [%d, 1e9]}}", LONG_LIST + 1);
-    return matches(t, list, grown) ? 0 : (int)json_array_size(list);
-}
-
-static int given_cap(Case *t)
-{
-    int cap = find_cap(t);
-    if (!cap)
+    if (matches(t, list, fill(t, J({"@length": {"@between": [$1, 1e9]}}), LONG_LIST + 1)))
         absent(t, "the stack puts no cap on converse_handlers");
-    return cap;
+    return (int)json_array_size(list);
 }
 
 /* Of a full list, the newcomer and all but entry `evicted` remain, in order. The cap stays out of the
@@ -91,15 +83,18 @@ static void expect_evicted(Case *t, const char *label, const Frame *dispatch, in
     for (int i = 0; i < cap; i++)
         wanted = i == evicted ? wanted : text(t, "%s $skill-%d", wanted, i);
     const json_t *list = json_at(dispatch->context, "session.converse_handlers");
-    let(t, "tail", expand(t, text(t, "$skill-%d", cap - 1)));
-    expect_that(t, label, g_str_equal(handler_ids(t, list), expand(t, wanted)),
-                matches(t, list, J({"@has": {"skill_id": "$tail"}})) ? "another list, with the tail"
-                                                                     : "another list, without the tail");
+    const char *other = matches(t, dispatch->json, lists_owner(t, text(t, "$skill-%d", cap - 1)))
+                            ? "another list, with the tail"
+                            : "another list, without the tail";
+    expect_text(t, label, g_str_equal(handler_ids(t, list), expand(t, wanted)) ? "the rest, in order" : other,
+                "the rest, in order");
 }
 
 SUITE("CONVERSE-1/2.1/list-is-bounded", .needs = CORE)
 {
-    expect_that(t, "a long list is cut", find_cap(t), "it grows");
+    const char *cut = fill(t, J({"@length": {"@between": [1, $1]}}), LONG_LIST);
+    expect_match(t, "a long list is cut", dispatch_newcomer(t, numbered_list(t, LONG_LIST)),
+                 nested(t, "context.session.converse_handlers", cut));
 }
 
 SUITE("CONVERSE-1/2.1/cap-drops-the-tail", .needs = CORE)

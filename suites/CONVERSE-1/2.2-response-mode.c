@@ -1,25 +1,24 @@
 #include "CONVERSE-1/converse.h"
 #include "support/polled_skill.h"
 
-static const struct form {
-    CaseInfo info;
-    const char *fraction;
-} forms[] = {{CASE("integer"), ""}, {CASE("float"), ".25"}};
+static const CaseInfo forms[] = {CASE("integer"), CASE("float")};
 
 SUITE("CONVERSE-1/2.2/expiry-forms", .needs = CORE, CASES(forms))
 {
-    const struct form *form = case_row(t);
-    const char *mode = text(t, "{\"response_mode\": {\"skill_id\": \"$skill\", \"expires_at\": %.0f%s}}",
-                            unix_time() + 60, form->fraction);
+    const CaseInfo *form = case_row(t);
+    long whole = (long)unix_time() + 60;
+    const char *mode = J({"response_mode": {"skill_id": "$skill", "expires_at": $1}});
+    mode = g_str_equal(form->name, "float") ? fill(t, mode, (double)whole + 0.25) : fill(t, mode, whole);
     expect_winner(t, "the holder gets the utterance",
                   say_to(t, &converse_poll, merged(t, engaged(t, "$skill"), mode)), "$skill:response");
 }
 
 SUITE("CONVERSE-1/2.2/holder-names-itself", .needs = CORE | SKILLS)
 {
-    make_asking_skill(t);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
     OpenQuestion *question = pose_question(t, awaiting_response(t, "$skill_holder"));
-    let(t, "now", parse(t, text(t, "%.0f", unix_time())));
+    let(t, "now", unix_time());
     expect_match(
         t, "the skill replaces the earlier holder, for a time to come", question->waiting,
         J({"context": {"session": {"response_mode": {"skill_id": "$skill",

@@ -1,26 +1,22 @@
 #include "CONVERSE-1/converse.h"
 
-/* The head is `skill`, stamped since the turn began. */
-static void expect_fresh_head(Case *t, const Frame *frame, const char *skill, const Turn *turn)
+/* The head is $skill, stamped since the turn began, and every other entry of `session` is as it was sent. */
+static void expect_only_head_stamped(Case *t, const Frame *dispatch, const Turn *turn, const char *session)
 {
+    const char *path = "context.session.converse_handlers";
     double began = unix_time() - (now() - opened_at(turn));
-    expect_value(t, "the head is freshly stamped", json_at(frame->context, "session.converse_handlers"),
-                 text(t, "{\"@first\": {\"skill_id\": \"%s\", \"activated_at\": {\"@between\": [%f, %f]}}}",
-                      skill, began - 1, unix_time() + 1));
-}
+    const char *head = J({"@first": {"skill_id": "$skill", "activated_at": {"@between": [$1, $2]}}});
+    expect_match(t, "the head is freshly stamped", dispatch,
+                 nested(t, path, fill(t, head, began - 1, unix_time() + 1)));
 
-/* Every entry of `session` but that of `skill` is still there as it was sent. */
-static void expect_others_unstamped(Case *t, const Frame *frame, const char *session, const char *skill)
-{
-    const json_t *sent = json_at(parse(t, session), "converse_handlers"), *entry;
-    const char *kept = NULL;
+    json_t *sent = json_at(parse(t, session), "converse_handlers"), *kept = parse(t, "[]"), *entry;
     size_t index;
     json_array_foreach (sent, index, entry)
-        if (!g_str_equal(json_text_at(entry, "skill_id"), expand(t, skill)))
-            kept = text(t, "%s%s{\"@has\": %s}", kept ?: "", kept ? ", " : "", dump(t, entry));
-    if (kept)
-        expect_value(t, "the others keep their times", json_at(frame->context, "session.converse_handlers"),
-                     text(t, "{\"@all\": [%s]}", kept));
+        if (!matches(t, entry, J({"skill_id": "$skill"})))
+            json_array_append(kept, parse(t, fill(t, J({"@has": $1}), entry)));
+    if (json_array_size(kept))
+        expect_match(t, "the others keep their times", dispatch,
+                     nested(t, path, fill(t, J({"@all": $1}), kept)));
 }
 
 static const struct activation {
@@ -42,21 +38,25 @@ SUITE("CONVERSE-1/3.1/dispatch-stamps-its-owner", .needs = CORE, CASES(activatio
     const Frame *dispatch = dispatch_to(t, &turn, text(t, "$skill:%s", activation->intent), session);
     finish_turn(t, turn);
     expect_listed(t, "the owner is at the head, once", dispatch, "converse_handlers", activation->after);
-    expect_fresh_head(t, dispatch, "$skill", turn);
-    expect_others_unstamped(t, dispatch, session, "$skill");
+    expect_only_head_stamped(t, dispatch, turn, session);
 }
 
-SUITE("CONVERSE-1/3.1/reserved-names-stamp-too", .needs = CORE, CASES(reserved_turns))
+static const CaseInfo intents[] = {CASE("converse"), CASE("response")};
+
+SUITE("CONVERSE-1/3.1/reserved-names-stamp-too", .needs = CORE, CASES(intents))
 {
-    Turn *turn;
-    const char *session = engaged(t, "$skill_a $skill_holder $skill_c");
-    const Frame *dispatch = given_reserved_dispatch(t, &turn, session);
+    const CaseInfo *intent = case_row(t);
+    const char *session = engaged(t, "$skill_a $skill $skill_c");
+    Turn *turn = g_str_equal(intent->name, "response")
+                     ? say_to(t, &converse_poll, with_response_mode(t, session, "$skill", 60))
+                     : run_poll(t, &converse_poll, session, "-$skill_a +$skill -$skill_c");
+    const Frame *dispatch =
+        given_winner(t, "the skill gets the utterance", turn, text(t, "$skill:%s", intent->name));
     expect_listed(t, "the owner moves to the head", dispatch, "converse_handlers",
-                  "$skill_holder $skill_a $skill_c");
-    expect_fresh_head(t, dispatch, "$skill_holder", turn);
+                  "$skill $skill_a $skill_c");
     expect_listed(t, "active_handlers keeps its order", dispatch, "active_handlers",
-                  "$skill_a $skill_holder $skill_c");
-    expect_others_unstamped(t, dispatch, session, "$skill_holder");
+                  "$skill_a $skill $skill_c");
+    expect_only_head_stamped(t, dispatch, turn, session);
 }
 
 SUITE("CONVERSE-1/3.1/stamp-rides-the-dispatch", .needs = CORE)
@@ -80,10 +80,9 @@ SUITE("CONVERSE-1/3.1/stamp-rides-the-dispatch", .needs = CORE)
 SUITE("CONVERSE-1/3.1/poll-does-not-activate", .needs = CORE)
 {
     const char *session = engaged(t, "$skill_a $skill_b");
-    let(t, "lists", parse(t, session));
     Turn *turn = run_poll(t, &converse_poll, session, "-$skill_stranger -$skill_a -$skill_b");
     given_winner(t, "nobody claims", turn, NO_MATCH);
     expect_match(t, "both lists are as they were", await_frame(t, turn, END_MARKER),
-                 J({"context": {"session": "$lists"}}));
+                 nested(t, "context.session", session));
     expect_none(t, "no handler event fires", turn, "ovos.intent.handler.*");
 }

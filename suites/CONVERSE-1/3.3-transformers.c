@@ -2,8 +2,8 @@
 
 static const struct mutation {
     CaseInfo info;
-    const char *handlers,
-        *holder; /* what the transformer leaves; before it, $skill_holder awaits a response */
+    /* What the transformer leaves; before it, $skill_holder awaits a response. */
+    const char *handlers, *holder;
     const char *votes, *winner;
 } mutations[] = {
     {CASE("cancels-the-wait"), "$skill $skill_holder", NULL, "+$skill -$skill_holder", "$skill:converse"},
@@ -23,9 +23,7 @@ SUITE("CONVERSE-1/3.3/transformer-mutations-apply", .needs = CORE, .profile = &w
     const char *edited =
         mutation->holder ? with_response_mode(t, dump(t, session), mutation->holder, 60) : dump(t, session);
     /* The context that it returns is merged into the old one, which could not remove a field. */
-    run_python(t, transform,
-               text(t, "{\"@call\": \"context.__setitem__\", \"args\": [\"session\", %s]}", edited));
-    answer(t, transform, PY(context));
+    answer(t, transform, fill(t, PY(context["session"] = $1; context), parse(t, edited)));
 
     vote_if_asked(t, &converse_poll, turn, mutation->votes);
     expect_winner(t, "the plugin acts on the changed session", turn, mutation->winner);

@@ -1,13 +1,20 @@
 #include "CONVERSE-1/converse.h"
 #include "support/shipped.h"
 
-SUITE("CONVERSE-1/4/pure-matcher", .needs = CORE, CASES(reserved_turns))
+static const CaseInfo intents[] = {CASE("converse"), CASE("response")};
+
+SUITE("CONVERSE-1/4/pure-matcher", .needs = CORE, CASES(intents))
 {
     let(t, "plugin", CONVERSE_PLUGIN);
-    Turn *turn;
-    const Frame *dispatch = given_reserved_dispatch(t, &turn, NULL);
+    const CaseInfo *intent = case_row(t);
+    const char *session = engaged(t, "$skill_a $skill $skill_c");
+    Turn *turn = g_str_equal(intent->name, "response")
+                     ? say_to(t, &converse_poll, with_response_mode(t, session, "$skill", 60))
+                     : run_poll(t, &converse_poll, session, "-$skill_a +$skill -$skill_c");
+    const Frame *dispatch =
+        given_winner(t, "the skill gets the utterance", turn, text(t, "$skill:%s", intent->name));
     expect_each(t, "the match is the skill's, made by the plugin", turn, MATCHED,
-                J({"data": {"skill_id": "$skill_holder", "pipeline_id": "$plugin"}}));
+                J({"data": {"skill_id": "$skill", "pipeline_id": "$plugin"}}));
     expect_none(t, "no handler runs inside core", turn, "mycroft.skill.handler.start from core");
     expect_order(t, "the orchestrator announces the dispatch first", await_frame(t, turn, HANDLER_START),
                  dispatch);
@@ -31,7 +38,7 @@ SUITE("CONVERSE-1/4/one-converse-plugin", .needs = CORE)
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(pipeline); i++)
         count += matches(t, json_array_get(pipeline, i), J({"@contains": "converse"}));
-    expect_that(t, "the default pipeline has at most one", count <= 1, text(t, "%zu", count));
+    expect_value(t, "the default pipeline has at most one", count, J({"@between": [0, 1]}));
 }
 
 /* STOP-1 §7 puts the high stop tier ahead of it. */

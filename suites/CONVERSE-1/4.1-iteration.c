@@ -1,14 +1,11 @@
 #include "CONVERSE-1/converse.h"
 
-static const char *before_a_puppet(Case *t, const char *session)
-{
-    let(t, "plugin", CONVERSE_PLUGIN);
-    return merged(t, session, J({"pipeline": ["$plugin", "first"]}));
-}
+#define THEN_A_PUPPET CONVERSE_PLUGIN " first"
 
 SUITE("CONVERSE-1/4.1/response-mode-comes-first", .needs = CORE)
 {
-    Turn *turn = say_to(t, &converse_poll, before_a_puppet(t, awaiting_response(t, "$skill $skill_holder")));
+    Turn *turn = say_to(t, &converse_poll,
+                        with_stages(t, awaiting_response(t, "$skill $skill_holder"), THEN_A_PUPPET));
     expect_winner(t, "the holder gets the utterance", turn, "$skill_holder:response");
     expect_none(t, "nobody is polled", turn, any_ping(t, &converse_poll));
     expect_none(t, "no later stage runs", turn, "call first.match");
@@ -60,13 +57,13 @@ SUITE("CONVERSE-1/4.1/denied-owner-skipped", .needs = CORE)
 
 SUITE("CONVERSE-1/4.1/no-claim-no-match", .needs = CORE)
 {
-    Turn *turn = say_to(t, &converse_poll, before_a_puppet(t, engaged(t, "$skill_a $skill_b")));
     reserve_calls(t, "first.match");
-    cast_votes(t, await_poll(t, &converse_poll, turn), "-$skill_a -$skill_b");
+    Turn *turn = run_poll(t, &converse_poll, with_stages(t, engaged(t, "$skill_a $skill_b"), THEN_A_PUPPET),
+                          "-$skill_a -$skill_b");
     dismiss(t, expect_call(t, "the next stage is asked", "first.match"));
     expect_winner(t, "nothing is dispatched", turn, NO_MATCH);
 
-    turn = say_to(t, &converse_poll, before_a_puppet(t, NULL));
+    turn = say_to(t, &converse_poll, with_stages(t, NULL, THEN_A_PUPPET));
     dismiss(t, expect_call(t, "so it is when there is nobody to poll", "first.match"));
     await_frame(t, turn, END_MARKER);
 }

@@ -1,10 +1,9 @@
 #include "CONVERSE-1/converse.h"
 #include "support/polled_skill.h"
-#include "support/rivals.h"
 
 SUITE("CONVERSE-1/4.2/ping-is-a-reply", .needs = CORE)
 {
-    name_round_lang(t);
+    let(t, "poll_lang", poll_lang(t));
     const char *session = merged(t, engaged(t, "$skill_a $skill_b"), J({"site_id": "$id_site"}));
     let(t, "sent", parse(t, session));
     Poll *poll = open_poll(t, &converse_poll, session);
@@ -12,7 +11,7 @@ SUITE("CONVERSE-1/4.2/ping-is-a-reply", .needs = CORE)
     expect_match(t, "it is a reply to the utterance", poll->ping, REPLIED);
     expect_match(
         t, "it carries the session, the candidates and the language", poll->ping,
-        J({"data": {"utterances": ["$word", "$word2"], "lang": "$round_lang"}, "context": {"session": "$sent"}}));
+        J({"data": {"utterances": ["$word", "$word2"], "lang": "$poll_lang"}, "context": {"session": "$sent"}}));
 
     /* A ping that only copies the utterance's payload has no language here. */
     PollProtocol untagged = converse_poll;
@@ -30,16 +29,16 @@ static const struct decision {
 
 SUITE("CONVERSE-1/4.2/pong-is-a-reply", .needs = CORE | SKILLS, CASES(decisions))
 {
-    name_round_lang(t);
+    let(t, "poll_lang", poll_lang(t));
     const struct decision *decision = case_row(t);
     let(t, "result", parse(t, decision->result));
     make_conversing_skill(t);
-    always_answer(t, "$skill.can_converse", "\"$result\"");
+    always_answer(t, "$skill.can_converse", decision->result);
     Turn *turn;
     poll_real_skill(t, &converse_poll, &turn);
     expect_each(
         t, "the skill decides on the candidates and the language", turn, "call $skill.can_converse",
-        J({"data": {"message": {"data": {"utterances": ["$word", "$word2"], "lang": "$round_lang"}}}}));
+        J({"data": {"message": {"data": {"utterances": ["$word", "$word2"], "lang": "$poll_lang"}}}}));
     const Frame *pong =
         expect_one(t, "one pong", turn, "ovos.converse.pong" J({"data": {"skill_id": "$skill"}}));
     expect_match(t, "it is a reply to the ping", pong, REPLIED_TWICE);
@@ -81,7 +80,7 @@ SUITE("CONVERSE-1/4.2/silence-times-out", .needs = CORE, CASES(bystanders))
         return;
     }
     const Frame *dispatch = expect_winner(t, "a slow claim beats a silent owner", turn, row->winner);
-    expect_owner(t, "the silent owner stays listed", dispatch, "$skill_silent", true);
+    expect_match(t, "the silent owner stays listed", dispatch, lists_owner(t, "$skill_silent"));
 }
 
 /* The ceiling is the deployer's to choose, so it is only held against the sum of the owners' waits. */
@@ -92,8 +91,7 @@ SUITE("CONVERSE-1/4.2/aggregate-ceiling", .needs = CORE, .seconds = 1.5)
     double wait = await_frame(t, one->turn, in_any_dialect(t, UNMATCHED))->at - one->ping->at;
 
     Poll *many = open_poll(t, &converse_poll, engaged(t, numbered_skills(t, 10)));
-    expect_that(t, "ten silent owners cost less than their sum",
-                decided_by(t, many->turn, many->ping->at + 9 * wait), "they do not");
+    expect_decided_by(t, "ten silent owners cost less than their sum", many->turn, many->ping->at + 9 * wait);
 }
 
 SUITE("CONVERSE-1/4.2/foreign-pong", .needs = CORE)
@@ -112,7 +110,13 @@ SUITE("CONVERSE-1/4.2/foreign-pong", .needs = CORE)
 
 SUITE("CONVERSE-1/4.2/late-pong", .needs = CORE)
 {
-    expect_late_pong_loses(t, &converse_poll);
+    Poll *poll = open_poll(t, &converse_poll, given_rivals(t, &converse_poll));
+    poll_dispatch(t, cast_votes(t, poll, "+$skill_b -$skill_c"));
+    send_pong(t, poll, "$skill_a", "true", NULL, NULL);
+    expect_winner(t, "the timely claim stands", poll->turn, "$skill_b:converse");
+    expect_none(t, "the latecomer is not dispatched", poll->turn,
+                "$skill_a:converse|$skill_a.converse|$skill_a.converse.request");
+    expect_one(t, "one match", poll->turn, MATCHED);
 }
 
 static const BadPong malformed[] = {
@@ -126,23 +130,36 @@ static const BadPong malformed[] = {
 
 SUITE("CONVERSE-1/4.2/malformed-pong", .needs = CORE, CASES(malformed))
 {
-    BadPong pong = *(const BadPong *)case_row(t);
-    if (pong.data && !pong.flag) {
-        /* In the legacy dialect can_handle is this poll's own flag. */
-        Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill"));
-        finish_poll(t, cast_votes(t, poll, "-$skill"));
-        if (poll->dialect == &converse_poll.legacy)
-            pong.data = J({"can_answer": true});
-    }
-    expect_bad_pong_loses(t, &converse_poll, &pong);
+    const BadPong *pong = case_row(t);
+    Poll *poll = open_poll(t, &converse_poll, given_rivals(t, &converse_poll));
+    /* In the legacy dialect can_handle is this poll's own flag. */
+    bool is_own_flag = pong->data && !pong->flag && poll->dialect == &converse_poll.legacy;
+    const char *data = is_own_flag ? J({"can_answer": true}) : pong->data;
+    send_pong(t, poll, "$skill_a", pong->flag, data, pong->context);
+    expect_winner(t, "the bad pong is no claim", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                  "$skill_b:converse");
 }
 
 SUITE("CONVERSE-1/4.2/first-pong-wins", .needs = CORE)
 {
-    expect_first_pong_stands(t, &converse_poll);
+    const char *session = engaged(t, "$skill_a $skill_b");
+    expect_winner(t, "a claim after a decline is ignored",
+                  run_poll(t, &converse_poll, session, "-$skill_a / +$skill_a / +$skill_b"),
+                  "$skill_b:converse");
+    expect_winner(t, "a decline after a claim is ignored",
+                  run_poll(t, &converse_poll, session, "+$skill_a / -$skill_a / +$skill_b"),
+                  "$skill_a:converse");
 }
 
 SUITE("CONVERSE-1/4.2/pong-serves-one-utterance", .needs = CORE)
 {
-    expect_stale_pong_loses(t, &converse_poll);
+    const char *session = engaged(t, "$skill_a $skill_b");
+    Poll *earlier = open_poll(t, &converse_poll, session);
+    given_winner(t, "a timely claim wins", cast_votes(t, earlier, "+$skill_a +$skill_b"),
+                 "$skill_a:converse");
+
+    Poll *poll = open_poll(t, &converse_poll, session);
+    send_pong(t, earlier, "$skill_a", "true", NULL, NULL);
+    expect_winner(t, "a claim for the earlier utterance does not count", cast_votes(t, poll, "/ +$skill_b"),
+                  "$skill_b:converse");
 }

@@ -43,7 +43,7 @@ SUITE("CONVERSE-1/4.4/leaving-skill-says-done", .needs = CORE | SKILLS)
     reserve_calls(t, "$skill.can_converse");
     Turn *turn = say_to(t, &converse_poll, engaged(t, "$skill"));
     Call *hook = given_call(t, "$skill.can_converse");
-    run_python(t, hook, skill_method(t, "$skill", "deactivate", NULL, NULL));
+    run_python(t, hook, PY(kept[$skill].deactivate()));
     answer(t, hook, "false");
     expect_match(t, "its decline says done", given(t, "the skill answers the ping", turn, PONG_OF_SKILL),
                  J({"data": {"error_code": "done"}}));
@@ -51,10 +51,21 @@ SUITE("CONVERSE-1/4.4/leaving-skill-says-done", .needs = CORE | SKILLS)
 
 SUITE("CONVERSE-1/4.4/done-removes-the-owner", .needs = CORE)
 {
-    expect_listed_after_code(t, "done", false);
+    Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"));
+    send_pong(t, poll, "$skill_a", "false", J({"error_code": "done"}), NULL);
+    const Frame *dispatch = expect_winner(t, "the poll goes on", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                                          "$skill_b:converse");
+    const char *owner = matches(t, dispatch->json, lists_owner(t, "$skill_a")) ? "listed" : "gone";
+    expect_text(t, "the owner is removed", dispatch->missing ? "missing" : owner, "gone");
+    expect_match(t, "a plain decliner stays", dispatch, lists_owner(t, "$skill_c"));
 }
 
 SUITE("CONVERSE-1/4.4/unknown-codes-are-opaque", .needs = CORE)
 {
-    expect_listed_after_code(t, "not_done_yet", true);
+    Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"));
+    send_pong(t, poll, "$skill_a", "false", J({"error_code": "not_done_yet"}), NULL);
+    const Frame *dispatch = expect_winner(t, "the poll goes on", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                                          "$skill_b:converse");
+    expect_match(t, "the owner stays", dispatch, lists_owner(t, "$skill_a"));
+    expect_match(t, "a plain decliner stays", dispatch, lists_owner(t, "$skill_c"));
 }

@@ -3,7 +3,8 @@
 
 SUITE("CONVERSE-1/5.1/question-reopens-the-input", .needs = CORE | SKILLS)
 {
-    make_asking_skill(t);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
     OpenQuestion *question = pose_question(t, NULL);
     const Frame *speech =
         expect_one(t, "the question is spoken", question->turn, as_spoken(t, question->turn, SPEAK));
@@ -17,7 +18,7 @@ SUITE("CONVERSE-1/5.1/expiry-sends-nothing", .needs = CORE)
 {
     Turn *turn;
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
-    complete_handler(t, dispatch, text(t, "{\"session\": %s}", with_response_mode(t, NULL, "$skill", 0.4)));
+    complete_handler(t, dispatch, nested(t, "session", with_response_mode(t, NULL, "$skill", 0.4)));
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
     let_time_pass(t, 0.4);
     expect_none(t, "core is silent when the wait ends", after(t, turn, end), "ovos.*|$skill* from core");
@@ -25,12 +26,12 @@ SUITE("CONVERSE-1/5.1/expiry-sends-nothing", .needs = CORE)
 
 SUITE("CONVERSE-1/5.2/response-dispatch", .needs = CORE)
 {
-    name_round_lang(t);
+    let(t, "poll_lang", poll_lang(t));
     Turn *turn = say_to(t, &converse_poll, awaiting_response(t, "$skill $skill_holder"));
     const Frame *dispatch = given_winner(t, "the holder wins", turn, "$skill_holder:response");
     expect_match(t, "the topic", dispatch, J({"type": "$skill_holder:response"}));
     expect_match(t, "the language and the first candidate", dispatch,
-                 J({"data": {"lang": "$round_lang", "utterance": "$word"}}));
+                 J({"data": {"lang": "$poll_lang", "utterance": "$word"}}));
     expect_match(t, "the slots", dispatch, J({"data": {"slots": {"@exact": {}}}}));
     expect_sequence(t, "the trio fires", turn, "ovos.intent.handler.*", HANDLER_START " " HANDLER_COMPLETE);
     expect_each(t, "the trio names the intent", turn, "ovos.intent.handler.*",
@@ -52,10 +53,8 @@ SUITE("CONVERSE-1/5.2/single-shot", .needs = CORE)
 static const char *after_handler(Case *t, const char *session, const char *changes)
 {
     Turn *turn;
-    complete_handler(t, dispatch_to(t, &turn, "$skill:go", session), text(t, "{\"session\": %s}", changes));
-    let(t, "plugin", CONVERSE_PLUGIN);
-    return merged(t, session_of(t, given(t, "the turn ends", turn, END_MARKER)),
-                  J({"pipeline": ["$plugin"]}));
+    complete_handler(t, dispatch_to(t, &turn, "$skill:go", session), nested(t, "session", changes));
+    return with_stages(t, session_of(t, given(t, "the turn ends", turn, END_MARKER)), CONVERSE_PLUGIN);
 }
 
 SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE)
@@ -74,10 +73,9 @@ SUITE("CONVERSE-1/5.4/targeted-stop-keeps-the-owner", .needs = CORE)
     Turn *turn = run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"), "-$skill_a +$skill_b");
     given_winner(t, "the skill is stopped", turn, "$skill_b:stop");
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
-    expect_owner(t, "it stays listed", end, "$skill_b", true);
+    expect_match(t, "it stays listed", end, lists_owner(t, "$skill_b"));
 
-    let(t, "plugin", CONVERSE_PLUGIN);
-    const char *session = merged(t, session_of(t, end), J({"pipeline": ["$plugin"]}));
+    const char *session = with_stages(t, session_of(t, end), CONVERSE_PLUGIN);
     expect_winner(t, "it can still claim", run_poll(t, &converse_poll, session, "-$skill_a +$skill_b"),
                   "$skill_b:converse");
 }
@@ -96,5 +94,10 @@ SUITE("CONVERSE-1/5.4/global-stop-ends-conversations", .needs = CORE)
 
 SUITE("CONVERSE-1/5.4/interrupted-owner-stays", .needs = CORE)
 {
-    expect_listed_after_code(t, "killed", true);
+    Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"));
+    send_pong(t, poll, "$skill_a", "false", J({"error_code": "killed"}), NULL);
+    const Frame *dispatch = expect_winner(t, "the poll goes on", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                                          "$skill_b:converse");
+    expect_match(t, "the owner stays", dispatch, lists_owner(t, "$skill_a"));
+    expect_match(t, "a plain decliner stays", dispatch, lists_owner(t, "$skill_c"));
 }

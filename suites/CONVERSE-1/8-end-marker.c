@@ -1,11 +1,11 @@
 #include "CONVERSE-1/converse.h"
 #include "support/polled_skill.h"
 
-/* Each holds the handler, if there is one, until it has seen that the turn has not ended early. */
+/* The handler is still held, and an end marker that does not wait for it gets time to come. */
 static void expect_still_open(Case *t, const Turn *turn)
 {
     let_stack_react(t);
-    expect_that(t, "none while the handler works", first_frame(t, turn, END_MARKER)->missing, "too early");
+    expect_none_yet(t, "none while the handler works", turn, END_MARKER);
 }
 
 static Turn *posed_turn(Case *t, Turn *turn, const char *winner)
@@ -34,8 +34,9 @@ static Turn *no_claim(Case *t)
 
 static Turn *real_claim(Case *t)
 {
+    make_conversing_skill(t);
     Turn *turn;
-    Call *handler = real_converse_turn(t, &turn);
+    Call *handler = let_real_skill_win(t, &converse_poll, &turn);
     expect_still_open(t, turn);
     answer(t, handler, "true");
     return turn;
@@ -43,8 +44,9 @@ static Turn *real_claim(Case *t)
 
 static Turn *real_claim_raises(Case *t)
 {
+    make_conversing_skill(t);
     Turn *turn;
-    answer_by_raising(t, real_converse_turn(t, &turn), "cannot converse");
+    answer_by_raising(t, let_real_skill_win(t, &converse_poll, &turn), "cannot converse");
     return turn;
 }
 

@@ -22,14 +22,17 @@ SUITE("CONVERSE-1/9.1/reserved-names-rejected", .needs = CORE, CASES(registratio
 
 SUITE("CONVERSE-1/9.3/skill-takes-converse", .needs = CORE | SKILLS)
 {
-    handled_turn(t, real_converse_turn);
+    make_conversing_skill(t);
+    Turn *turn;
+    answer(t, let_real_skill_win(t, &converse_poll, &turn), "true");
     emit(t, "$skill:converse", STANDARD_PAYLOAD, J({"skill_id": "$skill"}));
     expect_call(t, "the handler runs on the spec's topic", "$skill.converse");
 }
 
 SUITE("CONVERSE-1/9.3/skill-takes-response", .needs = CORE | SKILLS)
 {
-    make_asking_skill(t);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
     OpenQuestion *question = pose_question(t, NULL);
     forward_from(t, question->waiting, "$skill:response", STANDARD_PAYLOAD, NULL);
     let_stack_finish(t);
@@ -42,15 +45,17 @@ SUITE("CONVERSE-1/9.3/skill-takes-response", .needs = CORE | SKILLS)
 
 SUITE("CONVERSE-1/9.3/session-carries-the-mode", .needs = CORE | SKILLS)
 {
-    make_asking_skill(t);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
     OpenQuestion *question = pose_question(t, NULL);
     expect_match(t, "a waiting skill sends the field", question->waiting,
                  J({"context": {"session": {"response_mode": {"skill_id": "$skill"}}}}));
-    poll_winner(t, answer_question(t, question));
+    poll_winner(t,
+                say_to(t, &converse_poll, with_stages(t, session_of(t, question->waiting), CONVERSE_PLUGIN)));
     expect_match(t, "that session brings it the answer", answer_received(t, question),
                  J({"data": {"value": "$word"}}));
 
-    run_python(t, question->handler, skill_method(t, "$skill", "speak", J(["$word_thanks"]), NULL));
+    run_python(t, question->handler, PY(kept[$skill].speak($word_thanks)));
     expect_match(
         t, "what it sends next has no mode",
         given(t, "the skill goes on", question->turn,

@@ -27,21 +27,18 @@ SUITE("FALLBACK-1/3.1/registry-topics", .needs = CORE)
 {
     given_skill_wins(t);
     emit(t, FALLBACK_DEREGISTER, AS_SKILL, AS_SKILL);
-    let_stack_react(t);
     expect_winner(t, "ovos.fallback.deregister is heard", both_claim(t, NULL), "$skill_spare:fallback");
 
     deregister_fallback(t, "$skill", NULL, NULL);
-    emit(t, FALLBACK_REGISTER, text(t, "{\"skill_id\": \"$skill\", \"priority\": %d}", MEDIUM_PRIORITY),
-         AS_SKILL);
-    let_stack_react(t);
+    emit(t, FALLBACK_REGISTER, fill(t, J({"skill_id": "$skill", "priority": $1}), MEDIUM_PRIORITY), AS_SKILL);
     expect_winner(t, "ovos.fallback.register is heard", both_claim(t, NULL), "$skill:fallback");
 }
 
 static void expect_announcement(Case *t, const Scope *scope, const char *topic, const char *payload)
 {
     const Frame *sent = given(t, "the skill tells the plugin", scope, as_spoken(t, scope, topic));
-    expect_match(t, "the topic", sent, text(t, "{\"type\": \"%s\"}", topic));
-    expect_match(t, "the payload", sent, text(t, "{\"data\": %s}", payload));
+    expect_match(t, "the topic", sent, fill(t, J({"type": $1}), topic));
+    expect_match(t, "the payload", sent, nested(t, "data", payload));
     expect_match(t, "the context names the skill", sent, J({"context": {"skill_id": "$skill"}}));
 }
 
@@ -50,7 +47,7 @@ SUITE("FALLBACK-1/3.1/skill-registers", .needs = CORE | SKILLS, .alone = true)
     Scope *loading = watch(t);
     make_fallback_skill(t);
     expect_announcement(t, loading, FALLBACK_REGISTER,
-                        text(t, "{\"skill_id\": \"$skill\", \"priority\": %d}", MEDIUM_PRIORITY));
+                        fill(t, J({"skill_id": "$skill", "priority": $1}), MEDIUM_PRIORITY));
 }
 
 SUITE("FALLBACK-1/3.1/re-registration-replaces", .needs = CORE)

@@ -1,5 +1,4 @@
 #include "support/fallback.h"
-#include "support/rivals.h"
 
 /* By priority the order is $skill_a, $skill_b, $skill_c. */
 static const struct preference {
@@ -17,7 +16,7 @@ SUITE("FALLBACK-1/4/preference-leads", .needs = CORE, CASES(preferences))
 {
     const struct preference *preference = case_row(t);
     fallback_poll.enlist(t, "$skill_a $skill_b $skill_c");
-    const char *session = text(t, "{\"fallback_handlers\": %s}", preference->handlers);
+    const char *session = nested(t, "fallback_handlers", preference->handlers);
     expect_winner(t, "the first willing skill of that order wins",
                   run_poll(t, &fallback_poll, session, preference->votes), preference->winner);
 }

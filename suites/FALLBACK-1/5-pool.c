@@ -1,7 +1,9 @@
 #include "FALLBACK-1/stages.h"
-#include "support/rivals.h"
 
 #include <string.h>
+
+#define HIGH_STAGE J({"pipeline": ["ovos-fallback-pipeline-plugin-high"]})
+#define LOW_STAGE J({"pipeline": ["ovos-fallback-pipeline-plugin-low"]})
 
 /* The winner is neither first nor last by id, by registration or by answer. */
 SUITE("FALLBACK-1/5/priority-order", .needs = CORE, .smoke = true)
@@ -16,8 +18,7 @@ SUITE("FALLBACK-1/5/priority-order", .needs = CORE, .smoke = true)
     register_fallback(t, "$skill_d", 100, NULL, NULL);
     register_fallback(t, "$skill_e", 95, NULL, NULL);
     expect_winner(t, "priorities are compared as numbers",
-                  run_poll(t, &fallback_poll, fallback_stage(t, "low"), "+$skill_d / +$skill_e"),
-                  "$skill_e:fallback");
+                  run_poll(t, &fallback_poll, LOW_STAGE, "+$skill_d / +$skill_e"), "$skill_e:fallback");
 }
 
 /* Registers two skills at one priority, in this order, and removes them once both have claimed. */
@@ -27,7 +28,7 @@ static const char *winner_of_tie(Case *t, const char *earlier, const char *later
     register_fallback(t, later, MEDIUM_PRIORITY, NULL, NULL);
     Turn *turn = run_poll(t, &fallback_poll, NULL, text(t, "+%s / +%s", earlier, later));
     const char *winner = poll_winner(t, turn);
-    given_that(t, "one of them wins", g_str_has_suffix(winner, ":fallback"), winner);
+    given_value(t, "one of them wins", winner, J({"@regex": ":fallback$$"}));
     finish_poll(t, turn);
     deregister_fallback(t, earlier, NULL, NULL);
     deregister_fallback(t, later, NULL, NULL);
@@ -38,16 +39,16 @@ SUITE("FALLBACK-1/5/ties-are-deterministic", .needs = CORE)
 {
     const char *one = winner_of_tie(t, "$skill_a", "$skill_b"),
                *other = winner_of_tie(t, "$skill_b", "$skill_a");
-    expect_that(t, "the same skill wins in either order", g_str_equal(one, other),
-                text(t, "%s, then %s", one, other));
+    expect_text(t, "the same skill wins in either order", text(t, "%s, then %s", one, other),
+                text(t, "%s, then %s", one, one));
 }
 
 SUITE("FALLBACK-1/5/ties-by-id", .needs = CORE)
 {
-    const char *lesser = expand(t, "$skill_a:fallback"), *winner = winner_of_tie(t, "$skill_b", "$skill_a");
-    expect_that(t, "the lesser id wins when it came last", g_str_equal(winner, lesser), winner);
-    winner = winner_of_tie(t, "$skill_a", "$skill_b");
-    expect_that(t, "the lesser id wins when it came first", g_str_equal(winner, lesser), winner);
+    expect_text(t, "the lesser id wins when it came last", winner_of_tie(t, "$skill_b", "$skill_a"),
+                "$skill_a:fallback");
+    expect_text(t, "the lesser id wins when it came first", winner_of_tie(t, "$skill_a", "$skill_b"),
+                "$skill_a:fallback");
 }
 
 /* 3, 60 and 95 are high, medium and low both by the spec's guidance and in the stock plugin. */
@@ -57,8 +58,7 @@ SUITE("FALLBACK-1/5/stage-range", .needs = CORE)
     register_fallback(t, "$skill_medium", 60, NULL, NULL);
     register_fallback(t, "$skill_low", 95, NULL, NULL);
     given_winner(t, "the high stage takes its own skill",
-                 run_poll(t, &fallback_poll, fallback_stage(t, "high"), "+$skill_high"),
-                 "$skill_high:fallback");
+                 run_poll(t, &fallback_poll, HIGH_STAGE, "+$skill_high"), "$skill_high:fallback");
     const char *session = J({"fallback_handlers": ["$skill_high", "$skill_low"]});
     expect_winner(t, "preferred skills of other stages lose",
                   run_poll(t, &fallback_poll, session, "+$skill_high +$skill_low / +$skill_medium"),
@@ -66,14 +66,12 @@ SUITE("FALLBACK-1/5/stage-range", .needs = CORE)
     expect_winner(t, "they do not win when nobody else claims",
                   run_poll(t, &fallback_poll, session, "+$skill_high +$skill_low / -$skill_medium"),
                   NO_MATCH);
-    expect_winner(
-        t, "the high stage takes no skill from below",
-        run_poll(t, &fallback_poll, fallback_stage(t, "high"), "+$skill_medium +$skill_low / -$skill_high"),
-        NO_MATCH);
-    expect_winner(
-        t, "the low stage takes none from above",
-        run_poll(t, &fallback_poll, fallback_stage(t, "low"), "+$skill_high +$skill_medium / +$skill_low"),
-        "$skill_low:fallback");
+    expect_winner(t, "the high stage takes no skill from below",
+                  run_poll(t, &fallback_poll, HIGH_STAGE, "+$skill_medium +$skill_low / -$skill_high"),
+                  NO_MATCH);
+    expect_winner(t, "the low stage takes none from above",
+                  run_poll(t, &fallback_poll, LOW_STAGE, "+$skill_high +$skill_medium / +$skill_low"),
+                  "$skill_low:fallback");
 }
 
 /* The bounds that the spec suggests, and those of the stock plugin. */
@@ -89,19 +87,19 @@ static const struct bounds {
 SUITE("FALLBACK-1/5/ranges-partition", .needs = CORE, CASES(bounds), .seconds = 1.5)
 {
     const struct bounds *row = case_row(t);
-    given_medium_is_reached(t);
+    given_medium_is_asked(t);
     for (size_t i = 0; i < G_N_ELEMENTS(row->priorities); i++) {
-        const char *stages = stages_reaching(t, row->priorities[i]);
-        expect_that(t, text(t, "one stage asks priority %d", row->priorities[i]),
-                    *stages && !strchr(stages, ' '), *stages ? stages : "none");
+        const char *stages = stages_asking(t, row->priorities[i]);
+        expect_text(t, text(t, "one stage asks priority %d", row->priorities[i]), stages,
+                    stages && !strchr(stages, ' ') ? stages : "one stage");
     }
 }
 
 SUITE("FALLBACK-1/5/unreachable-skill-logged", .needs = CORE)
 {
-    given_medium_is_reached(t);
+    given_medium_is_asked(t);
     Scope *all = watch(t);
-    if (*stages_reaching(t, -1000) && *stages_reaching(t, 1000000))
+    if (stages_asking(t, -1000) && stages_asking(t, 1000000))
         absent(t, "the stages' ranges leave no priority out");
     expect(t, "a warning names the skill", all,
            "log core" J({"data": {"level": "WARNING", "line": {"@contains": "$skill"}}}));
@@ -130,12 +128,12 @@ SUITE("FALLBACK-1/5/denied-skill-removed", .needs = CORE)
 /* Alone, since a plugin that keeps one registry for all sessions would find other cases' skills. */
 SUITE("FALLBACK-1/5/empty-pool", .needs = CORE, .alone = true)
 {
-    given_medium_is_reached(t);
+    given_medium_is_asked(t);
     Turn *denied = say_to(t, &fallback_poll, J({"blacklisted_skills": ["$skill"]}));
     expect_winner(t, "a pool emptied by policy gives no match", denied, NO_MATCH);
     expect_none(t, "a pool emptied by policy is not pinged", denied, any_ping(t, &fallback_poll));
 
-    Turn *ranged = say_to(t, &fallback_poll, fallback_stage(t, "high"));
+    Turn *ranged = say_to(t, &fallback_poll, HIGH_STAGE);
     expect_winner(t, "a pool emptied by the range gives no match", ranged, NO_MATCH);
     expect_none(t, "a pool emptied by the range is not pinged", ranged, any_ping(t, &fallback_poll));
 

@@ -1,9 +1,8 @@
 #include "support/polled_skill.h"
-#include "support/rivals.h"
 
 SUITE("FALLBACK-1/6.1/ping", .needs = CORE)
 {
-    name_round_lang(t);
+    let(t, "poll_lang", poll_lang(t));
     Poll *poll = open_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b"));
     finish_poll(t, cast_votes(t, poll, "-$skill_a +$skill_b"));
     const Frame *ping =
@@ -11,7 +10,7 @@ SUITE("FALLBACK-1/6.1/ping", .needs = CORE)
     expect_match(t, "the topic", ping, J({"type": "ovos.fallback.ping"}));
     expect_match(t, "it is a reply to the utterance", ping, REPLIED);
     expect_match(t, "the candidates and the language", ping,
-                 J({"data": {"utterances": ["$word", "$word2"], "lang": "$round_lang"}}));
+                 J({"data": {"utterances": ["$word", "$word2"], "lang": "$poll_lang"}}));
 }
 
 SUITE("FALLBACK-1/6.1/pong-topic", .needs = CORE)
@@ -38,7 +37,7 @@ static void expect_answer(Case *t, const char *decision, const char *flag)
     expect_match(t, text(t, "%s: it is a reply", decision), pong,
                  merged(t, REPLIED, J({"context": {"utterance_id": "$id"}})));
     expect_match(t, text(t, "%s: the id and the decision", decision), pong,
-                 text(t, "{\"data\": {\"skill_id\": \"$skill\", \"can_handle\": %s}}", flag));
+                 fill(t, J({"data": {"skill_id": "$skill", "can_handle": $1}}), parse(t, flag)));
     expect_match(t, text(t, "%s: the echo", decision), pong, J({"data": {"utterance": "$word"}}));
 }
 
@@ -59,9 +58,12 @@ static const BadPong foreign[] = {
 SUITE("FALLBACK-1/6.1/round-correlation", .needs = CORE, CASES(foreign))
 {
     const BadPong *pong = case_row(t);
-    expect_bad_pong_loses(t, &fallback_poll, pong);
+    Poll *poll = open_poll(t, &fallback_poll, given_rivals(t, &fallback_poll));
+    send_pong(t, poll, "$skill_a", pong->flag, pong->data, pong->context);
+    expect_winner(t, "the bad pong is no claim", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                  "$skill_b:fallback");
 
-    Poll *poll = open_poll(t, &fallback_poll, NULL);
+    poll = open_poll(t, &fallback_poll, NULL);
     send_pong(t, poll, "$skill_a", "false", NULL, pong->context);
     expect_winner(t, "nor does a decline like it use up the skill's answer",
                   cast_votes(t, poll, "+$skill_b -$skill_c / +$skill_a"), "$skill_a:fallback");
@@ -69,7 +71,13 @@ SUITE("FALLBACK-1/6.1/round-correlation", .needs = CORE, CASES(foreign))
 
 SUITE("FALLBACK-1/6.1/silence-is-a-decline", .needs = CORE)
 {
-    expect_late_pong_loses(t, &fallback_poll);
+    Poll *poll = open_poll(t, &fallback_poll, given_rivals(t, &fallback_poll));
+    poll_dispatch(t, cast_votes(t, poll, "+$skill_b -$skill_c"));
+    send_pong(t, poll, "$skill_a", "true", NULL, NULL);
+    expect_winner(t, "the timely claim stands", poll->turn, "$skill_b:fallback");
+    expect_none(t, "the latecomer is not dispatched", poll->turn,
+                "$skill_a:fallback|$skill_a.fallback|ovos.skills.fallback.$skill_a.request");
+    expect_one(t, "one match", poll->turn, MATCHED);
 }
 
 static const BadPong malformed[] = {
@@ -81,7 +89,11 @@ static const BadPong malformed[] = {
 
 SUITE("FALLBACK-1/6.1/malformed-pong", .needs = CORE, CASES(malformed))
 {
-    expect_bad_pong_loses(t, &fallback_poll, case_row(t));
+    const BadPong *pong = case_row(t);
+    Poll *poll = open_poll(t, &fallback_poll, given_rivals(t, &fallback_poll));
+    send_pong(t, poll, "$skill_a", pong->flag, pong->data, pong->context);
+    expect_winner(t, "the bad pong is no claim", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                  "$skill_b:fallback");
 }
 
 static const struct forced {
@@ -100,17 +112,15 @@ SUITE("FALLBACK-1/6.1/closes-early", .needs = CORE, .alone = true, CASES(forced_
     Turn *turn =
         run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b $skill_c"), round->votes);
     guard_timing(t, opened_at(turn), 0.25);
-    expect_that(t, "it is decided before the default ceiling", decided_by(t, turn, opened_at(turn) + 0.45),
-                "later");
+    expect_decided_by(t, "it is decided before the default ceiling", turn, opened_at(turn) + 0.45);
     given_winner(t, "the claimant wins", turn, round->winner);
 }
 
 SUITE("FALLBACK-1/6.1/default-ceiling", .needs = CORE)
 {
     Poll *poll = open_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill"));
-    expect_that(t, "a silent round is over within 0.75 s", decided_by(t, poll->turn, poll->ping->at + 0.75),
-                "later");
+    expect_decided_by(t, "a silent round is over within 0.75 s", poll->turn, poll->ping->at + 0.75);
     given_winner(t, "nobody wins", poll->turn, NO_MATCH);
-    const Frame *end = given_unmatched(t, poll->turn);
-    expect_that(t, "it lasts at least 0.45 s", end->at - opened_at(poll->turn) >= 0.45, "sooner");
+    double lasted = given_unmatched(t, poll->turn)->at - opened_at(poll->turn);
+    expect_text(t, "it lasts at least 0.45 s", lasted < 0.45 ? "sooner" : "no sooner", "no sooner");
 }

@@ -1,5 +1,4 @@
 #include "support/fallback.h"
-#include "support/rivals.h"
 
 SUITE("FALLBACK-1/6.2/first-willing-in-the-pool", .needs = CORE)
 {
@@ -13,21 +12,20 @@ SUITE("FALLBACK-1/6.2/nobody-willing", .needs = CORE)
 {
     given_rivals(t, &fallback_poll);
     reserve_calls(t, "first.match");
-    let(t, "stage", fallback_poll.stage);
-    Turn *turn =
-        run_poll(t, &fallback_poll, J({"pipeline": ["$stage", "first"]}), "-$skill_a -$skill_b -$skill_c");
+    Turn *turn = run_poll(t, &fallback_poll, with_stages(t, NULL, FALLBACK_PLUGIN "-medium first"),
+                          "-$skill_a -$skill_b -$skill_c");
     dismiss(t, expect_call(t, "the next stage is asked", "first.match"));
     expect_winner(t, "the turn ends unmatched", turn, NO_MATCH);
 }
 
 SUITE("FALLBACK-1/6.3/match-shape", .needs = CORE)
 {
-    name_round_lang(t);
+    let(t, "poll_lang", poll_lang(t));
     Turn *turn = run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill"), "-$skill_a +$skill");
     given_winner(t, "the claimant wins", turn, "$skill:fallback");
     const Frame *match = given(t, "the match is announced", turn, MATCHED);
     expect_match(t, "the skill, the language and the first candidate", match,
-                 J({"data": {"skill_id": "$skill", "lang": "$round_lang", "utterance": "$word"}}));
+                 J({"data": {"skill_id": "$skill", "lang": "$poll_lang", "utterance": "$word"}}));
     expect_match(t, "the intent's name", match,
                  J({"data": {"intent_name": {"@either": ["fallback", "$skill:fallback"]}}}));
     expect_match(t, "no slots", match, J({"data": {"slots": "@empty"}}));

@@ -2,12 +2,12 @@
 
 SUITE("FALLBACK-1/7/dispatch-with-trio", .needs = CORE)
 {
-    name_round_lang(t);
+    let(t, "poll_lang", poll_lang(t));
     Turn *turn = run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill"), "+$skill");
     const Frame *dispatch = given_winner(t, "the claimant wins", turn, "$skill:fallback");
     expect_match(t, "the topic", dispatch, J({"type": "$skill:fallback"}));
     expect_match(t, "the language and the utterance", dispatch,
-                 J({"data": {"lang": "$round_lang", "utterance": "$word"}}));
+                 J({"data": {"lang": "$poll_lang", "utterance": "$word"}}));
     expect_match(t, "the slots", dispatch, J({"data": {"slots": {"@exact": {}}}}));
     expect_sequence(t, "the trio fires", turn, "ovos.intent.handler.*", HANDLER_START " " HANDLER_COMPLETE);
     expect_each(t, "the trio names the intent", turn, "ovos.intent.handler.*",
@@ -16,7 +16,9 @@ SUITE("FALLBACK-1/7/dispatch-with-trio", .needs = CORE)
 
 SUITE("FALLBACK-1/7/skill-takes-the-dispatch", .needs = CORE | SKILLS, .alone = true)
 {
-    handled_turn(t, real_fallback_turn);
+    make_fallback_skill(t);
+    Turn *turn;
+    answer(t, let_real_skill_win(t, &fallback_poll, &turn), "true");
     emit(t, "$skill:fallback",
          J({"utterance": "$word", "utterances": ["$word"], "lang": "en-US", "slots": {}}),
          J({"skill_id": "$skill"}));
@@ -31,11 +33,11 @@ static const struct ending {
 SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, CASES(endings))
 {
     const struct ending *ending = case_row(t);
+    make_fallback_skill(t);
     Turn *turn;
-    Call *handler = real_fallback_turn(t, &turn);
-    let_stack_react(t);
-    expect_that(t, "it does not end while it works",
-                first_frame(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR)->missing, "too early");
+    Call *handler = let_real_skill_win(t, &fallback_poll, &turn);
+    let_stack_react(t); /* for an end that does not wait for the handler */
+    expect_none_yet(t, "it does not end while it works", turn, HANDLER_COMPLETE "|" HANDLER_ERROR);
     if (ending->value)
         answer(t, handler, ending->value);
     else

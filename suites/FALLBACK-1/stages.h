@@ -3,11 +3,8 @@
 
 #include "support/fallback.h"
 
-/* A session whose pipeline is the stage "high", "medium" or "low". */
-const char *fallback_stage(Case *t, const char *tier);
+/* Registers $skill at this priority, and gives the stages that let it win, parted by spaces, or NULL. */
+const char *stages_asking(Case *t, int priority);
 
-/* Registers $skill at this priority, and gives the stages that let it win, parted by spaces. */
-const char *stages_reaching(Case *t, int priority);
-
-/* The control for the above: the medium stage reaches a skill of medium priority. */
-void given_medium_is_reached(Case *t);
+/* The control for the above: the medium stage asks a skill of medium priority. */
+void given_medium_is_asked(Case *t);

@@ -2,11 +2,11 @@
 
 SUITE("STOP-1/3.1/one-broadcast", .needs = CORE)
 {
-    Turn *turn = say_stop_everything(t, through_all_tiers(t, engaged(t, "$skill")));
+    Turn *turn = say_stop_everything(t, with_stages(t, engaged(t, "$skill"), ALL_TIERS));
     given_winner(t, "the stop is global", turn, GLOBAL_STOP);
     expect_one(t, "one broadcast", turn, as_spoken(t, turn, BROADCAST));
 
-    turn = say_to(t, &stop_poll, through_all_tiers(t, NULL));
+    turn = say_to(t, &stop_poll, with_stages(t, NULL, ALL_TIERS));
     given_winner(t, "a plain stop with nothing active is global", turn, GLOBAL_STOP);
     expect_one(t, "the session's next global stop has its own", turn, as_spoken(t, turn, BROADCAST));
 }
@@ -37,14 +37,14 @@ static const struct other_input {
 SUITE("STOP-1/3.1/no-vocabulary-no-match", .needs = CORE, CASES(other_inputs))
 {
     const struct other_input *input = case_row(t);
-    const char *session = through_all_tiers(t, NULL);
+    const char *session = with_stages(t, NULL, ALL_TIERS);
     given_winner(t, "\"stop\" in English matches", say_to(t, &stop_poll, session), GLOBAL_STOP);
 
-    Turn *turn = say_with(t, input->payload, text(t, "{\"session\": %s}", session));
+    Turn *turn = say_with(t, input->payload, nested(t, "session", session));
     expect_winner(t, "no tier matches", turn, NO_MATCH);
 
-    session = through_all_tiers(t, engaged(t, "$skill"));
-    turn = say_with(t, input->payload, text(t, "{\"session\": %s}", session));
+    session = with_stages(t, engaged(t, "$skill"), ALL_TIERS);
+    turn = say_with(t, input->payload, nested(t, "session", session));
     expect_winner(t, "nor with a skill to stop", turn, NO_MATCH);
 }
 

@@ -13,8 +13,7 @@ SUITE("STOP-1/4.1/timeout-within-a-second", .needs = CORE)
 {
     Poll *poll = open_poll(t, &stop_poll, engaged(t, "$skill"));
     /* The quarter is for the match to reach the bus. */
-    expect_that(t, "a silent round ends within a second", decided_by(t, poll->turn, poll->ping->at + 1.25),
-                "later");
+    expect_decided_by(t, "a silent round ends within a second", poll->turn, poll->ping->at + 1.25);
     finish_poll(t, poll->turn);
 }
 
@@ -61,12 +60,12 @@ static const CaseInfo tiers[] = {CASE("high"), CASE("medium"), CASE("low")};
 SUITE("STOP-1/4.1/no-escalation", .needs = CORE, CASES(tiers))
 {
     const CaseInfo *tier = case_row(t);
-    const char *pipeline = text(t, "{\"pipeline\": [\"" STOP_PLUGIN "-%s\"]}", tier->name);
-    Poll *poll = open_poll(t, &stop_poll, merged(t, engaged(t, "$skill"), pipeline));
+    const char *session = with_stages(t, engaged(t, "$skill"), text(t, STOP_PLUGIN "-%s", tier->name));
+    Poll *poll = open_poll(t, &stop_poll, session);
     expect_winner(t, "silence gives a targeted stop", poll->turn, "$skill:stop");
     expect_none(t, "nothing is broadcast", poll->turn, ANY_BROADCAST);
 
-    Turn *declined = run_poll(t, &stop_poll, merged(t, engaged(t, "$skill"), pipeline), "-$skill");
+    Turn *declined = run_poll(t, &stop_poll, session, "-$skill");
     expect_winner(t, "so does a decline", declined, "$skill:stop");
     expect_none(t, "nothing is broadcast then either", declined, ANY_BROADCAST);
 }
@@ -125,8 +124,8 @@ SUITE("STOP-1/4.1/recency-rule", .needs = CORE, CASES(rankings))
 
 SUITE("STOP-1/4.1/one-target", .needs = CORE)
 {
-    Turn *turn =
-        run_poll(t, &stop_poll, through_all_tiers(t, engaged(t, "$skill_a $skill_b")), "+$skill_a +$skill_b");
+    Turn *turn = run_poll(t, &stop_poll, with_stages(t, engaged(t, "$skill_a $skill_b"), ALL_TIERS),
+                          "+$skill_a +$skill_b");
     const Frame *dispatch = given_winner(t, "the newer skill is stopped", turn, "$skill_a:stop");
     expect_one(t, "one dispatch", turn, dispatch->type);
     expect_none(t, "the other skill goes on", turn, "$skill_b:stop|$skill_b.stop|" ANY_BROADCAST);

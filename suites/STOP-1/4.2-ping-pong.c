@@ -1,5 +1,4 @@
 #include "support/polled_skill.h"
-#include "support/rivals.h"
 
 SUITE("STOP-1/4.2/ping-is-a-reply", .needs = CORE)
 {
@@ -10,16 +9,11 @@ SUITE("STOP-1/4.2/ping-is-a-reply", .needs = CORE)
 }
 
 /* The suite pings, so that the skill cannot be answering a legacy ping that core sends as well. */
-static const Frame *ping_skill(Case *t, const char *label)
-{
-    Scope *ping = emit(t, "ovos.stop.ping", NULL, J({"source": "$peer", "destination": "$peer_core"}));
-    return expect_one(t, label, ping, "ovos.stop.pong" J({"data": {"skill_id": "$skill"}}));
-}
-
 SUITE("STOP-1/4.2/pong-is-a-reply", .needs = CORE | SKILLS)
 {
     make_stoppable_skill(t);
-    const Frame *pong = ping_skill(t, "one pong");
+    Scope *ping = emit(t, "ovos.stop.ping", NULL, J({"source": "$peer", "destination": "$peer_core"}));
+    const Frame *pong = expect_one(t, "one pong", ping, "ovos.stop.pong" J({"data": {"skill_id": "$skill"}}));
     expect_match(t, "it is a reply to the ping", pong, REPLIED);
     expect_match(t, "it says that the skill can stop", pong, J({"data": {"can_handle": true}}));
 }
@@ -59,24 +53,54 @@ static const BadPong malformed[] = {
 
 SUITE("STOP-1/4.2/malformed-pong", .needs = CORE, CASES(malformed))
 {
-    expect_bad_pong_loses(t, &stop_poll, case_row(t));
+    const BadPong *pong = case_row(t);
+    Poll *poll = open_poll(t, &stop_poll, given_rivals(t, &stop_poll));
+    send_pong(t, poll, "$skill_a", pong->flag, pong->data, pong->context);
+    expect_winner(t, "the bad pong is no claim", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                  "$skill_b:stop");
 }
 
 SUITE("STOP-1/4.2/first-pong-wins", .needs = CORE)
 {
-    expect_first_pong_stands(t, &stop_poll);
+    const char *session = engaged(t, "$skill_a $skill_b");
+    expect_winner(t, "a claim after a decline is ignored",
+                  run_poll(t, &stop_poll, session, "-$skill_a / +$skill_a / +$skill_b"), "$skill_b:stop");
+    expect_winner(t, "a decline after a claim is ignored",
+                  run_poll(t, &stop_poll, session, "+$skill_a / -$skill_a / +$skill_b"), "$skill_a:stop");
+}
+
+static void claim_after_the_match(Case *t)
+{
+    Poll *poll = open_poll(t, &stop_poll, given_rivals(t, &stop_poll));
+    poll_dispatch(t, cast_votes(t, poll, "+$skill_b -$skill_c"));
+    send_pong(t, poll, "$skill_a", "true", NULL, NULL);
+    expect_winner(t, "the timely claim stands", poll->turn, "$skill_b:stop");
+    expect_none(t, "the latecomer is not dispatched", poll->turn, "$skill_a:stop|$skill_a.stop");
+    expect_one(t, "one match", poll->turn, MATCHED);
+}
+
+static void claim_in_the_next_round(Case *t)
+{
+    const char *session = engaged(t, "$skill_a $skill_b");
+    Poll *earlier = open_poll(t, &stop_poll, session);
+    given_winner(t, "a timely claim wins", cast_votes(t, earlier, "+$skill_a +$skill_b"), "$skill_a:stop");
+
+    Poll *poll = open_poll(t, &stop_poll, session);
+    send_pong(t, earlier, "$skill_a", "true", NULL, NULL);
+    expect_winner(t, "a claim for the earlier utterance does not count", cast_votes(t, poll, "/ +$skill_b"),
+                  "$skill_b:stop");
 }
 
 static const struct lateness {
     CaseInfo info;
-    void (*judge)(Case *t, const PollProtocol *protocol);
+    void (*run)(Case *t);
 } latenesses[] = {
-    {CASE("after-the-match"), expect_late_pong_loses},
-    {CASE("in-the-next-round"), expect_stale_pong_loses},
+    {CASE("after-the-match"), claim_after_the_match},
+    {CASE("in-the-next-round"), claim_in_the_next_round},
 };
 
 SUITE("STOP-1/4.2/late-pong", .needs = CORE, CASES(latenesses))
 {
     const struct lateness *lateness = case_row(t);
-    lateness->judge(t, &stop_poll);
+    lateness->run(t);
 }

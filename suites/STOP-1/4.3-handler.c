@@ -3,7 +3,9 @@
 
 SUITE("STOP-1/4.3/dispatch-with-trio", .needs = CORE | SKILLS)
 {
-    Turn *turn = handled_turn(t, real_stop_turn);
+    make_stoppable_skill(t);
+    Turn *turn;
+    answer(t, let_real_skill_win(t, &stop_poll, &turn), "true");
     expect_sequence(t, "the trio wraps the dispatch", turn, "ovos.intent.handler.*|$skill:stop",
                     HANDLER_START " $skill:stop " HANDLER_COMPLETE);
     expect_each(t, "the trio names the stop", turn, "ovos.intent.handler.*",
@@ -24,16 +26,17 @@ SUITE("STOP-1/4.3/skill-ceases", .needs = CORE | SKILLS)
 /* Waiting for an answer is activity that ovos-workshop itself keeps, for each session. */
 SUITE("STOP-1/4.3/other-sessions-go-on", .needs = CORE | SKILLS)
 {
-    make_asking_skill(t);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
     OpenQuestion *stopped = pose_question(t, NULL);
     OpenQuestion *other = pose_question(t, J({"session_id": "$session_other"}));
-    let_stack_react(t);
 
     say_to(t, &stop_poll, engaged(t, "$skill"));
     given_match(t, "the stopped session's question ends", await_python(t, stopped->handler),
                 J({"data": {"value": null}}));
-    let_stack_react(t);
-    poll_dispatch(t, answer_question(t, other));
+    let_stack_react(t); /* the stop may yet spread to the other question */
+    poll_dispatch(t,
+                  say_to(t, &converse_poll, with_stages(t, session_of(t, other->waiting), CONVERSE_PLUGIN)));
     expect_match(t, "the other session's question gets its answer", await_python(t, other->handler),
                  J({"data": {"value": "$word"}}));
 }
@@ -49,11 +52,11 @@ static const struct repeat {
 SUITE("STOP-1/4.3/duplicate-is-a-no-op", .needs = CORE | SKILLS, CASES(repeats))
 {
     const struct repeat *repeat = case_row(t);
-    const char *session = through_all_tiers(t, engaged(t, "$skill"));
+    const char *session = with_stages(t, engaged(t, "$skill"), ALL_TIERS);
     make_stoppable_skill(t);
     say(t, repeat->utterance, session);
     given_call(t, STOP_OF_SKILL);
-    let_stack_react(t);
+    let_stack_react(t); /* for any further call that the first stop makes */
 
     /* The first call stays open: the skill is still stopping. */
     Scope *meanwhile = watch(t);
@@ -65,8 +68,7 @@ SUITE("STOP-1/4.3/drain-survives-an-error", .needs = CORE)
 {
     const char *session = with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_a", 60);
     Turn *turn = run_poll(t, &stop_poll, session, "+$skill_a -$skill_b");
-    const char *winner = poll_winner(t, turn);
-    given_that(t, "the stop is dispatched", g_str_equal(winner, expand(t, "$skill_a:stop")), winner);
+    given_text(t, "the stop is dispatched", poll_winner(t, turn), "$skill_a:stop");
     fail_handler(t, poll_dispatch(t, turn), "cannot stop");
     given(t, "the handler fails", turn, HANDLER_ERROR);
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
@@ -83,8 +85,8 @@ SUITE("STOP-1/4.4/self-pruning", .needs = CORE | SKILLS)
     Turn *turn;
     dispatch_to(t, &turn, "$skill:ask", engaged(t, "$skill_other"));
     Call *handler = given_call(t, "$skill.ask");
-    run_python(t, handler, skill_method(t, "$skill", "deactivate", NULL, NULL));
-    let_stack_react(t);
+    run_python(t, handler, PY(kept[$skill].deactivate()));
+    let_stack_react(t); /* or the handler's end could overtake it */
     dismiss(t, handler);
     expect_listed(t, "the skill has left the list", given(t, "the turn ends", turn, END_MARKER),
                   "active_handlers", "$skill_other");

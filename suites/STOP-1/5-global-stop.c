@@ -23,7 +23,7 @@ static const struct idle {
 SUITE("STOP-1/5.1/global-when-nothing-is-active", .needs = CORE, CASES(idle_sessions))
 {
     const struct idle *idle = case_row(t);
-    const char *session = text(t, "{\"pipeline\": [\"" STOP_PLUGIN "-%s\"]}", idle->tier);
+    const char *session = with_stages(t, NULL, text(t, STOP_PLUGIN "-%s", idle->tier));
     if (idle->active)
         session = merged(t, session, handler_list(t, "active_handlers", idle->active));
     if (idle->bystander != NOBODY)
@@ -55,7 +55,7 @@ SUITE("STOP-1/5.2/session-is-cleaned", .needs = CORE, .smoke = true)
     const Frame *dispatch =
         expect_winner(t, "a plain stop with nothing active is global too", turn, GLOBAL_STOP);
     expect_match(t, "it cleans as well", dispatch, CLEANED);
-    expect_value(t, "the rest of the session is kept", json_at(dispatch->context, "session"), others);
+    expect_match(t, "the rest of the session is kept", dispatch, nested(t, "context.session", others));
 }
 
 SUITE("STOP-1/5.2/own-entry-is-stamped", .needs = CORE)
@@ -95,11 +95,9 @@ SUITE("STOP-1/5.3/skills-cease", .needs = CORE | SKILLS, .alone = true)
     make_stoppable_skill(t);
     teach_to_ask(t);
     OpenQuestion *question = pose_question(t, NULL);
-    let_stack_react(t);
 
     emit(t, BROADCAST, NULL, NULL);
-    Call *stop = expect_call(t, "the skill hears the broadcast", STOP_OF_SKILL);
-    dismiss(t, stop);
+    dismiss(t, expect_call(t, "the skill hears the broadcast", STOP_OF_SKILL));
     expect_match(t, "its open question ends", await_python(t, question->handler),
                  J({"data": {"value": null}}));
 }

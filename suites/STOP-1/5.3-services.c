@@ -15,7 +15,7 @@ static void stop_speech(Case *t)
     take_speakers(t);
     speak_aloud(t, "$word", NULL, NULL);
     await_playing(t, "$word");
-    let_stack_react(t);
+    let_stack_react(t); /* until the service knows that its player runs */
     expect(t, "the sound ends", broadcast_stop(t), PLAYER_ENDED);
 }
 

@@ -30,9 +30,8 @@ SUITE("STOP-1/6.2/only-the-target-is-drained", .needs = CORE)
 
     json_t *others = json_at(parse(t, session), "active_handlers");
     json_array_remove(others, 1);
-    expect_that(t, "the others keep their times",
-                matches(t, json_at(dispatch->context, "session.active_handlers"), dump(t, others)),
-                "changed");
+    expect_match(t, "the others keep their times", dispatch,
+                 fill(t, J({"context": {"session": {"active_handlers": $1}}}), others));
 }
 
 static const struct round {
@@ -53,21 +52,6 @@ SUITE("STOP-1/6.3/denied-skill-skipped", .needs = CORE, CASES(rounds))
                   "$skill:stop");
 }
 
-/* On the bus the orchestrator's filter hides the plugin's, so a second instance, on a bus of its own, is
- * asked for its Match. Gives the Match's topic, or NULL. */
-static const char *plugins_own_match(Case *t, const char *session)
-{
-    let(t, "plugin", STOP_PLUGIN);
-    say_to(t, &stop_poll, merged(t, session, J({"pipeline": ["first"]})));
-    Call *inside_core = given_call(t, "first.match");
-    run_python(
-        t, inside_core,
-        PY(from ovos_plugin_manager.pipeline import OVOSPipelineFactory; from ovos_utils.fakebus import FakeBus; stop = OVOSPipelineFactory.load_plugin($plugin, bus=FakeBus())));
-    const json_t *match = run_python(t, inside_core, PY(stop.match_high(["stop"], "en-US", message)));
-    dismiss(t, inside_core);
-    return json_text_at(match, "match_type");
-}
-
 static const struct denial {
     CaseInfo info;
     const char *active, *votes, *topic;
@@ -78,8 +62,7 @@ static const struct denial {
 
 static Turn *stop_with_denied(Case *t, const struct denial *denial, const char *intents)
 {
-    const char *session =
-        merged(t, engaged(t, denial->active), text(t, "{\"blacklisted_intents\": %s}", intents));
+    const char *session = merged(t, engaged(t, denial->active), nested(t, "blacklisted_intents", intents));
     return denial->votes ? run_poll(t, &stop_poll, session, denial->votes) : say_to(t, &stop_poll, session);
 }
 
@@ -95,7 +78,15 @@ SUITE("STOP-1/6.3/denied-intent-not-matched", .needs = CORE, CASES(denials))
     expect_winner(t, "the denied pair is not dispatched", stop_with_denied(t, denial, J(["$topic"])),
                   NO_MATCH);
 
-    const char *match =
-        plugins_own_match(t, merged(t, engaged(t, denial->active), J({"blacklisted_intents": ["$topic"]})));
-    expect_that(t, "the plugin returns no match for it", !match, match);
+    /* On the bus the orchestrator's filter hides the plugin's, so a second instance is asked. */
+    const char *denied = J({"blacklisted_intents": ["$topic"], "pipeline": ["first"]});
+    say_to(t, &stop_poll, merged(t, engaged(t, denial->active), denied));
+    Call *inside_core = given_call(t, "first.match");
+    const json_t *match = run_python(t, inside_core, PY(
+        from ovos_plugin_manager.pipeline import OVOSPipelineFactory;
+        from ovos_utils.fakebus import FakeBus;
+        stop = OVOSPipelineFactory.load_plugin($plugin, bus=FakeBus());
+        stop.match_high(["stop"], "en-US", message)));
+    dismiss(t, inside_core);
+    expect_text(t, "the plugin returns no match for it", json_text_at(match, "match_type"), NULL);
 }

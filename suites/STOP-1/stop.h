@@ -5,9 +5,7 @@
 
 #define BROADCAST "ovos.stop"
 #define ANY_BROADCAST "ovos.stop|mycroft.stop"
-
-/* `session` with a pipeline of the plugin's three tiers. */
-const char *through_all_tiers(Case *t, const char *session);
+#define ALL_TIERS STOP_PLUGIN "-high " STOP_PLUGIN "-medium " STOP_PLUGIN "-low"
 
 /* The words for a global stop, through the high tier unless `session` has a pipeline. */
 Turn *say_stop_everything(Case *t, const char *session);

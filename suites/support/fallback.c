@@ -20,23 +20,21 @@ static const char *in_dialect(Case *t, const char *topic, bool legacy)
     return legacy ? legacy_topic(t, topic) : topic;
 }
 
-static Scope *send_registration(Case *t, bool legacy, const char *skill, int priority, const char *data,
-                                const char *context)
+static void send_registration(Case *t, bool legacy, const char *skill, int priority, const char *data,
+                              const char *context)
 {
-    const char *identity = text(t, "{\"skill_id\": \"%s\"}", skill);
+    const char *identity = fill(t, J({"skill_id": $1}), expand(t, skill));
     Withdrawal *withdrawal = allocate(t, sizeof *withdrawal);
     *withdrawal =
         (Withdrawal){in_dialect(t, FALLBACK_DEREGISTER, legacy), identity, merged(t, context, identity)};
     defer(t, withdraw, withdrawal);
-    const char *payload = merged(t, identity, text(t, "{\"priority\": %d}", priority));
-    return emit(t, in_dialect(t, FALLBACK_REGISTER, legacy), merged(t, payload, data),
-                merged(t, identity, context));
+    const char *payload = merged(t, identity, fill(t, J({"priority": $1}), priority));
+    emit(t, in_dialect(t, FALLBACK_REGISTER, legacy), merged(t, payload, data), merged(t, identity, context));
 }
 
 static const char *find_dialect(Case *t)
 {
     send_registration(t, false, "$skill", MEDIUM_PRIORITY, NULL, NULL);
-    let_stack_react(t);
     Turn *turn = say_to(t, &fallback_poll, NULL);
     await_frame(t, turn, text(t, "%s|" END_MARKER, any_ping(t, &fallback_poll)));
     return first_frame(t, turn, any_ping(t, &fallback_poll))->missing ? "legacy" : "spec";
@@ -47,31 +45,28 @@ static bool takes_only_legacy(Case *t)
     return g_str_equal(once(t, "which topics take fallback registrations", find_dialect), "legacy");
 }
 
-Scope *register_fallback(Case *t, const char *skill, int priority, const char *data, const char *context)
+void register_fallback(Case *t, const char *skill, int priority, const char *data, const char *context)
 {
-    Scope *scope = send_registration(t, takes_only_legacy(t), skill, priority, data, context);
-    let_stack_react(t);
-    return scope;
+    send_registration(t, takes_only_legacy(t), skill, priority, data, context);
 }
 
-Scope *deregister_fallback(Case *t, const char *skill, const char *data, const char *context)
+void deregister_fallback(Case *t, const char *skill, const char *data, const char *context)
 {
-    const char *identity = text(t, "{\"skill_id\": \"%s\"}", skill);
-    Scope *scope = emit(t, in_dialect(t, FALLBACK_DEREGISTER, takes_only_legacy(t)),
-                        merged(t, identity, data), merged(t, identity, context));
-    let_stack_react(t);
-    return scope;
+    const char *identity = fill(t, J({"skill_id": $1}), expand(t, skill));
+    emit(t, in_dialect(t, FALLBACK_DEREGISTER, takes_only_legacy(t)), merged(t, identity, data),
+         merged(t, identity, context));
 }
 
 static const char *enlist(Case *t, const char *skills)
 {
     int priority = MEDIUM_PRIORITY;
+    back_to_back(t, true); /* the priorities differ, so their order is no matter */
     for (const char *skill = skills; *skill; skill += strspn(skill, " ")) {
         int length = (int)strcspn(skill, " ");
-        send_registration(t, takes_only_legacy(t), text(t, "%.*s", length, skill), priority++, NULL, NULL);
+        register_fallback(t, text(t, "%.*s", length, skill), priority++, NULL, NULL);
         skill += length;
     }
-    let_stack_react(t);
+    back_to_back(t, false);
     return NULL;
 }
 

@@ -12,8 +12,8 @@
 /* Its stage is the medium one. */
 extern const PollProtocol fallback_poll;
 
-/* These send, in the dialect that the stack takes, as the skill itself and under $session, and give core time
- * to read it. `data` and `context` (may be NULL) are merged in. A registration ends with the case; one under
+/* These send, in the dialect that the stack takes, as the skill itself and under $session.
+ * `data` and `context` (may be NULL) are merged in. A registration ends with the case; one under
  * the default session needs a case that runs alone. */
-Scope *register_fallback(Case *t, const char *skill, int priority, const char *data, const char *context);
-Scope *deregister_fallback(Case *t, const char *skill, const char *data, const char *context);
+void register_fallback(Case *t, const char *skill, int priority, const char *data, const char *context);
+void deregister_fallback(Case *t, const char *skill, const char *data, const char *context);

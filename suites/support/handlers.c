@@ -29,8 +29,18 @@ const char *engaged(Case *t, const char *skills)
 const char *with_response_mode(Case *t, const char *session, const char *skill, double seconds)
 {
     return merged(t, session,
-                  text(t, "{\"response_mode\": {\"skill_id\": \"%s\", \"expires_at\": %.3f}}", skill,
+                  fill(t, J({"response_mode": {"skill_id": $1, "expires_at": $2}}), expand(t, skill),
                        unix_time() + seconds));
+}
+
+const char *with_stages(Case *t, const char *session, const char *stages)
+{
+    json_t *pipeline = parse(t, "[]");
+    char **names = g_strsplit(stages, " ", -1);
+    for (char **name = names; *name; name++)
+        json_array_append_new(pipeline, json_string(*name));
+    g_strfreev(names);
+    return merged(t, session, fill(t, J({"pipeline": $1}), pipeline));
 }
 
 const char *handler_ids(Case *t, const json_t *list)
@@ -48,6 +58,5 @@ void(expect_listed)(Case *t, const char *label, const Frame *frame, const char *
 {
     const json_t *session = json_at(frame->context, "session");
     const char *ids = handler_ids(t, json_at(session, field));
-    expect_that(t, label, session && g_str_equal(ids, expand(t, skills)),
-                session ? text(t, "[%s]", ids) : "missing");
+    expect_text(t, label, session ? text(t, "[%s]", ids) : "missing", text(t, "[%s]", skills));
 }

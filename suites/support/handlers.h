@@ -1,4 +1,4 @@
-/* The session's two recency lists, active_handlers and converse_handlers, and its response_mode.
+/* The session's two recency lists, active_handlers and converse_handlers, its response_mode and its pipeline.
  *
  * `skills` is a template of ids parted by spaces, head first. Each is 10 s older than the one before it,
  * unless it names its age in seconds: "$skill_a=30 $skill_b=10". Results are templates of a session. */
@@ -6,6 +6,7 @@
 
 #include "support/suite.h"
 
+/* A session with the one list `field`. */
 const char *handler_list(Case *t, const char *field, const char *skills);
 
 /* Both lists, so that the case does not depend on which one the stack reads. */
@@ -13,6 +14,9 @@ const char *engaged(Case *t, const char *skills);
 
 /* `session` with a response_mode for `skill` that expires so many seconds from now. */
 const char *with_response_mode(Case *t, const char *session, const char *skill, double seconds);
+
+/* `session` (may be NULL) with a pipeline of these stages, parted by spaces. */
+const char *with_stages(Case *t, const char *session, const char *stages);
 
 /* The ids in a list of handlers, or of plain ids, parted by spaces. */
 const char *handler_ids(Case *t, const json_t *list);

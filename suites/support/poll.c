@@ -30,13 +30,13 @@ const PollProtocol converse_poll = {
 
 Turn *say_to(Case *t, const PollProtocol *protocol, const char *session)
 {
-    const char *staged = merged(t, text(t, "{\"pipeline\": [\"%s\"]}", protocol->stage), session);
+    const char *staged = merged(t, with_stages(t, NULL, protocol->stage), session);
     return say_with(
         t, protocol->payload,
-        text(t, "{\"source\": \"$peer\", \"destination\": \"$peer_core\", \"session\": %s}", staged));
+        fill(t, J({"source": $peer, "destination": $peer_core, "session": $1}), parse(t, staged)));
 }
 
-static const char *find_round_lang(Case *t)
+static const char *find_poll_lang(Case *t)
 {
     Turn *turn = say_to(t, &converse_poll, J({"pipeline": ["first"]}));
     const char *lang = json_text_at(await_frame(t, turn, "call first.match")->data, "lang");
@@ -44,9 +44,9 @@ static const char *find_round_lang(Case *t)
     return lang ?: "en-GB";
 }
 
-void name_round_lang(Case *t)
+const char *poll_lang(Case *t)
 {
-    let(t, "round_lang", once(t, "which language a poll is in", find_round_lang));
+    return once(t, "which language a poll is in", find_poll_lang);
 }
 
 const char *any_ping(Case *t, const PollProtocol *protocol)
@@ -54,7 +54,7 @@ const char *any_ping(Case *t, const PollProtocol *protocol)
     return text(t, "%s|%s", protocol->spec.ping, protocol->legacy.ping);
 }
 
-Poll *await_poll(Case *t, const PollProtocol *protocol, Turn *turn)
+static Poll *await_poll(Case *t, const PollProtocol *protocol, Turn *turn)
 {
     Poll *poll = allocate(t, sizeof *poll);
     poll->turn = turn;
@@ -73,10 +73,9 @@ Poll *open_poll(Case *t, const PollProtocol *protocol, const char *session)
 void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, const char *data,
                const char *context)
 {
-    const char *identity = text(t, "{\"skill_id\": \"%s\"}", skill);
+    const char *identity = fill(t, J({"skill_id": $1}), expand(t, skill));
     json_t *payload = parse(t, merged(t, identity, data));
-    if (matches(t, payload, J({"skill_id": {"@exact": "@absent"}})))
-        json_object_del(payload, "skill_id");
+    drop_absent_members(payload);
     if (flag)
         json_object_set(payload, poll->dialect->flag, parse(t, flag));
     const json_t *heard = json_at(poll->ping->data, "utterances");
@@ -89,7 +88,7 @@ void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, c
  * long core took to get that far is no matter here. */
 void guard_poll(Case *t, const Turn *turn)
 {
-    const Frame *ping = first_frame(t, turn, "*.ping");
+    const Frame *ping = await_frame(t, turn, "*.ping"); /* `first_frame` would pause, inside the window */
     double asked = opened_at(turn);
     guard_timing(t, ping->missing ? asked : ping->at - machine_lateness(t, asked, ping->at),
                  SAFE_WINDOW_SECONDS);
@@ -168,10 +167,9 @@ const char *poll_winner(Case *t, const Turn *turn)
 const Frame *finish_poll(Case *t, const Turn *turn)
 {
     const Frame *dispatch = poll_dispatch(t, turn);
-    const char *owner = dump(t, json_at(dispatch->data, "skill_id"));
     if (g_str_equal(dispatch->type, "converse:skill"))
         reply_to(t, await_frame(t, turn, "*.converse.request"), "skill.converse.response",
-                 text(t, "{\"skill_id\": %s, \"result\": true}", owner), NULL);
+                 fill(t, J({"skill_id": $1, "result": true}), json_at(dispatch->data, "skill_id")), NULL);
     else if (!dispatch->missing && !g_str_equal(poll_winner(t, turn), GLOBAL_STOP))
         complete_handler(t, dispatch, NULL);
     return await_frame(t, turn, END_MARKER);
@@ -181,26 +179,36 @@ const Frame *(given_winner)(Case *t, const char *label, const Turn *turn, const 
 {
     const char *seen = poll_winner(t, turn);
     finish_poll(t, turn);
-    given_that(t, label, g_str_equal(seen, expand(t, winner)), seen);
+    given_text(t, label, seen, winner);
     return poll_dispatch(t, turn);
 }
 
 const Frame *(expect_winner)(Case *t, const char *label, const Turn *turn, const char *winner)
 {
     const char *seen = poll_winner(t, turn);
-    expect_that(t, label, g_str_equal(seen, expand(t, winner)), seen);
+    expect_text(t, label, seen, winner);
     finish_poll(t, turn);
-    given_that(t, "the turn is decided", !g_str_equal(seen, "missing"), seen);
+    given_value(t, "the turn is decided", seen, J({"@not": "missing"}));
     return poll_dispatch(t, turn);
 }
 
-bool decided_by(Case *t, const Turn *turn, double deadline)
+const char *given_rivals(Case *t, const PollProtocol *protocol)
 {
-    while (first_frame(t, turn, DECISIONS)->missing && now() < deadline) {
+    const char *session = protocol->enlist(t, "$skill_a $skill_b $skill_c");
+    given_winner(t, "the best candidate wins when all claim",
+                 run_poll(t, protocol, session, "+$skill_a +$skill_b +$skill_c"),
+                 text(t, "$skill_a:%s", protocol->intent));
+    return session;
+}
+
+void(expect_decided_by)(Case *t, const char *label, const Turn *turn, double deadline)
+{
+    const Frame *decision;
+    do {
         double glance = now();
         let_time_pass(t, GLANCE_SECONDS);
         guard_timing(t, glance, LAG_SECONDS);
-    }
-    const Frame *decision = first_frame(t, turn, DECISIONS);
-    return !decision->missing && decision->at <= deadline;
+        decision = first_frame(t, turn, DECISIONS);
+    } while (decision->missing && now() < deadline);
+    expect_text(t, label, decision->missing || decision->at > deadline ? "later" : "in time", "in time");
 }

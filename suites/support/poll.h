@@ -38,9 +38,9 @@ typedef struct {
 /* The first says "stop". The second says $word and $word2 in en-GB, as does fallback_poll. */
 extern const PollProtocol stop_poll, converse_poll;
 
-/* Names the language of those two rounds $round_lang. The orchestrator may pass over en-GB, which the stack
- * does not enable, so it is what another plugin is given for that payload. Call it before the round. */
-void name_round_lang(Case *t);
+/* The language of those two rounds. The orchestrator may pass over en-GB, which the stack does not enable, so
+ * it is what another plugin is given for that payload. Call it before the round. */
+const char *poll_lang(Case *t);
 
 typedef struct {
     Turn *turn;
@@ -54,8 +54,7 @@ Turn *say_to(Case *t, const PollProtocol *protocol, const char *session);
 /* Selects the protocol's pings in either dialect. */
 const char *any_ping(Case *t, const PollProtocol *protocol);
 
-/* The ping is a control. `open_poll` says the utterance first. */
-Poll *await_poll(Case *t, const PollProtocol *protocol, Turn *turn);
+/* Says the utterance; the ping is a control. */
 Poll *open_poll(Case *t, const PollProtocol *protocol, const char *session);
 
 /* One pong. `flag` is JSON, or NULL for none; `data` and `context` (may be NULL) are merged in, and a member
@@ -63,9 +62,15 @@ Poll *open_poll(Case *t, const PollProtocol *protocol, const char *session);
 void send_pong(Case *t, const Poll *poll, const char *skill, const char *flag, const char *data,
                const char *context);
 
-/* "+$skill_a / -$skill_b": the first claims, core gets time to read that, and the second declines. Core
- * must have read them all inside its window (see `guard_timing`). A skill that stays silent costs the whole
- * window. */
+/* A row of a table of pongs that must not count as claims. */
+typedef struct {
+    CaseInfo info;
+    const char *flag, *data, *context;
+} BadPong;
+
+/* "+$skill_a / -$skill_b": the first claims, core gets time to read that, and the second declines. Only "/"
+ * pauses. Core must have read them all inside its window (see `guard_timing`). A skill that stays silent
+ * costs the whole window. */
 Turn *cast_votes(Case *t, const Poll *poll, const char *votes);
 Turn *run_poll(Case *t, const PollProtocol *protocol, const char *session, const char *votes);
 
@@ -92,5 +97,9 @@ const Frame *expect_winner(Case *t, const char *label, const Turn *turn, const c
 #define given_winner(t, ...) given_winner(HERE(t), __VA_ARGS__)
 #define expect_winner(t, ...) expect_winner(HERE(t), __VA_ARGS__)
 
-/* Whether the plugin has chosen by `deadline` (see `now`). Core must keep up meanwhile. */
-bool decided_by(Case *t, const Turn *turn, double deadline);
+/* Enlists $skill_a, $skill_b and $skill_c, shows that $skill_a wins when all claim, and gives the session. */
+const char *given_rivals(Case *t, const PollProtocol *protocol);
+
+/* The plugin has chosen by `deadline` (see `now`). Core must keep up meanwhile. */
+void expect_decided_by(Case *t, const char *label, const Turn *turn, double deadline);
+#define expect_decided_by(t, ...) expect_decided_by(HERE(t), __VA_ARGS__)

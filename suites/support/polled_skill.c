@@ -1,8 +1,8 @@
 #include "support/polled_skill.h"
 
-#define GIVEN_UP "skill.converse.get_response.disable"
-
 #include "support/keyword_intent.h"
+
+#define GIVEN_UP "skill.converse.get_response.disable"
 
 void make_stoppable_skill(Case *t)
 {
@@ -34,7 +34,7 @@ void make_fallback_skill(Case *t)
     run_python(t, host(t),
                fill(t, PY(kept[$skill].register_fallback(handler("$skill.fallback"), $1)), MEDIUM_PRIORITY));
     given(t, "the skill registers", loading, in_any_dialect(t, FALLBACK_REGISTER));
-    let_stack_react(t);
+    let_stack_react(t); /* core has yet to read it */
 }
 
 const Frame *poll_real_skill(Case *t, const PollProtocol *protocol, Turn **turn)
@@ -47,31 +47,29 @@ const Frame *poll_real_skill(Case *t, const PollProtocol *protocol, Turn **turn)
     return pong;
 }
 
-static Call *win_turn(Case *t, const PollProtocol *protocol, Turn **turn, const char *handler)
+Call *let_real_skill_win(Case *t, const PollProtocol *protocol, Turn **turn)
 {
     poll_real_skill(t, protocol, turn);
-    const char *winner = poll_winner(t, *turn);
-    given_that(t, "the skill wins the poll",
-               g_str_equal(winner, expand(t, text(t, "$skill:%s", protocol->intent))), winner);
-    return given_call(t, handler);
+    given_text(t, "the skill wins the poll", poll_winner(t, *turn), text(t, "$skill:%s", protocol->intent));
+    return given_call(t, protocol == &stop_poll ? STOP_OF_SKILL : text(t, "$skill.%s", protocol->intent));
 }
 
 Call *real_stop_turn(Case *t, Turn **turn)
 {
     make_stoppable_skill(t);
-    return win_turn(t, &stop_poll, turn, STOP_OF_SKILL);
+    return let_real_skill_win(t, &stop_poll, turn);
 }
 
 Call *real_converse_turn(Case *t, Turn **turn)
 {
     make_conversing_skill(t);
-    return win_turn(t, &converse_poll, turn, "$skill.converse");
+    return let_real_skill_win(t, &converse_poll, turn);
 }
 
 Call *real_fallback_turn(Case *t, Turn **turn)
 {
     make_fallback_skill(t);
-    return win_turn(t, &fallback_poll, turn, "$skill.fallback");
+    return let_real_skill_win(t, &fallback_poll, turn);
 }
 
 Turn *handled_turn(Case *t, Call *(*real_turn)(Case *t, Turn **turn))
@@ -90,12 +88,6 @@ void teach_to_ask(Case *t)
     reserve_calls(t, "$skill.ask");
 }
 
-void make_asking_skill(Case *t)
-{
-    make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    teach_to_ask(t);
-}
-
 /* A question that nobody answered would hold its thread, and speak up again, during other cases. */
 static void abandon_question(Case *t, void *data)
 {
@@ -110,7 +102,7 @@ WORKAROUND(early_giving_up, "get-response-gives-up-early");
 static void void_if_waiter_was_late(Case *t, const OpenQuestion *question)
 {
     const Frame *given_up = await_frame(t, question->turn, GIVEN_UP);
-    let_stack_react(t);
+    let_stack_react(t); /* for the late thread */
     const Frame *entered = try_python(t, host(t),
                                       fill(t, PY($1 in kept[$skill]._OVOSSkill__validated_responses),
                                            json_at(question->waiting->context, "session.session_id")));
@@ -121,14 +113,13 @@ static void void_if_waiter_was_late(Case *t, const OpenQuestion *question)
 OpenQuestion *pose_question(Case *t, const char *session)
 {
     OpenQuestion *question = allocate(t, sizeof *question);
-    question->turn = say_to(t, &converse_poll, merged(t, J({"pipeline": ["first"]}), session));
+    question->turn = say_to(t, &converse_poll, with_stages(t, session, "first"));
     claim(t, given_call(t, "first.match"), "$skill:ask");
     question->dispatch = given(t, "the claim is dispatched", question->turn, "$skill:ask");
     question->handler = given_call(t, "$skill.ask");
     question->asked_at = now();
     start_python(t, question->handler,
-                 skill_method(t, "$skill", "get_response", J(["$word_question"]),
-                              J({"num_retries": 0, "wait": false})));
+                 PY(kept[$skill].get_response($word_question, num_retries=0, wait=False)));
     question->waiting =
         given(t, "the skill waits for an answer", question->turn, "$skill.get_response.waiting");
     defer(t, abandon_question, question);
@@ -138,13 +129,6 @@ OpenQuestion *pose_question(Case *t, const char *session)
     if (!first_frame(t, question->turn, GIVEN_UP)->missing)
         void_if_waiter_was_late(t, question);
     return question;
-}
-
-Turn *answer_question(Case *t, const OpenQuestion *question)
-{
-    let(t, "converse", CONVERSE_PLUGIN);
-    return say_to(t, &converse_poll,
-                  merged(t, session_of(t, question->waiting), J({"pipeline": ["$converse"]})));
 }
 
 const Frame *answer_received(Case *t, const OpenQuestion *question)
@@ -157,9 +141,11 @@ const Frame *answer_received(Case *t, const OpenQuestion *question)
 
 Turn *(real_response_turn)(Case *t, const char *label)
 {
-    make_asking_skill(t);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
     OpenQuestion *question = pose_question(t, NULL);
-    Turn *answering = answer_question(t, question);
+    Turn *answering =
+        say_to(t, &converse_poll, with_stages(t, session_of(t, question->waiting), CONVERSE_PLUGIN));
     poll_winner(t, answering);
     given_match(t, "the skill gets its answer", answer_received(t, question),
                 J({"data": {"value": "$word"}}));

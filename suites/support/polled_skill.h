@@ -18,7 +18,10 @@ void make_fallback_skill(Case *t);
 /* Says the protocol's utterance with $skill as the candidate, and gives its pong, which is a control. */
 const Frame *poll_real_skill(Case *t, const PollProtocol *protocol, Turn **turn);
 
-/* Each makes the skill, lets it win a turn, and gives its handler's open call. */
+/* The same, and then the control that it wins. Gives its handler's open call. */
+Call *let_real_skill_win(Case *t, const PollProtocol *protocol, Turn **turn);
+
+/* Each makes the skill first. */
 Call *real_stop_turn(Case *t, Turn **turn);
 Call *real_converse_turn(Case *t, Turn **turn);
 Call *real_fallback_turn(Case *t, Turn **turn);
@@ -34,15 +37,11 @@ typedef struct {
     double asked_at;
 } OpenQuestion;
 
-/* The first gives $skill the intent `ask`. The second makes the skill too, with no hook. */
+/* Gives $skill the intent `ask`, whose calls wait until they are taken. */
 void teach_to_ask(Case *t);
-void make_asking_skill(Case *t);
 
 /* Dispatches `ask` in `session` (may be NULL); the handler speaks $word_question and waits. */
 OpenQuestion *pose_question(Case *t, const char *session);
-
-/* Says the utterance of converse_poll, in the session that the waiting skill last sent. */
-Turn *answer_question(Case *t, const OpenQuestion *question);
 
 /* What get_response gives. One that is not answered goes on waiting; one that gave up voids the attempt. */
 const Frame *answer_received(Case *t, const OpenQuestion *question);
