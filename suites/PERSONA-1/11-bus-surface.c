@@ -9,7 +9,7 @@ SUITE("PERSONA-1/11/transition-signals", .profile = &with_personas)
     Scope *all = watch(t);
     Exchange summon = given_summoned(t, NULL);
     Exchange release = talk_to_persona(t, RELEASE_PERSONA, summon.session);
-    let_stack_react(t);
+    let_stack_react(t); /* a signal may follow the end marker */
     if (first_frame(t, all, SIGNALS)->missing)
         absent(t, "the persona plugin signals no transitions");
     expect_each(t, "each names the persona and the session", all, SIGNALS,
@@ -19,8 +19,8 @@ SUITE("PERSONA-1/11/transition-signals", .profile = &with_personas)
 
     Scope *later = watch(t);
     const char *other = J({"session_id": "$session2"});
-    given_answerer(t, "the client's persona answers",
-                   talk_to_persona(t, SMALL_TALK, merged(t, other, WITH_MARIGOLD)), "marigold");
+    given_text(t, "the client's persona answers",
+               talk_to_persona(t, SMALL_TALK, merged(t, other, WITH_MARIGOLD)).answerer, "marigold");
     talk_to_persona(t, SMALL_TALK, other);
     expect_none(t, "a client's summon and dismissal raise none", later, SIGNALS);
     Exchange query = talk_to_persona(t, ASK_ABOUT_WORD("horatio"), J({"session_id": "$session3"}));
@@ -48,7 +48,7 @@ SUITE("PERSONA-1/11/lifecycle", .profile = &with_personas)
         {"at the fallback stage", SMALL_TALK, AT_FALLBACK_STAGE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
-        const char *own_id = text(t, "{\"session_id\": \"$session-%zu\"}", i);
+        const char *own_id = fill(t, J({"session_id": "$session-$1"}), i);
         Turn *turn = say_to_persona(t, others[i][1], merged(t, others[i][2], own_id));
         /* Which utterances the plugin claims is for section 7 to judge. */
         if (!g_str_equal(await_frame(t, turn, PERSONA_DISPATCH "|" END_MARKER)->type, END_MARKER))
@@ -59,7 +59,7 @@ SUITE("PERSONA-1/11/lifecycle", .profile = &with_personas)
 SUITE("PERSONA-1/11/intents-list", .profile = &with_personas, .seconds = 3)
 {
     Exchange chat = talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
-    given_that(t, "the plugin claims", !chat.dispatch->missing, "no claim");
+    given_match(t, "the plugin claims", chat.dispatch, J({}));
     let(t, "intent", strchr(chat.dispatch->type, ':') + 1);
     Scope *asked = emit(t, "ovos.pipeline." PERSONA_PLUGIN ".intents.list", NULL, NULL);
     expect_match(t, "it lists the intent that it dispatched on",

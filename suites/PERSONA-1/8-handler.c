@@ -3,23 +3,21 @@
 
 SUITE("PERSONA-1/8.1/speaks-in-order", .profile = &with_personas)
 {
-    const json_t *sentences = parse(t, J(["$word4.", "$word5.", "$word6."]));
     Turn *turn = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
-    for (size_t i = 0; i < json_array_size(sentences); i++)
-        answer(t, given_call(t, SENTENCE), dump(t, json_array_get(sentences, i)));
+    answer(t, given_call(t, SENTENCE), J("$word4."));
+    answer(t, given_call(t, SENTENCE), J("$word5."));
+    answer(t, given_call(t, SENTENCE), J("$word6."));
     given_end(t, turn);
     const char *spoken = "";
     EACH_FRAME (speech, all_frames(t, turn, SPEAK))
         spoken = text(t, "%s%s%s", spoken, *spoken ? " " : "", json_text_at(speech->data, "utterance") ?: "");
-    expect_that(t, "all of it is spoken, in order", g_str_equal(spoken, expand(t, "$word4. $word5. $word6.")),
-                *spoken ? spoken : "missing");
+    expect_text(t, "all of it is spoken, in order", *spoken ? spoken : "missing", "$word4. $word5. $word6.");
 }
 
 static void expect_speech_derived(Case *t, const char *label, const char *utterance)
 {
-    let(t, "said", expand(t, utterance));
     Turn *turn = say_with(
-        t, J({"utterances": ["$said"], "lang": "en-US"}),
+        t, fill(t, J({"utterances": [$1], "lang": "en-US"}), expand(t, utterance)),
         J({"source": "$peer", "destination": "$peer2", "room": "attic",
            "session": {"persona_id": "marigold", "pipeline": ["ovos-persona-pipeline-plugin-high"]}}));
     const Frame *dispatch = given(t, "the plugin claims", turn, PERSONA_DISPATCH);
@@ -50,22 +48,21 @@ SUITE("PERSONA-1/8.3/prompt-listens", .profile = &with_personas)
 SUITE("PERSONA-1/8.3/converse-dispatch", .profile = &with_personas, .seconds = 3)
 {
     Exchange earlier = talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
-    given_answerer(t, "the persona answers", earlier, "marigold");
+    given_text(t, "the persona answers", earlier.answerer, "marigold");
     Scope *follow_up =
         emit(t, PERSONA_PLUGIN ":converse", J({"utterance": "$word4", "lang": "en-US", "slots": {}}),
-             text(t, "{\"session\": %s}", earlier.session));
+             nested(t, "session", earlier.session));
     expect(t, "the follow-up reaches the persona", follow_up,
            "call " SENTENCE J({"data": {"said": {"@has": "$word4"}}}));
 }
 
 /* What is left of a session without the fields that any dispatch changes. */
-static const json_t *apart_from_handlers(Case *t, const Exchange *exchange)
+static const json_t *apart_from_handlers(Case *t, Exchange exchange)
 {
-    json_t *session = parse(t, exchange->session);
-    for (const char *const *key =
-             (const char *const[]){"active_handlers", "converse_handlers", "active_skills", NULL};
-         *key; key++)
-        json_object_del(session, *key);
+    json_t *session = parse(t, exchange.session);
+    json_object_del(session, "active_handlers");
+    json_object_del(session, "converse_handlers");
+    json_object_del(session, "active_skills");
     return session;
 }
 
@@ -73,10 +70,10 @@ SUITE("PERSONA-1/8.4/summary-in-session", .profile = &with_personas)
 {
     Exchange summon = given_summoned(t, NULL);
     Exchange chat = talk_to_persona(t, SMALL_TALK, summon.session);
-    given_answerer(t, "the persona answers", chat, "marigold");
-    expect_that(t, "the exchange leaves a trace in the session",
-                !json_same(apart_from_handlers(t, &summon), apart_from_handlers(t, &chat)),
-                "no field changed");
+    given_text(t, "the persona answers", chat.answerer, "marigold");
+    bool same = json_same(apart_from_handlers(t, summon), apart_from_handlers(t, chat));
+    expect_text(t, "the exchange leaves a trace in the session", same ? "no field changed" : "a change",
+                "a change");
 }
 
 static const struct stop {
@@ -91,12 +88,12 @@ SUITE("PERSONA-1/8.6/stop-ends-generation", .profile = &with_personas, .alone = 
     Stream stopped = start_stream(t, "$session"), other = start_stream(t, "$session2");
     Turn *turn = say(t, stop->utterance,
                      merged(t, stopped.session, J({"pipeline": ["ovos-stop-pipeline-plugin-high"]})));
-    given_that(t, "the stop plugin claims", !poll_dispatch(t, turn)->missing, "no claim");
+    given_match(t, "the stop plugin claims", poll_dispatch(t, turn), J({}));
     let_stack_finish(t);
     expect_stream_ceases(t, &stopped);
 
     answer(t, other.next, J("$word_other"));
     expect(t, "another session's answer goes on", other.turn,
-           text(t, "%s {\"data\": {\"utterance\": \"$word_other\"}}", in_any_dialect(t, SPEAK)));
+           text(t, "%s" J({"data": {"utterance": "$word_other"}}), in_any_dialect(t, SPEAK)));
     dismiss(t, await_call(t, SENTENCE J({"data": {"asked_in": "$session2"}})));
 }

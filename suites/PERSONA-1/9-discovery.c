@@ -23,22 +23,20 @@ SUITE("PERSONA-1/8.7/list", .profile = &with_personas)
 
 SUITE("PERSONA-1/8.7/tags", .profile = &with_personas)
 {
-    expect_that(t, "each persona has tags",
-                matches(t, json_at(given_list(t)->data, "personas"), J({"@each": {"tags": "@array"}})),
-                "missing");
+    bool tagged = matches(t, given_list(t)->data, J({"personas": {"@each": {"tags": "@array"}}}));
+    expect_text(t, "each persona has tags", tagged ? "tags" : "missing", "tags");
 }
 
 SUITE("PERSONA-1/9/fallback-id-listed", .profile = &with_personas)
 {
-    given_answerer(t, "there is a fallback stage", talk_to_persona(t, SMALL_TALK, AT_FALLBACK_STAGE),
-                   "quentin");
+    given_text(t, "there is a fallback stage", talk_to_persona(t, SMALL_TALK, AT_FALLBACK_STAGE).answerer,
+               "quentin");
     expect_match(t, "the list names it", given_list(t), J({"data": {"fallback_pipeline_id": "@text"}}));
 }
 
 static void register_horatio(Case *t, G_GNUC_UNUSED void *data)
 {
     emit(t, "ovos.persona.register", J({"persona_id": "horatio"}), NULL);
-    let_stack_react(t);
     given_list(t);
 }
 
@@ -46,21 +44,23 @@ SUITE("PERSONA-1/9/deregistration", .profile = &with_personas, .alone = true)
 {
     const char *with_horatio = J({"persona_id": "horatio"});
     Exchange before = talk_to_persona(t, SMALL_TALK, with_horatio);
-    given_answerer(t, "the persona is in use", before, "horatio");
+    given_text(t, "the persona is in use", before.answerer, "horatio");
     given_list(t);
     defer(t, register_horatio, NULL);
     emit(t, "ovos.persona.deregister", with_horatio, NULL);
     let_stack_finish(t);
 
-    bool listed = matches(t, list_personas(t)->data, J({"personas": {"@has": {"persona_id": "horatio"}}}));
+    const Frame *list = list_personas(t);
     Exchange newcomer =
         talk_to_persona(t, SMALL_TALK, merged(t, with_horatio, J({"session_id": "$session2"})));
-    if (listed && !newcomer.asked->missing)
+    if (matches(t, list->data, J({"personas": {"@has": {"persona_id": "horatio"}}})) &&
+        !newcomer.asked->missing)
         absent(t, "the persona plugin does not take ovos.persona.deregister");
-    expect_that(t, "it leaves the list", !listed, "listed");
-    expect_answerer(t, "a new session is declined", newcomer, "nobody");
+    expect_match(t, "it leaves the list", list,
+                 J({"data": {"personas": {"@not": {"@has": {"persona_id": "horatio"}}}}}));
+    expect_text(t, "a new session is declined", newcomer.answerer, "nobody");
     Exchange summon = talk_to_persona(t, "connect me to horatio", J({"session_id": "$session3"}));
-    expect_persona_id(t, "a summon is refused", &summon, J("@empty"));
-    expect_answerer(t, "the old session is still served", talk_to_persona(t, SMALL_TALK, before.session),
-                    "horatio");
+    expect_persona_id(t, "a summon is refused", summon, J("@empty"));
+    expect_text(t, "the old session is still served", talk_to_persona(t, SMALL_TALK, before.session).answerer,
+                "horatio");
 }

@@ -77,7 +77,11 @@ static Exchange exchange_of(Case *t, Turn *turn, const Frame *end)
     const Frame *dispatch = first_frame(t, turn, PERSONA_DISPATCH);
     if (g_str_has_prefix(dispatch->type, "persona:"))
         via_legacy(t);
-    return (Exchange){turn, dispatch, first_frame(t, turn, "call " SENTENCE), end, session_of(t, end)};
+    const Frame *asked = first_frame(t, turn, "call " SENTENCE);
+    const char *answerer = json_text_at(asked->data, "persona")
+                               ?: dispatch->missing ? "nobody"
+                                                    : "the plugin";
+    return (Exchange){turn, dispatch, asked, end, session_of(t, end), answerer};
 }
 
 Exchange talk_to_persona(Case *t, const char *utterance, const char *session)
@@ -98,44 +102,26 @@ Exchange expect_talk_ends(Case *t, const char *label, const char *utterance, con
 Exchange given_summoned(Case *t, const char *session)
 {
     Exchange summon = talk_to_persona(t, SUMMON_MARIGOLD, session);
-    given_value(t, "the persona is summoned", json_at(summon.end->context, "session"), WITH_MARIGOLD);
+    given_match(t, "the persona is summoned", summon.end, nested(t, "context.session", WITH_MARIGOLD));
     return summon;
 }
 
-const char *answerer_of(const Exchange *exchange)
+void expect_persona_id(Case *t, const char *label, Exchange exchange, const char *pattern)
 {
-    return json_text_at(exchange->asked->data, "persona")
-               ?: exchange->dispatch->missing ? "nobody"
-                                              : "the plugin";
-}
-
-void given_answerer(Case *t, const char *label, Exchange exchange, const char *answerer)
-{
-    given_that(t, label, g_str_equal(answerer_of(&exchange), answerer), answerer_of(&exchange));
-}
-
-void expect_answerer(Case *t, const char *label, Exchange exchange, const char *answerer)
-{
-    expect_that(t, label, g_str_equal(answerer_of(&exchange), answerer), answerer_of(&exchange));
-}
-
-void expect_persona_id(Case *t, const char *label, const Exchange *exchange, const char *pattern)
-{
-    expect_match(t, label, exchange->end,
-                 text(t, "{\"context\": {\"session\": {\"persona_id\": %s}}}", pattern));
+    expect_match(t, label, exchange.end, nested(t, "context.session.persona_id", pattern));
 }
 
 static const char *sentence_in(Case *t, const char *session_id)
 {
-    return text(t, SENTENCE " {\"data\": {\"asked_in\": \"%s\"}}", session_id);
+    return fill(t, SENTENCE J({"data": {"asked_in": $1}}), expand(t, session_id));
 }
 
 Stream start_stream(Case *t, const char *session_id)
 {
     const char *sentence = sentence_in(t, session_id);
     reserve_calls(t, sentence);
-    Turn *turn = say_to_persona(t, SMALL_TALK,
-                                merged(t, WITH_MARIGOLD, text(t, "{\"session_id\": \"%s\"}", session_id)));
+    Turn *turn = say_to_persona(
+        t, SMALL_TALK, fill(t, J({"persona_id": "marigold", "session_id": $1}), expand(t, session_id)));
     answer(t, given_call(t, sentence), J("$word_first"));
     const Frame *speech = given(t, "the answer begins", turn, as_spoken(t, turn, SPEAK));
     return (Stream){turn, given_call(t, sentence), session_id, session_of(t, speech)};
@@ -155,7 +141,6 @@ void expect_stream_ceases(Case *t, const Stream *stream)
     Scope *since = watch(t);
     const char *sentence = sentence_in(t, stream->session_id);
     answer(t, stream->next, J("$word_late"));
-    let_stack_react(t);
     if (first_frame(t, stream->turn, END_MARKER)->missing)
         dismiss(t, await_call(t, sentence));
     /* An older handler tells nobody that it has returned, even from a whole answer. */
@@ -165,6 +150,6 @@ void expect_stream_ceases(Case *t, const Stream *stream)
     else
         expect(t, "the handler returns", stream->turn, END_MARKER);
     expect_none(t, "the next sentence is not spoken", since,
-                text(t, "%s {\"data\": {\"utterance\": \"$word_late\"}}", in_any_dialect(t, SPEAK)));
+                text(t, "%s" J({"data": {"utterance": "$word_late"}}), in_any_dialect(t, SPEAK)));
     expect_none(t, "no further one is generated", since, text(t, "call %s", sentence));
 }

@@ -21,8 +21,8 @@
 #define SMALL_TALK "$word $word2 $word3"
 
 /* Sessions. The plugin's upper tiers are its main stage, and its lowest is the fallback stage. */
-#define WITH_MARIGOLD "{\"persona_id\": \"marigold\"}"
-#define AT_FALLBACK_STAGE "{\"pipeline\": [\"" PERSONA_PLUGIN "-low\"]}"
+#define WITH_MARIGOLD J({"persona_id": "marigold"})
+#define AT_FALLBACK_STAGE J({"pipeline": ["ovos-persona-pipeline-plugin-low"]})
 
 /* The plugin trains its intents as it loads, so every case shares this one stack. */
 extern const Profile with_personas;
@@ -42,7 +42,8 @@ typedef struct {
     const Frame *dispatch; /* missing if the plugin did not claim */
     const Frame *asked;    /* the engine's first call; missing if there was none */
     const Frame *end;
-    const char *session; /* what a client would send next */
+    const char *session;  /* what a client would send next */
+    const char *answerer; /* a persona, "the plugin" if it claimed and asked no engine, or "nobody" */
 } Exchange;
 
 /* A whole turn in which the engine replies; its end is a control. */
@@ -55,13 +56,8 @@ Exchange expect_talk_ends(Case *t, const char *label, const char *utterance, con
 /* A summon of marigold, as a control. */
 Exchange given_summoned(Case *t, const char *session);
 
-/* Who generated the turn's answer: a persona, "the plugin" if it claimed and asked no engine, or "nobody". */
-const char *answerer_of(const Exchange *exchange);
-void given_answerer(Case *t, const char *label, Exchange exchange, const char *answerer);
-void expect_answerer(Case *t, const char *label, Exchange exchange, const char *answerer);
-
 /* Holds the persona_id of the session at the turn's end against a pattern. */
-void expect_persona_id(Case *t, const char *label, const Exchange *exchange, const char *pattern);
+void expect_persona_id(Case *t, const char *label, Exchange exchange, const char *pattern);
 
 /* The answer to ovos.persona.list, which may be missing. */
 const Frame *list_personas(Case *t);

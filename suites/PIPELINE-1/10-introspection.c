@@ -19,12 +19,14 @@ static void given_plugin_loaded(Case *t)
     given(t, "core serves a turn", turn, END_MARKER);
     const Frame *complaint =
         first_frame(t, since_boot(t), core_warns(t, "(?i)(failed to load|unknown).{0,30}'$plugin'"));
-    given_that(t, "the plugin is loaded", complaint->missing, "core says that it is not");
+    given_text(t, "the plugin is loaded", complaint->missing ? "loaded" : "core says that it is not",
+               "loaded");
 }
 
 SUITE("PIPELINE-1/10/every-query-answered", .seconds = 4, CASES(every_plugin))
 {
     given_plugin_loaded(t);
+    back_to_back(t, true);
     Scope *first = ask_for_intents(t, NULL), *second = ask_for_intents(t, NULL);
     expect_one(t, "a query gets one answer", first, RESPONSE);
     expect_one(t, "so does the next", second, RESPONSE);

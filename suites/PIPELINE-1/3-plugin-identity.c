@@ -11,8 +11,8 @@ static const struct illegal_id {
 
 SUITE("PIPELINE-1/3/illegal-id-not-loaded", .profile = &unusual_deployment, CASES(illegal_ids))
 {
-    let(t, "illegal", ((const struct illegal_id *)case_row(t))->id);
-    Turn *turn = say(t, "$word", J({"pipeline": ["$illegal", "Legal_id-9"]}));
+    const struct illegal_id *row = case_row(t);
+    Turn *turn = say(t, "$word", fill(t, J({"pipeline": [$1, "Legal_id-9"]}), row->id));
     given_call(t, "legal.match");
     expect_none(t, "the plugin with the illegal id is not called", turn, "call illegal.match");
 }
@@ -24,22 +24,21 @@ SUITE("PIPELINE-1/3/illegal-id-logged", .profile = &unusual_deployment, CASES(il
     /* Plugins load before core is ready, so the line is there by now. One about an unknown id is not it. */
     const char *regex =
         text(t, "^(?!.*([Uu]nknown|filtered)).*%s", ((const struct illegal_id *)case_row(t))->regex);
-    expect_that(t, "the rejection is logged", !first_frame(t, since_boot(t), core_warns(t, regex))->missing,
-                "missing");
+    expect_match(t, "the rejection is logged", first_frame(t, since_boot(t), core_warns(t, regex)), J({}));
 }
 
 SUITE("PIPELINE-1/3/ids-legal-and-unique", .needs = CORE | SKILLS)
 {
     Turn *control;
     dispatch_to(t, &control, "$skill:go", NULL);
-    const json_t *declared = run_python(
-        t, host(t), PY(from importlib.metadata import entry_points; entry_points(group="opm.pipeline")));
-    const json_t *names = run_python(t, host(t), PY(.names));
+    const json_t *names = run_python(t, host(t), PY(
+        from importlib.metadata import entry_points;
+        found = entry_points(group="opm.pipeline"); sorted(entry.name for entry in found)));
     given_value(t, "the stack has plugins", names, J({"@has": "first"}));
     expect_value(t, "each id is made of letters, digits, _ and -", names,
                  J({"@each": {"@regex": "^[A-Za-z0-9_-]+$"}}));
-    expect_that(t, "no two plugins share an id", json_array_size(names) == json_array_size(declared),
-                "some do");
+    expect_value(t, "no two plugins share an id", names,
+                 dump(t, run_python(t, host(t), PY(sorted(found.names)))));
 }
 
 static const struct tier {
@@ -54,8 +53,7 @@ static const struct tier {
 SUITE("PIPELINE-1/3/one-id-for-all-tiers", .needs = CORE, CASES(tiers))
 {
     const struct tier *tier = case_row(t);
-    let(t, "entry", tier->entry);
-    Turn *turn = say(t, "$word", J({"pipeline": ["$entry"]}));
+    Turn *turn = say(t, "$word", fill(t, J({"pipeline": [$1]}), tier->entry));
     claim(t, given_call(t, tier->method), "tiered:own");
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "tiered*:own");
     expect_match(t, "the dispatch names the plugin, not the entry", dispatch,

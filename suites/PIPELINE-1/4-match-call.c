@@ -4,11 +4,11 @@ SUITE("PIPELINE-1/4/match-arguments", .needs = CORE)
 {
     say_with(t, J({"utterances": ["$word", "$word2 $word3"], "lang": "en-US"}),
              J({"session": {"pipeline": ["first"], "site_id": "$id_site"}}));
-    Call *match = given_call(t, "first.match");
-    expect_value(t, "the plugin gets every candidate", json_at(match->args, "utterances"),
-                 J({"@unordered": ["$word", "$word2 $word3"]}));
-    expect_value(t, "the plugin gets the entry's session", json_at(match->args, "session"),
-                 J({"session_id": "$session", "site_id": "$id_site"}));
+    const Frame *match = given_call(t, "first.match")->frame;
+    expect_match(t, "the plugin gets every candidate", match,
+                 J({"data": {"utterances": {"@unordered": ["$word", "$word2 $word3"]}}}));
+    expect_match(t, "the plugin gets the entry's session", match,
+                 J({"data": {"session": {"session_id": "$session", "site_id": "$id_site"}}}));
 }
 
 /* The deployment's own language is pt-PT, and each rung has another, so that the tag shows which one won. */
@@ -23,22 +23,20 @@ static const struct evidence {
     {CASE("preferred"), NULL, J({"lang": "it-IT"}), "it-IT"},
 };
 
-static void expect_every_plugin_gets(Case *t, const char *data, const char *session, const char *lang)
+static void expect_every_plugin_gets(Case *t, const struct evidence *row)
 {
-    let(t, "resolved", lang);
     Turn *turn =
-        say_with(t, merged(t, J({"utterances": ["$word"]}), data),
-                 text(t, "{\"session\": %s}", merged(t, J({"pipeline": ["first", "second"]}), session)));
+        say_with(t, merged(t, J({"utterances": ["$word"]}), row->data),
+                 nested(t, "session", merged(t, J({"pipeline": ["first", "second"]}), row->session)));
     given_unmatched(t, turn);
     expect_each(t, "each call has the resolved language", turn, "call *.match",
-                J({"data": {"lang": "$resolved"}}));
+                fill(t, J({"data": {"lang": $1}}), row->resolved));
     expect_sequence(t, "each plugin is asked once", turn, "call *.match", "first.match second.match");
 }
 
 SUITE("PIPELINE-1/4/language-resolved-once", .profile = &unusual_deployment, CASES(evidence))
 {
-    const struct evidence *row = case_row(t);
-    expect_every_plugin_gets(t, row->data, row->session, row->resolved);
+    expect_every_plugin_gets(t, case_row(t));
 }
 
 static const struct evidence no_evidence[] = {
@@ -49,6 +47,5 @@ static const struct evidence no_evidence[] = {
 
 SUITE("PIPELINE-1/4/deployment-language-last", .profile = &unusual_deployment, CASES(no_evidence))
 {
-    const struct evidence *row = case_row(t);
-    expect_every_plugin_gets(t, row->data, row->session, row->resolved);
+    expect_every_plugin_gets(t, case_row(t));
 }

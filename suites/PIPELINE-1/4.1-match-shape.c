@@ -20,10 +20,8 @@ SUITE("PIPELINE-1/4.1/utterance-verbatim", .needs = CORE)
 /* Answers with a Match that has an updated session and these fields, whatever its class would allow. */
 static void claim_with_fields(Case *t, Call *call, const char *fields)
 {
-    run_python(t, call, /* TODO: assign to "match" */
-               match_of(t, "$skill:go", edited_session(t, call, J({"persona_id": "$id_persona"}))));
-    let(t, "fields", parse(t, fields));
-    run_python(t, call, PY(match.__dict__.update($fields)));
+    const char *sound = match_of(t, "$skill:go", edited_session(t, call, J({"persona_id": "$id_persona"})));
+    run_python(t, call, fill(t, PY(match = $1; vars(match).update($2)), as_python(sound), parse(t, fields)));
     answer(t, call, PY(match));
 }
 

@@ -27,12 +27,11 @@ SUITE("PIPELINE-1/4.2/inbound-session-without-update", .needs = CORE)
     Turn *turn;
     const Frame *dispatch =
         dispatch_to(t, &turn, "$skill:go", merged(t, PLUGIN_WRITE, J({"site_id": "$id_site"})));
-    expect_match(t, "the dispatch has the inbound session", dispatch, J({
+    const char *inbound = J({
         "context": {"session": {"session_id": "$session", "site_id": "$id_site", "pipeline": ["first"],
-                                "intent_context": {"topic": {"value": "$word2"}}}}}));
-    expect_match(t, "so has the end marker", finish_turn(t, turn), J({
-        "context": {"session": {"session_id": "$session", "site_id": "$id_site", "pipeline": ["first"],
-                                "intent_context": {"topic": {"value": "$word2"}}}}}));
+                                "intent_context": {"topic": {"value": "$word2"}}}}});
+    expect_match(t, "the dispatch has the inbound session", dispatch, inbound);
+    expect_match(t, "so has the end marker", finish_turn(t, turn), inbound);
 }
 
 SUITE("PIPELINE-1/4.2/foreign-session-ignored", .needs = CORE)
@@ -55,18 +54,17 @@ SUITE("PIPELINE-1/4.2/foreign-session-ignored", .needs = CORE)
 
 static const struct mutation {
     CaseInfo info;
-    const char *expression;
+    const char *python;
 } mutations[] = {
-    {CASE("in-the-session"), PY(setattr(session, "intent_context", $write))},
-    {CASE("in-the-message"), PY(message.context.session.__setitem__("intent_context", $write))},
+    {CASE("in-the-session"), PY(session.intent_context = {"topic": {"value": $word2}})},
+    {CASE("in-the-message"), PY(message.context["session"]["intent_context"] = {"topic": {"value": $word2}})},
 };
 
 SUITE("PIPELINE-1/4.2/declined-mutation-discarded", .needs = CORE, CASES(mutations))
 {
-    let(t, "write", json_at(parse(t, PLUGIN_WRITE), "intent_context"));
     Turn *turn = say_to_two(t, NULL);
     Call *first = given_call(t, "first.match");
-    run_python(t, first, ((const struct mutation *)case_row(t))->expression);
+    run_python(t, first, ((const struct mutation *)case_row(t))->python);
     dismiss(t, first);
 
     Call *second = given_call(t, "second.match");
@@ -84,7 +82,7 @@ static const struct slots {
 } slot_maps[] = {
     {CASE("filled"), J({"query": " The $word2 ", "count": "007"})},
     {CASE("named-like-the-payload"), J({"lang": "klingon", "utterance": "$word2"})},
-    {CASE("empty"), "{}"},
+    {CASE("empty"), J({})},
 };
 
 SUITE("PIPELINE-1/4.3/slots-forwarded", .needs = CORE, CASES(slot_maps))

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Holds the call of `short-timeout` until core has moved on; `second` is then still to be answered. */
-static Turn *outstay_the_bound(Case *t, Call **late)
+static Turn *hold_past_timeout(Case *t, Call **late)
 {
     Turn *control = say(t, "$word", J({"session_id": "$session_control", "pipeline": ["short-timeout"]}));
     claim(t, given_call(t, "short-timeout.match"), "$skill:slow");
@@ -18,10 +18,11 @@ static Turn *outstay_the_bound(Case *t, Call **late)
 SUITE("PIPELINE-1/4.4/match-is-bounded", .profile = &unusual_deployment)
 {
     Call *late;
-    Turn *turn = outstay_the_bound(t, &late);
+    Turn *turn = hold_past_timeout(t, &late);
     Call *next = expect_call(t, "core gives up on the call", "second.match");
-    expect_that(t, "it waits out the bound first",
-                next->frame->missing || next->frame->at - opened_at(turn) >= SHORT_MATCH_SECONDS, "sooner");
+    if (!next->frame->missing)
+        expect_text(t, "it waits out the bound first",
+                    sooner_or_later(next->frame->at - opened_at(turn), SHORT_MATCH_SECONDS), "later");
 }
 
 /* PIPELINE-1 cannot end until ten seconds after this stack is up, so it loads as little as it can. */
@@ -43,15 +44,15 @@ SUITE("PIPELINE-1/4.4/ten-second-default", .profile = &with_stock_timeout, .seco
     const Frame *next = expect_call(t, "core gives up on the call", "second.match")->frame;
     if (next->missing)
         return;
-    expect_that(t, "not before 10 s", next->at - opened_at(turn) >= 10, "sooner");
-    expect_that(t, "soon after 10 s", next->at - held->frame->at < 12, "later");
+    expect_text(t, "not before 10 s", sooner_or_later(next->at - opened_at(turn), 10), "later");
+    expect_text(t, "soon after 10 s", sooner_or_later(next->at - held->frame->at, 12), "sooner");
 }
 
 SUITE("PIPELINE-1/4.4/timeout-is-a-decline", .profile = &unusual_deployment, .alone = true)
 {
     Scope *everything = watch_stack(t);
     Call *late;
-    Turn *turn = outstay_the_bound(t, &late);
+    Turn *turn = hold_past_timeout(t, &late);
     expect_next_plugin_wins(t, turn);
     expect(t, "the timeout is logged", everything, core_warns(t, "short-timeout"));
 }
@@ -59,10 +60,10 @@ SUITE("PIPELINE-1/4.4/timeout-is-a-decline", .profile = &unusual_deployment, .al
 SUITE("PIPELINE-1/4.4/timed-out-mutation-discarded", .profile = &unusual_deployment)
 {
     Call *late;
-    Turn *turn = outstay_the_bound(t, &late);
+    Turn *turn = hold_past_timeout(t, &late);
     Call *next = given_call(t, "second.match");
     /* Made while the round is still open, so that no race decides whether it could arrive in time. */
-    run_python(t, late, PY(setattr(session, "persona_id", $id)));
+    run_python(t, late, PY(session.persona_id = $id));
     claim(t, next, "$skill2:next");
     expect_match(t, "the dispatch has the inbound session",
                  given(t, "the next claim is dispatched", turn, "$skill2:next"),
@@ -83,7 +84,7 @@ SUITE("PIPELINE-1/4.4/late-match-ignored", .profile = &unusual_deployment, CASES
     const struct lateness *row = case_row(t);
     bool early = row->before_the_next_answer;
     Call *late;
-    Turn *turn = outstay_the_bound(t, &late);
+    Turn *turn = hold_past_timeout(t, &late);
     Call *next = given_call(t, "second.match");
     if (row->next_declines) {
         dismiss(t, next);
@@ -93,7 +94,7 @@ SUITE("PIPELINE-1/4.4/late-match-ignored", .profile = &unusual_deployment, CASES
         given(t, "the next claim is dispatched", turn, "$skill2:next");
     }
     claim_with(t, late, "$skill:slow", edited_session(t, late, J({"persona_id": "$id"})));
-    let_stack_react(t);
+    let_stack_react(t); /* the late claim gets its chance before the next one */
     if (early)
         claim(t, next, "$skill2:next");
     finish_turn(t, turn);
@@ -140,5 +141,5 @@ SUITE("PIPELINE-1/4.4/duration-surfaced", .profile = &unusual_deployment, .alone
                         names_duration(said, held, frame->at - opened_at(turn));
         }
     }
-    expect_that(t, "the time spent matching is reported", surfaced, "missing");
+    expect_text(t, "the time spent matching is reported", surfaced ? "reported" : "missing", "reported");
 }

@@ -142,12 +142,12 @@ SUITE("PIPELINE-1/5.2/unknown-denial-harmless", .needs = CORE, CASES(unknown_den
 
 static void expect_empty_denylist_omitted(Case *t, const char *field)
 {
-    let(t, "field", field);
     Turn *turn = say_with(t, J({"utterances": ["$word"]}), J({"session": {"pipeline": ["first"]}}));
     claim(t, given_call(t, "first.match"), "$skill:go");
     given(t, "the claim is dispatched", turn, "$skill:go");
     finish_turn(t, turn);
-    expect_none(t, "no frame has an empty list there", turn, "*" J({"context": {"session": {"$field": []}}}));
+    expect_none(t, "no frame has an empty list there", turn,
+                fill(t, "*" J({"context": {"session": {$1: []}}}), field));
 }
 
 SUITE("PIPELINE-1/5.2/empty-list-omitted", .profile = &stock_plugins)
@@ -180,7 +180,7 @@ static void expect_claim_denied(Case *t, const char *session, const char *near_m
     claim(t, given_call(t, "first.match"), near_miss);
     expect_one(t, "what is not listed is dispatched", allowed, near_miss);
 
-    Turn *later = say(t, "$word", merged(t, session, J({"pipeline": ["first", "second"]})));
+    Turn *later = say_to_two(t, session);
     claim(t, given_call(t, "second.match"), "$skill:go");
     expect_none(t, "a later plugin's claim is checked too", later, "$skill:go");
 }
@@ -228,8 +228,7 @@ SUITE("PIPELINE-1/5.4/denial-in-every-language", .profile = &unusual_deployment)
     given_first_can_win(t, "$skill:go");
     const char *languages[] = {"de-DE", "pt-PT"};
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
-        let(t, "lang", languages[i]);
-        Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "$lang"}),
+        Turn *turn = say_with(t, fill(t, J({"utterances": ["$word"], "lang": $1}), languages[i]),
                               J({"session": {"pipeline": ["first"], "blacklisted_intents": ["$skill:go"]}}));
         claim(t, given_call(t, "first.match"), "$skill:go");
         expect_none(t, text(t, "it is denied in %s", languages[i]), turn, "$skill:go");

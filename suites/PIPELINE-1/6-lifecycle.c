@@ -5,19 +5,18 @@ SUITE("PIPELINE-1/6.1/composed-after-metadata", .profile = &unusual_deployment)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
     Call *metadata = given_call(t, "metadata-a.transform");
-    let(t, "rerouted", parse(t, merged(t, dump(t, json_at(metadata->args, "context.session")), J({
-        "pipeline": ["third", "second"], "blacklisted_pipelines": ["third"]}))));
-    answer(t, metadata, J({"session": "$rerouted"}));
+    answer(t, metadata, PY({
+        "session": dict(context["session"], pipeline=["third", "second"], blacklisted_pipelines=["third"])}));
     given_unmatched(t, turn);
     expect_sequence(t, "the rewritten session routes this turn", turn, "call *.match", "second.match");
 }
 
 static const struct rerouting {
     CaseInfo info;
-    const char *changes;
+    const char *output;
 } reroutings[] = {
-    {CASE("another-intent"), J({"match_type": "$skill:other"})},
-    {CASE("another-skill"), J({"match_type": "$skill2:go", "skill_id": "$skill2"})},
+    {CASE("another-intent"), PY(replace(intent, match_type="$skill:other"))},
+    {CASE("another-skill"), PY(replace(intent, match_type="$skill2:go", skill_id=$skill2))},
 };
 
 SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deployment, CASES(reroutings))
@@ -26,7 +25,7 @@ SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deploym
     claim(t, given_call(t, "first.match"), "$skill:go");
     Call *transform = given_call(t, "intent-a.transform");
     const struct rerouting *row = case_row(t);
-    answer(t, transform, match_of(t, "$skill:go", merged(t, J({"utterance": "$word"}), row->changes)));
+    answer(t, transform, fill(t, PY(from dataclasses import replace; $1), as_python(row->output)));
     expect_sequence(t, "the plugin's choice is dispatched", turn, "*:*", "$skill:go");
 }
 
@@ -43,10 +42,10 @@ SUITE("PIPELINE-1/6.2/chains-run-first", .profile = &unusual_deployment)
 
 static const struct emptying {
     CaseInfo info;
-    const char *context, *terminal;
+    const char *output, *terminal;
 } emptyings[] = {
-    {CASE("emptied"), "{}", UNMATCHED},
-    {CASE("emptied-and-cancelled"), J({"canceled": true, "cancel_reason": "stop_word"}), CANCELLED},
+    {CASE("emptied"), PY(([], {})), UNMATCHED},
+    {CASE("emptied-and-cancelled"), PY(([], {"canceled": True, "cancel_reason": "stop_word"})), CANCELLED},
 };
 
 SUITE("PIPELINE-1/6.2/empty-list-skips-plugins", .profile = &unusual_deployment, CASES(emptyings))
@@ -54,8 +53,7 @@ SUITE("PIPELINE-1/6.2/empty-list-skips-plugins", .profile = &unusual_deployment,
     const struct emptying *row = case_row(t);
     given(t, "a plugin is called otherwise", say(t, "$word", J({"pipeline": ["first"]})), "call first.match");
     Turn *turn = say(t, "$word2", J({"pipeline": ["first"]}));
-    answer(t, given_call(t, "utterance-a.transform" J({"data": {"utterances": ["$word2"]}})),
-           text(t, "{\"@tuple\": [[], %s]}", row->context));
+    answer(t, given_call(t, "utterance-a.transform" J({"data": {"utterances": ["$word2"]}})), row->output);
     expect_none(t, "no plugin is called", turn, "call first.match");
     expect_sequence(t, "the turn ends at once", turn, UNMATCHED "|" CANCELLED "|" END_MARKER,
                     text(t, "%s " END_MARKER, row->terminal));
@@ -66,9 +64,8 @@ SUITE("PIPELINE-1/6.2/first-match-wins", .needs = CORE, .smoke = true)
     always_answer(t, "third.match", match_of(t, "$skill3:go", NULL));
     Turn *turn = say(t, "$word", J({"pipeline": ["first", "second", "third"]}));
     Call *first = given_call(t, "first.match");
-    let_stack_react(t);
-    expect_that(t, "a plugin waits for the one before it", first_frame(t, turn, "call second.match")->missing,
-                "it did not");
+    let_stack_react(t); /* time for a core that asks them all at once */
+    expect_none_yet(t, "a plugin waits for the one before it", turn, "call second.match");
     dismiss(t, first);
     claim(t, given_call(t, "second.match"), "$skill2:go");
     expect_sequence(t, "the first claim is dispatched", turn, "*:*", "$skill2:go");
@@ -92,11 +89,12 @@ SUITE("PIPELINE-1/6.2/unmatched-when-none-survives", .needs = CORE, CASES(fruitl
     expect_none(t, "a claimed turn is not unmatched", control, in_any_dialect(t, UNMATCHED));
 
     const char *claimed = ((const struct fruitless *)case_row(t))->answer;
-    always_answer(t, "*.match", claimed ? match_of(t, claimed, NULL) : NULL);
+    const char *match = claimed ? match_of(t, claimed, NULL) : PY(None);
+    always_answer(t, "*.match", match);
     Turn *turn = say_to_two(t, J({"blacklisted_skills": ["$skill"]}));
     Call *last = await_call(t, "second.match");
     expect_none_yet(t, "only after the last plugin", turn, UNMATCHED);
-    answer(t, last, claimed ? match_of(t, claimed, NULL) : "null");
+    answer(t, last, match);
     expect_one(t, "the turn is unmatched", turn, UNMATCHED);
     expect_none(t, "nothing is dispatched", turn, "*:*|" MATCHED "|" HANDLER_TRIO);
 }
@@ -130,18 +128,20 @@ SUITE("PIPELINE-1/6.2/circuit-breaker", .profile = &unusual_deployment, .seconds
         Turn *turn = say(t, "$word", J({"pipeline": ["faulty", "second"]}));
         Call *call = given_call(t, "faulty.match|second.match");
         dropped = g_str_equal(call->frame->type, "second.match");
-        given_that(t, "the plugin is called at first", i > 0 || !dropped, "missing");
+        if (i == 0)
+            given_match(t, "the plugin is called at first", call->frame, J({"type": "faulty.match"}));
         answer_by_raising(t, call, "$id");
         given_unmatched(t, turn);
     }
-    expect_that(t, "a plugin that keeps raising is dropped", dropped, "still called after 20 exceptions");
+    expect_text(t, "a plugin that keeps raising is dropped",
+                dropped ? "dropped" : "still called after 20 exceptions", "dropped");
 }
 
 static const struct shortfall {
     CaseInfo info;
     const char *slots, *scope; /* the session of the registration; NULL is all of them */
 } shortfalls[] = {
-    {CASE("none"), "{}", "$session"},
+    {CASE("none"), J({}), "$session"},
     {CASE("only-the-first"), J({"what": "a"}), "$session"},
     {CASE("only-the-last"), J({"where": "b", "when": "c"}), "$session"},
     {CASE("registered-for-all-sessions"), J({"what": "a", "when": "c"}), NULL},
@@ -160,8 +160,7 @@ SUITE("PIPELINE-1/6.2/required-slots-backstop", .needs = CORE, CASES(shortfalls)
     expect_one(t, "a match with every required slot is dispatched", whole, "$skill:go");
 
     Turn *turn = say_to_two(t, NULL);
-    let(t, "slots", parse(t, row->slots));
-    claim_with(t, given_call(t, "first.match"), "$skill:go", J({"match_data": "$slots"}));
+    claim_with(t, given_call(t, "first.match"), "$skill:go", nested(t, "match_data", row->slots));
     expect_next_plugin_wins(t, turn);
 }
 
@@ -180,10 +179,10 @@ SUITE("PIPELINE-1/6.3/plugins-see-the-same", .needs = CORE, CASES(tamperings))
     Call *first = given_call(t, "first.match");
     if (row->expression)
         run_python(t, first, row->expression);
-    answer(t, first, row->answer ? match_of(t, row->answer, J({"match_data": {"what": "$word3"}})) : "null");
-    let(t, "before", first->args);
+    answer(t, first,
+           row->answer ? match_of(t, row->answer, J({"match_data": {"what": "$word3"}})) : PY(None));
     expect_value(t, "the next plugin gets what the first got", given_call(t, "second.match")->args,
-                 J({"@exact": "$before"}));
+                 fill(t, J({"@exact": $1}), first->args));
 }
 
 SUITE("PIPELINE-1/6.4/terminal-sequences", .needs = CORE, CASES(endings))
@@ -209,8 +208,8 @@ SUITE("PIPELINE-1/6.5/blocked-handler-not-timed-out", .needs = CORE, .seconds = 
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
     given_unmatched(t, say(t, "$word2", J({"pipeline": ["second"]})));
     let_time_pass(t, 2);
-    expect_that(t, "the turn stays open while its handler blocks",
-                first_frame(t, turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER)->missing, "it ended");
+    expect_none_yet(t, "the turn stays open while its handler blocks", turn,
+                    HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER);
     complete_handler(t, dispatch, NULL);
     expect_sequence(t, "it then ends as completed", turn, HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER,
                     HANDLER_COMPLETE " " END_MARKER);
@@ -235,8 +234,8 @@ SUITE("PIPELINE-1/6.5/entries-accepted-during-a-handler", .needs = CORE, CASES(n
     complete_handler(t, expect_one(t, "the inner claim is dispatched", inner, row->inner), NULL);
     expect_one(t, "the inner turn has its own end marker", inner, END_MARKER);
 
-    let_stack_react(t);
-    expect_that(t, "the outer turn is still open", first_frame(t, outer, END_MARKER)->missing, "it ended");
+    let_stack_react(t); /* core may go on to end the outer turn too */
+    expect_none_yet(t, "the outer turn is still open", outer, END_MARKER);
     complete_handler(t, outer_dispatch, NULL);
     expect_one(t, "the outer turn has its own end marker", outer, END_MARKER);
 }
@@ -247,8 +246,8 @@ SUITE("PIPELINE-1/6.5/bus-served-during-match", .needs = CORE, .turns = 2)
     say(t, "$word", J({"pipeline": ["first"]}));
     Call *match = given_call(t, "first.match");
     /* As a polling plugin does: subscribe, ask, and stay inside `match` until the answer is delivered. */
-    run_python(t, match, PY(self.bus.once("$id.pong", handler("first.pong"))));
-    run_python(t, match, PY(self.bus.emit(message.forward("$id.ping"))));
+    run_python(t, match, PY(self.bus.once("$id.pong", handler("first.pong"));
+                            self.bus.emit(message.forward("$id.ping"))));
     reply_to(t, expect(t, "the plugin's question goes out", all, "$id.ping"), "$id.pong", NULL, NULL);
     dismiss(t, expect_call(t, "its answer is delivered during the call", "first.pong"));
 

@@ -87,17 +87,17 @@ SUITE("PIPELINE-1/7.1/dispatch-payload", .profile = &unusual_deployment)
 /* $skill2 and then $skill were activated some seconds ago. */
 static const char *two_active_handlers(Case *t)
 {
-    let(t, "then", parse(t, text(t, "%.0f", unix_time() - 5)));
-    let(t, "earlier", parse(t, text(t, "%.0f", unix_time() - 9)));
+    let(t, "then", (long)unix_time() - 5);
+    let(t, "earlier", (long)unix_time() - 9);
     return J({"active_handlers": [{"skill_id": "$skill2", "activated_at": "$then"},
                                   {"skill_id": "$skill", "activated_at": "$earlier"}]});
 }
 
 static void expect_active_handlers(Case *t, const Frame *dispatch, double since, const char *handlers)
 {
-    let(t, "fresh", parse(t, text(t, "{\"@between\": [%f, %f]}", since - 1, unix_time() + 1)));
-    expect_value(t, "the list of active handlers", json_at(dispatch->context, "session.active_handlers"),
-                 handlers);
+    let(t, "fresh", parse(t, fill(t, J({"@between": [$1, $2]}), since - 1, unix_time() + 1)));
+    expect_match(t, "the list of active handlers", dispatch,
+                 nested(t, "context.session.active_handlers", handlers));
 }
 
 static const struct push {
@@ -214,7 +214,7 @@ SUITE("PIPELINE-1/7.3/reserved-name-not-indexed", .needs = CORE, CASES(reserved_
     given_value(t, "an ordinary name is listed", await_manifest(t, "ordinary"),
                 J({"@has": {"intent_name": "ordinary"}}));
     expect(t, "a warning names it", as_template, warning);
-    let_stack_react(t);
+    let_stack_react(t); /* another listener's warning must not count for the next registration */
 
     Scope *as_keyword = watch(t);
     register_named(t, reserved, "keyword");

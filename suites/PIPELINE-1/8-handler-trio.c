@@ -25,17 +25,16 @@ SUITE("PIPELINE-1/8/trio-forwards-the-dispatch", .needs = CORE, HANDLER_ENDINGS)
     Turn *turn = turn_with_ending(t);
     const Frame *dispatch = first_frame(t, turn, "$skill:go");
     given(t, "the handler's end is told", turn, ((const Ending *)case_row(t))->terminal);
-    let(t, "dispatched", dispatch->context);
     expect_match(t, "start has the dispatch's context", await_frame(t, turn, HANDLER_START),
-                 J({"context": {"@exact": "$dispatched"}}));
+                 fill(t, J({"context": {"@exact": $1}}), dispatch->context));
     let(t, "source", json_at(dispatch->context, "source"));
     let(t, "destination", json_at(dispatch->context, "destination"));
     expect_each(t, "each keeps its routing and its session", turn, HANDLER_TRIO, J({
         "context": {"source": "$source", "destination": "$destination", "session": {"session_id": "$session"}}}));
     json_t *rest = copy(t, dispatch->context);
     json_object_del(rest, "session");
-    let(t, "rest", rest);
-    expect_each(t, "each keeps the rest of the context", turn, HANDLER_TRIO, J({"context": "$rest"}));
+    expect_each(t, "each keeps the rest of the context", turn, HANDLER_TRIO,
+                fill(t, J({"context": $1}), rest));
     if (((const Ending *)case_row(t))->kind != HANDLER_TIMES_OUT)
         expect_signal_is_not_forwarded(t);
 }
@@ -62,7 +61,7 @@ SUITE("PIPELINE-1/8/terminal-has-the-synced-session", .needs = CORE, CASES(outco
     dispatch = dispatch_to(
         t, &turn, "$skill:other",
         J({"intent_context": {"$skill:changed": {"value": "$word"}, "$skill:removed": {"value": "$word"}}}));
-    json_t *context = parse(t, dump(t, dispatch->context));
+    json_t *context = copy(t, dispatch->context);
     json_object_set(json_object_get(context, "session"), "intent_context",
                     parse(t, J({"$skill:changed": {"value": "$word3"}})));
     json_object_del(json_object_get(context, "session"), "context"); /* the legacy view of the old entries */
@@ -182,8 +181,9 @@ SUITE("PIPELINE-1/8.3/timeout-is-an-error", .profile = &unusual_deployment)
     const Frame *error = first_frame(t, turn, HANDLER_ERROR);
     expect_match(t, "the error says that time ran out", error,
                  J({"data": {"exception": {"@regex": "(?i)time[d ]*out"}}}));
-    expect_that(t, "not before the bound",
-                error->missing || error->at - opened_at(turn) >= SHORT_HANDLER_SECONDS, "sooner");
+    if (!error->missing)
+        expect_text(t, "not before the bound",
+                    sooner_or_later(error->at - opened_at(turn), SHORT_HANDLER_SECONDS), "later");
     complete_handler(t, dispatch, NULL);
     expect_sequence(t, "the end marker follows, and a late completion adds nothing", turn,
                     HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER, HANDLER_ERROR " " END_MARKER);

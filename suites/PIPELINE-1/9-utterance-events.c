@@ -51,16 +51,17 @@ SUITE("PIPELINE-1/9.1.1/id-not-overwritten", .needs = CORE, CASES(stampers))
 SUITE("PIPELINE-1/9.1.1/id-unique", .needs = CORE)
 {
     /* The same words in the same session, then in another; the first turn stays open throughout. */
-    const char *sessions[] = {NULL, NULL, J({"session_id": "$session2"})};
-    const json_t *ids[G_N_ELEMENTS(sessions)];
-    for (size_t i = 0; i < G_N_ELEMENTS(sessions); i++) {
-        Turn *turn;
-        ids[i] = json_at(dispatch_to(t, &turn, "$skill:go", sessions[i])->context, "utterance_id");
-    }
-    expect_value(t, "an id is stamped", ids[0], J("@text"));
-    expect_that(t, "a nested turn has another", !json_same(ids[0], ids[1]), "the same");
-    expect_that(t, "so has another session's", !json_same(ids[0], ids[2]) && !json_same(ids[1], ids[2]),
-                "the same");
+    Turn *turn;
+    const Frame *first = dispatch_to(t, &turn, "$skill:go", NULL);
+    const Frame *inner = dispatch_to(t, &turn, "$skill:go", NULL);
+    const Frame *other = dispatch_to(t, &turn, "$skill:go", J({"session_id": "$session2"}));
+    let(t, "first", json_at(first->context, "utterance_id"));
+    let(t, "inner", json_at(inner->context, "utterance_id"));
+    expect_match(t, "an id is stamped", first, J({"context": {"utterance_id": "@text"}}));
+    expect_match(t, "a nested turn has another", inner,
+                 J({"context": {"utterance_id": {"@all": ["@any", {"@not": $first}]}}}));
+    expect_match(t, "so has another session's", other,
+                 J({"context": {"utterance_id": {"@all": ["@any", {"@not": $first}, {"@not": $inner}]}}}));
 }
 
 SUITE("PIPELINE-1/9.1.1/id-is-a-uuid", .needs = CORE)
@@ -167,10 +168,10 @@ SUITE("PIPELINE-1/9.6/speak-derived-from-dispatch", .needs = CORE | SKILLS)
 
 static const struct response {
     CaseInfo info;
-    const char *kwargs, *listen;
+    const char *python, *listen;
 } responses[] = {
-    {CASE("statement"), NULL, J({"@either": ["@absent", false]})},
-    {CASE("question"), J({"expect_response": true}), "true"},
+    {CASE("statement"), PY(kept[$skill].speak("Héllo, $word3.")), J({"@either": ["@absent", false]})},
+    {CASE("question"), PY(kept[$skill].speak("Héllo, $word3.", expect_response=True)), J(true)},
 };
 
 SUITE("PIPELINE-1/9.6/speak-payload", .needs = CORE | SKILLS, CASES(responses))
@@ -180,8 +181,7 @@ SUITE("PIPELINE-1/9.6/speak-payload", .needs = CORE | SKILLS, CASES(responses))
     skill_intent(t, "$skill", "go");
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", NULL);
-    run_python(t, given_call(t, "$skill.go"),
-               skill_method(t, "$skill", "speak", J(["Héllo, $word3."]), row->kwargs));
+    run_python(t, given_call(t, "$skill.go"), row->python);
     const Frame *speak = given(t, "the handler speaks", turn, as_spoken(t, turn, SPEAK));
     expect_match(t, "it is on the spec's topic", speak, J({"type": "ovos.utterance.speak"}));
     expect_match(t, "it has the text and no wrong language", speak,
@@ -202,7 +202,7 @@ SUITE("PIPELINE-1/9.6/responses-delivered-in-order", .needs = AUDIO, .alone = tr
     speak_aloud(t, "$word3", NULL, NULL);
     given(t, "the third is rendered", all, "call voice.get_tts" J({"data": {"sentence": "$word3"}}));
 
-    json_t *played = parse(t, "[]");
+    json_t *played = parse(t, J([]));
     for (int i = 0; i < 3; i++) {
         Call *player = given_call(t, "player.play");
         json_array_append(played, json_at(player->args, "sound"));

@@ -17,9 +17,3 @@ const Matcher every_plugin[] = {
     {STOCK("persona", "ovos-persona"), .pipeline_id = "ovos-persona-pipeline-plugin"},
     {STOCK("ocp", "ovos-ocp-pipeline-plugin"), .pipeline_id = "ovos-ocp-pipeline-plugin"},
 };
-
-const char *plugin_tiers(Case *t)
-{
-    let(t, "plugin", matcher(t)->pipeline_id);
-    return J({"pipeline": ["$plugin-high", "$plugin-medium", "$plugin-low"]});
-}

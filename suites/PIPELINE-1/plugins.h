@@ -8,6 +8,3 @@
 extern const Matcher every_plugin[9];
 #define STOCK_MATCHERS .table = every_plugin, .table_rows = 3, .row_size = sizeof(Matcher)
 #define IN_STOCK_LANG J({"lang": "et-EE"})
-
-/* The three tiers of the case's plugin, as a session. */
-const char *plugin_tiers(Case *t);

@@ -101,22 +101,25 @@ void given_first_can_win(Case *t, const char *dispatch_topic)
 
 const char *core_warns(Case *t, const char *regex)
 {
-    let(t, "about", expand(t, regex));
-    return text(t, "log core %s", dump(t, parse(t, J({
-        "data": {"level": {"@either": ["WARNING", "ERROR", "CRITICAL"]}, "line": {"@regex": "$about"}}}))));
+    return fill(t, "log core " J({
+        "data": {"level": {"@either": ["WARNING", "ERROR", "CRITICAL"]}, "line": {"@regex": $1}}}), expand(t, regex));
+}
+
+const char *sooner_or_later(double seconds, double bound)
+{
+    return seconds < bound ? "sooner" : "later";
 }
 
 const json_t *await_manifest(Case *t, const char *name)
 {
-    let(t, "name", name);
-    const json_t *listed = NULL;
-    for (int tries = 0; tries < 20 && !matches(t, listed, J({"@has": {"intent_name": "$name"}})); tries++) {
-        let_stack_react(t);
+    for (int tries = 1;; tries++) {
         Scope *query = emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), NULL);
-        listed =
-            json_at(given(t, "the manifest answers", query, "ovos.intent.list.response")->data, "intents");
+        const Frame *list = given(t, "the manifest answers", query, "ovos.intent.list.response");
+        if (tries == 20 ||
+            matches(t, list->data, fill(t, J({"intents": {"@has": {"intent_name": $1}}}), name)))
+            return json_at(list->data, "intents");
+        let_stack_react(t); /* core may answer a query before it has read the registration */
     }
-    return listed;
 }
 
 Turn *real_skill_turn(Case *t, bool handler_raises)
@@ -127,7 +130,7 @@ Turn *real_skill_turn(Case *t, bool handler_raises)
         "source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"], "site_id": "$id_site"}}));
     claim(t, given_call(t, "first.match"), "$skill:go");
     Call *handler = given_call(t, "$skill.go");
-    run_python(t, handler, skill_method(t, "$skill", "speak", J(["$word3"]), NULL));
+    run_python(t, handler, PY(kept[$skill].speak($word3)));
     if (handler_raises)
         answer_by_raising(t, handler, "$id");
     else

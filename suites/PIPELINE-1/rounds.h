@@ -51,6 +51,9 @@ void given_first_can_win(Case *t, const char *dispatch_topic);
 /* A selector for a line that core logs at WARNING or above, in which the regular expression is found. */
 const char *core_warns(Case *t, const char *regex);
 
+/* "sooner" if the seconds fall short of the bound, else "later": a time that is the same in every run. */
+const char *sooner_or_later(double seconds, double bound);
+
 /* Asks for $skill's entries in the manifest until the name is among them, and gives the last list. */
 const json_t *await_manifest(Case *t, const char *name);
 

@@ -5,7 +5,7 @@
 
 SUITE("TRANSFORM-1/1/output-feeds-the-next", CASES(every_chain))
 {
-    take_chain(t);
+    let(t, "chain", prepare_chain(t));
     always_return(t, "early", output_of(t, "$word2", NULL));
     always_return(t, "middle", output_of(t, "$word3", NULL));
     always_return(t, "late", output_of(t, "$word4", NULL));
@@ -21,7 +21,7 @@ SUITE("TRANSFORM-1/1/output-feeds-the-next", CASES(every_chain))
                : g_str_has_suffix(call->type, "middle.transform") ? "$word3"
                                                                   : "$word4";
     }
-    given_that(t, "the chain runs", word, "missing");
+    given_value(t, "the chain runs", place, J({"@not": 0}));
     expect_artifact(t, "the next stage gets the last one's output", pass->next_stage, word);
 }
 
@@ -34,36 +34,35 @@ static const ChainCase ordered_core_chains[] = {
 SUITE("TRANSFORM-1/1.1/once-in-a-chain", .needs = CORE, .profile = &explicit_order,
       CASES(ordered_core_chains))
 {
-    take_chain(t);
-    size_t calls = count_frames(t, run_pass(t, NULL)->scope, "call ${chain}-middle.transform");
-    expect_that(t, "an id that is listed twice runs once", calls == 1, text(t, "%zu", calls));
+    let(t, "chain", prepare_chain(t));
+    expect_one(t, "an id that is listed twice runs once", run_pass(t, NULL)->scope,
+               "call ${chain}-middle.transform");
 }
 
 SUITE("TRANSFORM-1/1.3/changes-are-stamped", CASES(every_chain))
 {
-    take_chain(t);
+    let(t, "chain", prepare_chain(t));
     always_return(t, "early", output_of(t, "$word2", J({"first_note": "$id"})));
     always_return(t, "middle", output_of(t, "$word3", J({"second_note": "$id"})));
     always_return(t, "late", output_of(t, "$word4", J({"third_note": "$id"})));
     const Pass *pass = run_pass(t, NULL);
 
-    json_t *ids = parse(t, "[]");
+    json_t *ids = parse(t, J([]));
     EACH_FRAME (call, all_frames(t, pass->scope, "call ${chain}-*.transform"))
         json_array_append_new(ids, json_stringn(call->type, strlen(call->type) - strlen(".transform")));
-    given_that(t, "the chain runs", json_array_size(ids), "missing");
-    let(t, "touched_by", ids);
+    given_value(t, "the chain runs", ids, J({"@has": "@text"}));
     expect_match(t, "the context lists who changed it, in order", pass->downstream,
-                 J({"context": {"${chain}_transformer_ids": "$touched_by"}}));
+                 fill(t, J({"context": {"${chain}_transformer_ids": $1}}), ids));
 }
 
-static const ChainCase core_cases[] = {UTTERANCE_CASE, METADATA_CASE, INTENT_CASE};
+static const ChainCase core_cases[] = {{UTTERANCE_CASE}, {METADATA_CASE}, {INTENT_CASE}};
 
 SUITE("TRANSFORM-1/1.3/emissions-are-stamped", CASES(core_cases))
 {
-    take_chain(t);
+    let(t, "chain", prepare_chain(t));
     const Scope *all = watch(t);
     Pass *pass = start_pass(t, NULL, NULL);
-    Call *call = reach(t, pass, "middle");
+    Call *call = given_transformer(t, pass, "middle");
     run_python(t, call, PY(from ovos_bus_client.message import Message; self.bus.emit(Message($id))));
     dismiss(t, call);
     finish_pass(t, pass);
@@ -76,25 +75,22 @@ SUITE("TRANSFORM-1/1.3/emissions-are-stamped", CASES(core_cases))
 
 SUITE("TRANSFORM-1/2/whole-chain-before-next-stage", CASES(every_chain))
 {
-    Chain chain = take_chain(t);
+    prepare_chain(t);
     const Pass *pass = run_pass(t, NULL);
     for (const char *const *name = (const char *const[]){"early", "middle", "late", NULL}; *name; name++) {
         /* A call and a bus frame reach the harness by different ways, so only two calls have an order. */
         const Frame *call = call_of(t, pass, *name);
-        if (chain != INTENT_CHAIN)
+        if (chain_of(t) != INTENT_CHAIN)
             expect_order(t, text(t, "%s runs before it", *name), call, pass->next_stage);
         else
-            expect_match(t, text(t, "%s runs before it", *name), call, "{}");
+            expect_match(t, text(t, "%s runs before it", *name), call, J({}));
     }
 
     Pass *held = start_pass(t, NULL, NULL);
-    Call *last = reach(t, held, "late");
-    let_stack_react(t);
-    const char *next_stage = pass->next_stage->type;
-    expect_that(t, "it waits for a slow transformer",
-                first_frame(t, held->scope, next_stage)->missing &&
-                    first_frame(t, held->scope, text(t, "call %s", next_stage))->missing,
-                "it went on");
+    Call *last = given_transformer(t, held, "late");
+    let_stack_react(t); /* time for a host that does not wait */
+    expect_none_yet(t, "it waits for a slow transformer", held->scope,
+                    text(t, "%s%s", chain_of(t) == INTENT_CHAIN ? "" : "call ", pass->next_stage->type));
     dismiss(t, last);
     finish_pass(t, held);
 }
@@ -103,7 +99,7 @@ static const ChainCase one_turn[] = {{CASE("main", IN_CORE), UTTERANCE_CHAIN}};
 
 SUITE("TRANSFORM-1/2/lifecycle-order", CASES(one_turn), .smoke = true)
 {
-    take_chain(t);
+    prepare_chain(t);
     const Scope *turn = run_pass(t, NULL)->scope;
     expect_sequence(
         t, "utterance, metadata, matching, intent", turn, "call *-middle.transform|first.match",

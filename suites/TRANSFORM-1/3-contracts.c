@@ -6,42 +6,42 @@ static const ChainCase intent_chain[] = {{CASE("main", IN_CORE), INTENT_CHAIN}};
 
 SUITE("TRANSFORM-1/3/context-in-and-out", CASES(chains_with_context))
 {
-    Chain chain = take_chain(t);
+    let(t, "chain", prepare_chain(t));
+    Chain chain = chain_of(t);
     /* What a transformer returns may replace the context, so it hands back all that it was given. */
-    let(t, "whole", parse(t, PY(dict(context, added=$id2))));
     always_return(t, "middle",
-                  chain == UTTERANCE_CHAIN  ? PY(([$word2], $whole))
-                  : chain == METADATA_CHAIN ? J("$whole")
+                  chain == UTTERANCE_CHAIN  ? PY(([$word2], dict(context, added=$id2)))
+                  : chain == METADATA_CHAIN ? PY(dict(context, added=$id2))
                                             : output_of(t, "$word2", J({"added": "$id2"})));
     const Pass *pass =
         finish_pass(t, start_pass(t, NULL, J({"note": "$id", "session": {"site_id": "$id3"}})));
-    given_that(t, "the chain runs", !call_of(t, pass, "middle")->missing, "missing");
+    const Frame *middle = call_of(t, pass, "middle");
+    given_match(t, "the chain runs", middle, J({}));
     if (chain != AUDIO_CHAIN) /* its input is the audio's metadata */
-        expect_match(t, "a transformer gets the message's whole context", call_of(t, pass, "middle"),
+        expect_match(t, "a transformer gets the message's whole context", middle,
                      J({"context": {"note": "$id", "session": {"site_id": "$id3"}}}));
     expect_match(t, "what it adds rides on", pass->downstream, J({"context": {"added": "$id2"}}));
     if (chain == AUDIO_CHAIN)
         return;
     expect_match(t, "what was there stays", pass->downstream, J({"context": {"note": "$id"}}));
-    expect_match(
-        t, "the next transformer sees both",
-        first_frame(t, after(t, pass->scope, call_of(t, pass, "middle")), "call ${chain}-*.transform"),
-        J({"context": {"note": "$id", "added": "$id2"}}));
+    expect_match(t, "the next transformer sees both",
+                 first_frame(t, after(t, pass->scope, middle), "call ${chain}-*.transform"),
+                 J({"context": {"note": "$id", "added": "$id2"}}));
 }
 
 SUITE("TRANSFORM-1/3.2/candidates", CASES(utterance_chain))
 {
-    take_chain(t);
+    prepare_chain(t);
     Pass *pass = start_pass(t, J({"utterances": ["$word", "$word2", "$word3"]}), NULL);
-    Call *call = reach(t, pass, "middle");
-    expect_value(t, "it gets every candidate, in order", call->args,
-                 J({"utterances": ["$word", "$word2", "$word3"]}));
+    Call *call = given_transformer(t, pass, "middle");
+    expect_match(t, "it gets every candidate, in order", call->frame,
+                 J({"data": {"utterances": ["$word", "$word2", "$word3"]}}));
     answer(t, call, PY(([$word3, $word4], {})));
     expect_match(t, "a new list is what is matched", finish_pass(t, pass)->next_stage,
                  J({"data": {"utterances": ["$word3", "$word4"]}}));
 
     pass = start_pass(t, NULL, NULL);
-    call = reach(t, pass, "middle");
+    call = given_transformer(t, pass, "middle");
     run_python(t, call, PY(utterances.insert(0, $word5)));
     dismiss(t, call);
     expect_match(t, "so is one that was changed in place", finish_pass(t, pass)->next_stage,
@@ -51,9 +51,9 @@ SUITE("TRANSFORM-1/3.2/candidates", CASES(utterance_chain))
 /* §7 would have the empty list ignored. No matcher claims the turn, so it ends alike under both readings. */
 SUITE("TRANSFORM-1/3.2/empty-list-is-no-cancellation", CASES(utterance_chain))
 {
-    take_chain(t);
+    prepare_chain(t);
     Pass *pass = start_pass(t, NULL, J({"session": {"pipeline": ["second"]}}));
-    answer(t, reach(t, pass, "late"), PY(([], {})));
+    answer(t, given_transformer(t, pass, "late"), PY(([], {})));
     const char *unmatched = as_spoken(t, pass->scope, UNMATCHED);
     expect_sequence(t, "it ends as unmatched", pass->scope,
                     text(t, "%s|" CANCELLED "|" END_MARKER, unmatched), text(t, "%s " END_MARKER, unmatched));
@@ -61,12 +61,11 @@ SUITE("TRANSFORM-1/3.2/empty-list-is-no-cancellation", CASES(utterance_chain))
 
 SUITE("TRANSFORM-1/3.3/any-change-stands", CASES(metadata_chain))
 {
-    take_chain(t);
+    prepare_chain(t);
     const char *context = J({"changed": 1, "dropped": 1, "source": "$peer", "destination": "skills"});
     Pass *pass = start_pass(t, NULL, context);
-    Call *call = reach(t, pass, "middle");
-    run_python(t, call, PY(context.pop("dropped")));
-    run_python(t, call, PY(context.update({"changed": 2, "source": $peer2})));
+    Call *call = given_transformer(t, pass, "middle");
+    run_python(t, call, PY(del context["dropped"]; context.update(changed=2, source=$peer2)));
     answer(t, call, PY(context));
     finish_pass(t, pass);
     expect_match(t, "keys that are changed and removed in place", pass->next_stage,
@@ -75,9 +74,8 @@ SUITE("TRANSFORM-1/3.3/any-change-stands", CASES(metadata_chain))
                  J({"context": {"destination": "$peer2"}}));
 
     pass = start_pass(t, NULL, context);
-    call = reach(t, pass, "middle");
-    run_python(t, call, PY(replacement = context.copy()));
-    run_python(t, call, PY(replacement.pop("dropped")));
+    call = given_transformer(t, pass, "middle");
+    run_python(t, call, PY(replacement = context.copy(); del replacement["dropped"]));
     answer(t, call, PY(replacement));
     expect_match(t, "a key that a replacement leaves out", finish_pass(t, pass)->next_stage,
                  J({"context": {"dropped": "@absent"}}));
@@ -85,13 +83,13 @@ SUITE("TRANSFORM-1/3.3/any-change-stands", CASES(metadata_chain))
 
 SUITE("TRANSFORM-1/3.4/match-in-and-out", CASES(intent_chain))
 {
-    take_chain(t);
+    prepare_chain(t);
     Pass *pass = start_pass(t, NULL, NULL);
-    Call *call = reach(t, pass, "middle");
-    expect_value(t, "it gets the plugin's Match", json_at(call->args, "intent"),
-                 J({"skill_id": "$skill", "match_type": "$skill:go", "utterance": "$word_said",
-                    "match_data": {"mark": "$word"}}));
-    run_python(t, call, PY(intent.match_data.update({"added": $word2})));
+    Call *call = given_transformer(t, pass, "middle");
+    expect_match(t, "it gets the plugin's Match", call->frame, J({
+        "data": {"intent": {"skill_id": "$skill", "match_type": "$skill:go", "utterance": "$word_said",
+                            "match_data": {"mark": "$word"}}}}));
+    run_python(t, call, PY(intent.match_data["added"] = $word2));
     dismiss(t, call);
     const json_t *data = finish_pass(t, pass)->next_stage->data;
     expect_value(t, "the dispatch has the added slot beside the engine's", json_at(data, "slots") ?: data,
@@ -100,47 +98,44 @@ SUITE("TRANSFORM-1/3.4/match-in-and-out", CASES(intent_chain))
 
 SUITE("TRANSFORM-1/3.4/engine-writes-first", CASES(intent_chain))
 {
-    take_chain(t);
+    prepare_chain(t);
     Pass *pass = start_pass(t, NULL, J({"session": {"intent_context": {"stale": {"value": "$word"}}}}));
     Call *match = given_call(t, "first.match");
     const char *written = J({"intent_context": {"topic": {"value": "$word2"}, "kept": {"value": "$word3"}}});
     claim_with(t, match, "$skill:go", edited_session(t, match, written));
-    Call *call = reach(t, pass, "early");
-    let(t, "held", json_at(call->args, "session") ? "session" : "intent.updated_session");
-    const json_t *held = json_at(call->args, expand(t, "$held"));
-    expect_value(t, "it sees the context that the engine wrote", held,
-                 merged(t, written, J({"intent_context": {"stale": "@absent"}})));
+    Call *call = given_transformer(t, pass, "early");
+    const char *session = json_at(call->args, "session") ? "session" : "intent.updated_session";
+    expect_match(t, "it sees the context that the engine wrote", call->frame,
+                 nested(t, text(t, "data.%s", session),
+                        merged(t, written, J({"intent_context": {"stale": "@absent"}}))));
 
     /* An orchestrator that applied the engine's writes after the chain would undo this one. */
-    try_python(t, call, PY($held.intent_context.__setitem__("topic", {"value": $word4})));
+    try_python(t, call, fill(t, PY($1.intent_context["topic"] = {"value": $word4}), as_python(session)));
     dismiss(t, call);
-    expect_value(t, "what it writes lands on top of the engine's",
-                 json_at(finish_pass(t, pass)->next_stage->context, "session"),
-                 merged(t, written, J({"intent_context": {"topic": {"value": "$word4"}}})));
+    expect_match(t, "what it writes lands on top of the engine's", finish_pass(t, pass)->next_stage, J({
+        "context": {"session": {"intent_context": {"topic": {"value": "$word4"}, "kept": {"value": "$word3"}}}}}));
 }
 
 static const struct hijack {
     ChainCase row;
-    const char *field, *value;
+    const char *edit;
     bool in_place;
 } hijacks[] = {
-    {{CASE("new-skill", IN_CORE), INTENT_CHAIN}, "skill_id", "$skill2", false},
-    {{CASE("new-intent", IN_CORE), INTENT_CHAIN}, "match_type", "$skill:other", false},
-    {{CASE("skill-in-place", IN_CORE), INTENT_CHAIN}, "skill_id", "$skill2", true},
-    {{CASE("intent-in-place", IN_CORE), INTENT_CHAIN}, "match_type", "$skill:other", true},
+    {{CASE("new-skill", IN_CORE), INTENT_CHAIN}, PY(result.skill_id = $skill2), false},
+    {{CASE("new-intent", IN_CORE), INTENT_CHAIN}, PY(result.match_type = "$skill:other"), false},
+    {{CASE("skill-in-place", IN_CORE), INTENT_CHAIN}, PY(result.skill_id = $skill2), true},
+    {{CASE("intent-in-place", IN_CORE), INTENT_CHAIN}, PY(result.match_type = "$skill:other"), true},
 };
 
 SUITE("TRANSFORM-1/3.4/identity-is-enforced", CASES(hijacks))
 {
     const struct hijack *hijack = case_row(t);
-    take_chain(t);
-    let(t, "field", hijack->field);
-    let(t, "value", expand(t, hijack->value));
+    prepare_chain(t);
     Pass *pass = start_pass(t, NULL, NULL);
-    Call *call = reach(t, pass, "middle");
-    run_python(t, call,
-               /* TODO: assign to "result" */ hijack->in_place ? PY(intent) : output_of(t, "$word2", NULL));
-    run_python(t, call, PY(setattr(result, $field, $value)));
+    Call *call = given_transformer(t, pass, "middle");
+    const char *match = hijack->in_place ? PY(intent) : output_of(t, "$word2", NULL);
+    run_python(t, call, fill(t, PY(result = $1), as_python(match)));
+    run_python(t, call, hijack->edit);
     answer(t, call, PY(result));
     finish_pass(t, pass);
 

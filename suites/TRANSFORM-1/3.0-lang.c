@@ -4,7 +4,7 @@
 
 #define GERMAN J({"lang": "de-DE"})
 
-static const ChainCase chains_with_lang[] = {UTTERANCE_CASE, DIALOG_CASE, TTS_CASE};
+static const ChainCase chains_with_lang[] = {{UTTERANCE_CASE}, {DIALOG_CASE}, {TTS_CASE}};
 
 /* A host with no such parameter may put the language in the context. */
 static bool has_lang_parameter(const Call *call)
@@ -14,11 +14,11 @@ static bool has_lang_parameter(const Call *call)
 
 SUITE("TRANSFORM-1/3.0/lang-is-passed", CASES(chains_with_lang))
 {
-    take_chain(t);
+    prepare_chain(t);
     Pass *pass = start_pass(t, GERMAN, NULL);
-    Call *call = reach(t, pass, "early");
+    Call *call = given_transformer(t, pass, "early");
     expect_value(t, "the payload's language is a parameter", call->args, GERMAN);
-    if (((const ChainCase *)case_row(t))->chain == UTTERANCE_CHAIN)
+    if (chain_of(t) == UTTERANCE_CHAIN)
         expect_value(t, "it reaches the transformer in some way",
                      has_lang_parameter(call) ? call->args : call->frame->context, GERMAN);
     dismiss(t, call);
@@ -27,9 +27,9 @@ SUITE("TRANSFORM-1/3.0/lang-is-passed", CASES(chains_with_lang))
 
 SUITE("TRANSFORM-1/3.0/lang-is-not-invented", CASES(chains_with_lang))
 {
-    take_chain(t);
+    prepare_chain(t);
     Pass *pass = start_pass(t, NULL, J({"session": {"lang": "fr-FR", "stt_lang": "fr-FR"}}));
-    Call *call = reach(t, pass, "early");
+    Call *call = given_transformer(t, pass, "early");
     if (!has_lang_parameter(call))
         via_legacy(t);
     expect_value(t, "with none in the payload, none is given",
@@ -42,16 +42,16 @@ static const struct translation {
     ChainCase row;
     const char *output, *result;
 } translations[] = {
-    {UTTERANCE_CASE, PY(([$word2], "fr-FR", {})), J({"data": {"message": {"data": {"lang": "fr-FR"}}}})},
-    {DIALOG_CASE, PY(($word2, "fr-FR", context)), J({"data": {"lang": "fr-FR"}})},
+    {{UTTERANCE_CASE}, PY(([$word2], "fr-FR", {})), J({"data": {"message": {"data": {"lang": "fr-FR"}}}})},
+    {{DIALOG_CASE}, PY(($word2, "fr-FR", context)), J({"data": {"lang": "fr-FR"}})},
 };
 
 SUITE("TRANSFORM-1/3.0/lang-is-written-back", CASES(translations))
 {
     const struct translation *translation = case_row(t);
-    take_chain(t);
+    prepare_chain(t);
     Pass *pass = start_pass(t, GERMAN, NULL);
-    Call *call = reach(t, pass, "late");
+    Call *call = given_transformer(t, pass, "late");
     if (!has_lang_parameter(call))
         via_legacy(t);
     answer(t, call,

@@ -2,15 +2,16 @@
 
 SUITE("TRANSFORM-1/4/ascending-priority", CASES(every_chain))
 {
-    take_chain(t);
-    expect_run(t, "the lowest number runs first", run_pass(t, NULL), "early middle late");
+    prepare_chain(t);
+    expect_text(t, "the lowest number runs first", transformers_run(t, run_pass(t, NULL)),
+                "early middle late");
 }
 
 SUITE("TRANSFORM-1/4/default-priority", CASES(every_chain))
 {
-    take_chain(t);
+    prepare_chain(t);
     Pass *pass = start_pass(t, NULL, NULL);
-    Call *call = reach(t, pass, "middle");
+    Call *call = given_transformer(t, pass, "middle");
     expect_match(t, "one that declares none has 50", try_python(t, call, PY(self.priority)),
                  J({"data": {"value": 50}}));
     dismiss(t, call);
@@ -28,9 +29,8 @@ static const ChainCase ordered_chains[] = {
 
 SUITE("TRANSFORM-1/4/explicit-order", CASES(ordered_chains))
 {
-    take_chain(t);
-    const char *seen = transformers_run(t, run_pass(t, NULL));
+    prepare_chain(t);
     /* The list names one twice, which is §1.1's to judge. */
-    expect_that(t, "the listed ones run in that order, and no other",
-                g_regex_match_simple("^middle early( middle)?$", seen, 0, 0), seen);
+    expect_value(t, "the listed ones run in that order, and no other", transformers_run(t, run_pass(t, NULL)),
+                 J({"@either": ["middle early", "middle early middle"]}));
 }

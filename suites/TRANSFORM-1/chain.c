@@ -45,31 +45,24 @@ const Profile explicit_order = {
         "tts_transformers": {"order": ["tts-middle", "tts-early", "tts-middle"]}}),
 };
 
-const ChainCase every_chain[] = {AUDIO_CASE,  UTTERANCE_CASE, METADATA_CASE,
-                                 INTENT_CASE, DIALOG_CASE,    TTS_CASE};
-const ChainCase chains_with_context[] = {AUDIO_CASE, UTTERANCE_CASE, METADATA_CASE, DIALOG_CASE, TTS_CASE};
+const ChainCase every_chain[] = {{AUDIO_CASE},  {UTTERANCE_CASE}, {METADATA_CASE},
+                                 {INTENT_CASE}, {DIALOG_CASE},    {TTS_CASE}};
+const ChainCase chains_with_context[] = {
+    {AUDIO_CASE}, {UTTERANCE_CASE}, {METADATA_CASE}, {DIALOG_CASE}, {TTS_CASE}};
 
-/* The paths lead to the artifact in a transformer's call, and in the next stage's frame. In an output, $new
- * is the word and $changes the context's. Where a chain replaces the context, they are laid over the old one.
- */
+/* The paths lead to the artifact in a transformer's call, and in the next stage's frame. */
 static const struct {
-    const char *type, *next_stage, *path_in_call, *path_in_next_stage, *output;
+    const char *type, *next_stage, *path_in_call, *path_in_next_stage;
 } kinds[] = {
-    [AUDIO_CHAIN] = {"audio", "call stt.transcribe", "data.heard", "data.heard",
-                     PY((bytes($new, "ascii"), $changes))},
-    [UTTERANCE_CHAIN] = {"utterance", "call first.match", "data.utterances", "data.utterances",
-                         PY(([$new], $changes))},
-    [METADATA_CHAIN] = {"metadata", "call first.match", "context.mark", "context.mark",
-                        PY(dict($changes, mark=$new))},
-    [INTENT_CHAIN] = {"intent", "$skill:go", "data.intent.match_data", "data",
-                      PY(from dataclasses import replace; replace(intent, match_data={"mark": $new}))},
-    [DIALOG_CHAIN] = {"dialog", "call voice.get_tts", "data.dialog", "data.sentence",
-                      PY(($new, dict(context, **$changes)))},
-    [TTS_CHAIN] = {"tts", "call player.play", "data.sound", "data.sound",
-                   PY(($new, dict(context, **$changes)))},
+    [AUDIO_CHAIN] = {"audio", "call stt.transcribe", "data.heard", "data.heard"},
+    [UTTERANCE_CHAIN] = {"utterance", "call first.match", "data.utterances", "data.utterances"},
+    [METADATA_CHAIN] = {"metadata", "call first.match", "context.mark", "context.mark"},
+    [INTENT_CHAIN] = {"intent", "$skill:go", "data.intent.match_data", "data"},
+    [DIALOG_CHAIN] = {"dialog", "call voice.get_tts", "data.dialog", "data.sentence"},
+    [TTS_CHAIN] = {"tts", "call player.play", "data.sound", "data.sound"},
 };
 
-static Chain chain_of(Case *t)
+Chain chain_of(Case *t)
 {
     return ((const ChainCase *)case_row(t))->chain;
 }
@@ -79,10 +72,14 @@ static bool is_in_audio_service(Chain chain)
     return chain == DIALOG_CHAIN || chain == TTS_CHAIN;
 }
 
-Chain take_chain(Case *t)
+static const char *callee_of(Case *t, const char *transformer)
+{
+    return text(t, "%s-%s.transform", kinds[chain_of(t)].type, transformer);
+}
+
+const char *prepare_chain(Case *t)
 {
     Chain chain = chain_of(t);
-    let(t, "chain", kinds[chain].type);
     if (chain == AUDIO_CHAIN) {
         take_microphone(t);
         always_answer(t, "stt.transcribe", J([["$word", 1.0]]));
@@ -94,7 +91,7 @@ Chain take_chain(Case *t)
             t, "first.match",
             match_of(t, "$skill:go", J({"match_data": {"mark": "$word"}, "utterance": "$word_said"})));
     }
-    return chain;
+    return kinds[chain].type;
 }
 
 Pass *start_pass(Case *t, const char *data, const char *context)
@@ -114,9 +111,9 @@ Pass *start_pass(Case *t, const char *data, const char *context)
     return pass;
 }
 
-Call *reach(Case *t, Pass *pass, const char *transformer)
+Call *given_transformer(Case *t, Pass *pass, const char *transformer)
 {
-    const char *callee = text(t, "${chain}-%s.transform", transformer);
+    const char *callee = callee_of(t, transformer);
     if (chain_of(t) != AUDIO_CHAIN || pass->dictated)
         return given_call(t, callee);
     pass->dictated = true;
@@ -164,43 +161,43 @@ Pass *finish_pass(Case *t, Pass *pass)
 
 Pass *run_pass(Case *t, const char *session)
 {
-    Pass *pass = finish_pass(t, start_pass(t, NULL, text(t, "{\"session\": %s}", session ?: "{}")));
-    given_that(t, "the lifecycle goes on past the chain", !pass->next_stage->missing, "missing");
+    Pass *pass = finish_pass(t, start_pass(t, NULL, nested(t, "session", session)));
+    given_match(t, "the lifecycle goes on past the chain", pass->next_stage, J({}));
     return pass;
 }
 
 const char *transformers_run(Case *t, const Pass *pass)
 {
     const char *names = NULL;
-    EACH_FRAME (call, all_frames(t, pass->scope, "call ${chain}-*.transform")) {
+    EACH_FRAME (call, all_frames(t, pass->scope, text(t, "call %s", callee_of(t, "*")))) {
         const char *name = strchr(call->type, '-') + 1;
         names = text(t, "%s%s%.*s", names ?: "", names ? " " : "", (int)strcspn(name, "."), name);
     }
     return names ?: "none";
 }
 
-void expect_run(Case *t, const char *label, const Pass *pass, const char *transformers)
-{
-    const char *seen = transformers_run(t, pass);
-    expect_that(t, label, g_str_equal(seen, transformers), seen);
-}
-
 const Frame *call_of(Case *t, const Pass *pass, const char *transformer)
 {
-    return first_frame(t, pass->scope, text(t, "call ${chain}-%s.transform", transformer));
+    return first_frame(t, pass->scope, text(t, "call %s", callee_of(t, transformer)));
 }
 
 const char *output_of(Case *t, const char *word, const char *changes)
 {
     Chain chain = chain_of(t);
-    let(t, "new", chain == TTS_CHAIN ? make_clip(t, word) : expand(t, word));
-    let(t, "changes", parse(t, changes ?: "{}"));
-    return dump(t, parse(t, kinds[chain].output));
+    const char *artifact = chain == TTS_CHAIN ? make_clip(t, word) : expand(t, word);
+    if (chain == INTENT_CHAIN)
+        return fill(t, PY(load("dataclasses:replace")(intent, match_data={"mark": $1})), artifact);
+    /* The last two chains replace the context, so the changes are laid over the old one. */
+    const char *output = chain == AUDIO_CHAIN       ? PY(($1.encode(), $2))
+                         : chain == UTTERANCE_CHAIN ? PY(([$1], $2))
+                         : chain == METADATA_CHAIN  ? PY(dict($2, mark=$1))
+                                                    : PY(($1, dict(context, **$2)));
+    return fill(t, output, artifact, parse(t, changes));
 }
 
 void always_return(Case *t, const char *transformer, const char *output)
 {
-    always_answer(t, text(t, "${chain}-%s.transform", transformer), output);
+    always_answer(t, callee_of(t, transformer), output);
 }
 
 void expect_artifact(Case *t, const char *label, const Frame *frame, const char *word)
@@ -212,14 +209,9 @@ void expect_artifact(Case *t, const char *label, const Frame *frame, const char 
     /* The slots of a dispatch are under `slots`, or in older releases beside its other fields. */
     if (json_is_object(artifact))
         artifact = json_at(artifact, "slots.mark") ?: json_at(artifact, "mark");
-    let(t, "wanted", expand(t, word));
-    bool holds = matches(t, artifact, J({"@either": ["$wanted", {"@has": "$wanted"}]}));
-    const char *seen = chain == AUDIO_CHAIN ? "other audio" : dump(t, artifact);
-    expect_that(t, label, holds, frame->missing ? "missing" : seen);
-}
-
-void write_session(Case *t, Call *call, const char *field, const char *value)
-{
-    run_python(t, call,
-               text(t, "{\"@call\": \"context.session.__setitem__\", \"args\": [\"%s\", %s]}", field, value));
+    const char *wanted = fill(t, J({"@either": [$1, {"@has": $1}]}), expand(t, word));
+    if (chain != AUDIO_CHAIN || frame->missing)
+        expect_value(t, label, artifact, wanted);
+    else /* how many chunks it holds varies */
+        expect_text(t, label, matches(t, artifact, wanted) ? expand(t, word) : "other audio", word);
 }

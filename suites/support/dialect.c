@@ -36,9 +36,8 @@ static bool takes_utterances_on(Case *t, const char *topic)
 
 static const char *find_entry_topic(Case *t)
 {
-    return takes_utterances_on(t, ENTRY) || !takes_utterances_on(t, legacy_topic(t, ENTRY))
-               ? ENTRY
-               : legacy_topic(t, ENTRY);
+    const char *legacy = legacy_topic(t, ENTRY);
+    return !takes_utterances_on(t, ENTRY) && takes_utterances_on(t, legacy) ? legacy : ENTRY;
 }
 
 const char *entry_topic(Case *t)

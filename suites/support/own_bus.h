@@ -3,6 +3,6 @@
 
 #include "support/suite.h"
 
-/* Binds the plugin that the host keeps under this name to a new bus, kept as `own_bus`. `lesson` (may be
- * NULL) is the topic and payload of a message that it then hears, as a JSON list. */
+/* Binds the Python variable `plugin` to a new bus, `own_bus`. `lesson` (may be NULL) is a message that it
+ * then hears: J([TOPIC, PAYLOAD]). */
 void bind_to_own_bus(Case *t, const char *plugin, const char *lesson);

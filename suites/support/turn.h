@@ -21,7 +21,7 @@ void claim(Case *t, Call *call, const char *dispatch_topic);
  * skill_id, utterance and updated_session (see `edited_session`). */
 void claim_with(Case *t, Call *call, const char *dispatch_topic, const char *fields);
 
-/* An expression for a Match, for `answer` and `always_answer`. */
+/* That Match as a Python expression, for `always_answer`. It works only in a `match` call. */
 const char *match_of(Case *t, const char *dispatch_topic, const char *fields);
 
 /* {"updated_session": ...}: a new Session, made of the call's own with `changes` in place of its members. */
