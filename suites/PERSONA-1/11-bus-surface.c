@@ -19,8 +19,8 @@ SUITE("PERSONA-1/11/transition-signals", .profile = &with_personas)
 
     Scope *later = watch(t);
     const char *other = J({"session_id": "$session2"});
-    given_text(t, "the client's persona answers",
-               talk_to_persona(t, SMALL_TALK, merged(t, other, WITH_MARIGOLD)).answerer, "marigold");
+    given_answerer(t, "the client's persona answers",
+                   talk_to_persona(t, SMALL_TALK, merged(t, other, WITH_MARIGOLD)), "marigold");
     talk_to_persona(t, SMALL_TALK, other);
     expect_none(t, "a client's summon and dismissal raise none", later, SIGNALS);
     Exchange query = talk_to_persona(t, ASK_ABOUT_WORD("horatio"), J({"session_id": "$session3"}));

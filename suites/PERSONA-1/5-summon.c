@@ -7,10 +7,10 @@ SUITE("PERSONA-1/5/self-summon", .profile = &with_personas)
                  J({"context": {"session": {"persona_id": "marigold"}}}));
     expect(t, "it is confirmed aloud", summon.turn, as_spoken(t, summon.turn, SPEAK));
     expect_persona_id(t, "the turn ends with it", summon, J("marigold"));
-    expect_text(t, "the persona takes the next utterance",
-                talk_to_persona(t, SMALL_TALK, summon.session).answerer, "marigold");
-    expect_text(t, "but not another session's",
-                talk_to_persona(t, SMALL_TALK, J({"session_id": "$session2"})).answerer, "nobody");
+    expect_answerer(t, "the persona takes the next utterance", talk_to_persona(t, SMALL_TALK, summon.session),
+                    "marigold");
+    expect_answerer(t, "but not another session's",
+                    talk_to_persona(t, SMALL_TALK, J({"session_id": "$session2"})), "nobody");
 }
 
 static const struct asker {
@@ -25,20 +25,20 @@ SUITE("PERSONA-1/5/one-off-query", .profile = &with_personas, CASES(askers))
 {
     const struct asker *asker = case_row(t);
     Exchange query = talk_to_persona(t, ASK_ABOUT_WORD("horatio"), asker->session);
-    expect_text(t, "the named persona answers", query.answerer, "horatio");
+    expect_answerer(t, "the named persona answers", query, "horatio");
     expect_match(t, "it gets the question", query.asked,
                  J({"data": {"said": {"@has": {"@contains": "$word"}}}}));
     expect_match(t, "its answer is spoken", first_frame(t, query.turn, as_spoken(t, query.turn, SPEAK)),
                  J({"data": {"utterance": "$word_reply"}}));
     expect_persona_id(t, "persona_id is as it was", query, asker->persona_id);
-    expect_text(t, "the next utterance goes where it would have",
-                talk_to_persona(t, SMALL_TALK, query.session).answerer, asker->next_answerer);
+    expect_answerer(t, "the next utterance goes where it would have",
+                    talk_to_persona(t, SMALL_TALK, query.session), asker->next_answerer);
 }
 
 SUITE("PERSONA-1/5/ask-unknown", .profile = &with_personas)
 {
-    given_text(t, "a known persona can be asked",
-               talk_to_persona(t, ASK_ABOUT_WORD("horatio"), NULL).answerer, "horatio");
+    given_answerer(t, "a known persona can be asked", talk_to_persona(t, ASK_ABOUT_WORD("horatio"), NULL),
+                   "horatio");
     Exchange query = talk_to_persona(t, ASK_ABOUT_WORD("xyzzy"), NULL);
     expect_none(t, "no persona answers in its place", query.turn, "call " SENTENCE);
     expect_persona_id(t, "none is summoned", query, J("@empty"));
@@ -46,15 +46,13 @@ SUITE("PERSONA-1/5/ask-unknown", .profile = &with_personas)
 
 SUITE("PERSONA-1/5/external-summon", .profile = &with_personas)
 {
-    expect_text(
-        t, "by the client",
-        talk_to_persona(t, SMALL_TALK, J({"persona_id": "horatio", "session_id": "$session2"})).answerer,
-        "horatio");
+    expect_answerer(t, "by the client",
+                    talk_to_persona(t, SMALL_TALK, J({"persona_id": "horatio", "session_id": "$session2"})),
+                    "horatio");
     Exchange summon = given_summoned(t, NULL);
-    expect_text(
-        t, "over a persona that was summoned aloud",
-        talk_to_persona(t, SMALL_TALK, merged(t, summon.session, J({"persona_id": "horatio"}))).answerer,
-        "horatio");
+    expect_answerer(t, "over a persona that was summoned aloud",
+                    talk_to_persona(t, SMALL_TALK, merged(t, summon.session, J({"persona_id": "horatio"}))),
+                    "horatio");
 }
 
 SUITE("PERSONA-1/5/unknown-id-kept", .profile = &with_personas)

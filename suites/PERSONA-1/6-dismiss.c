@@ -6,22 +6,22 @@ SUITE("PERSONA-1/6/self-release", .profile = &with_personas)
         expect_talk_ends(t, "the release is served", RELEASE_PERSONA, given_summoned(t, NULL).session);
     if (release.end->missing)
         return;
-    expect_text(t, "the plugin takes it, not the persona", release.answerer, "the plugin");
+    expect_answerer(t, "the plugin takes it, not the persona", release, "the plugin");
     expect_match(t, "the Match clears persona_id", release.dispatch,
                  J({"context": {"session": {"persona_id": "@empty"}}}));
     expect_persona_id(t, "the turn ends without it", release, J("@empty"));
-    expect_text(t, "the next utterance is declined", talk_to_persona(t, SMALL_TALK, release.session).answerer,
-                "nobody");
+    expect_answerer(t, "the next utterance is declined", talk_to_persona(t, SMALL_TALK, release.session),
+                    "nobody");
 }
 
 SUITE("PERSONA-1/6/client-dismissal", .profile = &with_personas)
 {
     const char *other = J({"session_id": "$session2"});
-    given_text(t, "the client's persona answers",
-               talk_to_persona(t, SMALL_TALK, merged(t, other, WITH_MARIGOLD)).answerer, "marigold");
-    expect_text(t, "one that the client summoned", talk_to_persona(t, SMALL_TALK, other).answerer, "nobody");
+    given_answerer(t, "the client's persona answers",
+                   talk_to_persona(t, SMALL_TALK, merged(t, other, WITH_MARIGOLD)), "marigold");
+    expect_answerer(t, "one that the client summoned", talk_to_persona(t, SMALL_TALK, other), "nobody");
     given_summoned(t, NULL);
-    expect_text(t, "one that was summoned aloud", talk_to_persona(t, SMALL_TALK, NULL).answerer, "nobody");
+    expect_answerer(t, "one that was summoned aloud", talk_to_persona(t, SMALL_TALK, NULL), "nobody");
 }
 
 static const char default_session[] = J({"session_id": "default"});
@@ -35,15 +35,14 @@ static void release_default_session(Case *t, G_GNUC_UNUSED void *data)
 SUITE("PERSONA-1/6/default-session", .profile = &with_personas, .alone = true)
 {
     defer(t, release_default_session, NULL);
-    given_text(t, "the persona is active",
-               talk_to_persona(t, SMALL_TALK, merged(t, default_session, WITH_MARIGOLD)).answerer,
-               "marigold");
-    expect_text(t, "omitting persona_id dismisses nothing",
-                talk_to_persona(t, SMALL_TALK, default_session).answerer, "marigold");
-    given_text(t, "the release is claimed",
-               talk_to_persona(t, RELEASE_PERSONA, merged(t, default_session, WITH_MARIGOLD)).answerer,
-               "the plugin");
-    expect_text(t, "a release does", talk_to_persona(t, SMALL_TALK, default_session).answerer, "nobody");
+    given_answerer(t, "the persona is active",
+                   talk_to_persona(t, SMALL_TALK, merged(t, default_session, WITH_MARIGOLD)), "marigold");
+    expect_answerer(t, "omitting persona_id dismisses nothing",
+                    talk_to_persona(t, SMALL_TALK, default_session), "marigold");
+    given_answerer(t, "the release is claimed",
+                   talk_to_persona(t, RELEASE_PERSONA, merged(t, default_session, WITH_MARIGOLD)),
+                   "the plugin");
+    expect_answerer(t, "a release does", talk_to_persona(t, SMALL_TALK, default_session), "nobody");
 }
 
 /* A held sentence keeps one of core's threads, so the case runs alone. */
@@ -60,9 +59,9 @@ SUITE("PERSONA-1/6/generation-ceases", .profile = &with_personas, .alone = true)
 SUITE("PERSONA-1/6/history-kept", .profile = &with_personas)
 {
     Exchange earlier = talk_to_persona(t, "$word4 $word5 $word6", given_summoned(t, NULL).session);
-    given_text(t, "the persona answers", earlier.answerer, "marigold");
+    given_answerer(t, "the persona answers", earlier, "marigold");
     Exchange release = talk_to_persona(t, RELEASE_PERSONA, earlier.session);
-    given_text(t, "the release is claimed", release.answerer, "the plugin");
+    given_answerer(t, "the release is claimed", release, "the plugin");
     Exchange later = talk_to_persona(t, SMALL_TALK, given_summoned(t, release.session).session);
     expect_match(
         t, "the engine is given the earlier exchange", later.asked,

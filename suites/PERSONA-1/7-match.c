@@ -13,24 +13,24 @@ SUITE("PERSONA-1/7.1/commands-first", .profile = &with_personas, CASES(states))
 {
     const struct state *state = case_row(t);
     Exchange list = talk_to_persona(t, LIST_PERSONAS, state->session);
-    expect_text(t, "list is a command", list.answerer, "the plugin");
+    expect_answerer(t, "list is a command", list, "the plugin");
     expect_persona_id(t, "list changes nothing", list, state->persona_id);
     Exchange check = talk_to_persona(t, CHECK_PERSONA, state->session);
-    expect_text(t, "check is a command", check.answerer, "the plugin");
+    expect_answerer(t, "check is a command", check, "the plugin");
     expect_persona_id(t, "check changes nothing", check, state->persona_id);
     Exchange summon = talk_to_persona(t, SUMMON_MARIGOLD, state->session);
-    expect_text(t, "summon is a command", summon.answerer, "the plugin");
+    expect_answerer(t, "summon is a command", summon, "the plugin");
     expect_persona_id(t, "summon sets the persona", summon, J("marigold"));
 
     /* Each has a session of its own, since the plugin may remember the summon. */
     Exchange query = talk_to_persona(t, ASK_ABOUT_WORD("quentin"),
                                      merged(t, state->session, J({"session_id": "$session2"})));
-    expect_text(t, "ask is a command", query.answerer, "quentin");
+    expect_answerer(t, "ask is a command", query, "quentin");
     expect_persona_id(t, "ask changes nothing", query, state->persona_id);
     /* This wording shares no word with the other commands, so no guess can take it for one. */
     Exchange release =
         talk_to_persona(t, "go dormant", merged(t, state->session, J({"session_id": "$session3"})));
-    expect_text(t, "release is a command", release.answerer, "the plugin");
+    expect_answerer(t, "release is a command", release, "the plugin");
     expect_persona_id(t, "release leaves no persona", release, J("@empty"));
 }
 
@@ -57,28 +57,24 @@ SUITE("PERSONA-1/7.1/commands-are-intents", .profile = &with_personas)
 
 SUITE("PERSONA-1/7.1/unsupported-declined", .profile = &with_personas)
 {
-    given_text(t, "a known persona answers", talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD).answerer,
-               "marigold");
-    expect_text(t, "an unknown id", talk_to_persona(t, SMALL_TALK, J({"persona_id": "xyzzy"})).answerer,
-                "nobody");
-    expect_text(t, "an id that resembles a known one",
-                talk_to_persona(t, SMALL_TALK, J({"persona_id": "marigold-two"})).answerer, "nobody");
-    expect_text(t, "an id that differs from one in case only",
-                talk_to_persona(t, SMALL_TALK, J({"persona_id": "Marigold"})).answerer, "nobody");
+    given_answerer(t, "a known persona answers", talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD), "marigold");
+    expect_answerer(t, "an unknown id", talk_to_persona(t, SMALL_TALK, J({"persona_id": "xyzzy"})), "nobody");
+    expect_answerer(t, "an id that resembles a known one",
+                    talk_to_persona(t, SMALL_TALK, J({"persona_id": "marigold-two"})), "nobody");
+    expect_answerer(t, "an id that differs from one in case only",
+                    talk_to_persona(t, SMALL_TALK, J({"persona_id": "Marigold"})), "nobody");
 }
 
 /* Section 5 has an unknown id fall to this stage; 7.1, 9, 10 and 12 all have the stage decline it. */
 SUITE("PERSONA-1/7.1/fallback-stage", .profile = &with_personas)
 {
     Exchange unclaimed = talk_to_persona(t, SMALL_TALK, AT_FALLBACK_STAGE);
-    expect_text(t, "it claims with no persona active", unclaimed.answerer, "quentin");
-    expect_text(t, "it claims for a persona of its own",
-                talk_to_persona(t, SMALL_TALK, merged(t, AT_FALLBACK_STAGE, WITH_MARIGOLD)).answerer,
-                "marigold");
-    expect_text(
-        t, "it declines for any other",
-        talk_to_persona(t, SMALL_TALK, merged(t, AT_FALLBACK_STAGE, J({"persona_id": "xyzzy"}))).answerer,
-        "nobody");
+    expect_answerer(t, "it claims with no persona active", unclaimed, "quentin");
+    expect_answerer(t, "it claims for a persona of its own",
+                    talk_to_persona(t, SMALL_TALK, merged(t, AT_FALLBACK_STAGE, WITH_MARIGOLD)), "marigold");
+    expect_answerer(t, "it declines for any other",
+                    talk_to_persona(t, SMALL_TALK, merged(t, AT_FALLBACK_STAGE, J({"persona_id": "xyzzy"}))),
+                    "nobody");
 }
 
 /* All are in English and of some length, since a gate on language or length is allowed. */
@@ -91,8 +87,7 @@ SUITE("PERSONA-1/7.2/claims-everything", .profile = &with_personas, .smoke = tru
         {"a statement", "my $word was green yesterday"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(utterances); i++)
-        expect_text(t, utterances[i][0], talk_to_persona(t, utterances[i][1], WITH_MARIGOLD).answerer,
-                    "marigold");
+        expect_answerer(t, utterances[i][0], talk_to_persona(t, utterances[i][1], WITH_MARIGOLD), "marigold");
 }
 
 SUITE("PERSONA-1/7.3/generation-deferred", .profile = &with_personas, .alone = true)
@@ -112,7 +107,7 @@ SUITE("PERSONA-1/7.4/own-pipeline-id", .profile = &with_personas)
                  J({"data": {"skill_id": "ovos-persona-pipeline-plugin"}}));
     expect_match(t, "the dispatch topic", exchange.dispatch,
                  J({"type": {"@regex": "^ovos-persona-pipeline-plugin:[^:]+$"}}));
-    expect_text(t, "the plugin handles its dispatch", exchange.answerer, "marigold");
+    expect_answerer(t, "the plugin handles its dispatch", exchange, "marigold");
 }
 
 SUITE("PERSONA-1/7.4/lang-and-utterance", .profile = &with_personas)

@@ -48,7 +48,7 @@ SUITE("PERSONA-1/8.3/prompt-listens", .profile = &with_personas)
 SUITE("PERSONA-1/8.3/converse-dispatch", .profile = &with_personas, .seconds = 3)
 {
     Exchange earlier = talk_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
-    given_text(t, "the persona answers", earlier.answerer, "marigold");
+    given_answerer(t, "the persona answers", earlier, "marigold");
     Scope *follow_up =
         emit(t, PERSONA_PLUGIN ":converse", J({"utterance": "$word4", "lang": "en-US", "slots": {}}),
              nested(t, "session", earlier.session));
@@ -70,7 +70,7 @@ SUITE("PERSONA-1/8.4/summary-in-session", .profile = &with_personas)
 {
     Exchange summon = given_summoned(t, NULL);
     Exchange chat = talk_to_persona(t, SMALL_TALK, summon.session);
-    given_text(t, "the persona answers", chat.answerer, "marigold");
+    given_answerer(t, "the persona answers", chat, "marigold");
     bool same = json_same(apart_from_handlers(t, summon), apart_from_handlers(t, chat));
     expect_text(t, "the exchange leaves a trace in the session", same ? "no field changed" : "a change",
                 "a change");

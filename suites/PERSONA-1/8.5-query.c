@@ -21,10 +21,9 @@ static const char *find_interface(Case *t)
 /* The interface is optional. The control shows that the plugin is there to have one. */
 static void require_interface(Case *t)
 {
-    given_text(
-        t, "the plugin is loaded",
-        talk_to_persona(t, SMALL_TALK, J({"persona_id": "quentin", "session_id": "$session2"})).answerer,
-        "quentin");
+    given_answerer(t, "the plugin is loaded",
+                   talk_to_persona(t, SMALL_TALK, J({"persona_id": "quentin", "session_id": "$session2"})),
+                   "quentin");
     if (g_str_equal(once(t, "whether personas take queries", find_interface), "no"))
         absent(t, "the persona plugin does not take ovos.persona.query");
 }
@@ -84,12 +83,12 @@ SUITE("PERSONA-1/8.5/state-untouched", .profile = &with_personas)
     expect_match(t, "the reply has no persona where there was none",
                  await_frame(t, query_persona(t, sound_query, NULL), ANSWER),
                  J({"context": {"session": {"persona_id": "@empty"}}}));
-    expect_text(t, "nor does the next turn", talk_to_persona(t, SMALL_TALK, NULL).answerer, "nobody");
+    expect_answerer(t, "nor does the next turn", talk_to_persona(t, SMALL_TALK, NULL), "nobody");
 
     const Frame *reply =
         await_frame(t, query_persona(t, sound_query, given_summoned(t, NULL).session), ANSWER);
     expect_match(t, "the reply keeps the active persona", reply,
                  J({"context": {"session": {"persona_id": "marigold"}}}));
-    expect_text(t, "so does the next turn", talk_to_persona(t, SMALL_TALK, session_of(t, reply)).answerer,
-                "marigold");
+    expect_answerer(t, "so does the next turn", talk_to_persona(t, SMALL_TALK, session_of(t, reply)),
+                    "marigold");
 }

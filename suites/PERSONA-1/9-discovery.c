@@ -29,8 +29,8 @@ SUITE("PERSONA-1/8.7/tags", .profile = &with_personas)
 
 SUITE("PERSONA-1/9/fallback-id-listed", .profile = &with_personas)
 {
-    given_text(t, "there is a fallback stage", talk_to_persona(t, SMALL_TALK, AT_FALLBACK_STAGE).answerer,
-               "quentin");
+    given_answerer(t, "there is a fallback stage", talk_to_persona(t, SMALL_TALK, AT_FALLBACK_STAGE),
+                   "quentin");
     expect_match(t, "the list names it", given_list(t), J({"data": {"fallback_pipeline_id": "@text"}}));
 }
 
@@ -44,7 +44,7 @@ SUITE("PERSONA-1/9/deregistration", .profile = &with_personas, .alone = true)
 {
     const char *with_horatio = J({"persona_id": "horatio"});
     Exchange before = talk_to_persona(t, SMALL_TALK, with_horatio);
-    given_text(t, "the persona is in use", before.answerer, "horatio");
+    given_answerer(t, "the persona is in use", before, "horatio");
     given_list(t);
     defer(t, register_horatio, NULL);
     emit(t, "ovos.persona.deregister", with_horatio, NULL);
@@ -58,9 +58,9 @@ SUITE("PERSONA-1/9/deregistration", .profile = &with_personas, .alone = true)
         absent(t, "the persona plugin does not take ovos.persona.deregister");
     expect_match(t, "it leaves the list", list,
                  J({"data": {"personas": {"@not": {"@has": {"persona_id": "horatio"}}}}}));
-    expect_text(t, "a new session is declined", newcomer.answerer, "nobody");
+    expect_answerer(t, "a new session is declined", newcomer, "nobody");
     Exchange summon = talk_to_persona(t, "connect me to horatio", J({"session_id": "$session3"}));
     expect_persona_id(t, "a summon is refused", summon, J("@empty"));
-    expect_text(t, "the old session is still served", talk_to_persona(t, SMALL_TALK, before.session).answerer,
-                "horatio");
+    expect_answerer(t, "the old session is still served", talk_to_persona(t, SMALL_TALK, before.session),
+                    "horatio");
 }

@@ -56,6 +56,9 @@ Exchange expect_talk_ends(Case *t, const char *label, const char *utterance, con
 /* A summon of marigold, as a control. */
 Exchange given_summoned(Case *t, const char *session);
 
+#define given_answerer(t, label, exchange, who) given_text(t, label, (exchange).answerer, who)
+#define expect_answerer(t, label, exchange, who) expect_text(t, label, (exchange).answerer, who)
+
 /* Holds the persona_id of the session at the turn's end against a pattern. */
 void expect_persona_id(Case *t, const char *label, Exchange exchange, const char *pattern);
 

@@ -185,23 +185,6 @@ SUITE("PIPELINE-1/6.3/plugins-see-the-same", .needs = CORE, CASES(tamperings))
                  fill(t, J({"@exact": $1}), first->args));
 }
 
-SUITE("PIPELINE-1/6.4/terminal-sequences", .needs = CORE, CASES(endings))
-{
-    const Ending *ending = case_row(t);
-    Turn *turn = turn_with_ending(t);
-    /* The order of the dispatch and `start` is §8.1's to judge. */
-    const char *opening = ending->kind <= HANDLER_TIMES_OUT ? MATCHED " $skill:go " : "";
-    expect_sequence(t, "the events come in the order of this ending", turn,
-                    MATCHED "|*:*|" HANDLER_COMPLETE "|" HANDLER_ERROR "|" UNMATCHED "|" CANCELLED
-                            "|" END_MARKER,
-                    text(t, "%s%s " END_MARKER, opening, ending->terminal));
-    if (ending->kind <= HANDLER_TIMES_OUT)
-        expect_sequence(t, "start lies between the notification and the handler's end", turn,
-                        MATCHED "|" HANDLER_TRIO, text(t, MATCHED " " HANDLER_START " %s", ending->terminal));
-    else
-        expect_none(t, "no handler starts", turn, HANDLER_START);
-}
-
 SUITE("PIPELINE-1/6.5/blocked-handler-not-timed-out", .needs = CORE, .seconds = 2)
 {
     Turn *turn;

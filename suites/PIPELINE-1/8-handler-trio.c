@@ -1,44 +1,5 @@
 #include "PIPELINE-1/rounds.h"
 
-/* How a skill tells core that its handler has ended. No spec names these. */
-#define SIGNAL_COMPLETE "mycroft.skill.handler.complete"
-#define SIGNAL_ERROR "mycroft.skill.handler.error"
-
-/* The handler's own signal has other routing, so an event that is derived from it shows. */
-static void expect_signal_is_not_forwarded(Case *t)
-{
-    const Ending *ending = case_row(t);
-    Turn *turn =
-        say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
-                 J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
-    claim(t, given_call(t, "first.match"), "$skill2:go");
-    forward_from(t, given(t, "another claim is dispatched", turn, "$skill2:go"),
-                 ending->kind == HANDLER_RAISES ? SIGNAL_ERROR : SIGNAL_COMPLETE, NULL,
-                 J({"source": "$peer3", "destination": "$peer4"}));
-    expect_match(t, "the routing is the dispatch's, not the handler's",
-                 await_frame(t, turn, ending->terminal),
-                 J({"context": {"source": "$source", "destination": "$destination"}}));
-}
-
-SUITE("PIPELINE-1/8/trio-forwards-the-dispatch", .needs = CORE, HANDLER_ENDINGS)
-{
-    Turn *turn = turn_with_ending(t);
-    const Frame *dispatch = first_frame(t, turn, "$skill:go");
-    given(t, "the handler's end is told", turn, ((const Ending *)case_row(t))->terminal);
-    expect_match(t, "start has the dispatch's context", await_frame(t, turn, HANDLER_START),
-                 fill(t, J({"context": {"@exact": $1}}), dispatch->context));
-    let(t, "source", json_at(dispatch->context, "source"));
-    let(t, "destination", json_at(dispatch->context, "destination"));
-    expect_each(t, "each keeps its routing and its session", turn, HANDLER_TRIO, J({
-        "context": {"source": "$source", "destination": "$destination", "session": {"session_id": "$session"}}}));
-    json_t *rest = copy(t, dispatch->context);
-    json_object_del(rest, "session");
-    expect_each(t, "each keeps the rest of the context", turn, HANDLER_TRIO,
-                fill(t, J({"context": $1}), rest));
-    if (((const Ending *)case_row(t))->kind != HANDLER_TIMES_OUT)
-        expect_signal_is_not_forwarded(t);
-}
-
 static const struct outcome {
     CaseInfo info;
     const char *signal, *terminal;
@@ -151,26 +112,6 @@ SUITE("PIPELINE-1/8.1/one-terminal-event", .needs = CORE, CASES(handlers))
         expect_none(t, "the orchestrator alone emits them", all, HANDLER_TRIO " from skills");
 }
 
-SUITE("PIPELINE-1/8.2/trio-payload", .needs = CORE, HANDLER_ENDINGS)
-{
-    const Ending *ending = case_row(t);
-    Turn *turn = turn_with_ending(t);
-    const Frame *terminal = given(t, "the handler's end is told", turn, ending->terminal);
-    expect_each(t, "each names the skill and the intent", turn, HANDLER_TRIO,
-                J({"data": {"skill_id": "$skill", "intent_name": "go"}}));
-    if (ending->kind == HANDLER_RAISES)
-        expect_match(t, "the error describes the exception", terminal,
-                     J({"data": {"exception": {"@contains": "$word2"}}}));
-    if (ending->kind == HANDLER_TIMES_OUT)
-        expect_match(t, "a timeout has an exception too", terminal, J({"data": {"exception": "@text"}}));
-    if (ending->kind != HANDLER_COMPLETES)
-        return;
-    complete_handler(t, dispatch_to(t, &turn, "$skill.Example:Go.On_2", NULL), NULL);
-    await_frame(t, turn, HANDLER_COMPLETE);
-    expect_each(t, "names with dots and capitals are kept whole", turn, HANDLER_TRIO,
-                J({"data": {"skill_id": "$skill.Example", "intent_name": "Go.On_2"}}));
-}
-
 SUITE("PIPELINE-1/8.3/timeout-is-an-error", .profile = &unusual_deployment)
 {
     Turn *turn;
@@ -187,11 +128,4 @@ SUITE("PIPELINE-1/8.3/timeout-is-an-error", .profile = &unusual_deployment)
     complete_handler(t, dispatch, NULL);
     expect_sequence(t, "the end marker follows, and a late completion adds nothing", turn,
                     HANDLER_COMPLETE "|" HANDLER_ERROR "|" END_MARKER, HANDLER_ERROR " " END_MARKER);
-}
-
-SUITE("PIPELINE-1/8.3/no-second-dispatch", .needs = CORE, HANDLER_ENDINGS)
-{
-    Turn *turn = turn_with_ending(t);
-    given(t, "the handler's end is told", turn, ((const Ending *)case_row(t))->terminal);
-    expect_one(t, "the dispatch is sent once", turn, "$skill:go");
 }

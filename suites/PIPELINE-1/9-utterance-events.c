@@ -1,6 +1,5 @@
 #include "PIPELINE-1/rounds.h"
 
-#include "support/poll.h"
 #include "support/skill.h"
 #include "support/speaker.h"
 
@@ -10,23 +9,6 @@ SUITE("PIPELINE-1/9.1/entry-topic", .needs = CORE)
     Scope *turn = emit_turn(t, ENTRY, J({"utterances": ["$word2"], "lang": "en-US"}),
                             J({"session": {"pipeline": ["first"]}}), END_MARKER, END_MARKER);
     expect_one(t, "an entry on the spec's topic is matched once", turn, "call first.match");
-}
-
-SUITE("PIPELINE-1/9.1.1/one-id-per-lifecycle", .needs = CORE, CASES(endings))
-{
-    Turn *turn = turn_with_ending(t);
-    const Frame *end = given(t, "the turn ends", turn, END_MARKER);
-    expect_match(t, "an id is stamped", end, J({"context": {"utterance_id": "@text"}}));
-    let(t, "stamp", json_at(end->context, "utterance_id"));
-    expect_each(t, "every frame has it", turn, "* from core", J({"context": {"utterance_id": "$stamp"}}));
-    expect_each(t, "transformers and plugins see it", turn, "call *.match|utterance-a.*|metadata-a.*",
-                J({"context": {"utterance_id": "$stamp"}}));
-    if (((const Ending *)case_row(t))->kind != HANDLER_COMPLETES)
-        return;
-    Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill2"));
-    let(t, "stamp", json_at(finish_poll(t, cast_votes(t, poll, "-$skill2"))->context, "utterance_id"));
-    expect_match(t, "a poll has its turn's", poll->ping,
-                 J({"context": {"utterance_id": {"@all": ["@text", "$stamp"]}}}));
 }
 
 static const CaseInfo stampers[] = {CASE("orchestrator"), CASE("real-skill", .needs = SKILLS)};

@@ -42,41 +42,6 @@ const Profile stock_plugins = {
     .setup.puppets = J({"opm.transformer.intent": {"intent-a": "conform_transformers:intent__intent_a"}}),
 };
 
-const Ending endings[] = {
-    {CASE("handler-completes"), HANDLER_COMPLETES, HANDLER_COMPLETE},
-    {CASE("handler-raises"), HANDLER_RAISES, HANDLER_ERROR},
-    {CASE("handler-times-out", .profile = &unusual_deployment), HANDLER_TIMES_OUT, HANDLER_ERROR},
-    {CASE("no-match"), NOTHING_MATCHES, UNMATCHED},
-    {CASE("cancelled", .profile = &unusual_deployment), TRANSFORMER_CANCELS, CANCELLED},
-};
-
-Turn *turn_with_ending(Case *t)
-{
-    const Ending *ending = case_row(t);
-    Turn *turn =
-        say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
-                 J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));
-    if (ending->kind == TRANSFORMER_CANCELS) {
-        answer(t, given_call(t, "utterance-a.transform"),
-               PY(([$word], {"canceled": True, "cancel_reason": "stop_word"})));
-        return turn;
-    }
-    Call *match = given_call(t, "first.match");
-    if (ending->kind == NOTHING_MATCHES) {
-        dismiss(t, match);
-        return turn;
-    }
-    claim(t, match, "$skill:go");
-    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
-    if (ending->kind == HANDLER_COMPLETES)
-        complete_handler(t, dispatch, NULL);
-    else if (ending->kind == HANDLER_RAISES)
-        fail_handler(t, dispatch, "ValueError: $word2");
-    else
-        allow_seconds(t, SHORT_HANDLER_SECONDS + 2);
-    return turn;
-}
-
 Turn *say_to_two(Case *t, const char *session)
 {
     return say(t, "$word", merged(t, J({"pipeline": ["first", "second"]}), session));

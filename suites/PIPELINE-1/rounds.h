@@ -5,6 +5,10 @@
 
 #define HANDLER_TRIO HANDLER_START "|" HANDLER_COMPLETE "|" HANDLER_ERROR
 
+/* How a skill tells core that its handler has ended. No spec names these. */
+#define SIGNAL_COMPLETE "mycroft.skill.handler.complete"
+#define SIGNAL_ERROR "mycroft.skill.handler.error"
+
 /* A deployment in which nothing is at its default. It speaks pt-PT, gives a handler 1 s, denies the skill
  * `denied-skill` and the intent `some-skill:denied`, and logs at DEBUG. Beside the transformers of
  * with_transformers it has the pipeline puppets `short-timeout` (0.5 s), `faulty`,
@@ -16,27 +20,6 @@ extern const Profile unusual_deployment;
 /* Every pipeline plugin of the lock, the intent transformer `intent-a`, and no default denial. It speaks
  * et-EE, for which the plugins have no intents of their own to train at boot. */
 extern const Profile stock_plugins;
-
-typedef enum {
-    HANDLER_COMPLETES,
-    HANDLER_RAISES,
-    HANDLER_TIMES_OUT,
-    NOTHING_MATCHES,
-    TRANSFORMER_CANCELS,
-} EndingKind;
-
-typedef struct {
-    CaseInfo info;
-    EndingKind kind;
-    const char *terminal; /* the event that tells of it */
-} Ending;
-
-/* By kind: the first three have a dispatch. */
-extern const Ending endings[5];
-#define HANDLER_ENDINGS .table = endings, .table_rows = HANDLER_TIMES_OUT + 1, .row_size = sizeof(Ending)
-
-/* Drives a turn, from $peer to $peer2 and dispatched as "$skill:go" if at all, down the case's Ending. */
-Turn *turn_with_ending(Case *t);
 
 /* A turn through `first` and `second`. */
 Turn *say_to_two(Case *t, const char *session);

@@ -231,9 +231,11 @@ SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
 {
     const Frame *result = given_it_acts(t);
     let(t, "own_name", run_python(t, host(t), PY(plugin.name)));
-    json_t *entries = takes_a_match(t) ? json_at(result->data, "value.updated_session.intent_context")
-                                       : json_at(context_after(t, result), "session.intent_context");
-    json_t *keys = parse(t, J([]));
+    json_t *entries = parse(t, J({})), *keys = parse(t, J([]));
+    const json_t *returned = json_at(result->data, "value");
+    json_object_update(entries, json_at(returned, "updated_session.intent_context"));
+    json_object_update(entries, json_at(last_of(returned), "session.intent_context"));
+    json_object_update(entries, json_at(run_python(t, host(t), PY(context)), "session.intent_context"));
     EACH_MEMBER (key, value, entries)
         json_array_append_new(keys, json_string(key));
     const char *owners = takes_a_match(t) ? "$own_name|$entry_point|$skill" : "$own_name|$entry_point";
