@@ -92,9 +92,9 @@ static void expect_evicted(Case *t, const char *label, const Frame *dispatch, in
 
 SUITE("CONVERSE-1/2.1/list-is-bounded", .needs = CORE)
 {
-    const char *cut = fill(t, J({"@length": {"@between": [1, $1]}}), LONG_LIST);
-    expect_match(t, "a long list is cut", dispatch_newcomer(t, numbered_list(t, LONG_LIST)),
-                 nested(t, "context.session.converse_handlers", cut));
+    const Frame *dispatch = dispatch_newcomer(t, numbered_list(t, LONG_LIST));
+    size_t length = json_array_size(json_at(dispatch->context, "session.converse_handlers"));
+    expect_value(t, "a long list is cut", length, fill(t, J({"@between": [1, $1]}), LONG_LIST));
 }
 
 SUITE("CONVERSE-1/2.1/cap-drops-the-tail", .needs = CORE)

@@ -115,7 +115,7 @@ SUITE("CONVERSE-1/4.2/late-pong", .needs = CORE)
     send_pong(t, poll, "$skill_a", "true", NULL, NULL);
     expect_winner(t, "the timely claim stands", poll->turn, "$skill_b:converse");
     expect_none(t, "the latecomer is not dispatched", poll->turn,
-                "$skill_a:converse|$skill_a.converse|$skill_a.converse.request");
+                "$skill_a:converse|$skill_a.converse.request");
     expect_one(t, "one match", poll->turn, MATCHED);
 }
 

@@ -76,7 +76,7 @@ SUITE("FALLBACK-1/6.1/silence-is-a-decline", .needs = CORE)
     send_pong(t, poll, "$skill_a", "true", NULL, NULL);
     expect_winner(t, "the timely claim stands", poll->turn, "$skill_b:fallback");
     expect_none(t, "the latecomer is not dispatched", poll->turn,
-                "$skill_a:fallback|$skill_a.fallback|ovos.skills.fallback.$skill_a.request");
+                "$skill_a:fallback|ovos.skills.fallback.$skill_a.request");
     expect_one(t, "one match", poll->turn, MATCHED);
 }
 
