@@ -1,17 +1,16 @@
 #include "support/satellites.h"
 
-static const json_t *source_for(Case *t, const char *satellite, const char *context)
-{
-    return json_at(note_from(t, satellite, context)->context, "source");
-}
+#define HAS_SOURCE J({"context": {"source": "@text"}})
 
 static void expect_usable_source(Case *t, const char *context)
 {
-    const json_t *source = source_for(t, "kitchen", context);
-    expect_value(t, "the message has a source", source, J("@text"));
-    expect_value(t, "the next one has the same", source_for(t, "kitchen", context), dump(t, source));
+    const Frame *note = note_from(t, "kitchen", context);
+    const json_t *source = json_at(note->context, "source");
+    expect_match(t, "the message has a source", note, HAS_SOURCE);
+    expect_match(t, "the next one has the same", note_from(t, "kitchen", context),
+                 nested(t, "context.source", dump(t, source)));
     if (source)
-        expect(t, "it leads back to the participant", note_to(t, dump(t, source), NULL, NULL),
+        expect(t, "it leads back to the participant", note_to(t, source, NULL, NULL),
                "call kitchen.received");
 }
 
@@ -23,8 +22,8 @@ SUITE("BRIDGE-1/3.1/source-stamped", .profile = &bridged)
 SUITE("BRIDGE-1/3.1/source-generated", .profile = &bridged)
 {
     expect_usable_source(t, NULL);
-    expect_value(t, "an empty identifier is none", source_for(t, "kitchen", J({"source": ""})), J("@text"));
-    expect_value(t, "a null identifier is none", source_for(t, "kitchen", J({"source": null})), J("@text"));
+    expect_match(t, "an empty identifier is none", note_from(t, "kitchen", J({"source": ""})), HAS_SOURCE);
+    expect_match(t, "a null identifier is none", note_from(t, "kitchen", J({"source": null})), HAS_SOURCE);
 }
 
 static const struct claim {
@@ -35,10 +34,10 @@ static const struct claim {
 SUITE("BRIDGE-1/3.1/sources-distinct", .profile = &bridged, CASES(claims))
 {
     const struct claim *row = case_row(t);
-    let(t, "taken", source_for(t, "kitchen", row->context));
-    const char *another = J({"@all": ["@text", {"@not": "$taken"}]});
-    expect_value(t, "the second participant has another source", source_for(t, "porch", row->context),
+    const json_t *taken = json_at(note_from(t, "kitchen", row->context)->context, "source");
+    const char *another = fill(t, J({"context": {"source": {"@all": ["@text", {"@not": $1}]}}}), taken);
+    expect_match(t, "the second participant has another source", note_from(t, "porch", row->context),
                  another);
-    expect_value(t, "also when it gives the first one's as its own",
-                 source_for(t, "porch", J({"source": "$taken"})), another);
+    expect_match(t, "also when it gives the first one's as its own",
+                 note_from(t, "porch", fill(t, J({"source": $1}), taken)), another);
 }

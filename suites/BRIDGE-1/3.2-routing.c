@@ -14,9 +14,10 @@ static const struct route {
 SUITE("BRIDGE-1/3.2/relayed-by-destination", .profile = &bridged, CASES(routes))
 {
     const struct route *route = case_row(t);
-    let(t, "other_address", parse(t, address_of(t, "porch")));
-    let(t, "own_address", parse(t, address_of(t, "kitchen")));
-    Scope *sent = note_to(t, J("$own_address"), J({"text": "$word"}), route->context);
+    let(t, "other_address", address_of(t, "porch"));
+    const json_t *address = address_of(t, "kitchen");
+    let(t, "own_address", address);
+    Scope *sent = note_to(t, address, J({"text": "$word"}), route->context);
     given_reachable(t, "kitchen");
     let_stack_finish(t);
     const Frame *call = first_frame(t, sent, "call kitchen.received");
@@ -41,7 +42,7 @@ SUITE("BRIDGE-1/3.2/only-the-addressee", .profile = &bridged)
     expect(t, "the speaker gets the end marker", turn,
            "call kitchen.received" J({"data": {"message": {"type": "ovos.utterance.handled"}}}));
     expect_none(t, "the other gets nothing of the turn", turn,
-                "call porch.received" J({"context": {"conform_mark": "$mark"}}));
+                "call porch.received" J({"context": {"conform_mark": "$id_mark"}}));
     given_reachable(t, "porch");
 }
 
@@ -57,63 +58,44 @@ SUITE("BRIDGE-1/3.2/groups-by-site-id", .profile = &bridged)
     expect_none(t, "the other does not", sent, "call kitchen.received");
 }
 
-static const json_t *hub_side_id(Case *t, const char *context)
+/* A note from the kitchen in this session, if the bridge gives that another id. */
+static const Frame *mapped_note(Case *t, const char *session_id)
 {
-    const json_t *id = json_at(carried(note_from(t, "kitchen", context)), "session_id");
-    let(t, "sent_id",
-        json_at(parse(t, context ?: J({"session": {"session_id": "$session"}})), "session.session_id"));
-    if (matches(t, id, J({"@either": ["$sent_id", "shared"]})))
+    session_id = expand(t, session_id);
+    const Frame *note = note_from(t, "kitchen", fill(t, J({"session": {"session_id": $1}}), session_id));
+    if (matches(t, session_in(note), fill(t, J({"session_id": {"@either": [$1, "shared"]}}), session_id)))
         absent(t, "the bridge does not map session ids, which is its choice");
-    return id;
+    return note;
 }
 
 SUITE("BRIDGE-1/3.2/mapping-keyed-by-participant", .profile = &bridged, .alone = true)
 {
-    let(t, "mapped", hub_side_id(t, NULL));
-    expect_value(t, "another id maps to another value",
-                 hub_side_id(t, J({"session": {"session_id": "$session2"}})), J({"@not": "$mapped"}));
+    let(t, "mapped", json_at(session_in(mapped_note(t, "$session")), "session_id"));
+    expect_session(t, "another id maps to another value", mapped_note(t, "$session2"),
+                   J({"session_id": {"@not": "$mapped"}}));
     disconnect_satellite(t, "kitchen");
     reconnect_satellite(t, "kitchen");
-    expect_value(t, "the value is the same after a reconnect", hub_side_id(t, NULL), J("$mapped"));
+    expect_session(t, "the value is the same after a reconnect", mapped_note(t, "$session"),
+                   J({"session_id": "$mapped"}));
 
     Scope *answer = note_to(t, address_of(t, "kitchen"), NULL, J({"session": {"session_id": "$mapped"}}));
-    expect_carried(t, "it is mapped back on the way out", await_frame(t, answer, "call kitchen.received"),
+    expect_session(t, "it is mapped back on the way out", await_frame(t, answer, "call kitchen.received"),
                    J({"session_id": "$session"}));
 }
 
 SUITE("BRIDGE-1/3.2/cleanup-uses-hub-side-id", .profile = &bridged, .alone = true)
 {
-    let(t, "mapped", hub_side_id(t, GREETING_SESSION));
+    const json_t *mapped = json_at(session_in(mapped_note(t, "shared")), "session_id"); /* the greeting's */
     Scope *parting = disconnect_satellite(t, "kitchen");
     close_scope(t, parting);
     if (first_frame(t, parting, "* from hivemind")->missing)
         absent(t, "the bridge announces no departure, which is its choice");
-    expect_all_carry(t, "what tells of the departure has the hub's id for the session", parting,
-                     "* from hivemind", J({"session_id": "$mapped"}));
+    expect_each_session(t, "what tells of the departure has the hub's id for the session", parting,
+                        "* from hivemind", fill(t, J({"session_id": $1}), mapped));
 }
 
 #define OWN_KEYS \
     J({"x_trace": {"hops": [1, null, "ü"]}, "x_flag": false, "utterance_id": "$id", "lang": "de-DE"})
-
-/* The session is section 3.4's affair. A source may be replaced in either direction. */
-static void expect_context_unchanged(Case *t, const Frame *relayed, const char *sent)
-{
-    json_t *context = copy(t, relayed->context);
-    for (const char *const *key =
-             (const char *const[]){"session", "source", "conform_mark", "conform_tag", NULL};
-         *key; key++)
-        json_object_del(context, *key);
-    json_t *wanted = parse(t, sent), *value;
-    expect_value(t, "the destination is unchanged", json_at(relayed->context, "destination"),
-                 dump(t, json_object_get(wanted, "destination")));
-    expect_value(t, "the other keys are unchanged", context, OWN_KEYS);
-
-    const char *key, *added = NULL;
-    json_object_foreach (context, key, value)
-        if (!json_object_get(wanted, key))
-            added = added ? text(t, "%s, %s", added, key) : key;
-    expect_that(t, "no key is added", !added, added);
-}
 
 static const struct direction {
     CaseInfo info;
@@ -123,11 +105,16 @@ static const struct direction {
 SUITE("BRIDGE-1/3.2/context-unchanged", .profile = &bridged, CASES(directions))
 {
     const struct direction *direction = case_row(t);
-    const char *destination = direction->inbound ? J("audio") : address_of(t, "kitchen");
-    const char *sent = merged(t, OWN_KEYS, text(t, "{\"destination\": %s}", destination));
+    const json_t *destination = direction->inbound ? parse(t, J("audio")) : address_of(t, "kitchen");
+    const char *sent = merged(t, OWN_KEYS, fill(t, J({"destination": $1}), destination));
     const Frame *relayed = direction->inbound
                                ? note_from(t, "kitchen", sent)
                                : given(t, "the participant gets the message",
                                        note_to(t, destination, NULL, sent), "call kitchen.received");
-    expect_context_unchanged(t, relayed, sent);
+    expect_value(t, "the destination is unchanged", json_at(relayed->context, "destination"),
+                 dump(t, destination));
+    expect_match(t, "the other keys are unchanged", relayed, nested(t, "context", OWN_KEYS));
+    /* The session is section 3.4's affair. A source may be replaced in either direction. */
+    const char *known = merged(t, sent, J({"session": 1, "source": 1, "conform_mark": 1, "conform_tag": 1}));
+    expect_text(t, "no key is added", other_keys(t, relayed->context, known), NULL);
 }

@@ -5,31 +5,31 @@ SUITE("BRIDGE-1/3.3/client-site-preserved", .profile = &bridged)
 {
     /* It greeted the hub from another site. */
     const char *site = J({"site_id": "Home/Kitchen 1"});
-    expect_carried(t, "the message keeps the site that it names",
-                   note_from(t, "porch", text(t, "{\"session\": %s}", site)), site);
+    expect_session(t, "the message keeps the site that it names",
+                   note_from(t, "porch", nested(t, "session", site)), site);
 }
 
 SUITE("BRIDGE-1/3.3/bridge-invents-no-site", .profile = &bridged)
 {
-    expect_carried(t, "a participant that never named a site has none", note_from(t, "kitchen", NULL),
+    expect_session(t, "a participant that never named a site has none", note_from(t, "kitchen", NULL),
                    J({"site_id": "@absent"}));
 }
 
 SUITE("BRIDGE-1/3.3/no-site-inferred", CASES(producers))
 {
-    expect_derived(t, "a session with no site gains none", provoke(t, NULL), J({"site_id": "@absent"}));
+    expect_derived(t, "a session with no site gains none", send_session(t, NULL), J({"site_id": "@absent"}));
 }
 
 SUITE("BRIDGE-1/3.3/hub-site-not-assumed", .profile = &configured_device)
 {
-    expect_carried(t, "a named session is not put in the hub's own site", unmatched_turn(t, NULL),
+    expect_session(t, "a named session is not put in the hub's own site", unmatched_turn(t, NULL),
                    J({"site_id": "@absent"}));
 }
 
 SUITE("BRIDGE-1/3.3/site-not-overwritten", CASES(producers))
 {
     const char *site = J({"site_id": "$id_site"});
-    expect_derived(t, "the site rides on", provoke(t, site), site);
+    expect_derived(t, "the site rides on", send_session(t, site), site);
 }
 
 /* The hub's own site is "hub-site". */
@@ -45,9 +45,9 @@ static const struct site {
 SUITE("BRIDGE-1/3.3/site-is-opaque", .profile = &configured_device, CASES(sites))
 {
     const struct site *site = case_row(t);
-    let(t, "site", site->site_id);
+    const char *session = fill(t, J({"site_id": $1}), site->site_id);
     Turn *turn;
-    dispatch_to(t, &turn, "$skill:go", J({"site_id": "$site"}));
+    dispatch_to(t, &turn, "$skill:go", session);
     finish_turn(t, turn);
-    expect_all_carry(t, "the string travels as it is", turn, "* from core", J({"site_id": "$site"}));
+    expect_each_session(t, "the string travels as it is", turn, "* from core", session);
 }

@@ -16,11 +16,11 @@ SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged)
         {"another session", J({"session": {"session_id": "$session2"}})},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(attempts); i++)
-        expect_carried(t, text(t, "a message with %s has the policy", attempts[i].name),
+        expect_session(t, text(t, "a message with %s has the policy", attempts[i].name),
                        note_from(t, "porch", attempts[i].context), POLICY);
 
     Scope *turn = send_up(t, "porch", entry_topic(t), J({"utterances": ["$word"], "lang": "en-US"}), NULL);
-    expect_carried(t, "an utterance has the policy",
+    expect_session(t, "an utterance has the policy",
                    await_frame(t, turn, text(t, "%s from hivemind", entry_topic(t))), POLICY);
     await_frame(t, turn, END_MARKER);
 }
@@ -28,33 +28,33 @@ SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged)
 /* What differs between a governed participant's session and a free one's is the policy's doing. */
 SUITE("BRIDGE-1/4.1/policy-keeps-to-its-fields", .profile = &bridged)
 {
-    const char *context = text(t, "{\"session\": %s}", full_session(t));
+    const char *context = nested(t, "session", full_session(t));
     const Frame *governed = note_from(t, "porch", context);
-    given_value(t, "the policy is applied", carried(governed), POLICY);
-    expect_carried(t, "the client's own denials stay", governed,
+    given_match(t, "the policy is applied", governed, nested(t, "context.session", POLICY));
+    expect_session(t, "the client's own denials stay", governed,
                    J({"blacklisted_skills": {"@has": "$skill_denied"},
                       "blacklisted_intents": {"@has": "$skill_denied:go"}}));
 
-    json_t *with = copy(t, carried(governed)), *without = copy(t, carried(note_from(t, "kitchen", context)));
-    for (const char *const *key =
-             (const char *const[]){"session_id", "blacklisted_skills", "blacklisted_intents", NULL};
-         *key; key++) {
-        json_object_del(with, *key);
-        json_object_del(without, *key);
+    json_t *with = copy(t, session_in(governed)),
+           *without = copy(t, session_in(note_from(t, "kitchen", context)));
+    const char *may_differ[] = {"session_id", "blacklisted_skills", "blacklisted_intents"};
+    for (size_t i = 0; i < G_N_ELEMENTS(may_differ); i++) {
+        json_object_del(with, may_differ[i]);
+        json_object_del(without, may_differ[i]);
     }
-    expect_value(t, "nothing else differs", with, text(t, "{\"@exact\": %s}", dump(t, without)));
+    expect_value(t, "nothing else differs", with, fill(t, J({"@exact": $1}), without));
 }
 
 SUITE("BRIDGE-1/4.2.3/same-id-kept-apart", .profile = &bridged)
 {
-    let(t, "first_id", json_at(carried(note_from(t, "kitchen", NULL)), "session_id"));
-    expect_carried(t, "two participants with one id have two on the hub", note_from(t, "porch", NULL),
-                   J({"session_id": {"@all": ["@text", {"@not": "$first_id"}]}}));
-
-    const char *local = J({"session": {"session_id": "default"}});
-    let(t, "first_id", json_at(carried(note_from(t, "kitchen", local)), "session_id"));
-    expect_carried(t, "so have two that both call theirs default", note_from(t, "porch", local),
-                   J({"session_id": {"@all": ["@text", {"@not": "$first_id"}]}}));
+    const char *const rounds[][2] = {
+        {"two participants with one id have two on the hub", NULL},
+        {"so have two that both call theirs default", J({"session": {"session_id": "default"}})}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
+        const json_t *id = json_at(session_in(note_from(t, "kitchen", rounds[i][1])), "session_id");
+        expect_session(t, rounds[i][0], note_from(t, "porch", rounds[i][1]),
+                       fill(t, J({"session_id": {"@all": ["@text", {"@not": $1}]}}), id));
+    }
 }
 
 static void deregister_satellite_skill(Case *t, G_GNUC_UNUSED void *data)
@@ -72,9 +72,9 @@ static void register_satellite_skill(Case *t)
                 merged(t, GREETING_SESSION, J({"skill_id": "$skill"})));
     const Frame *relayed =
         given(t, "the registration is relayed", sent, "ovos.intent.register.template from hivemind");
-    let(t, "mapped", json_at(carried(relayed), "session_id"));
+    let(t, "mapped", json_at(session_in(relayed), "session_id"));
     defer(t, deregister_satellite_skill, NULL);
-    let_stack_react(t);
+    let_stack_react(t); /* core has yet to take it */
 }
 
 SUITE("BRIDGE-1/4.3/deregistration-uses-hub-side-id", .profile = &bridged, .alone = true)
@@ -89,21 +89,22 @@ SUITE("BRIDGE-1/4.3/deregistration-uses-hub-side-id", .profile = &bridged, .alon
         J({"data": {"@exact": {"skill_id": "$skill"}}, "context": {"session": {"session_id": "$mapped"}}}));
 }
 
-static const json_t *pool_of_satellite(Case *t)
+static const Frame *list_satellites_intents(Case *t)
 {
-    let(t, "current", json_at(carried(note_from(t, "kitchen", GREETING_SESSION)), "session_id"));
-    Scope *query = emit(t, "ovos.intent.list", J({"skill_id": "$skill", "session_id": "$current"}), NULL);
-    return json_at(given(t, "core lists intents", query, "ovos.intent.list.response")->data, "intents");
+    const json_t *id = json_at(session_in(note_from(t, "kitchen", GREETING_SESSION)), "session_id");
+    Scope *query =
+        emit(t, "ovos.intent.list", fill(t, J({"skill_id": "$skill", "session_id": $1}), id), NULL);
+    return given(t, "core lists intents", query, "ovos.intent.list.response");
 }
 
 SUITE("BRIDGE-1/4.3/registrations-survive-reconnect", .profile = &bridged, .alone = true)
 {
-    const char *listed = J({"@has": {"skill_id": "$skill", "intent_name": "go"}});
+    const char *listed = J({"data": {"intents": {"@has": {"skill_id": "$skill", "intent_name": "go"}}}});
     register_satellite_skill(t);
-    given_value(t, "the intent is in the satellite's pool", pool_of_satellite(t), listed);
+    given_match(t, "the intent is in the satellite's pool", list_satellites_intents(t), listed);
     disconnect_satellite(t, "kitchen");
     reconnect_satellite(t, "kitchen");
-    expect_value(t, "it still is after a reconnect", pool_of_satellite(t), listed);
+    expect_match(t, "it still is after a reconnect", list_satellites_intents(t), listed);
 }
 
 SUITE("BRIDGE-1/4.3/own-emissions-on-default-session", .profile = &bridged, .alone = true)
@@ -114,8 +115,8 @@ SUITE("BRIDGE-1/4.3/own-emissions-on-default-session", .profile = &bridged, .alo
     const char *own = "* from hivemind" J({"type": {"@not": "conform.note"}});
     if (first_frame(t, arrival, own)->missing)
         absent(t, "the bridge says nothing of its own when a participant arrives");
-    let(t, "mapped", json_at(carried(note_from(t, "kitchen", GREETING_SESSION)), "session_id"));
-    expect_each(t, "each is on the default session, or the participant's", arrival, own,
-                J({"context": {"session": {"@either": ["@absent", {"session_id": {"@either": ["@absent",
-                   "default", "$mapped"]}}]}}}));
+    const json_t *id = json_at(session_in(note_from(t, "kitchen", GREETING_SESSION)), "session_id");
+    expect_each_session(
+        t, "each is on the default session, or the participant's", arrival, own,
+        fill(t, J({"@either": ["@absent", {"session_id": {"@either": ["@absent", "default", $1]}}]}), id));
 }

@@ -6,7 +6,7 @@
  * first. */
 static const char *numbered(Case *t, size_t number)
 {
-    return text(t, "{\"number\": %zu, \"filler\": \"%0*d\"}", number, number % 2 ? 1 : 8000, 0);
+    return fill(t, J({"number": $1, "filler": $2}), number, text(t, "%0*d", number % 2 ? 1 : 8000, 0));
 }
 
 static void expect_burst_in_order(Case *t, const Scope *scope, const char *selector, const char *path)
@@ -19,32 +19,29 @@ static void expect_burst_in_order(Case *t, const Scope *scope, const char *selec
         ordered &= number > last;
         last = number;
     }
-    expect_that(t, "they arrive in order", ordered, "out of order");
+    expect_text(t, "they arrive in order", ordered ? "in order" : "out of order", "in order");
 }
 
 SUITE("BRIDGE-1/5/inbound-order", .profile = &bridged)
 {
     note_from(t, "kitchen", NULL);
-    /* One order sends them all, with no pause. The mark keeps them this case's if the hub renames the
-     * session. */
-    const char *sends = NULL;
-    for (size_t i = 0; i < BURST; i++) {
-        const char *send =
-            text(t,
-                 "{\"@call\": \"_kitchen.send\", \"args\": [{\"type\": \"" NOTE "\", \"data\": %s, "
-                 "\"context\": {\"conform_mark\": \"$id\", \"session\": {\"session_id\": \"$session\"}}}]}",
-                 numbered(t, i));
-        sends = sends ? text(t, "%s, %s", sends, send) : send;
-    }
+    json_t *payloads = parse(t, "[]");
+    for (size_t i = 0; i < BURST; i++)
+        json_array_append(payloads, parse(t, numbered(t, i)));
     Scope *burst = watch(t);
-    order_satellites(t, text(t, "[%s]", sends));
+    /* The mark keeps them this case's if the hub renames the session. */
+    run_on_satellites(
+        t, fill(t, PY(context = {"conform_mark": $id, "session": {"session_id": $session}};
+                      [kitchen.send({"type": $1, "data": data, "context": context}) for data in $2]), NOTE,
+                payloads));
     expect_burst_in_order(t, burst, NOTE " from hivemind", "number");
 }
 
 SUITE("BRIDGE-1/5/outbound-order", .profile = &bridged)
 {
-    const char *address = address_of(t, "kitchen");
+    const json_t *address = address_of(t, "kitchen");
     Scope *burst = watch(t);
+    back_to_back(t, true);
     for (size_t i = 0; i < BURST; i++)
         note_to(t, address, numbered(t, i), NULL);
     expect_burst_in_order(t, burst, "call kitchen.received", "message.data.number");
@@ -53,11 +50,11 @@ SUITE("BRIDGE-1/5/outbound-order", .profile = &bridged)
 /* The deployment defines the grace period, and HiveMind has no setting for it: it is given a second. */
 SUITE("BRIDGE-1/5/undeliverable-discarded", .profile = &bridged, .alone = true, .seconds = 2)
 {
-    const char *address = address_of(t, "kitchen");
+    const json_t *address = address_of(t, "kitchen");
     given_reachable(t, "kitchen");
     disconnect_satellite(t, "kitchen");
     Scope *missed = note_to(t, address, NULL, NULL);
-    let_stack_react(t);
+    let_stack_react(t); /* the second starts when the hub has it */
     let_time_pass(t, 1);
     reconnect_satellite(t, "kitchen");
     given_reachable(t, "kitchen");
@@ -68,7 +65,7 @@ SUITE("BRIDGE-1/6/emissions-are-messages", .profile = &bridged)
 {
     /* The participant's own envelope has a key too many. */
     Scope *sent = watch(t);
-    order_satellites(
+    run_on_satellites(
         t, PY(kitchen.send({"type": "conform.note", "data": {"for": $nonce}, "context": {}, "x_extra": 1})));
     given(t, "the bridge puts the message on the bus", sent, NOTE " from hivemind");
     expect_each(

@@ -36,13 +36,12 @@ static void expect_each_reachable(Case *t, const char *gate, const char *phrase,
                                   const char *opens_b)
 {
     const char *a = text(t, "$skill:%s_a", gate), *b = text(t, "$skill:%s_b", gate);
-    register_phrase(t, a, phrase, text(t, "{\"%s\": [\"a\"]}", gate));
-    register_phrase(t, b, phrase, text(t, "{\"%s\": [\"b\"]}", gate));
+    register_phrase(t, a, phrase, fill(t, J({$1: ["a"]}), gate));
+    register_phrase(t, b, phrase, fill(t, J({$1: ["b"]}), gate));
     let_matcher_catch_up(t);
     size_t reached = dispatches_of(t, a, phrase, opens_a);
     reached += dispatches_of(t, b, phrase, opens_b);
-    expect_that(t, text(t, "%s chooses between two intents", gate), reached == 2,
-                text(t, "%zu of 2", reached));
+    expect_text(t, text(t, "%s chooses between two intents", gate), text(t, "%zu of 2", reached), "2 of 2");
 }
 
 SUITE("CONTEXT-1/3.2/shut-intent-hides-no-other", CASES(all_matchers))

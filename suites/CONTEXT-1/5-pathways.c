@@ -1,5 +1,4 @@
 #include "CONTEXT-1/entries.h"
-#include "support/producers.h"
 
 #define KEPT J({"kept": {"value": "a", "expires_at": 4102444800}})
 #define SYNCED J({"session": {"session_id": "$its_id", "intent_context": {"pushed": {"value": "b"}}}})
@@ -24,12 +23,12 @@ SUITE("CONTEXT-1/5/no-other-pathway", .needs = CORE, CASES(pushes))
     Turn *turn;
     const Frame *dispatch =
         dispatch_to(t, &turn, "$skill:go", merged(t, J({"session_id": "$its_id"}), with_entries(t, KEPT)));
-    given_value(t, "the context rides on", carried(dispatch), with_entries(t, KEPT));
-    let_store_settle(t, turn, dispatch);
+    given_match(t, "the context rides on", dispatch, nested(t, "context.session.intent_context", KEPT));
+    let_store_catch_up(t, turn, dispatch);
     forward_from(t, dispatch, push->topic, push->data, NULL);
     let_stack_finish(t);
-    expect_carried(t, "the message changes no entry", finish_turn(t, turn),
-                   with_entries(t, J({"@all": [{"@not": {"pushed": "@any"}}, {"kept": {"value": "a"}}]})));
+    expect_entries(t, "the message changes no entry", finish_turn(t, turn),
+                   J({"@all": [{"@not": {"pushed": "@any"}}, {"kept": {"value": "a"}}]}));
 }
 
 SUITE("CONTEXT-1/5.1/plugin-writes-apply", .needs = CORE)
@@ -41,20 +40,19 @@ SUITE("CONTEXT-1/5.1/plugin-writes-apply", .needs = CORE)
     const char *entries =
         J({"kept": {"value": "a"}, "replaced": {"value": "b"}, "$skill:added": {"value": "c"}});
     claim_with(t, call, "$skill:go", edited_session(t, call, with_entries(t, entries)));
-    expect_carried(
+    expect_entries(
         t, "the dispatch has the plugin's map", given(t, "the claim is dispatched", turn, "$skill:go"),
-        with_entries(
-            t, merged(t, entries, J({"dropped": "@absent",
-                                     "replaced": {"turns_remaining": {"@not": {"@between": [8, 9]}}}}))));
+        merged(t, entries, J({"dropped": "@absent",
+                                     "replaced": {"turns_remaining": {"@not": {"@between": [8, 9]}}}})));
     finish_turn(t, turn);
 
     /* An empty map is easily taken for no map. */
     turn = say(t, "$word", merged(t, J({"pipeline": ["first"]}), with_flag(t, "last")));
     call = given_call(t, "first.match");
     claim_with(t, call, "$skill:go", edited_session(t, call, with_entries(t, "{}")));
-    expect_carried(t, "the plugin can remove the last entry",
-                   given(t, "the claim is dispatched", turn, "$skill:go"), with_entries(t, J("@empty")));
-    expect_carried(t, "which does not come back", finish_turn(t, turn), with_entries(t, J("@empty")));
+    expect_entries(t, "the plugin can remove the last entry",
+                   given(t, "the claim is dispatched", turn, "$skill:go"), J("@empty"));
+    expect_entries(t, "which does not come back", finish_turn(t, turn), J("@empty"));
 }
 
 /* The keys that a matcher leaves in an empty context when it captures a slot, of those that the regex finds.
@@ -63,7 +61,7 @@ static const char *keys_left_by_matcher(Case *t, const char *regex)
 {
     register_with_person(t, true);
     const Frame *dispatch = given_dispatch(t, "$word $word_ann $word3", "$skill:go", NULL);
-    json_t *entries = copy(t, json_at(carried(dispatch), "intent_context")), *entry;
+    json_t *entries = copy(t, json_at(session_in(dispatch), "intent_context")), *entry;
     const char *key, *found = NULL;
     json_object_foreach (entries, key, entry)
         if (g_regex_match_simple(expand(t, regex), key, 0, 0))
@@ -73,14 +71,12 @@ static const char *keys_left_by_matcher(Case *t, const char *regex)
 
 SUITE("CONTEXT-1/5.1/private-under-matched-skill", CASES(all_matchers))
 {
-    const char *foreign = keys_left_by_matcher(t, "^(?!$skill:).*:");
-    expect_that(t, "no private entry has another owner", !foreign, foreign);
+    expect_text(t, "no private entry has another owner", keys_left_by_matcher(t, "^(?!$skill:).*:"), NULL);
 }
 
 SUITE("CONTEXT-1/5.1/shared-left-to-handler", CASES(all_matchers))
 {
-    const char *shared = keys_left_by_matcher(t, "^[^:]*$$");
-    expect_that(t, "no capture becomes a shared entry", !shared, shared);
+    expect_text(t, "no capture becomes a shared entry", keys_left_by_matcher(t, "^[^:]*$$"), NULL);
 }
 
 static const struct chain {
@@ -94,10 +90,8 @@ SUITE("CONTEXT-1/5.2/transformer-writes-ride-on", .profile = &with_transformers,
     Turn *turn = say(t, "$word", J({"pipeline": ["first"], "intent_context": {
         "dropped": {"value": "a"}, "replaced": {"value": "a", "expires_at": 4102444800}}}));
     Call *call = given_call(t, chain->call);
-    run_python(t, call, PY(context.session.intent_context.pop("dropped")));
-    run_python(
-        t, call,
-        PY(context.session.intent_context.update({"added": {"value": "b"}, "replaced": {"value": "b"}})));
+    run_python(t, call, PY(entries = context["session"]["intent_context"]; del entries["dropped"];
+                           entries.update(added={"value": "b"}, replaced={"value": "b"})));
     dismiss(t, call);
     claim(t, given_call(t, "first.match"), "$skill:go");
     given(t, "the claim is dispatched", turn, "$skill:go");
@@ -105,6 +99,6 @@ SUITE("CONTEXT-1/5.2/transformer-writes-ride-on", .profile = &with_transformers,
     const char *written =
         with_entries(t, J({"dropped": "@absent", "added": {"value": "b"},
                            "replaced": {"value": "b", "expires_at": {"@not": 4102444800}}}));
-    expect_all_carry(t, "the plugin has the writes", turn, "call first.match", written);
-    expect_all_carry(t, "each later message has them", turn, "* from core", written);
+    expect_each_session(t, "the plugin has the writes", turn, "call first.match", written);
+    expect_each_session(t, "each later message has them", turn, "* from core", written);
 }

@@ -31,15 +31,19 @@ static void given_context_fills(Case *t)
 SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
 {
     register_with_person(t, true);
-    const char *const keys[] = {"$word_slot", "$skill:$word_slot"}, *const scopes[] = {"shared", "private"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const char *session =
-            with_entries(t, text(t, "{\"%s\": {\"value\": \"$word_%s\"}}", keys[i], scopes[i]));
-        const Frame *dispatch = expect_dispatch(t, text(t, "the intent matches with a %s value", scopes[i]),
-                                                "$word $word2", "$skill:go", session);
-        expect_value(t, text(t, "the %s value is the slot's", scopes[i]), person_in(t, dispatch),
-                     text(t, "\"$word_%s\"", scopes[i]));
-        expect_value(t, text(t, "the %s value is under the slot's bare name", scopes[i]),
+    static const struct {
+        const char *name, *entries, *value;
+    } scopes[] = {
+        {"shared", J({"$word_slot": {"value": "$word_shared"}}), J("$word_shared")},
+        {"private", J({"$skill:$word_slot": {"value": "$word_private"}}), J("$word_private")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
+        const char *name = scopes[i].name;
+        const Frame *dispatch =
+            expect_dispatch(t, text(t, "the intent matches with a %s value", name), "$word $word2",
+                            "$skill:go", with_entries(t, scopes[i].entries));
+        expect_value(t, text(t, "the %s value is the slot's", name), person_in(t, dispatch), scopes[i].value);
+        expect_value(t, text(t, "the %s value is under the slot's bare name", name),
                      dispatched_slots(t, dispatch), J({"$word_slot": "@any"}));
     }
     if (!matcher_takes_templates(t))

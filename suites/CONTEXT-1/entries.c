@@ -2,12 +2,12 @@
 
 const char *with_entries(Case *t, const char *entries)
 {
-    return text(t, "{\"intent_context\": %s}", entries);
+    return nested(t, "intent_context", entries);
 }
 
 const char *with_flag(Case *t, const char *key)
 {
-    return with_entries(t, text(t, "{\"%s\": %s}", key, FLAG));
+    return fill(t, J({"intent_context": {$1: {"value": null}}}), expand(t, key));
 }
 
 void register_gated(Case *t, const char *gates, const char *open)
@@ -29,10 +29,10 @@ void(expect_shut)(Case *t, const char *label, const char *session)
 
 void register_with_person(Case *t, bool required)
 {
-    let(t, "command", parse(t, J({"name": "command", "samples": ["$word $word2", "$word"]})));
-    let(t, "person", parse(t, J({"name": "$word_slot", "samples": ["$word_ann"]})));
-    const char *roles = required ? J({"required": ["$command", "$person"], "optional": []})
-                                 : J({"required": ["$command"], "optional": ["$person"]});
+    const char *roles = fill(
+        t, required ? J({"required": [$1, $2], "optional": []}) : J({"required": [$1], "optional": [$2]}),
+        parse(t, J({"name": "command", "samples": ["$word $word2", "$word"]})),
+        parse(t, J({"name": "$word_slot", "samples": ["$word_ann"]})));
     if (matcher_takes_templates(t))
         register_template(t, "$skill:go", J({"samples": ["$word $word2", "$word {$word_slot} $word3"]}));
     else

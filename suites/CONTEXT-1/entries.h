@@ -4,9 +4,10 @@
 #include "support/carrier.h"
 #include "support/matchers.h"
 
-#define FLAG J({"value": null})
-
 const char *with_entries(Case *t, const char *entries); /* a session, or a pattern for one */
+
+/* `expect_match`, with a pattern for the entries. */
+#define expect_entries(t, label, frame, pattern) expect_session(t, label, frame, with_entries(t, pattern))
 
 /* A session with one flag under this key. */
 const char *with_flag(Case *t, const char *key);

@@ -1,47 +1,45 @@
-#include "MSG-1/parties.h"
+#include "MSG-1/components.h"
 
 #include <string.h>
 
 static const char *envelope_fault(Case *t, const Frame *frame)
 {
-    json_t *others = copy(t, frame->json);
-    for (const char *const *key = (const char *const[]){"type", "data", "context", NULL}; *key; key++)
-        json_object_del(others, *key);
-    if (json_object_size(others))
-        return text(t, "%s has %s", frame->type, sorted_keys(t, others));
+    const char *others = other_keys(t, frame->json, J({"type": 1, "data": 1, "context": 1}));
+    if (others)
+        return text(t, "%s has %s", frame->type, others);
     bool typed = matches(t, frame->json, J({
         "type": "@text", "data": {"@either": ["@absent", "@object"]}, "context": {"@either": ["@absent", "@object"]}}));
     return typed ? NULL : text(t, "%s has a member of the wrong type", frame->type);
 }
 
-SUITE("MSG-1/2/only-the-three-keys", CASES(working_parties))
+SUITE("MSG-1/2/only-the-three-keys", CASES(working_components))
 {
     expect_no_frame_has(t, "each frame has a type, and at most object data and context", envelope_fault);
 }
 
+/* $1 is the topic of the request. */
 static Scope *raw_request(Case *t, const char *frame)
 {
-    let(t, "request", expand(t, party(t)->request));
-    return emit_raw(t, frame);
+    return emit_raw(t, fill(t, frame, expand(t, component(t)->request)));
 }
 
-SUITE("MSG-1/2/absent-members-are-empty", CASES(parties), .alone = true)
+SUITE("MSG-1/2/absent-members-are-empty", CASES(components), .alone = true)
 {
-    given_party_answers(t);
+    given_it_answers(t);
     expect(t, "a request with no data is answered",
-           raw_request(t, J({"type": "$request", "context": {"conform_tag": "$tag"}})), its_answer(t));
-    expect(t, "so is one with no context", raw_request(t, J({"type": "$request", "data": {}})),
-           its_answer(t));
-    expect(t, "so is a type alone", raw_request(t, J({"type": "$request"})), its_answer(t));
+           raw_request(t, J({"type": $1, "context": {"conform_tag": "$tag"}})), its_answer(t));
+    expect(t, "so is one with no context", raw_request(t, J({"type": $1, "data": {}})), its_answer(t));
+    expect(t, "so is a type alone", raw_request(t, J({"type": $1})), its_answer(t));
 }
 
-SUITE("MSG-1/2/unknown-keys-ignored", CASES(parties), .alone = true)
+SUITE("MSG-1/2/unknown-keys-ignored", CASES(components), .alone = true)
 {
-    given_party_answers(t);
+    given_it_answers(t);
     Scope *asked = raw_request(t, J({
-        "type": "$request", "data": {}, "context": {"conform_tag": "$tag"}, "extra": {"marker": "$word"}, "source": "$word", "session": {"session_id": "$word"}, "msg_type": "$word"}));
+        "type": $1, "data": {}, "context": {"conform_tag": "$tag"}, "extra": {"marker": "$word"},
+        "source": "$word", "session": {"session_id": "$word"}, "msg_type": "$word"}));
     const Frame *answered = expect(t, "the request is answered", asked, its_answer(t));
-    expect_that(t, "the key is not passed on", !strstr(answered->raw, expand(t, "$word")), "it is");
+    expect_value(t, "the key is not passed on", answered->raw, J({"@not": {"@contains": "$word"}}));
 }
 
 static const char *syntax_fault(G_GNUC_UNUSED Case *t, const Frame *frame)
@@ -50,7 +48,7 @@ static const char *syntax_fault(G_GNUC_UNUSED Case *t, const Frame *frame)
                                                                                                 : frame->type;
 }
 
-SUITE("MSG-1/2.1/topic-syntax", CASES(working_parties))
+SUITE("MSG-1/2.1/topic-syntax", CASES(working_components))
 {
     expect_no_frame_has(t, "each topic is well formed", syntax_fault);
 }
@@ -63,7 +61,7 @@ static const char *colon_fault(Case *t, const Frame *frame)
     return !colon || is_dispatch ? NULL : frame->type;
 }
 
-SUITE("MSG-1/2.1.1/colon-only-in-a-dispatch", CASES(working_parties))
+SUITE("MSG-1/2.1.1/colon-only-in-a-dispatch", CASES(working_components))
 {
     expect_no_frame_has(t, "no other topic has a colon", colon_fault);
 }
@@ -86,27 +84,27 @@ SUITE("MSG-1/2.1.1/one-colon-in-a-dispatch", .needs = CORE, CASES(identifiers))
     expect_none(t, "no topic has two colons", turn, "*:*:*");
 }
 
-SUITE("MSG-1/2.2/key-order-ignored", CASES(parties), .alone = true)
+SUITE("MSG-1/2.2/key-order-ignored", CASES(components), .alone = true)
 {
-    given_party_answers(t);
+    given_it_answers(t);
     Scope *asked = raw_request(t, J({
         "context": {"session": {"site_id": "$id", "session_id": "$session"}, "source": "$peer", "conform_tag": "$tag"},
-        "data": {"z": 1, "a": 2}, "type": "$request"}));
+        "data": {"z": 1, "a": 2}, "type": $1}));
     expect_match(t, "a request written backwards is understood", await_frame(t, asked, its_answer(t)),
                  J({"context": {"session": {"session_id": "$session"}}}));
 }
 
-SUITE("MSG-1/2.3/unknown-context-ignored", CASES(parties), .smoke = true)
+SUITE("MSG-1/2.3/unknown-context-ignored", CASES(components), .smoke = true)
 {
-    given_party_answers(t);
-    Scope *asked = request(
+    given_it_answers(t);
+    Scope *asked = send_request(
         t, J({"x-list": [1, null], "x-null": null, "x-map": {"type": 5}, "x-text": "", "x-no": false}));
     expect_one(t, "the request is answered", asked, its_answer(t));
 }
 
-SUITE("MSG-1/7/routing-keys-optional", CASES(parties))
+SUITE("MSG-1/7/routing-keys-optional", CASES(components))
 {
     given(t, "a request with all three is answered",
-          request(t, J({"source": "$peer", "destination": "$peer2"})), its_answer(t));
-    expect_one(t, "one with none is answered", request(t, J({"session": "@absent"})), its_answer(t));
+          send_request(t, J({"source": "$peer", "destination": "$peer2"})), its_answer(t));
+    expect_one(t, "one with none is answered", send_request(t, J({"session": "@absent"})), its_answer(t));
 }

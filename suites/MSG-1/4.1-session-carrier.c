@@ -1,18 +1,17 @@
-#include "MSG-1/parties.h"
+#include "MSG-1/components.h"
 
-#include "support/carrier.h"
 #include "support/skill.h"
 
 /* The default session is the orchestrator's to stamp anew, so all of these are named. */
-#define CARRIED J({"session_id": "$session", "site_id": "$id", "lang": "en-US", "pipeline": ["first"]})
+#define NAMED_SESSION J({"session_id": "$session", "site_id": "$id", "lang": "en-US", "pipeline": ["first"]})
 #define UNKNOWN_FIELD J({"x_unknown": {"nested": [1, "$word2"]}})
 
-/* All that derives from the party's request; for core and for a skill, from a whole turn too. */
+/* All that derives from the component's request; for core and for a skill, from a whole turn too. */
 static Scope *derive_from(Case *t, const char *session)
 {
-    const Party *row = party(t);
+    const Component *row = component(t);
     Scope *all = watch(t);
-    given(t, "the request is answered", request(t, text(t, "{\"session\": %s}", session)), its_answer(t));
+    given(t, "the request is answered", send_request(t, nested(t, "session", session)), its_answer(t));
     if (!(row->info.needs & CORE))
         return all;
     if (row->info.needs & SKILLS)
@@ -22,7 +21,7 @@ static Scope *derive_from(Case *t, const char *session)
     if (row->info.needs & SKILLS) {
         given_match(t, "the dispatch has a session", dispatch, J({"context": {"session": "@object"}}));
         Call *handler = given_call(t, "$skill.go");
-        run_python(t, handler, skill_method(t, "$skill", "speak", J(["$word4"]), NULL));
+        run_python(t, handler, PY(kept[$skill].speak("$word4")));
         dismiss(t, handler);
     } else {
         complete_handler(t, dispatch, NULL);
@@ -31,60 +30,48 @@ static Scope *derive_from(Case *t, const char *session)
     return all;
 }
 
-static const char *derived_by_party(Case *t)
+SUITE("MSG-1/4.1/session-propagated", CASES(components))
 {
-    return text(t, "* from %s %s", party(t)->service, J({"context": {"conform_tag": "@text"}}));
+    Scope *all = derive_from(t, NAMED_SESSION);
+    const char *derived =
+        text(t, "* from %s %s", component(t)->service, J({"context": {"conform_tag": "@text"}}));
+    expect_each_session(t, "each derived frame has the session", all, derived, NAMED_SESSION);
 }
 
-SUITE("MSG-1/4.1/session-propagated", CASES(parties))
+SUITE("MSG-1/4.1/session-not-modified", CASES(components))
 {
-    let(t, "carried", parse(t, CARRIED));
-    expect_each(t, "each derived frame has the session", derive_from(t, CARRIED), derived_by_party(t),
-                J({"context": {"session": "$carried"}}));
-}
-
-SUITE("MSG-1/4.1/session-not-modified", CASES(parties))
-{
-    const json_t *sent = parse(t, CARRIED);
-    Scope *asked = request(t, text(t, "{\"session\": %s}", CARRIED));
+    Scope *asked = send_request(t, nested(t, "session", NAMED_SESSION));
     const Frame *answered = given(t, "the request is answered", asked, its_answer(t));
-    expect_value(t, "no field changes", json_at(answered->context, "session"), CARRIED);
-
-    json_t *added = copy(t, json_at(answered->context, "session")), *value;
-    const char *field;
-    json_object_foreach ((json_t *)sent, field, value)
-        json_object_del(added, field);
-    expect_that(t, "no field is added", json_object_size(added) == 0, sorted_keys(t, added));
+    expect_session(t, "no field changes", answered, NAMED_SESSION);
+    expect_text(t, "no field is added", other_keys(t, session_in(answered), NAMED_SESSION), NULL);
 
     const char *full = full_session(t);
-    asked = request(t, text(t, "{\"session\": %s}", full));
-    expect_value(t, "no field of a full session changes", carried(await_frame(t, asked, its_answer(t))),
-                 full);
+    asked = send_request(t, nested(t, "session", full));
+    expect_session(t, "no field of a full session changes", await_frame(t, asked, its_answer(t)), full);
 }
 
-SUITE("MSG-1/4.1/unowned-fields-carried", CASES(parties))
+SUITE("MSG-1/4.1/unowned-fields-carried", CASES(components))
 {
-    const char *session = merged(t, CARRIED, UNKNOWN_FIELD);
-    Scope *asked = request(t, text(t, "{\"session\": %s}", session));
-    expect_value(t, "an answer has a field that nobody knows",
-                 json_at(given(t, "the request is answered", asked, its_answer(t))->context, "session"),
-                 UNKNOWN_FIELD);
-    if (party(t)->info.needs != CORE)
+    const char *session = merged(t, NAMED_SESSION, UNKNOWN_FIELD);
+    Scope *asked = send_request(t, nested(t, "session", session));
+    expect_session(t, "an answer has a field that nobody knows",
+                   given(t, "the request is answered", asked, its_answer(t)), UNKNOWN_FIELD);
+    if (component(t)->info.needs != CORE)
         return;
     Turn *turn;
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", session);
-    expect_value(t, "so has a dispatch", json_at(dispatch->context, "session"), UNKNOWN_FIELD);
-    expect_value(t, "so has an end marker", json_at(finish_turn(t, turn)->context, "session"), UNKNOWN_FIELD);
+    expect_value(t, "so has a dispatch", session_in(dispatch), UNKNOWN_FIELD);
+    expect_value(t, "so has an end marker", session_in(finish_turn(t, turn)), UNKNOWN_FIELD);
 }
 
-SUITE("MSG-1/4.1/session-set-within-a-session", CASES(parties))
+SUITE("MSG-1/4.1/session-set-within-a-session", CASES(components))
 {
     /* A frame that names the case and is in no session, or in the default one, has been cut loose from it. */
-    Scope *all = derive_from(t, CARRIED);
+    Scope *all = derive_from(t, NAMED_SESSION);
     const Frame *first = await_frame(t, all, its_answer(t));
     const char *in_the_session = J({"context": {"session": {"session_id": "$session"}}});
     expect_match(t, "the answer is in the session", first, in_the_session);
-    if (party(t)->info.needs & CORE)
+    if (component(t)->info.needs & CORE)
         expect_each(t, "so is all that follows a dispatch", after(t, all, await_frame(t, all, "$skill:go")),
-                    text(t, "* from %s", party(t)->service), in_the_session);
+                    text(t, "* from %s", component(t)->service), in_the_session);
 }

@@ -1,14 +1,10 @@
-#include "MSG-1/parties.h"
+#include "MSG-1/components.h"
 
 /* The Message class that every OVOS process derives with. */
-static const Frame *derive(Case *t, const char *topic, const char *context, const char *derivation)
+static void make_original(Case *t, const char *context)
 {
-    let(t, "topic", topic);
-    let(t, "context", parse(t, context));
-    run_python(
-        t, host(t),
-        PY(from ovos_bus_client.message import Message; original = Message($topic, {"old": 1}, $context)));
-    return try_python(t, host(t), derivation);
+    run_python(t, host(t), fill(t, PY(from ovos_bus_client.message import Message;
+                                      original = Message("a.b", {"old": 1}, $1)), parse(t, context)));
 }
 
 static const CaseInfo forwarders[] = {CASE("core"), CASE("library", .needs = SKILLS)};
@@ -18,11 +14,14 @@ SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
     const char *context =
         J({"source": "$peer", "destination": "$peer2", "x": {"y": [1]}, "session": {"session_id": "$session"}});
     if (case_row(t) == &forwarders[1]) {
-        const Frame *made = derive(t, "a.b", context, PY(original.forward("c.d", {"new": 2})));
+        make_original(t, context);
+        const Frame *made = try_python(t, host(t), PY(original.forward("c.d", {"new": 2})));
         expect_match(
             t, "it has the new topic and data, and the old context", made,
-            J({"data": {"value": {"type": "c.d", "data": {"@exact": {"new": 2}}, "context": "$context"}}}));
-        made = derive(t, "a.b", J({"source": "$peer"}), PY(original.forward("c.d", {})));
+            fill(t, J({"data": {"value": {"type": "c.d", "data": {"@exact": {"new": 2}}, "context": $1}}}),
+                 parse(t, context)));
+        make_original(t, J({"source": "$peer"}));
+        made = try_python(t, host(t), PY(original.forward("c.d", {})));
         expect_match(
             t, "a broadcast stays one", made,
             J({"data": {"value": {"data": "@empty", "context": {"source": "$peer", "destination": "@absent"}}}}));
@@ -32,12 +31,12 @@ SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                           merged(t, context, J({"session": {"pipeline": ["first"]}})));
     claim(t, given_call(t, "first.match"), "$skill:go");
-    let(t, "context", given(t, "the claim is dispatched", turn, "$skill:go")->context);
+    const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_match(t, "the context is unchanged", given(t, "the handler starts", turn, HANDLER_START),
-                 J({"context": {"@exact": "$context"}}));
+                 fill(t, J({"context": {"@exact": $1}}), dispatch->context));
 }
 
-SUITE("MSG-1/5.2/reply-swaps-the-pair", CASES(parties))
+SUITE("MSG-1/5.2/reply-swaps-the-pair", CASES(components))
 {
     static const struct {
         const char *label, *sent, *answered;
@@ -51,22 +50,23 @@ SUITE("MSG-1/5.2/reply-swaps-the-pair", CASES(parties))
         {"other keys are kept", J({"x": {"y": [1, null]}}), J({"x": {"@exact": {"y": [1, null]}}})},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
-        const Frame *answered = given(t, "the request is answered", request(t, pairs[i].sent), its_answer(t));
-        expect_value(t, pairs[i].label, answered->context, pairs[i].answered);
+        const Frame *answered =
+            given(t, "the request is answered", send_request(t, pairs[i].sent), its_answer(t));
+        expect_match(t, pairs[i].label, answered, nested(t, "context", pairs[i].answered));
     }
-    if (!(party(t)->info.needs & SKILLS))
+    if (!(component(t)->info.needs & SKILLS))
         return;
-    derive(t, "a.b", pairs[0].sent, PY(original.reply("c.d", {})));
+    make_original(t, pairs[0].sent);
+    try_python(t, host(t), PY(original.reply("c.d", {})));
     expect_value(t, "the swap is made on a copy", run_python(t, host(t), PY(original.context)),
                  pairs[0].sent);
 }
 
 SUITE("MSG-1/5.3/response-shorthand", .needs = CORE | SKILLS)
 {
-    const Frame *made = derive(
-        t, "a.b",
-        J({"source": "$peer", "destination": "$peer2", "x": [1], "session": {"session_id": "$session"}}),
-        PY(original.response({"new": 2})));
+    make_original(
+        t, J({"source": "$peer", "destination": "$peer2", "x": [1], "session": {"session_id": "$session"}}));
+    const Frame *made = try_python(t, host(t), PY(original.response({"new": 2})));
     expect_match(t, "it is a reply on TOPIC.response", made, J({
         "data": {"value": {"type": "a.b.response", "data": {"@exact": {"new": 2}},
                            "context": {"source": "$peer2", "destination": "$peer"}}}}));
@@ -81,7 +81,7 @@ static const char *undefined_response(G_GNUC_UNUSED Case *t, const Frame *frame)
     return g_regex_match_simple("(:.*|\\.response)\\.response$", frame->type, 0, 0) ? frame->type : NULL;
 }
 
-SUITE("MSG-1/5.3/no-undefined-response", CASES(working_parties))
+SUITE("MSG-1/5.3/no-undefined-response", CASES(working_components))
 {
     expect_no_frame_has(t, "no response is made of a response or a colon topic", undefined_response);
 }

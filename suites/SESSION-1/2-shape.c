@@ -2,7 +2,7 @@
 
 SUITE("SESSION-1/2/no-null-fields", CASES(producers))
 {
-    Scope *scope = provoke(t, NULL);
+    Scope *scope = send_session(t, NULL);
     expect_derived(t, "no field is null", scope,
                    merged(t, all_fields_as(t, J({"@not": null})), J({"session_id": {"@not": null}})));
 }
@@ -17,7 +17,7 @@ SUITE("SESSION-1/2/present-field-honoured", .profile = &configured_device)
     expect_match(t, "the session's language is used", call->frame, J({"data": {"lang": "de-DE"}}));
     claim(t, call, "$skill:go");
     claim(t, given_call(t, "first.match"), "$skill2:go");
-    expect_carried(t, "the session's site is used", given(t, "a claim is dispatched", turn, "$skill2:go"),
+    expect_session(t, "the session's site is used", given(t, "a claim is dispatched", turn, "$skill2:go"),
                    J({"site_id": "attic"}));
     finish_turn(t, turn);
     expect_none(t, "the session's denied skill is not dispatched", turn, "$skill:go");
@@ -34,7 +34,7 @@ SUITE("SESSION-1/2/present-field-honoured", .profile = &configured_device)
 static void expect_as_if_omitted(Case *t, const char *name, const char *fields, const Frame *omitted)
 {
     always_answer(t, "third.match", match_of(t, "$skill:go", NULL));
-    Turn *turn = say_with(t, J({"utterances": ["$word"]}), text(t, "{\"session\": %s}", fields));
+    Turn *turn = say_with(t, J({"utterances": ["$word"]}), nested(t, "session", fields));
     const Frame *dispatch = await_frame(t, turn, "$skill:go");
     expect_match(t, text(t, "%s: the turn goes as if it were omitted", name), dispatch,
                  J({"data": {"lang": "en-US"}, "context": {"session": {"session_id": "$session"}}}));
@@ -48,11 +48,11 @@ static void expect_as_if_omitted(Case *t, const char *name, const char *fields, 
     json_object_foreach (pattern, field, sent) {
         const char *usual = g_str_equal(field, "active_handlers") || g_str_equal(field, "converse_handlers")
                                 ? J([{"skill_id": "$skill"}])
-                                : dump(t, json_object_get(carried(omitted), field));
+                                : dump(t, json_object_get(session_in(omitted), field));
         json_object_set(pattern, field,
-                        parse(t, text(t, "{\"@either\": [\"@absent\", %s, %s]}", dump(t, sent), usual)));
+                        parse(t, fill(t, J({"@either": ["@absent", $1, $2]}), sent, parse(t, usual))));
     }
-    expect_carried(t, text(t, "%s: nothing is made of the value", name), dispatch, dump(t, pattern));
+    expect_session(t, text(t, "%s: nothing is made of the value", name), dispatch, dump(t, pattern));
 }
 
 static const Frame *dispatch_with_all_omitted(Case *t)
@@ -70,25 +70,24 @@ static void expect_default_session_for(Case *t, const char *value)
 {
     use_fresh_default_session(t);
     const char *stored = J({"site_id": "$id_site", "pipeline": ["first"], "blacklisted_skills": ["$skill"]});
-    unmatched_turn(t, on_default_session(t, stored));
-    Turn *turn = say(t, "$word", text(t, "{\"session_id\": %s}", value));
+    default_turn(t, stored);
+    Turn *turn = say(t, "$word", nested(t, "session_id", value));
     const Frame *end = await_frame(t, turn, END_MARKER);
-    expect_carried(t, "the turn is the default session's", end,
+    expect_session(t, "the turn is the default session's", end,
                    J({"session_id": {"@either": ["default", "@absent"]}, "site_id": "$id_site"}));
-    let_store_settle(t, turn, end);
+    let_store_catch_up(t, turn, end);
 
-    turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
-                    on_default_session(t, all_fields_as(t, value)));
+    turn = say(t, "$word", merged(t, J({"session_id": "default"}), all_fields_as(t, value)));
     end = await_frame(t, turn, END_MARKER);
-    expect_carried(t, "such a value in any other field leaves the stored one", end, stored);
-    let_store_settle(t, turn, end);
+    expect_session(t, "such a value in any other field leaves the stored one", end, stored);
+    let_store_catch_up(t, turn, end);
 }
 
 static void expect_service_answers(Case *t, const char *value)
 {
     given_match(t, "a bare session is answered", service_answer(t, NULL), "{}");
-    expect_carried(t, "the request is answered in its own session",
-                   service_answer(t, text(t, "{\"session\": %s}", all_fields_as(t, value))),
+    expect_session(t, "the request is answered in its own session",
+                   service_answer(t, nested(t, "session", all_fields_as(t, value))),
                    J({"session_id": "$session"}));
 }
 
@@ -157,7 +156,7 @@ SUITE("SESSION-1/2/wrong-type-is-omitted", CASES(mistyped))
     const char *name;
     json_t *value, *fields = parse(t, row->fields);
     json_object_foreach (fields, name, value)
-        expect_as_if_omitted(t, name, text(t, "{\"%s\": %s}", name, dump(t, value)), omitted);
+        expect_as_if_omitted(t, name, fill(t, J({$1: $2}), name, value), omitted);
 }
 
 /* A log line holds no nonce. No other suite sends a boolean in these fields, and a line about another's null
@@ -179,14 +178,14 @@ SUITE("SESSION-1/2/malformed-field-logged", .needs = CORE, .alone = true, CASES(
     const struct logged *row = case_row(t);
     Scope *everything = watch_stack(t);
     /* Whether the turn survives the field is another clause's matter. */
-    Turn *turn = say(t, "$word", text(t, "{\"%s\": %s}", row->field, row->value));
+    Turn *turn = say(t, "$word", nested(t, row->field, row->value));
     if (await_frame(t, turn, END_MARKER)->missing)
         turn = say(t, "$word", NULL);
     given(t, "the turn ends", turn, END_MARKER);
     let_stack_finish(t);
-    let(t, "names_both", text(t, "^(?=.*\\b%s\\b)(?=.*(%s))", row->field, row->type));
-    const char *warning = "log core" J({
-        "data": {"line": {"@regex": "$names_both"}, "level": {"@either": ["WARNING", "@absent"]}}});
-    expect_that(t, "a warning names the field and the type", !first_frame(t, everything, warning)->missing,
-                "missing");
+    const char *warning =
+        fill(t, J({"data": {"line": {"@regex": "^(?=.*\\b$1\\b)(?=.*($2))"},
+                            "level": {"@either": ["WARNING", "@absent"]}}}), row->field, row->type);
+    expect_match(t, "a warning names the field and the type",
+                 first_frame(t, everything, text(t, "log core %s", warning)), "{}");
 }

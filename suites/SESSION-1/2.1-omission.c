@@ -18,17 +18,15 @@ SUITE("SESSION-1/2.1/omitted-override-defaults", .profile = &configured_device)
 SUITE("SESSION-1/2.1/omitted-state-is-empty", .needs = CORE, .alone = true)
 {
     use_fresh_default_session(t);
-    const Frame *stored =
-        unmatched_turn(t, on_default_session(t, merged(t, full_session(t), J({"session_id": "default"}))));
-    given_value(t, "the default session holds state", carried(stored),
-                J({"active_handlers": {"@length": 1}}));
+    given_match(t, "the default session holds state", default_turn(t, full_session(t)),
+                J({"context": {"session": {"active_handlers": {"@length": 1}}}}));
 
     const char *empty = J({"active_handlers": "@empty", "converse_handlers": "@empty",
                            "response_mode": "@empty", "intent_context": "@empty"});
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    expect_value(t, "a plugin finds no state",
-                 json_at(given(t, "a plugin is asked", turn, "call first.match")->data, "session"), empty);
-    expect_carried(t, "the turn ends with none", await_frame(t, turn, END_MARKER), empty);
+    expect_match(t, "a plugin finds no state", given(t, "a plugin is asked", turn, "call first.match"),
+                 nested(t, "data.session", empty));
+    expect_session(t, "the turn ends with none", await_frame(t, turn, END_MARKER), empty);
 }
 
 static const struct {
@@ -60,7 +58,7 @@ SUITE("SESSION-1/2.1/absent-session-is-served", CASES(consumers))
 {
     const struct consumer *consumer = case_row(t);
     for (size_t i = 0; i < G_N_ELEMENTS(unnamed_sessions); i++)
-        expect_carried(t, text(t, "%s is served as the default one", unnamed_sessions[i].name),
+        expect_session(t, text(t, "%s is served as the default one", unnamed_sessions[i].name),
                        consumer->served(t, unnamed_sessions[i].context),
                        J({"@either": ["@empty", {"session_id": {"@either": ["default", "@absent"]}}]}));
 }

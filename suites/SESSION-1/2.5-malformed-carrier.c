@@ -44,11 +44,10 @@ static void await_return(Case *t, G_GNUC_UNUSED void *data)
 
 static Scope *hand_over(Case *t, const ServiceRequest *request, const char *carrier)
 {
-    let(t, "topic", request == &to_core ? entry_topic(t) : expand(t, request->topic));
-    let(t, "payload", parse(t, request->data));
-    let(t, "carrier", parse(t, carrier));
-    return emit_past_bus(t, request->service, J({"type": "$topic", "data": "$payload",
-                                                 "context": {"session": "$carrier", "conform_tag": "$tag"}}));
+    const char *topic = request == &to_core ? entry_topic(t) : expand(t, request->topic);
+    const char *frame = J({"type": $1, "data": $2, "context": {"session": $3, "conform_tag": "$tag"}});
+    return emit_past_bus(t, request->service,
+                         fill(t, frame, topic, parse(t, request->data), parse(t, carrier)));
 }
 
 /* Gives a scope that holds all that follows the malformed carriers, and nothing of the control. */
@@ -60,8 +59,9 @@ static Scope *hand_over_each(Case *t, const ServiceRequest *request)
     given(t, "a well-formed carrier is served", control, served(t, request));
     if (request->service & (CORE | SKILLS))
         await_frame(t, control, END_MARKER "|mycroft.skill.handler.complete");
-    let_stack_react(t);
+    let_stack_react(t); /* for the rest of the control's frames */
     defer(t, await_return, NULL);
+    back_to_back(t, true); /* a wait would let a client that has left the bus come back */
     Scope *all = watch(t);
     for (size_t i = 0; i < G_N_ELEMENTS(carriers); i++)
         hand_over(t, request, carriers[i]);
@@ -86,16 +86,14 @@ SUITE("SESSION-1/2.5/consumer-survives", .alone = true, CASES(consumers))
     Scope *all = hand_over_each(t, request);
     expect(t, "the next message is served", hand_over(t, request, J({"session_id": "$session"})),
            served(t, request));
-    let_stack_react(t);
-    expect_that(t, "the connection stays open",
-                first_frame(t, all, text(t, "link closed from %s", request->name))->missing, "closed");
+    expect_none(t, "the connection stays open", all, text(t, "link closed from %s", request->name));
 }
 
 SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)
 {
     use_fresh_default_session(t);
-    const Frame *before = unmatched_turn(
-        t, on_default_session(t, J({"intent_context": {"$id": {"value": "a", "turns_remaining": 50}}})));
+    const Frame *before =
+        default_turn(t, J({"intent_context": {"$id": {"value": "a", "turns_remaining": 50}}}));
     Scope *all = hand_over_each(t, &to_core);
     let_stack_finish(t);
     close_scope(t, all);
@@ -105,40 +103,38 @@ SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)
                                  "context": {"conform_tag": "@any", "session": "@object"}}));
 
     const char *count = expand(t, "intent_context.$id.turns_remaining");
-    double spent = json_number_value(json_at(carried(before), count)) -
-                   json_number_value(json_at(carried(unmatched_turn(t, NO_SESSION)), count));
-    expect_that(t, "the default session has aged by its own turn only", spent <= 1, "it has aged more");
+    double spent = json_number_value(json_at(session_in(before), count)) -
+                   json_number_value(json_at(session_in(unmatched_turn(t, NO_SESSION)), count));
+    expect_value(t, "the default session has aged by its own turn only", spent, J({"@between": [-50, 1]}));
 }
 
 SUITE("SESSION-1/2.5/drop-logged", .alone = true, CASES(consumers))
 {
     const ServiceRequest *request = request_of_case(t);
     Scope *all = hand_over_each(t, request);
-    let(t, "complaint", "(?i)(malformed|invalid).*session|session.*(malformed|object)");
-    expect(t, "the log tells of the session", all,
-           text(t, "log %s %s", request->name, J({"data": {"line": {"@regex": "$complaint"}}})));
-}
-
-static Scope *send_to_bus(Case *t, const char *carrier, const char *more_context)
-{
-    return emit(t, "conform.$nonce", NULL, merged(t, text(t, "{\"session\": %s}", carrier), more_context));
+    const char *complaint =
+        J({"data": {"line": {"@regex": "(?i)(malformed|invalid).*session|session.*(malformed|object)"}}});
+    expect(t, "the log tells of the session", all, text(t, "log %s %s", request->name, complaint));
 }
 
 /* A bus that passes them all on is a plain transport, as SESSION-2 section 6.1 has it, and no relay. */
 SUITE("SESSION-1/2.5/relay-drops", .needs = CORE, .alone = true)
 {
     defer(t, await_return, NULL);
+    back_to_back(t, true); /* as in hand_over_each */
     Scope *all = watch(t), *sent[G_N_ELEMENTS(carriers)];
     for (size_t i = 0; i < G_N_ELEMENTS(carriers); i++)
-        sent[i] = send_to_bus(t, carriers[i], text(t, "{\"utterance_id\": \"$id%zu\"}", i));
-    given(t, "a null session is passed on", send_to_bus(t, "null", NULL), "echo conform.$nonce");
+        sent[i] = emit(t, "conform.$nonce", NULL,
+                       fill(t, J({"session": $1, "utterance_id": "$id-$2"}), parse(t, carriers[i]), i));
+    given(t, "a null session is passed on", emit(t, "conform.$nonce", NULL, J({"session": null})),
+          "echo conform.$nonce");
     if (count_frames(t, all, "echo conform.$nonce") > G_N_ELEMENTS(carriers))
         absent(t, "the bus does not look at sessions, so the stack has no relay");
 
     for (size_t i = 0; i < G_N_ELEMENTS(carriers); i++) {
         expect_none(t, text(t, "%s is not passed on", carriers[i]), sent[i], "echo conform.$nonce");
         expect_one(t, text(t, "%s is rejected once", carriers[i]), all,
-                   text(t, REJECTED " {\"context\": {\"utterance_id\": \"$id%zu\"}}", i));
+                   text(t, REJECTED " %s", fill(t, J({"context": {"utterance_id": "$id-$1"}}), i)));
     }
 }
 
@@ -146,10 +142,11 @@ SUITE("SESSION-1/2.5/rejection-shape", .needs = CORE, .alone = true)
 {
     defer(t, await_return, NULL);
     Scope *all = watch(t);
-    send_to_bus(t, J("kitchen"), J({"utterance_id": "$id"}));
+    emit(t, "conform.$nonce", NULL, J({"session": "kitchen", "utterance_id": "$id"}));
     const Frame *first = await_frame(t, all, REJECTED);
     if (first->missing) {
-        given(t, "a null session is passed on", send_to_bus(t, "null", NULL), "echo conform.$nonce");
+        given(t, "a null session is passed on", emit(t, "conform.$nonce", NULL, J({"session": null})),
+              "echo conform.$nonce");
         absent(t, "the stack does not announce rejections, which is its choice");
     }
     expect_match(t, "it names the topic and the utterance, and has no session", first,

@@ -6,7 +6,7 @@ SUITE("SESSION-1/3/wire-types", CASES(producers))
     const char *session =
         merged(t, full_session(t), J({"lang": "@absent", "pipeline": "@absent", "site_id": "@absent",
                                       "blacklisted_skills": "@absent", "location": "@absent"}));
-    Scope *scope = provoke(t, session);
+    Scope *scope = send_session(t, session);
     expect_derived(t, "each field has its wire type", scope, well_typed_session(t));
     expect_derived(t, "so has each key of location", scope,
                    J({"location": {"@either": ["@absent", {"lat": {"@either": ["@absent", "@number"]},
@@ -20,10 +20,10 @@ SUITE("SESSION-1/3/observations-are-current", .profile = &configured_device)
                    J({"session": {"stt_lang": "de-DE", "request_lang": "de-DE", "detected_lang": "de-DE"}}));
     const char *newer = J({"stt_lang": "fr-FR", "request_lang": "@absent", "detected_lang": "fr-FR"});
     Turn *turn = say_with(t, J({"utterances": ["$word"]}),
-                          text(t, "{\"session\": %s}", merged(t, newer, J({"lang": "fr-FR"}))));
+                          nested(t, "session", merged(t, newer, J({"lang": "fr-FR"}))));
     expect_match(t, "the older reading does not decide the language",
                  given(t, "a plugin is asked", turn, "call third.match"), J({"data": {"lang": "fr-FR"}}));
-    expect_carried(t, "only the newer reading rides on", await_frame(t, turn, END_MARKER), newer);
+    expect_session(t, "only the newer reading rides on", await_frame(t, turn, END_MARKER), newer);
 }
 
 static const struct pair {
@@ -45,13 +45,14 @@ SUITE("SESSION-1/3.1/state-keyed-on-id", .needs = CORE, CASES(pairs))
     const Frame *dispatches[G_N_ELEMENTS(ids)];
     Turn *turns[G_N_ELEMENTS(ids)];
     for (size_t i = 0; i < G_N_ELEMENTS(ids); i++)
-        dispatches[i] = dispatch_to(t, &turns[i], "$skill:go", text(t, "{\"session_id\": \"%s\"}", ids[i]));
+        dispatches[i] =
+            dispatch_to(t, &turns[i], "$skill:go", fill(t, J({"session_id": $1}), expand(t, ids[i])));
 
     Scope *since = watch(t);
     complete_handler(t, dispatches[1], J({"utterance_id": "@absent"}));
-    expect_carried(t, "a handler's end ends its own session's turn", await_frame(t, since, END_MARKER),
-                   text(t, "{\"session_id\": \"%s\"}", pair->one));
-    let_stack_react(t);
+    expect_session(t, "a handler's end ends its own session's turn", await_frame(t, since, END_MARKER),
+                   fill(t, J({"session_id": $1}), expand(t, pair->one)));
+    let_stack_react(t); /* a second end marker would follow the first */
     close_scope(t, since);
     expect_one(t, "it ends no other", since, END_MARKER);
     complete_handler(t, dispatches[2], NULL);
@@ -72,14 +73,13 @@ static const struct opaque {
 SUITE("SESSION-1/3.1/id-is-opaque", .needs = CORE, CASES(opaque_ids))
 {
     const struct opaque *row = case_row(t);
-    let(t, "its_id", expand(t, row->id));
+    const char *id = fill(t, J({"session_id": $1}), expand(t, row->id));
     Turn *turn;
-    dispatch_to(t, &turn, "$skill:go", J({"session_id": "$its_id", "persona_id": "$id"}));
+    dispatch_to(t, &turn, "$skill:go", merged(t, id, J({"persona_id": "$id"})));
     finish_turn(t, turn);
-    expect_all_carry(t, "the id travels as it is", turn, "* from core", J({"session_id": "$its_id"}));
-    expect_carried(t, "it is not remembered, as the default session would be",
-                   unmatched_turn(t, J({"session": {"session_id": "$its_id"}})),
-                   J({"persona_id": "@absent"}));
+    expect_each_session(t, "the id travels as it is", turn, "* from core", id);
+    expect_session(t, "it is not remembered, as the default session would be",
+                   unmatched_turn(t, nested(t, "session", id)), J({"persona_id": "@absent"}));
 }
 
 SUITE("SESSION-1/3.1/default-forms-alike", .needs = CORE, .alone = true)
@@ -92,7 +92,7 @@ SUITE("SESSION-1/3.1/default-forms-alike", .needs = CORE, .alone = true)
         {"the id \"default\"", J({"session": {"session_id": "default"}})},
     };
     use_fresh_default_session(t);
-    unmatched_turn(t, on_default_session(t, J({"pipeline": ["first"], "blacklisted_skills": ["$skill"]})));
+    default_turn(t, J({"pipeline": ["first"], "blacklisted_skills": ["$skill"]}));
     always_answer(t, "first.match", match_of(t, "$skill:go", NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), forms[i].context);

@@ -7,9 +7,9 @@ SUITE("SESSION-1/3.2.2/secondary-excludes-lang", .profile = &configured_device)
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "de-DE"}),
                           J({"session": {"lang": "fr-FR", "secondary_langs": ["de-DE", "es-ES"]}}));
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
-    let(t, "primary", json_text_at(carried(end), "lang") ?: "none");
-    expect_carried(t, "secondary_langs does not hold lang", end,
-                   J({"secondary_langs": {"@not": {"@has": "$primary"}}}));
+    const char *primary = json_text_at(session_in(end), "lang") ?: "none";
+    expect_session(t, "secondary_langs does not hold lang", end,
+                   fill(t, J({"secondary_langs": {"@not": {"@has": $1}}}), primary));
 }
 
 /* The deployment has these two as well, so a merge of both lists would repeat them. */
@@ -17,44 +17,44 @@ SUITE("SESSION-1/3.2.2/secondary-has-no-duplicates", .profile = &configured_devi
 {
     const Frame *end =
         unmatched_turn(t, J({"session": {"lang": "en-US", "secondary_langs": ["fr-FR", "de-DE"]}}));
-    const json_t *tags = json_at(carried(end), "secondary_langs"), *tag;
+    const json_t *tags = json_at(session_in(end), "secondary_langs"), *tag;
     given_value(t, "the list rides on", tags, J({"@has": "fr-FR"}));
     json_t *distinct = copy(t, NULL);
     size_t index;
     json_array_foreach (tags, index, tag)
         json_object_set(distinct, dump(t, tag), json_true());
-    expect_that(t, "no tag is there twice", json_object_size(distinct) == json_array_size(tags), "one is");
+    expect_session(t, "no tag is there twice", end,
+                   fill(t, J({"secondary_langs": {"@length": $1}}), json_object_size(distinct)));
 }
 
 /* A whole turn to a real skill, whose dialog in each language that it has is that language's tag. */
-static const Frame *speak_dialog_in_turn(Case *t, const char *data, const char *session)
+static const Frame *speak_dialog_in_french_turn(Case *t, const char *output_lang)
 {
-    for (const char *const *lang = (const char *const[]){"it-IT", "en-US", "de-DE", "fr-FR", NULL}; *lang;
-         lang++)
-        skill_file(t, "$skill", text(t, "locale/%s/greet.dialog", *lang), *lang);
+    const char *langs[] = {"it-IT", "en-US", "de-DE", "fr-FR"};
+    for (size_t i = 0; i < G_N_ELEMENTS(langs); i++)
+        skill_file(t, "$skill", text(t, "locale/%s/greet.dialog", langs[i]), langs[i]);
     make_go_skill(t);
-    Turn *turn = say_with(t, data, text(t, "{\"session\": %s}", session));
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "fr-FR"}),
+                          fill(t, J({"session": {"lang": "fr-FR", "output_lang": $1}}), output_lang));
     claim(t, given_call(t, "third.match"), "$skill:go");
     Call *handler = given_call(t, "$skill.go");
-    run_python(t, handler, skill_method(t, "$skill", "speak_dialog", J(["greet"]), NULL));
+    run_python(t, handler, PY(kept[$skill].speak_dialog("greet")));
     dismiss(t, handler);
     return given(t, "the skill speaks", turn, as_spoken(t, turn, SPEAK));
 }
 
 SUITE("SESSION-1/3.2.3/render-in-output-lang", .profile = &configured_device)
 {
-    const Frame *speech = speak_dialog_in_turn(t, J({"utterances": ["$word"], "lang": "fr-FR"}),
-                                               J({"lang": "fr-FR", "output_lang": "de-DE"}));
+    const Frame *speech = speak_dialog_in_french_turn(t, "de-DE");
     expect_match(t, "the dialog is the one for output_lang", speech, J({"data": {"utterance": "de-DE"}}));
 }
 
 SUITE("SESSION-1/3.2.3/rendered-lang-is-stated", .profile = &configured_device)
 {
-    const Frame *speech = speak_dialog_in_turn(t, J({"utterances": ["$word"], "lang": "fr-FR"}),
-                                               J({"lang": "fr-FR", "output_lang": "ja-JP"}));
+    const Frame *speech = speak_dialog_in_french_turn(t, "ja-JP");
     given_match(t, "a dialog is rendered", speech, J({"data": {"utterance": {"@regex": "^..-..$$"}}}));
-    let(t, "rendered", json_at(speech->data, "utterance"));
-    expect_match(t, "data.lang names the language of the text", speech, J({"data": {"lang": "$rendered"}}));
+    expect_match(t, "data.lang names the language of the text", speech,
+                 fill(t, J({"data": {"lang": $1}}), json_at(speech->data, "utterance")));
 }
 
 static const Frame *match_call(Case *t, const char *lang, const char *context)
@@ -78,7 +78,7 @@ static const char *find_place_of_signals(Case *t)
  * pass any check that it is not over-trusted. */
 static const char *with_signals(Case *t, const char *signals)
 {
-    const char *context = text(t, "{\"session\": %s}", signals);
+    const char *context = nested(t, "session", signals);
     if (g_str_equal(once(t, "where core reads language signals", find_place_of_signals), "session"))
         return context;
     via_legacy(t);
@@ -106,7 +106,7 @@ SUITE("SESSION-1/3.2.5/hint-overrides-nothing", .profile = &configured_device, C
     const Frame *call =
         match_call(t, NULL, with_signals(t, merged(t, row->signal, J({"request_lang": "de-DE"}))));
     expect_match(t, "the hint does not decide the language", call, J({"data": {"lang": {"@not": "de-DE"}}}));
-    expect_carried(t, "the observation is kept", call, row->signal);
+    expect_session(t, "the observation is kept", call, row->signal);
 }
 
 #define SIGNALS J({"stt_lang": "de-DE", "detected_lang": "fr-FR", "request_lang": "es-ES", "lang": "pt-PT"})
@@ -139,11 +139,9 @@ static const struct rung {
 SUITE("SESSION-1/3.2.7/precedence", .profile = &configured_device, CASES(rungs))
 {
     const struct rung *rung = case_row(t);
-    let(t, "winner", rung->winner);
-    expect_match(
-        t, "the highest usable signal wins",
-        match_call(t, rung->payload, text(t, "{\"session\": %s}", merged(t, SIGNALS, rung->changes))),
-        J({"data": {"lang": "$winner"}}));
+    expect_match(t, "the highest usable signal wins",
+                 match_call(t, rung->payload, nested(t, "session", merged(t, SIGNALS, rung->changes))),
+                 fill(t, J({"data": {"lang": $1}}), rung->winner));
 }
 
 /* With a language in the payload, no reader can get by on any one signal. */
@@ -159,7 +157,7 @@ static const struct entry {
 static Turn *say_with_signals(Case *t, const char *session)
 {
     const struct entry *entry = case_row(t);
-    const char *context = text(t, "{\"session\": %s}", merged(t, SIGNALS, session));
+    const char *context = nested(t, "session", merged(t, SIGNALS, session));
     return say_with(t, entry->data, merged(t, context, entry->beside_session));
 }
 
@@ -168,8 +166,7 @@ SUITE("SESSION-1/3.2.7/resolved-lang-travels", .profile = &configured_device, CA
 {
     Turn *turn = say_with_signals(t, NULL);
     Call *call = given_call(t, "third.match");
-    let(t, "resolved", json_at(call->args, "lang"));
-    const char *told = J({"data": {"lang": "$resolved"}});
+    const char *told = fill(t, J({"data": {"lang": $1}}), json_at(call->args, "lang"));
     claim(t, call, "$skill:go");
     expect_match(t, "the handler is told", given(t, "the claim is dispatched", turn, "$skill:go"), told);
     expect_match(t, "observers of a match are told", await_frame(t, turn, MATCHED), told);
@@ -183,10 +180,10 @@ SUITE("SESSION-1/3.2.7/one-language-per-round", .profile = &configured_device, C
 {
     Turn *turn = say_with_signals(
         t, J({"secondary_langs": ["it-IT", "fr-FR"], "pipeline": ["first", "tiered-high", "second"]}));
-    let(t, "resolved", json_at(given(t, "a plugin is asked", turn, "call first.match")->data, "lang"));
+    const Frame *first = given(t, "a plugin is asked", turn, "call first.match");
     given_unmatched(t, turn);
     expect_each(t, "every plugin is asked in the same language", turn, "call *.match*",
-                J({"data": {"lang": "$resolved"}}));
+                fill(t, J({"data": {"lang": $1}}), json_at(first->data, "lang")));
 }
 
 SUITE("SESSION-1/3.2.7/signals-not-mutated", .profile = &configured_device)
@@ -194,8 +191,8 @@ SUITE("SESSION-1/3.2.7/signals-not-mutated", .profile = &configured_device)
     Turn *turn = say(t, "$word", SIGNALS);
     given_unmatched(t, turn);
     const Frame *end = await_frame(t, turn, END_MARKER);
-    expect_carried(t, "the preference is unchanged", end, J({"lang": "pt-PT"}));
-    expect_carried(t, "the observations are unchanged", end,
+    expect_session(t, "the preference is unchanged", end, J({"lang": "pt-PT"}));
+    expect_session(t, "the observations are unchanged", end,
                    J({"stt_lang": "de-DE", "detected_lang": "fr-FR", "request_lang": "es-ES"}));
 }
 
@@ -214,20 +211,21 @@ SUITE("SESSION-1/3.2.7/no-signal-assumed", .profile = &configured_device, CASES(
     const struct lone *lone = case_row(t);
     if (lone->secondary_langs) {
         given_match(t, "a bare session is served", match_call(t, NULL, NULL), "{}");
-        const char *context = text(t, "{\"session\": {\"secondary_langs\": %s}}", lone->secondary_langs);
+        const char *context = nested(t, "session.secondary_langs", lone->secondary_langs);
         expect_match(t, "secondary_langs alone gives a language", match_call(t, NULL, context),
                      J({"data": {"lang": "@text"}}));
         return;
     }
-    for (const char *const *signal =
-             (const char *const[]){"stt_lang", "detected_lang", "request_lang", "output_lang", NULL};
-         *signal; signal++) {
-        const Frame *call = match_call(t, NULL, text(t, "{\"session\": {\"%s\": \"de-DE\"}}", *signal));
-        expect_match(t, text(t, "%s alone gives a language", *signal), call, J({"data": {"lang": "@text"}}));
-        json_t *others = parse(t, J({"stt_lang": "@absent", "detected_lang": "@absent",
-                                     "request_lang": "@absent", "output_lang": "@absent"}));
-        json_object_del(others, *signal);
-        expect_carried(t, text(t, "%s is not taken for the others", *signal), call, dump(t, others));
+    const char *none = J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent",
+                          "output_lang": "@absent"}),
+               *signal;
+    json_t *signals = parse(t, none), *value;
+    json_object_foreach (signals, signal, value) {
+        const Frame *call = match_call(t, NULL, fill(t, J({"session": {$1: "de-DE"}}), signal));
+        expect_match(t, text(t, "%s alone gives a language", signal), call, J({"data": {"lang": "@text"}}));
+        json_t *others = copy(t, signals);
+        json_object_del(others, signal);
+        expect_session(t, text(t, "%s is not taken for the others", signal), call, dump(t, others));
     }
 }
 
@@ -239,7 +237,6 @@ static const char *lang_of_match(Case *t)
 static const char *lang_of_handler(Case *t)
 {
     Scope *scope;
-    make_go_skill(t);
     Call *handler = run_go_handler(t, &scope, J({"lang": "fr-FR"}), J({"lang": "de-DE"}));
     return json_string_value(run_python(t, handler, PY(kept["$skill"].lang)));
 }
@@ -264,6 +261,6 @@ SUITE("SESSION-1/3.2.8/payload-lang-is-read", CASES(readers))
 {
     const struct reader *reader = case_row(t);
     const char *lang = reader->lang_used(t);
-    given_that(t, "a language is used", lang != NULL, "none");
-    expect_that(t, "it is the payload's, not the session's", g_strcmp0(lang, "fr-FR") == 0, lang);
+    given_value(t, "a language is used", lang, J("@string"));
+    expect_text(t, "it is the payload's, not the session's", lang, "fr-FR");
 }

@@ -1,5 +1,4 @@
 #include "support/producers.h"
-#include "support/skill.h"
 
 /* The device is in Tokyo, and the process in UTC. None of the zones has daylight saving. */
 static const struct place {
@@ -25,24 +24,19 @@ SUITE("SESSION-1/3.5/tz-resolves-wall-clock", .profile = &configured_device, CAS
 {
     const struct place *place = case_row(t);
     Scope *scope;
-    make_go_skill(t);
     Call *handler = run_go_handler(t, &scope, J({"lang": "en-US"}), place->session);
-    let(t, "zone", place->zone);
-    expect_value(t, "the skill is told the zone",
-                 run_python(t, handler, PY(kept["$skill"].location_timezone)), J("$zone"));
+    expect_text(t, "the skill is told the zone",
+                json_string_value(run_python(t, handler, PY(kept[$skill].location_timezone))), place->zone);
 
     Scope *all = watch(t);
     run_python(
         t, handler,
-        skill_method(t, "$skill", "schedule_event",
-                     PY(from datetime import datetime; [handler("$skill.alarm"), datetime(2099, 1, 15, 7)]),
-                     J({"name": "alarm"})));
+        PY(from datetime import datetime;
+           kept[$skill].schedule_event(handler("$skill.alarm"), datetime(2099, 1, 15, 7), name="alarm")));
     const Frame *request = given(t, "the skill asks for an alarm", all,
                                  "ovos.scheduler.schedule|mycroft.scheduler.schedule_event");
-    const char *instant = in_utc(t, request);
-    expect_that(t, "an alarm at seven is at seven in that zone", g_str_equal(instant, place->seven_in_utc),
-                instant);
-    run_python(t, handler, skill_method(t, "$skill", "cancel_scheduled_event", J(["alarm"]), NULL));
+    expect_text(t, "an alarm at seven is at seven in that zone", in_utc(t, request), place->seven_in_utc);
+    run_python(t, handler, PY(kept[$skill].cancel_scheduled_event("alarm")));
 }
 
 static const struct bad_key {
@@ -64,7 +58,7 @@ static const struct bad_key {
 SUITE("SESSION-1/3.5/bad-key-dropped-alone", .needs = CORE, CASES(bad_keys))
 {
     const struct bad_key *row = case_row(t);
-    say(t, "$word", text(t, "{\"location\": %s}", row->location));
+    say(t, "$word", nested(t, "location", row->location));
     expect_match(t, "a plugin reads the good keys only", await_call(t, "third.match")->frame,
-                 text(t, "{\"data\": {\"session\": {\"location\": %s}}}", row->read));
+                 nested(t, "data.session.location", row->read));
 }

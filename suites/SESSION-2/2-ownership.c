@@ -8,10 +8,10 @@ static const Frame *relayed(Case *t, const char *context)
 
 SUITE("SESSION-2/2.1/bus-is-stateless", .needs = CORE)
 {
-    relayed(t, text(t, "{\"session\": %s}", full_session(t)));
-    expect_carried(t, "a later message on that session gains nothing", relayed(t, NULL),
+    relayed(t, nested(t, "session", full_session(t)));
+    expect_session(t, "a later message on that session gains nothing", relayed(t, NULL),
                    J({"@exact": {"session_id": "$session"}}));
-    expect_carried(t, "a later message with no session gains none", relayed(t, NO_SESSION), J("@absent"));
+    expect_session(t, "a later message with no session gains none", relayed(t, NO_SESSION), J("@absent"));
 }
 
 /* A pattern for a session that has none of the full session's values, but for its id. */
@@ -21,7 +21,7 @@ static const char *none_of_full_session(Case *t, const char *session)
     const char *name;
     json_object_del(pattern, "session_id");
     json_object_foreach (pattern, name, value)
-        json_object_set(pattern, name, parse(t, text(t, "{\"@not\": %s}", dump(t, value))));
+        json_object_set(pattern, name, parse(t, fill(t, J({"@not": $1}), value)));
     return dump(t, pattern);
 }
 
@@ -52,8 +52,8 @@ SUITE("SESSION-2/2.2/named-session-not-kept", .needs = CORE, CASES(first_rounds)
     claim(t, expect_call(t, "the first round's pipeline is forgotten", "third.match"), "$skill_denied:go");
     expect(t, "its denylists are forgotten", second, "$skill_denied:go");
     const Frame *end = finish_turn(t, second);
-    expect_carried(t, "none of its fields comes back", end, none_of_full_session(t, session));
-    expect_carried(t, "nor does its dispatch", end,
+    expect_session(t, "none of its fields comes back", end, none_of_full_session(t, session));
+    expect_session(t, "nor does its dispatch", end,
                    J({"active_handlers": {"@not": {"@has": {"skill_id": {"@not": "$skill_denied"}}}}}));
     finish_turn(t, first);
 }
@@ -61,8 +61,8 @@ SUITE("SESSION-2/2.2/named-session-not-kept", .needs = CORE, CASES(first_rounds)
 SUITE("SESSION-2/2.3/only-default-is-stored", .needs = CORE, .alone = true)
 {
     use_fresh_default_session(t);
-    unmatched_turn(t, on_default_session(t, J({"persona_id": "$id", "blacklisted_skills": ["$skill"]})));
-    expect_carried(t, "a named session gets nothing from the store", unmatched_turn(t, NULL),
+    default_turn(t, J({"persona_id": "$id", "blacklisted_skills": ["$skill"]}));
+    expect_session(t, "a named session gets nothing from the store", unmatched_turn(t, NULL),
                    J({"persona_id": "@absent", "blacklisted_skills": {"@not": {"@has": "$skill"}}}));
 
     const char *named = full_session(t);
@@ -70,8 +70,8 @@ SUITE("SESSION-2/2.3/only-default-is-stored", .needs = CORE, .alone = true)
     dispatch_to(t, &turn, "$skill2:go", named);
     finish_turn(t, turn);
     const Frame *end = unmatched_turn(t, NO_SESSION);
-    expect_carried(t, "the store gets nothing from a named session", end, none_of_full_session(t, named));
-    expect_carried(t, "the store keeps its own", end,
+    expect_session(t, "the store gets nothing from a named session", end, none_of_full_session(t, named));
+    expect_session(t, "the store keeps its own", end,
                    J({"persona_id": "$id", "blacklisted_skills": ["$skill"]}));
 }
 

@@ -13,12 +13,12 @@ SUITE("SESSION-2/4.1/no-handshake-needed", .needs = CORE)
 SUITE("SESSION-2/4.2/resumed-field-by-field", .needs = CORE)
 {
     const char *session = merged(t, full_session(t), J({"lang": "en-US"}));
-    const Frame *end = unmatched_turn(t, text(t, "{\"session\": %s}", session));
-    given_value(t, "the first round returns context", carried(end),
-                J({"intent_context": {"topic": "@object"}}));
+    const Frame *end = unmatched_turn(t, nested(t, "session", session));
+    given_match(t, "the first round returns context", end,
+                J({"context": {"session": {"intent_context": {"topic": "@object"}}}}));
 
     const char *resumed = merged(t, session_of(t, end), J({"intent_context": "@absent"}));
-    end = unmatched_turn(t, text(t, "{\"session\": %s}", resumed));
-    expect_carried(t, "the context is fresh and the rest is as it was", end,
+    end = unmatched_turn(t, nested(t, "session", resumed));
+    expect_session(t, "the context is fresh and the rest is as it was", end,
                    merged(t, session, J({"intent_context": "@empty"})));
 }

@@ -10,7 +10,7 @@ static const Frame *turn_with_lang(Case *t, const char *lang, const char *contex
 {
     Turn *turn = say_with(t, merged(t, J({"utterances": ["$word"]}), lang), context);
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
-    let_store_settle(t, turn, end);
+    let_store_catch_up(t, turn, end);
     return end;
 }
 
@@ -25,15 +25,15 @@ SUITE("SESSION-2/5.1/default-session-kept", .needs = CORE, .alone = true, CASES(
     const struct inbound *inbound = case_row(t);
     use_fresh_default_session(t);
     if (inbound->is_lang) {
-        turn_with_lang(t, J({"lang": "en-GB"}), on_default_session(t, J({"lang": "en-GB"})));
-        expect_carried(t, "a language other than the deployment's lasts", turn_with_lang(t, NULL, NO_SESSION),
+        turn_with_lang(t, J({"lang": "en-GB"}), J({"session": {"session_id": "default", "lang": "en-GB"}}));
+        expect_session(t, "a language other than the deployment's lasts", turn_with_lang(t, NULL, NO_SESSION),
                        J({"lang": "en-GB"}));
         return;
     }
     const char *stored = full_default_session(t);
-    unmatched_turn(t, on_default_session(t, stored));
-    expect_carried(t, "a turn with no session has every field", unmatched_turn(t, NO_SESSION), stored);
-    expect_carried(t, "so has a turn with an empty one",
+    default_turn(t, stored);
+    expect_session(t, "a turn with no session has every field", unmatched_turn(t, NO_SESSION), stored);
+    expect_session(t, "so has a turn with an empty one",
                    unmatched_turn(t, J({"session": {"session_id": "@absent"}})), stored);
 }
 
@@ -42,26 +42,26 @@ SUITE("SESSION-2/5.1/inbound-fields-merged", .needs = CORE, .alone = true, CASES
     const struct inbound *inbound = case_row(t);
     use_fresh_default_session(t);
     if (inbound->is_lang) {
-        const char *british = J({"lang": "en-GB"});
-        expect_carried(t, "a sent language replaces the stored one",
-                       turn_with_lang(t, NULL, on_default_session(t, british)), british);
+        const char *context = J({"session": {"session_id": "default", "lang": "en-GB"}});
+        expect_session(t, "a sent language replaces the stored one", turn_with_lang(t, NULL, context),
+                       J({"lang": "en-GB"}));
         return;
     }
     const char *stored = full_default_session(t);
-    unmatched_turn(t, on_default_session(t, stored));
+    default_turn(t, stored);
     const char *changes =
         J({"persona_id": "other", "blacklisted_skills": ["$skill2"], "pipeline": ["second"]});
     const char *result = merged(t, stored, changes);
-    expect_carried(t, "sent fields replace the stored ones, and the rest stay",
-                   unmatched_turn(t, on_default_session(t, changes)), result);
-    expect_carried(t, "the result is stored", unmatched_turn(t, NO_SESSION), result);
+    expect_session(t, "sent fields replace the stored ones, and the rest stay", default_turn(t, changes),
+                   result);
+    expect_session(t, "the result is stored", unmatched_turn(t, NO_SESSION), result);
 
     const Frame *end = unmatched_turn(
         t,
         J({"session": {"session_id": "@absent", "site_id": "cellar", "location": {"tz": "Asia/Kolkata"}}}));
-    expect_carried(t, "a session with no id is merged too", end,
+    expect_session(t, "a session with no id is merged too", end,
                    J({"site_id": "cellar", "persona_id": "other"}));
-    expect_carried(t, "an object is replaced whole", end,
+    expect_session(t, "an object is replaced whole", end,
                    J({"location": {"tz": "Asia/Kolkata", "lat": {"@not": 38.5}}}));
 }
 
@@ -69,13 +69,13 @@ SUITE("SESSION-2/5.1/outbound-derives-from-store", .needs = CORE, .alone = true)
 {
     use_fresh_default_session(t);
     const char *stored = J({"pipeline": ["first"], "persona_id": "$id", "site_id": "attic"});
-    unmatched_turn(t, on_default_session(t, stored));
+    default_turn(t, stored);
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), NO_SESSION);
     Call *call = expect_call(t, "the stored pipeline is used", "first.match");
-    expect_value(t, "the plugin is shown the store", json_at(call->args, "session"), stored);
+    expect_match(t, "the plugin is shown the store", call->frame, nested(t, "data.session", stored));
     claim(t, call, "$skill:go");
     finish_turn(t, turn);
-    expect_all_carry(t, "each message of the turn has the store's fields", turn, "* from core", stored);
+    expect_each_session(t, "each message of the turn has the store's fields", turn, "* from core", stored);
 }
 
 /* PERSONA-1 section 8.2 names this as a write that a handler may make. */
@@ -83,12 +83,12 @@ static void expect_handlers_persona_stored(Case *t)
 {
     Turn *turn;
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", J({"session_id": "default"}));
-    let_store_settle(t, turn, dispatch);
+    let_store_catch_up(t, turn, dispatch);
     const char *written = J({"session": {"persona_id": "$id"}});
     forward_from(t, dispatch, SPEAK, J({"utterance": "$word", "lang": "en-US"}), written);
     complete_handler(t, dispatch, written);
     await_frame(t, turn, END_MARKER);
-    expect_carried(t, "a handler's persona_id is stored", unmatched_turn(t, NO_SESSION),
+    expect_session(t, "a handler's persona_id is stored", unmatched_turn(t, NO_SESSION),
                    J({"persona_id": "$id"}));
 }
 
@@ -107,24 +107,24 @@ SUITE("SESSION-2/5.1/lifecycle-writes-stored", .profile = &with_transformers, .a
     }
     Turn *turn = say(t, "$word", J({"session_id": "default", "pipeline": ["first"]}));
     Call *call = given_call(t, "utterance-a.transform");
-    run_python(t, call, PY(context.session.__setitem__("site_id", $id)));
+    run_python(t, call, PY(context["session"]["site_id"] = $id));
     dismiss(t, call);
     call = given_call(t, "metadata-a.transform");
-    run_python(t, call, PY(context.session.__setitem__("persona_id", $id)));
+    run_python(t, call, PY(context["session"]["persona_id"] = $id));
     dismiss(t, call);
     call = given_call(t, "first.match");
     claim_with(t, call, "$skill:go", edited_session(t, call, J({"output_lang": "fr-FR"})));
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
-    let_store_settle(t, turn, dispatch);
+    let_store_catch_up(t, turn, dispatch);
     complete_handler(t, dispatch, J({"session": {"intent_context": {"$id": {"value": null}}}}));
     await_frame(t, turn, END_MARKER);
 
     const Frame *next = unmatched_turn(t, NO_SESSION);
-    expect_carried(t, "a transformer's write is stored", next, J({"persona_id": "$id"}));
-    expect_carried(t, "a plugin's write is stored", next, J({"output_lang": "fr-FR"}));
-    expect_carried(t, "a handler's write is stored", next, J({"intent_context": {"$id": "@object"}}));
-    expect_carried(t, "an utterance transformer's write is stored", next, J({"site_id": "$id"}));
-    expect_carried(t, "the dispatch is stored", next,
+    expect_session(t, "a transformer's write is stored", next, J({"persona_id": "$id"}));
+    expect_session(t, "a plugin's write is stored", next, J({"output_lang": "fr-FR"}));
+    expect_session(t, "a handler's write is stored", next, J({"intent_context": {"$id": "@object"}}));
+    expect_session(t, "an utterance transformer's write is stored", next, J({"site_id": "$id"}));
+    expect_session(t, "the dispatch is stored", next,
                    J({"active_handlers": {"@first": {"skill_id": "$skill"}}}));
 }
 
@@ -138,12 +138,12 @@ SUITE("SESSION-2/5.1/updated-session-replaces", .needs = CORE, CASES(rounds))
     const struct round *round = case_row(t);
     if (round->info.alone)
         use_fresh_default_session(t);
-    let(t, "its_id", expand(t, round->id));
+    const char *id = fill(t, J({"session_id": $1}), expand(t, round->id));
     /* A change of language would make core broadcast the old store, and take that back at any moment. */
-    Turn *turn = say(t, "$word", merged(t, full_default_session(t), J({"session_id": "$its_id"})));
-    claim_with(
-        t, given_call(t, "first.match"), "$skill:go",
-        PY(from ovos_bus_client.session import Session; {"updated_session": Session.deserialize({"session_id": $its_id, "output_lang": "fr-FR"})}));
+    Turn *turn = say(t, "$word", merged(t, full_default_session(t), id));
+    const char *update = PY({"updated_session": load("ovos_bus_client.session:Session").deserialize($1)});
+    claim_with(t, given_call(t, "first.match"), "$skill:go",
+               fill(t, update, parse(t, merged(t, id, J({"output_lang": "fr-FR"})))));
     /* The pipeline, the chains, the denylists and the site are left out: other specs protect them. */
     const char *replaced =
         J({"output_lang": "fr-FR", "persona_id": "@absent", "intent_context": "@empty", "response_mode": "@empty",
@@ -151,23 +151,23 @@ SUITE("SESSION-2/5.1/updated-session-replaces", .needs = CORE, CASES(rounds))
            "active_handlers": {"@not": {"@has": {"skill_id": "$skill_active"}}},
            "converse_handlers": {"@not": {"@has": {"skill_id": "$skill_talking"}}}});
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
-    expect_carried(t, "what the plugin left out is gone from the dispatch", dispatch, replaced);
-    let_store_settle(t, turn, dispatch);
-    expect_carried(t, "and from the end marker", finish_turn(t, turn), replaced);
+    expect_session(t, "what the plugin left out is gone from the dispatch", dispatch, replaced);
+    let_store_catch_up(t, turn, dispatch);
+    expect_session(t, "and from the end marker", finish_turn(t, turn), replaced);
     if (round->info.alone)
-        expect_carried(t, "and from the store", unmatched_turn(t, NO_SESSION), replaced);
+        expect_session(t, "and from the store", unmatched_turn(t, NO_SESSION), replaced);
 }
 
 SUITE("SESSION-2/5.2/restart-discards-default", .needs = CORE, .alone = true, .seconds = 3)
 {
     use_fresh_default_session(t);
-    unmatched_turn(t, on_default_session(t, full_default_session(t)));
-    given_value(t, "the store holds the fields", carried(unmatched_turn(t, NO_SESSION)),
-                J({"site_id": "attic"}));
+    default_turn(t, full_default_session(t));
+    given_match(t, "the store holds the fields", unmatched_turn(t, NO_SESSION),
+                J({"context": {"session": {"site_id": "attic"}}}));
     kill_service(t, CORE);
     start_service(t, CORE, NULL);
     await_ready(t);
-    expect_carried(
+    expect_session(
         t, "the default session starts afresh", unmatched_turn(t, NO_SESSION),
         J({"site_id": {"@not": "attic"}, "pipeline": {"@not": ["first"]}, "persona_id": "@absent",
            "intent_context": "@empty", "active_handlers": "@empty", "response_mode": "@empty",

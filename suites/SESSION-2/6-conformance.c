@@ -16,10 +16,10 @@ SUITE("SESSION-2/6.1/bus-leaves-session-alone", .needs = CORE, CASES(odd_session
 {
     const struct odd *row = case_row(t);
     Scope *sent = emit(t, "conform.$nonce", NULL,
-                       text(t, "{\"session\": %s}", merged(t, J({"session_id": "@absent"}), row->session)));
-    expect_carried(t, "the session is delivered as it was sent",
+                       nested(t, "session", merged(t, J({"session_id": "@absent"}), row->session)));
+    expect_session(t, "the session is delivered as it was sent",
                    expect_one(t, "the message is delivered once", sent, "echo conform.$nonce"),
-                   text(t, "{\"@exact\": %s}", row->session));
+                   nested(t, "@exact", row->session));
 }
 
 SUITE("SESSION-2/6.2/session-propagated", .needs = CORE)
@@ -29,14 +29,14 @@ SUITE("SESSION-2/6.2/session-propagated", .needs = CORE)
     dispatch_to(t, &turn, "$skill:go", session);
     finish_turn(t, turn);
     const char *unchanged = still_holding(t, session);
-    expect_all_carry(t, "each plugin's message has it unchanged", turn, "call *.match", unchanged);
-    expect_all_carry(t, "each message of the turn has it unchanged", turn, "* from core", unchanged);
+    expect_each_session(t, "each plugin's message has it unchanged", turn, "call *.match", unchanged);
+    expect_each_session(t, "each message of the turn has it unchanged", turn, "* from core", unchanged);
 
     fail_handler(t, dispatch_to(t, &turn, "$skill:go", session), "broken");
     await_frame(t, turn, END_MARKER);
-    expect_all_carry(t, "so has each of a failed turn", turn, "* from core", unchanged);
+    expect_each_session(t, "so has each of a failed turn", turn, "* from core", unchanged);
 
     turn = say(t, "$word", session);
     given(t, "the turn ends", turn, END_MARKER);
-    expect_all_carry(t, "and of an unmatched one, whose lists do not grow", turn, "* from core", session);
+    expect_each_session(t, "and of an unmatched one, whose lists do not grow", turn, "* from core", session);
 }

@@ -15,23 +15,22 @@ const Profile configured_device = {
 
 static const char *const chains[] = {"audio", "utterance", "metadata", "intent", "dialog", "tts"};
 
-json_t *registered_fields(Case *t)
+/* Each with a pattern for its wire type. */
+static json_t *registered_fields(Case *t)
 {
-    let(t, "strings", parse(t, J({"@all": ["@array", {"@each": "@string"}]})));
-    let(t, "handlers", parse(t, J({"@all": ["@array", {"@each": {"skill_id": "@text",
-                                                                 "activated_at": "@number"}}]})));
-    json_t *fields = parse(t, J({
-        "lang": "@text", "secondary_langs": "$strings", "output_lang": "@text", "stt_lang": "@text",
-        "request_lang": "@text", "detected_lang": "@text", "pipeline": "$strings",
-        "intent_context": "@object", "active_handlers": "$handlers", "converse_handlers": "$handlers",
-        "response_mode": {"skill_id": "@text", "expires_at": "@number"}, "fallback_handlers": "$strings",
-        "persona_id": "@string", "blacklisted_skills": "$strings", "blacklisted_intents": "$strings",
-        "blacklisted_pipelines": "$strings", "site_id": "@string", "location": "@object"}));
-    for (size_t i = 0; i < G_N_ELEMENTS(chains); i++) {
-        let(t, "chain", chains[i]);
-        json_object_update(fields, parse(t, J({"${chain}_transformers": "$strings",
-                                               "blacklisted_${chain}_transformers": "$strings"})));
-    }
+    json_t *strings = parse(t, J({"@all": ["@array", {"@each": "@string"}]}));
+    json_t *handlers =
+        parse(t, J({"@all": ["@array", {"@each": {"skill_id": "@text", "activated_at": "@number"}}]}));
+    json_t *fields = parse(t, fill(t, J({
+        "lang": "@text", "secondary_langs": $1, "output_lang": "@text", "stt_lang": "@text",
+        "request_lang": "@text", "detected_lang": "@text", "pipeline": $1,
+        "intent_context": "@object", "active_handlers": $2, "converse_handlers": $2,
+        "response_mode": {"skill_id": "@text", "expires_at": "@number"}, "fallback_handlers": $1,
+        "persona_id": "@string", "blacklisted_skills": $1, "blacklisted_intents": $1,
+        "blacklisted_pipelines": $1, "site_id": "@string", "location": "@object"}), strings, handlers));
+    const char *lists = J({"$1_transformers": $2, "blacklisted_$1_transformers": $2});
+    for (size_t i = 0; i < G_N_ELEMENTS(chains); i++)
+        json_object_update(fields, parse(t, fill(t, lists, chains[i], strings)));
     return fields;
 }
 
@@ -49,53 +48,44 @@ const char *well_typed_session(Case *t)
     json_t *pattern = registered_fields(t), *type;
     const char *name;
     json_object_foreach (pattern, name, type)
-        json_object_set(pattern, name, parse(t, text(t, "{\"@either\": [\"@absent\", %s]}", dump(t, type))));
+        json_object_set(pattern, name, parse(t, fill(t, J({"@either": ["@absent", $1]}), type)));
     return merged(t, dump(t, pattern), J({"session_id": "@text"}));
 }
 
 const char *full_session(Case *t)
 {
-    let(t, "just_now", parse(t, text(t, "%.0f", unix_time() - 1)));
-    let(t, "far_future", parse(t, FAR_FUTURE));
-    json_t *session = parse(t, J({
+    json_t *session = parse(t, fill(t, J({
         "session_id": "$session", "lang": "en-GB", "secondary_langs": ["fr-FR", "de-DE"],
         "output_lang": "en-AU", "stt_lang": "en-IE", "request_lang": "en-NZ", "detected_lang": "en-CA",
-        "pipeline": ["first"], "intent_context": {"topic": {"value": "tea", "expires_at": "$far_future"}},
-        "active_handlers": [{"skill_id": "$skill_active", "activated_at": "$just_now"}],
-        "converse_handlers": [{"skill_id": "$skill_talking", "activated_at": "$just_now"}],
-        "response_mode": {"skill_id": "$skill_talking", "expires_at": "$far_future"},
+        "pipeline": ["first"], "intent_context": {"topic": {"value": "tea", "expires_at": 4102444800}},
+        "active_handlers": [{"skill_id": "$skill_active", "activated_at": $1}],
+        "converse_handlers": [{"skill_id": "$skill_talking", "activated_at": $1}],
+        "response_mode": {"skill_id": "$skill_talking", "expires_at": 4102444800},
         "fallback_handlers": ["$skill_z", "$skill_a"], "persona_id": "$id_persona",
         "blacklisted_skills": ["$skill_denied"], "blacklisted_intents": ["$skill_denied:go"],
         "blacklisted_pipelines": ["tiered"], "site_id": "attic",
-        "location": {"lat": 38.5, "lon": -9.25, "tz": "Europe/Lisbon"}}));
-    for (size_t i = 0; i < G_N_ELEMENTS(chains); i++) {
-        let(t, "chain", chains[i]);
-        json_object_update(session, parse(t, J({"${chain}_transformers": ["${chain}-z", "${chain}-a"],
-                                                "blacklisted_${chain}_transformers": ["${chain}-x"]})));
-    }
+        "location": {"lat": 38.5, "lon": -9.25, "tz": "Europe/Lisbon"}}), (long)unix_time() - 1));
+    const char *lists = J({"$1_transformers": ["$1-z", "$1-a"], "blacklisted_$1_transformers": ["$1-x"]});
+    for (size_t i = 0; i < G_N_ELEMENTS(chains); i++)
+        json_object_update(session, parse(t, fill(t, lists, chains[i])));
     return dump(t, session);
 }
 
 const char *still_holding(Case *t, const char *session)
 {
     json_t *pattern = parse(t, session);
-    for (const char *const *list = (const char *const[]){"active_handlers", "converse_handlers", NULL}; *list;
-         list++) {
-        const json_t *first = json_array_get(json_object_get(pattern, *list), 0);
+    const char *lists[] = {"active_handlers", "converse_handlers"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        const json_t *first = json_array_get(json_object_get(pattern, lists[i]), 0);
         if (first)
-            json_object_set(pattern, *list, parse(t, text(t, "{\"@has\": %s}", dump(t, first))));
+            json_object_set(pattern, lists[i], parse(t, fill(t, J({"@has": $1}), first)));
     }
     return dump(t, pattern);
 }
 
-const json_t *carried(const Frame *frame)
+const json_t *session_in(const Frame *frame)
 {
     return json_at(frame->context, "session");
-}
-
-void expect_carried(Case *t, const char *label, const Frame *frame, const char *pattern)
-{
-    expect_match(t, label, frame, text(t, "{\"context\": {\"session\": %s}}", pattern));
 }
 
 static const char *joined(Case *t, const char *list, const char *separator, const char *item)
@@ -103,7 +93,6 @@ static const char *joined(Case *t, const char *list, const char *separator, cons
     return list ? text(t, "%s%s%s", list, separator, item) : item;
 }
 
-/* Names the fields and not their values, which often come from the configuration. NULL if all is well. */
 static const char *fault_of(Case *t, const json_t *session, const json_t *pattern)
 {
     if (!json_is_object(session))
@@ -124,8 +113,7 @@ static int by_topic(const void *one, const void *other)
     return strcmp((*(const Frame *const *)one)->type, (*(const Frame *const *)other)->type);
 }
 
-void expect_all_carry(Case *t, const char *label, const Scope *scope, const char *selector,
-                      const char *pattern)
+const char *session_faults(Case *t, const Scope *scope, const char *selector, const char *pattern)
 {
     const Frame **all = (const Frame **)all_frames(t, scope, selector);
     size_t count = g_strv_length((char **)all), alike = 0;
@@ -134,7 +122,7 @@ void expect_all_carry(Case *t, const char *label, const Scope *scope, const char
     matches(t, NULL, pattern); /* refuses a mistyped operator */
     json_t *wanted = parse(t, pattern), *topics_by_fault = copy(t, NULL), *topics;
     EACH_FRAME (frame, all) {
-        const json_t *session = carried(frame);
+        const json_t *session = session_in(frame);
         const char *fault =
             matches(t, session, pattern) && json_is_object(session) ? NULL : fault_of(t, session, wanted);
         const char *earlier = fault ? json_string_value(json_object_get(topics_by_fault, fault)) : NULL;
@@ -146,12 +134,22 @@ void expect_all_carry(Case *t, const char *label, const Scope *scope, const char
     json_object_foreach (topics_by_fault, fault, topics)
         seen = joined(t, seen, " | ",
                       alike == count ? fault : text(t, "%s: %s", json_string_value(topics), fault));
-    expect_that(t, label, !seen, seen);
+    return seen;
 }
 
-void let_store_settle(Case *t, const Turn *turn, const Frame *decided)
+const char *other_keys(Case *t, const json_t *object, const char *known)
 {
-    if (g_strcmp0(json_text_at(carried(decided), "session_id"), "default") != 0)
+    const char *key, *others = NULL;
+    json_t *value, *allowed = parse(t, known);
+    json_object_foreach ((json_t *)object, key, value)
+        if (!json_object_get(allowed, key))
+            others = joined(t, others, ", ", key);
+    return others;
+}
+
+void let_store_catch_up(Case *t, const Turn *turn, const Frame *decided)
+{
+    if (g_strcmp0(json_text_at(session_in(decided), "session_id"), "default") != 0)
         return;
     await_frame(t, after(t, turn, decided), "ovos.session.update_default");
     let_stack_react(t);
@@ -161,8 +159,13 @@ const Frame *unmatched_turn(Case *t, const char *context)
 {
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}), context);
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
-    let_store_settle(t, turn, end);
+    let_store_catch_up(t, turn, end);
     return end;
+}
+
+const Frame *default_turn(Case *t, const char *fields)
+{
+    return unmatched_turn(t, nested(t, "session", merged(t, fields, J({"session_id": "default"}))));
 }
 
 /* No message can empty the store, so a plugin does. Its own turn is on a named session, which core does not
@@ -176,16 +179,11 @@ static void empty_default_session(Case *t, G_GNUC_UNUSED void *data)
         PY(from ovos_bus_client.session import SessionManager; SessionManager.reset_default_session()));
     dismiss(t, call);
     await_frame(t, turn, END_MARKER);
-    let_stack_react(t);
+    let_stack_react(t); /* core may yet broadcast the old session, and hear it */
 }
 
 void use_fresh_default_session(Case *t)
 {
     empty_default_session(t, NULL);
     defer(t, empty_default_session, NULL);
-}
-
-const char *on_default_session(Case *t, const char *fields)
-{
-    return text(t, "{\"session\": %s}", merged(t, J({"session_id": "default"}), fields));
 }

@@ -18,12 +18,8 @@ const ServiceRequest *service_request(Case *t)
     return NULL;
 }
 
-Scope *ask_service(Case *t, const char *context)
-{
-    return emit(t, service_request(t)->topic, service_request(t)->data, context);
-}
-
 const Frame *service_answer(Case *t, const char *context)
 {
-    return await_frame(t, ask_service(t, context), service_request(t)->answer);
+    const ServiceRequest *request = service_request(t);
+    return await_frame(t, emit(t, request->topic, request->data, context), request->answer);
 }

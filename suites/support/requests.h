@@ -21,6 +21,5 @@ typedef struct {
 /* The request for the case's row, or NULL if that is not one of SERVICE_CASES. */
 const ServiceRequest *service_request(Case *t);
 
-/* Sends it, with `context` as for `emit`. The second waits for the answer, which may be missing. */
-Scope *ask_service(Case *t, const char *context);
+/* Sends it, with `context` as for `emit`, and waits for the answer, which may be missing. */
 const Frame *service_answer(Case *t, const char *context);

@@ -8,50 +8,50 @@ const Profile bridged = {
     .packages = "hivemind-ovos-agent-plugin hivemind-websocket-protocol",
 };
 
-void order_satellites(Case *t, const char *expression)
+void run_on_satellites(Case *t, const char *source)
 {
     Call *desk = await_call(t, "satellites.desk");
     if (desk->frame->missing)
         cannot_judge(t, "the satellites do not answer");
-    run_python(t, desk, expression);
+    run_python(t, desk, source);
     dismiss(t, desk);
 }
 
 Scope *send_up(Case *t, const char *satellite, const char *topic, const char *data, const char *context)
 {
-    unsigned number = 0;
-    while (!first_time(t, text(t, "mark %u", number)))
-        number++;
-    let(t, "mark", expand(t, text(t, "$id_mark%u", number)));
     json_t *whole =
-        parse(t, merged(t, J({"conform_mark": "$mark", "session": {"session_id": "$session"}}), context));
+        parse(t, merged(t, J({"conform_mark": "$id_mark", "session": {"session_id": "$session"}}), context));
     drop_absent_members(whole);
     drop_absent_members(json_object_get(whole, "session"));
 
     Scope *scope = watch(t);
-    order_satellites(t, fill(t, PY($1.send({"type": $2, "data": $3, "context": $4})), as_python(satellite),
-                             expand(t, topic), parse(t, data), whole));
+    run_on_satellites(t, fill(t, PY($1.send({"type": $2, "data": $3, "context": $4})), as_python(satellite),
+                              expand(t, topic), parse(t, data), whole));
     return scope;
 }
 
 const Frame *note_from(Case *t, const char *satellite, const char *context)
 {
-    Scope *scope = send_up(t, satellite, NOTE, NULL, context);
+    unsigned number = 0;
+    while (!first_time(t, text(t, "note %u", number)))
+        number++;
+    const char *mark = fill(t, J({"conform_mark": "$id_note$1"}), number);
+    Scope *scope = send_up(t, satellite, NOTE, NULL, merged(t, mark, context));
     return given(t, "the bridge puts the message on the bus", scope,
-                 NOTE " from hivemind" J({"context": {"conform_mark": "$mark"}}));
+                 text(t, NOTE " from hivemind %s", nested(t, "context", mark)));
 }
 
-const char *address_of(Case *t, const char *satellite)
+const json_t *address_of(Case *t, const char *satellite)
 {
     const json_t *source = json_at(note_from(t, satellite, NULL)->context, "source");
     given_value(t, "the satellite has an address", source, J("@text"));
-    return dump(t, source);
+    return source;
 }
 
-Scope *note_to(Case *t, const char *destination, const char *data, const char *context)
+Scope *note_to(Case *t, const json_t *destination, const char *data, const char *context)
 {
     return emit(t, NOTE, data,
-                merged(t, text(t, "{\"source\": \"skills\", \"destination\": %s}", destination), context));
+                merged(t, fill(t, J({"source": "skills", "destination": $1}), destination), context));
 }
 
 void given_reachable(Case *t, const char *satellite)
@@ -65,7 +65,7 @@ void reconnect_satellite(Case *t, const char *satellite)
     if (!first_time(t, text(t, "%s is back", satellite)))
         return;
     allow_seconds(t, 10);
-    order_satellites(t, fill(t, PY($1.connect()), as_python(satellite)));
+    run_on_satellites(t, fill(t, PY($1.connect()), as_python(satellite)));
     allow_seconds(t, 0);
     note_from(t, satellite, NULL);
 }
@@ -79,8 +79,8 @@ Scope *disconnect_satellite(Case *t, const char *satellite)
 {
     Scope *scope = watch(t);
     defer(t, undo_disconnect, (void *)satellite);
-    order_satellites(t, fill(t, PY($1.disconnect()), as_python(satellite)));
+    run_on_satellites(t, fill(t, PY($1.disconnect()), as_python(satellite)));
     await_frame(t, scope, "* from hivemind");
-    let_stack_react(t);
+    let_stack_react(t); /* the hub may say more of the departure */
     return scope;
 }

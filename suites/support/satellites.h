@@ -11,21 +11,21 @@
 
 extern const Profile bridged;
 
-/* Evaluates an expression in the satellites' process, as a control. */
-void order_satellites(Case *t, const char *expression);
+/* Runs PY(...) in the satellites' process, as a control. It has `kitchen` and `porch`. */
+void run_on_satellites(Case *t, const char *source);
 
-/* Sends a message up. Its context is as for `emit`, but has a mark in place of the tag. Gives a scope that is
- * open from then on, and names the mark $mark. */
+/* Sends a message up. Its context is as for `emit`, but has "conform_mark": "$id_mark" in place of the tag.
+ * Gives a scope that is open from then on. */
 Scope *send_up(Case *t, const char *satellite, const char *topic, const char *data, const char *context);
 
 /* Sends a NOTE up, and gives it as the bridge put it on the bus, which is a control. */
 const Frame *note_from(Case *t, const char *satellite, const char *context);
 
-/* The `source` that the bridge gives this satellite's messages, as JSON. */
-const char *address_of(Case *t, const char *satellite);
+/* The `source` that the bridge gives this satellite's messages. */
+const json_t *address_of(Case *t, const char *satellite);
 
-/* Emits a NOTE whose destination is this JSON. */
-Scope *note_to(Case *t, const char *destination, const char *data, const char *context);
+/* Emits a NOTE with this destination. */
+Scope *note_to(Case *t, const json_t *destination, const char *data, const char *context);
 
 /* The control that a NOTE to this satellite arrives, and so that all before it on that path have. */
 void given_reachable(Case *t, const char *satellite);
