@@ -1,4 +1,4 @@
-#include "support/speaker.h"
+#include "AUDIO-1/clips.h"
 
 SUITE("AUDIO-1/3/speech-is-played", .needs = AUDIO, .alone = true, .smoke = true)
 {
@@ -15,7 +15,7 @@ SUITE("AUDIO-1/3/speech-is-played", .needs = AUDIO, .alone = true, .smoke = true
     emit(t, SPEAK, J({"utterance": "$word $word2"}), J({"session": "@absent"}));
     dismiss(t, await_call(t, "player.play"));
     expect_count(t, "the same text is played again, once, with no session too", all,
-                 text(t, "call %s", playing(t, "$word $word2")), 2);
+                 "call player.play" J({"data": {"sound": "$word $word2"}}), 2);
 }
 
 static const struct speaker {
@@ -39,26 +39,24 @@ SUITE("AUDIO-1/3.1/dialog-chain", .needs = AUDIO, .alone = true, CASES(speakers)
     expect_match(t, "its text is what is spoken", player->frame, J({"data": {"sound": "$word2"}}));
 }
 
-/* Only a named session's language is surely the one that its message carries, so that case is a remote one.
- */
+/* Only a named session surely has its message's language, so that case is a remote one. */
 static const struct language {
     CaseInfo info;
-    const char *topic, *data, *session_id, *winner;
+    const char *topic, *data, *context, *winner;
 } languages[] = {
-    {CASE("in-the-payload"), SPEAK, J({"utterance": "$word", "lang": "de-DE"}), "default", "de-DE"},
-    {CASE("in-the-session"), SPEAK_B64, J({"utterance": "$word"}), "$session", "fr-FR"},
+    {CASE("in-the-payload"), SPEAK, J({"utterance": "$word", "lang": "de-DE"}),
+     J({"session": {"lang": "fr-FR"}}), "de-DE"},
+    {CASE("in-the-session"), SPEAK_B64, J({"utterance": "$word"}),
+     J({"session": {"session_id": "$session", "lang": "fr-FR"}}), "fr-FR"},
 };
 
 SUITE("AUDIO-1/3.2/language", .needs = AUDIO, .alone = true, CASES(languages))
 {
     const struct language *language = case_row(t);
     take_speakers(t);
-    let(t, "spoken_in", expand(t, language->session_id));
-    let(t, "winner", language->winner);
-    tell_audio(t, language->topic, language->data,
-               J({"session": {"session_id": "$spoken_in", "lang": "fr-FR"}}));
+    tell_audio(t, language->topic, language->data, language->context);
     expect_match(t, "the voice is given the language", given_call(t, "voice.get_tts")->frame,
-                 J({"data": {"lang": "$winner"}}));
+                 fill(t, J({"data": {"lang": $1}}), language->winner));
 }
 
 static const struct rendering {
@@ -75,13 +73,12 @@ SUITE("AUDIO-1/3.2/fallback-voice", .needs = AUDIO, .alone = true, CASES(renderi
     answer_by_raising(t, given_call(t, "voice.get_tts"), "no voice");
     Call *spare = expect_call(t, "the spare voice is tried", "spare-voice.get_tts");
     dismiss(t, spare);
-    let(t, "audio", clip_in_base64(t, "$word"));
     if (!rendering->remote)
-        expect_call(t, "the sentence is played", playing(t, "$word"));
+        expect_call(t, "the sentence is played", "player.play" J({"data": {"sound": "$word"}}));
     else if (!spare->frame->missing)
         expect_match(t, "the sentence comes back",
                      await_frame(t, request, in_any_dialect(t, "ovos.audio.speech")),
-                     J({"data": {"audio": "$audio"}}));
+                     fill(t, J({"data": {"audio": $1}}), clip_in_base64(t, "$word")));
 }
 
 SUITE("AUDIO-1/3.2/ends-after-failure", .needs = AUDIO, .alone = true)
@@ -101,8 +98,7 @@ SUITE("AUDIO-1/3.2/ends-after-failure", .needs = AUDIO, .alone = true)
 SUITE("AUDIO-1/3.3/tts-chain", .needs = AUDIO, .alone = true)
 {
     const Scope *all = take_speakers(t);
-    let(t, "other", make_clip(t, "$word2"));
-    always_answer(t, "tts-middle.transform", PY(($other, context)));
+    always_answer(t, "tts-middle.transform", fill(t, PY(($1, context)), make_clip(t, "$word2")));
     speak_aloud(t, "$word", NULL, J({"note": "$id"}));
     const Call *player = given_call(t, "player.play");
     expect_match(t, "the chain gets the audio and the context",

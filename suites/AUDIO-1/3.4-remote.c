@@ -1,5 +1,5 @@
 /* Speech for a remote client: §3.4, and the format of what it is sent (§4.0, §4.3). */
-#include "support/speaker.h"
+#include "AUDIO-1/clips.h"
 
 #define SPEECH "ovos.audio.speech"
 #define REMOTE J({"session": {"session_id": "$session"}})
@@ -23,11 +23,11 @@ SUITE("AUDIO-1/3.4/speech-is-returned", .needs = AUDIO, .alone = true, CASES(cli
 {
     const struct client *client = case_row(t);
     const Scope *all = take_speakers(t);
-    let(t, "audio", clip_in_base64(t, "$word"));
     const Scope *request = emit(t, SPEAK_B64, J({"utterance": "$word"}), client->context);
     const Frame *speech = await_frame(t, request, SPEECH);
-    expect_match(t, "the audio comes back in base64", speech, J({"data": {"audio": "$audio"}}));
-    expect_value(t, "it is in the request's session", speech->context, client->context);
+    expect_match(t, "the audio comes back in base64", speech,
+                 fill(t, J({"data": {"audio": $1}}), clip_in_base64(t, "$word")));
+    expect_match(t, "it is in the request's session", speech, nested(t, "context", client->context));
     expect_one(t, "it comes once", request, SPEECH);
 
     speak_aloud(t, "$word2", NULL, NULL);
@@ -41,15 +41,15 @@ SUITE("AUDIO-1/3.4/speech-is-returned", .needs = AUDIO, .alone = true, CASES(cli
 SUITE("AUDIO-1/3.4/same-stages", .needs = AUDIO, .alone = true)
 {
     const Scope *all = take_speakers(t);
-    let(t, "other", make_clip(t, "$word3"));
-    let(t, "audio", clip_in_base64(t, "$word3"));
+    const char *other = clip_in_base64(t, "$word3");
     always_answer(t, "dialog-middle.transform", PY(($word2, context)));
-    always_answer(t, "tts-middle.transform", PY(($other, context)));
+    always_answer(t, "tts-middle.transform", fill(t, PY(($1, context)), make_clip(t, "$word3")));
     const Frame *speech = given_speech(t, tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE));
     expect_match(t, "the dialog chain's text is synthesised", first_frame(t, all, "call voice.get_tts"),
                  J({"data": {"sentence": "$word2"}}));
-    expect_that(t, "the TTS chain's audio comes back", matches(t, speech->data, J({"audio": "$audio"})),
-                "other audio");
+    expect_text(t, "the TTS chain's audio comes back",
+                g_strcmp0(json_text_at(speech->data, "audio"), other) ? "other audio" : "its audio",
+                "its audio");
 }
 
 SUITE("AUDIO-1/3.4/listen-after-speech", .needs = AUDIO, .alone = true)
@@ -63,7 +63,7 @@ SUITE("AUDIO-1/3.4/listen-after-speech", .needs = AUDIO, .alone = true)
     const Frame *speech = given_speech(t, question);
     const Frame *listen = await_frame(t, question, MIC_LISTEN);
     expect_order(t, "the request to listen follows the speech", speech, listen);
-    expect_match(t, "it is in the client's session", listen, text(t, "{\"context\": %s}", REMOTE));
+    expect_match(t, "it is in the client's session", listen, nested(t, "context", REMOTE));
     expect_none(t, "there is none without the flag", statement, in_any_dialect(t, MIC_LISTEN));
     expect_none(t, "nor with the flag off", declined, in_any_dialect(t, MIC_LISTEN));
 }
@@ -72,8 +72,7 @@ SUITE("AUDIO-1/4.0/self-describing", .needs = AUDIO, .alone = true)
 {
     take_speakers(t);
     const Frame *speech = given_speech(t, tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE));
-    expect_that(t, "the speech is in a container",
-                matches(t, json_at(speech->data, "audio"), SELF_DESCRIBING), "none that is known");
+    expect_match(t, "the speech is in a container", speech, nested(t, "data.audio", SELF_DESCRIBING));
 }
 
 SUITE("AUDIO-1/4.0/raw-is-declared", .needs = AUDIO, .alone = true)
@@ -84,8 +83,8 @@ SUITE("AUDIO-1/4.0/raw-is-declared", .needs = AUDIO, .alone = true)
     const Scope *request = tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE);
     answer(t, given_call(t, "voice.get_tts"), PY(("$tmp/$word.pcm", None)));
     const Frame *speech = given_speech(t, request);
-    expect_that(t, "speech with no container names its type and rate",
-                matches(t, json_at(speech->data, "audio"), SELF_DESCRIBING) ||
-                    matches(t, speech->data, J({"mime": "@text", "sample_rate": "@number"})),
-                "neither");
+    bool described = matches(t, json_at(speech->data, "audio"), SELF_DESCRIBING) ||
+                     matches(t, speech->data, J({"mime": "@text", "sample_rate": "@number"}));
+    expect_text(t, "speech with no container names its type and rate", described ? "described" : "neither",
+                "described");
 }

@@ -1,4 +1,4 @@
-#include "support/speaker.h"
+#include "AUDIO-1/clips.h"
 
 #define IS_SPEAKING "ovos.audio.is_speaking"
 #define BARE_AND_LOCAL J({"data": "@empty", "context": {"session": {"session_id": "default"}}})
@@ -12,11 +12,14 @@ static Call *play_with_one_waiting(Case *t)
     return player;
 }
 
+/* A stray signal would follow the event that the suite has just seen. */
 static void expect_so_far(Case *t, const char *label, const Scope *scope, const char *topic, size_t count)
 {
     let_stack_react(t);
-    size_t seen = count_frames(t, scope, topic);
-    expect_that(t, label, seen == count, text(t, "%zu", seen));
+    if (count)
+        expect_value(t, label, count_frames(t, scope, topic), fill(t, J($1), count));
+    else
+        expect_none_yet(t, label, scope, topic);
 }
 
 SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
@@ -29,7 +32,7 @@ SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
     finish_playing(t, await_playing(t, "$word2"));
     expect_so_far(t, "one for the two clips", all, OUTPUT_STARTED, 1);
 
-    const Scope *later = queue_clip(t, "$word3", NULL);
+    const Scope *later = send_clip(t, QUEUE_SOUND, "$word3");
     await_playing(t, "$word3");
     expect(t, "another after a silence", later, OUTPUT_STARTED);
 
@@ -37,7 +40,7 @@ SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
     tell_audio(t, STOP_AUDIO, NULL, NULL);
     given(t, "a stop ends the clip", stopped, PLAYER_ENDED);
     await_frame(t, stopped, in_any_dialect(t, OUTPUT_ENDED));
-    let_stack_react(t);
+    let_stack_react(t); /* the stop goes on after its signal */
     speak_aloud(t, "$word4", NULL, NULL);
     Call *voice = given_call(t, "voice.get_tts");
     expect_so_far(t, "none while speech is still being synthesised", stopped, OUTPUT_STARTED, 0);
@@ -57,10 +60,9 @@ SUITE("AUDIO-1/5.2/output-ended", .needs = AUDIO, .alone = true)
     expect_so_far(t, "one for the two clips", all, OUTPUT_ENDED, 1);
 
     const Scope *later = watch(t);
-    queue_clip(t, "$word3", NULL);
+    send_clip(t, QUEUE_SOUND, "$word3");
     last = await_playing(t, "$word3");
-    let(t, "chime", make_clip(t, "$word4"));
-    tell_audio(t, PLAY_SOUND, J({"uri": "$chime"}), NULL);
+    send_clip(t, PLAY_SOUND, "$word4");
     dismiss(t, await_playing(t, "$word4"));
     expect_so_far(t, "none when an instant sound ends over a clip", later, in_any_dialect(t, OUTPUT_ENDED),
                   0);
@@ -82,7 +84,7 @@ SUITE("AUDIO-1/5.3/status-response", .needs = AUDIO, .alone = true)
 
 static const Frame *ask_status(Case *t, const char *session)
 {
-    const Scope *query = tell_audio(t, IS_SPEAKING, NULL, text(t, "{\"session\": %s}", session));
+    const Scope *query = tell_audio(t, IS_SPEAKING, NULL, nested(t, "session", session));
     const Frame *status = given(t, "the query is answered", query, "*is_speaking* from audio");
     if (!g_str_equal(status->type, IS_SPEAKING ".response"))
         via_legacy(t);
@@ -95,11 +97,11 @@ SUITE("AUDIO-1/5.3/status-per-session", .needs = AUDIO, .alone = true)
     take_speakers(t);
     speak_aloud(t, "$word", NULL, NULL);
     Call *player = await_playing(t, "$word");
-    expect_match(t, "the default session is speaking", ask_status(t, "{}"), yes);
+    expect_match(t, "the default session is speaking", ask_status(t, J({})), yes);
     expect_match(t, "no session means the default one", ask_status(t, J("@absent")), yes);
     expect_match(t, "a named session is not", ask_status(t, J({"session_id": "$session"})), no);
 
     finish_playing(t, player);
-    let_stack_react(t);
-    expect_match(t, "nor is the default one afterwards", ask_status(t, "{}"), no);
+    let_stack_react(t); /* the signal may precede the change of status */
+    expect_match(t, "nor is the default one afterwards", ask_status(t, J({})), no);
 }

@@ -1,4 +1,4 @@
-#include "support/speaker.h"
+#include "AUDIO-1/clips.h"
 
 static const struct signal {
     CaseInfo info;
@@ -14,7 +14,7 @@ SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(si
     take_speakers(t);
     speak_aloud(t, "$word", NULL, NULL);
     await_playing(t, "$word");
-    queue_clip(t, "$word2", NULL);
+    send_clip(t, QUEUE_SOUND, "$word2");
     queue_speech(t, "$word3");
 
     const Scope *rest = watch(t);
@@ -22,22 +22,21 @@ SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(si
     expect(t, "the player is ended", rest, PLAYER_ENDED);
     expect(t, "the end of playback is announced", rest, as_spoken(t, rest, OUTPUT_ENDED));
 
-    let_stack_react(t);
+    let_stack_react(t); /* the stop goes on after its signal */
     emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
-    let_stack_react(t);
     speak_aloud(t, "$word4", NULL, NULL);
     Call *player = await_call(t, "player.play");
     expect_match(t, "what plays next is new", player->frame, J({"data": {"sound": "$word4"}}));
-    size_t ends = count_frames(t, rest, as_spoken(t, rest, OUTPUT_ENDED));
-    expect_that(t, "a stop while idle announces nothing", ends <= 1, text(t, "%zu ends", ends));
+    expect_value(t, "a stop while idle announces nothing",
+                 count_frames(t, rest, as_spoken(t, rest, OUTPUT_ENDED)), J({"@between": [0, 1]}));
 
-    queue_clip(t, "$word5", NULL);
+    send_clip(t, QUEUE_SOUND, "$word5");
     dismiss(t, player);
     await_playing(t, "$word5");
     const Scope *last = watch(t);
     emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
     expect(t, "a queued sound is ended too", last, PLAYER_ENDED);
-    let_stack_react(t);
+    let_stack_react(t); /* or the stop could take the teardown's clip too */
 }
 
 SUITE("AUDIO-1/6/instant-sounds-play-on", .needs = AUDIO, .alone = true, CASES(signals))
@@ -46,13 +45,12 @@ SUITE("AUDIO-1/6/instant-sounds-play-on", .needs = AUDIO, .alone = true, CASES(s
     const Scope *all = take_speakers(t);
     speak_aloud(t, "$word", NULL, NULL);
     await_playing(t, "$word");
-    let(t, "chime", make_clip(t, "$word2"));
-    tell_audio(t, PLAY_SOUND, J({"uri": "$chime"}), NULL);
+    send_clip(t, PLAY_SOUND, "$word2");
     Call *chime = await_playing(t, "$word2");
 
     tell_audio(t, signal->topic, NULL, NULL);
     given(t, "the stop ends the speech", all, in_any_dialect(t, OUTPUT_ENDED));
-    let_stack_react(t);
+    let_stack_react(t); /* a kill may follow the signal */
     expect_match(t, "the instant sound's player is still alive", try_python(t, chime, PY(sound)),
                  J({"data": {"value": "$word2"}}));
 }

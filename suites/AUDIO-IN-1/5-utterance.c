@@ -1,6 +1,7 @@
 #include "AUDIO-IN-1/capture.h"
 
 #define STT_FAILED "ovos.stt.failed"
+#define NAMED_SESSION J({"session": {"session_id": "$session"}})
 
 SUITE("AUDIO-IN-1/5/emits-utterance", .needs = LISTENER, .alone = true, .smoke = true)
 {
@@ -50,11 +51,11 @@ SUITE("AUDIO-IN-1/5/stt-failed", .needs = LISTENER, .alone = true, CASES(failure
     take_microphone(t);
     const Scope *failed = fail_a_capture(t);
     capture_command(t, "$word2");
-    let_stack_react(t);
+    let_stack_react(t); /* a false one may follow the utterance */
     size_t count = count_frames(t, failed, STT_FAILED);
-    expect_that(t, "the failure is announced once", count == 1, count ? text(t, "%zu", count) : "missing");
+    expect_text(t, "the failure is announced once", count ? text(t, "%zu", count) : "missing", "1");
     if (count)
-        expect_value(t, "it is in the capture's session", first_frame(t, failed, STT_FAILED)->context,
+        expect_match(t, "it is in the capture's session", first_frame(t, failed, STT_FAILED),
                      IN_DEFAULT_SESSION);
 }
 
@@ -78,12 +79,6 @@ static const struct hints {
     {CASE("default"), WAKE_WORD, .winner = "en-US"},
 };
 
-/* A detector's answer: the audio as it was, and what it found. */
-static void detect(Case *t, const char *found)
-{
-    always_answer(t, "audio-middle.transform", text(t, "{\"@tuple\": [{\"@get\": \"_audio\"}, %s]}", found));
-}
-
 SUITE("AUDIO-IN-1/5.1/language-precedence", .needs = LISTENER, .alone = true, CASES(hints))
 {
     const struct hints *row = case_row(t);
@@ -91,18 +86,20 @@ SUITE("AUDIO-IN-1/5.1/language-precedence", .needs = LISTENER, .alone = true, CA
     if (row->legacy)
         via_legacy(t);
     if (row->detected)
-        detect(t, row->detected);
-    let(t, "winner", row->winner);
-    begin_capture(t, row->wake_word, row->session);
+        always_answer(t, "audio-middle.transform", fill(t, PY((audio, $1)), parse(t, row->detected)));
+    if (row->wake_word)
+        feed_chunk(t, row->wake_word);
+    else
+        open_microphone(t, row->session);
     expect_match(t, "STT is run in the winning language", dictate_until(t, "$word", "stt.transcribe")->frame,
-                 J({"data": {"lang": "$winner"}}));
+                 fill(t, J({"data": {"lang": $1}}), row->winner));
 }
 
 /* German is not the configured language. */
 static const Frame *capture_german(Case *t)
 {
     const Scope *all = take_microphone(t);
-    detect(t, GERMAN_BY_BOTH_NAMES);
+    always_answer(t, "audio-middle.transform", fill(t, PY((audio, $1)), parse(t, GERMAN_BY_BOTH_NAMES)));
     const Frame *utterance = capture_command(t, "$word");
     given(t, "STT is run in German", all, "call stt.transcribe" J({"data": {"lang": "de-DE"}}));
     return utterance;
@@ -137,7 +134,7 @@ SUITE("AUDIO-IN-1/5.2/default-session", .needs = LISTENER, .alone = true)
     const Scope *remote = open_microphone(t, NAMED_SESSION);
     dictate(t, "$word");
     given_utterance(t, remote);
-    let_stack_react(t);
-    expect_value(t, "a wake word's utterance is local, even after a named session's",
-                 capture_command(t, "$word2")->context, IN_DEFAULT_SESSION);
+    let_stack_react(t); /* the utterance may come in both dialects */
+    expect_match(t, "a wake word's utterance is local, even after a named session's",
+                 capture_command(t, "$word2"), IN_DEFAULT_SESSION);
 }

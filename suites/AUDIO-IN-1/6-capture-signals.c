@@ -16,20 +16,24 @@ static const struct opening {
     {CASE("request"), NULL},
 };
 
+static Scope *begin_capture(Case *t, const char *wake_word)
+{
+    return wake_word ? feed_chunk(t, wake_word) : open_microphone(t, LOCAL_REQUEST);
+}
+
 static void expect_one_bare(Case *t, const Scope *capture, const char *topic)
 {
-    let_stack_react(t);
     expect_match(t, "it has no payload, and is in the capture's session", await_frame(t, capture, topic),
-                 "{\"data\": \"@empty\", \"context\": " IN_DEFAULT_SESSION "}");
-    size_t count = count_frames(t, capture, topic);
-    expect_that(t, "there is one for the capture", count == 1, text(t, "%zu", count));
+                 merged(t, J({"data": "@empty"}), IN_DEFAULT_SESSION));
+    let_stack_react(t); /* a second may follow */
+    expect_value(t, "there is one for the capture", count_frames(t, capture, topic), J(1));
 }
 
 SUITE("AUDIO-IN-1/6.1/record-started", .needs = LISTENER, .alone = true, CASES(openings))
 {
     const struct opening *opening = case_row(t);
     take_microphone(t);
-    const Scope *capture = begin_capture(t, opening->wake_word, LOCAL_REQUEST);
+    const Scope *capture = begin_capture(t, opening->wake_word);
     expect(t, "it comes before any speech", capture, RECORD_STARTED);
     dictate(t, "$word");
     given_utterance(t, capture);
@@ -53,11 +57,10 @@ SUITE("AUDIO-IN-1/6.2/record-ended", .needs = LISTENER, .alone = true, CASES(end
 {
     const struct ending *ending = case_row(t);
     take_microphone(t);
-    const Scope *capture = begin_capture(t, ending->wake_word, LOCAL_REQUEST);
+    const Scope *capture = begin_capture(t, ending->wake_word);
     feed_chunk(t, ending->result ? "$word" : "");
-    let_stack_react(t);
-    expect_that(t, "none comes while the capture is open",
-                first_frame(t, capture, in_any_dialect(t, RECORD_ENDED))->missing, "one came");
+    let_stack_react(t); /* the listener's next read can overtake its signal */
+    expect_none_yet(t, "none comes while the capture is open", capture, in_any_dialect(t, RECORD_ENDED));
 
     if (g_strcmp0(ending->result, RAISES) == 0)
         answer_by_raising(t, dictate_until(t, "$word", "stt.transcribe"), "cannot decode");
@@ -87,7 +90,7 @@ SUITE("AUDIO-IN-1/6.5/wake-word-signal", .needs = LISTENER, .alone = true, CASES
     dictate(t, "$word");
     given_utterance(t, capture);
     expect_match(t, "the wake word is announced by its phrase", first_frame(t, capture, WAKE_WORD_HEARD),
-                 merged(t, word->signal, "{\"context\": " IN_DEFAULT_SESSION "}"));
+                 merged(t, word->signal, IN_DEFAULT_SESSION));
 }
 
 SUITE("AUDIO-IN-1/6.5/only-before-its-capture", .needs = LISTENER, .alone = true)
@@ -101,7 +104,7 @@ SUITE("AUDIO-IN-1/6.5/only-before-its-capture", .needs = LISTENER, .alone = true
     expect_order(t, "it precedes the start of the capture", signal,
                  first_frame(t, woken, in_any_dialect(t, RECORD_STARTED)));
 
-    let_stack_react(t);
+    let_stack_react(t); /* the utterance may come in both dialects */
     const Scope *asked = open_microphone(t, LOCAL_REQUEST);
     dictate(t, "$word2");
     expect_none_before(t, "a requested capture has none", asked, ANY_WAKE_WORD_SIGNAL,

@@ -1,6 +1,9 @@
 /* Sleeping and waking: §6.3 and §6.4. */
 #include "AUDIO-IN-1/capture.h"
 
+#define LISTENER_SLEEP "ovos.listener.sleep"
+#define LISTENER_AWOKEN "ovos.listener.awoken"
+#define STT "call stt.transcribe"
 #define SLEEP_QUERY "ovos.listener.sleep.query"
 #define LEGACY_WAKE "recognizer_loop:wake_up"
 #define ASKER J({"source": "$peer", "destination": "audio"})
@@ -9,10 +12,10 @@
 static void put_to_sleep(Case *t)
 {
     emit(t, LISTENER_SLEEP, NULL, NULL);
-    if (listener_reaches(t, "sleeping"))
+    if (await_listener_state(t, "sleeping"))
         return;
     emit(t, legacy_topic(t, LISTENER_SLEEP), NULL, NULL);
-    if (listener_reaches(t, "sleeping"))
+    if (await_listener_state(t, "sleeping"))
         via_legacy(t);
 }
 
@@ -20,11 +23,11 @@ static const char *find_wake_topic(Case *t)
 {
     put_to_sleep(t);
     emit(t, LISTENER_WAKE, NULL, NULL);
-    bool woke = listener_reaches(t, "wakeword");
+    bool woke = await_listener_state(t, "wakeword");
     if (!woke)
         emit(t, LEGACY_WAKE, NULL, NULL);
-    const char *topic = woke || !listener_reaches(t, "wakeword") ? LISTENER_WAKE : LEGACY_WAKE;
-    let_stack_react(t);
+    const char *topic = woke || !await_listener_state(t, "wakeword") ? LISTENER_WAKE : LEGACY_WAKE;
+    let_stack_react(t); /* for the signal of waking */
     return topic;
 }
 
@@ -38,11 +41,11 @@ static const char *wake_topic(Case *t)
 }
 
 /* By the time that the listener reads on, it has called STT if it is going to. */
-static bool captures(Case *t, const char *label)
+static Scope *try_command(Case *t, const char *label)
 {
-    const Scope *attempt = feed_chunk(t, WAKE_WORD);
+    Scope *attempt = feed_chunk(t, WAKE_WORD);
     dictate(t, label);
-    return !first_frame(t, attempt, "call stt.transcribe")->missing;
+    return attempt;
 }
 
 /* A request that is unanswered when a later query has been answered has little left to wait for. */
@@ -58,28 +61,27 @@ SUITE("AUDIO-IN-1/6.3/sleep-suspends-capture", .needs = LISTENER, .alone = true)
 {
     const char *other_session = J({"session": {"session_id": "$session2"}});
     take_microphone(t);
-    given_that(t, "awake, a wake word leads to STT", captures(t, "$word"), NULL);
+    given(t, "awake, a wake word leads to STT", try_command(t, "$word"), STT);
     const Scope *awake = open_microphone(t, other_session);
     dictate(t, "$word");
     given_utterance(t, awake);
 
     const Scope *asleep = watch(t);
     emit(t, LISTENER_SLEEP, NULL, NULL);
-    listener_reaches(t, "sleeping");
+    await_listener_state(t, "sleeping");
     /* A deployment may let a wake word end sleep, but it must then say so. */
-    bool heard = captures(t, "$word2");
-    let_stack_react(t);
-    expect_that(t, "asleep, a wake word does not",
-                !heard || !first_frame(t, asleep, in_any_dialect(t, LISTENER_AWOKEN))->missing,
-                "transcribed");
+    size_t transcripts = count_frames(t, try_command(t, "$word2"), STT);
+    let_stack_react(t); /* the listener's next read can overtake its signal */
+    bool woke = count_frames(t, asleep, in_any_dialect(t, LISTENER_AWOKEN));
+    expect_value(t, "asleep, a wake word does not", transcripts, woke ? J("@any") : J(0));
 
     emit(t, LISTENER_SLEEP, NULL, NULL);
-    listener_reaches(t, "sleeping");
+    await_listener_state(t, "sleeping");
     const Scope *asked = ask_to_listen(t, other_session);
-    listener_reaches(t, "before_cmd");
+    await_listener_state(t, "before_cmd");
     dictate(t, "$word3");
-    expect_that(t, "asleep, another session's request does not",
-                first_frame(t, asked, "call stt.transcribe")->missing, "transcribed");
+    expect_text(t, "asleep, another session's request does not",
+                count_frames(t, asked, STT) ? "transcribed" : "ignored", "ignored");
 }
 
 SUITE("AUDIO-IN-1/6.3/sleep-is-acknowledged", .needs = LISTENER, .alone = true)
@@ -89,7 +91,7 @@ SUITE("AUDIO-IN-1/6.3/sleep-is-acknowledged", .needs = LISTENER, .alone = true)
     expect_match(t, "the asker gets an empty response", response,
                  merged(t, ANSWER_TO_ASKER, J({"data": "@empty"})));
     if (!response->missing)
-        expect_that(t, "by then it captures nothing", !captures(t, "$word"), "transcribed");
+        expect_none_yet(t, "by then it captures nothing", try_command(t, "$word"), STT);
 }
 
 SUITE("AUDIO-IN-1/6.3/sleep-while-asleep", .needs = LISTENER, .alone = true)
@@ -99,9 +101,8 @@ SUITE("AUDIO-IN-1/6.3/sleep-while-asleep", .needs = LISTENER, .alone = true)
     const Frame *response = await_frame(t, ask(t, LISTENER_SLEEP), LISTENER_SLEEP ".response");
     expect_match(t, "the asker gets the same response", response,
                  merged(t, ANSWER_TO_ASKER, J({"data": "@empty"})));
-    expect_that(t, "it does not wake", first_frame(t, all, in_any_dialect(t, LISTENER_AWOKEN))->missing,
-                "awoken");
-    expect_that(t, "it still captures nothing", !captures(t, "$word"), "transcribed");
+    expect_none_yet(t, "it does not wake", all, in_any_dialect(t, LISTENER_AWOKEN));
+    expect_none_yet(t, "it still captures nothing", try_command(t, "$word"), STT);
 }
 
 SUITE("AUDIO-IN-1/6.3/sleep-query", .needs = LISTENER, .alone = true)
@@ -114,20 +115,17 @@ SUITE("AUDIO-IN-1/6.3/sleep-query", .needs = LISTENER, .alone = true)
                  merged(t, ANSWER_TO_ASKER, J({"data": {"asleep": true}})));
 }
 
-static void given_asleep(Case *t)
-{
-    put_to_sleep(t);
-    given_that(t, "asleep, it captures nothing", !captures(t, "$word"), "transcribed");
-    put_to_sleep(t); /* the wake word may have left it half awake */
-}
-
 SUITE("AUDIO-IN-1/6.4/wake-request", .needs = LISTENER, .alone = true)
 {
     take_microphone(t);
-    given_asleep(t);
+    put_to_sleep(t);
+    given_value(t, "asleep, it captures nothing", count_frames(t, try_command(t, "$word"), STT), J(0));
+    put_to_sleep(t); /* the wake word may have left it half awake */
     emit(t, LISTENER_WAKE, NULL, J({"session": {"session_id": "$session2"}}));
-    listener_reaches(t, "wakeword");
-    expect_that(t, "another session's request resumes capture", captures(t, "$word2"), "still asleep");
+    await_listener_state(t, "wakeword");
+    expect_text(t, "another session's request resumes capture",
+                count_frames(t, try_command(t, "$word2"), STT) ? "transcribed" : "still asleep",
+                "transcribed");
 }
 
 SUITE("AUDIO-IN-1/6.4/wake-while-awake", .needs = LISTENER, .alone = true)
@@ -136,10 +134,9 @@ SUITE("AUDIO-IN-1/6.4/wake-while-awake", .needs = LISTENER, .alone = true)
     const Scope *all = take_microphone(t);
     feed_chunk(t, WAKE_WORD);
     emit(t, wake, NULL, NULL);
-    let_stack_react(t);
     dictate(t, "$word");
-    expect_that(t, "an open capture goes on", !first_frame(t, all, "call stt.transcribe")->missing,
-                "abandoned");
+    expect_text(t, "an open capture goes on", count_frames(t, all, STT) ? "transcribed" : "abandoned",
+                "transcribed");
     capture_command(t, "$word2");
     expect_none(t, "nothing is announced", all, in_any_dialect(t, LISTENER_AWOKEN));
 }
@@ -158,16 +155,15 @@ SUITE("AUDIO-IN-1/6.4/awoken", .needs = LISTENER, .alone = true, CASES(wakings))
     const char *wake = waking->by_voice ? NULL : wake_topic(t);
     const Scope *all = take_microphone(t);
     put_to_sleep(t);
-    expect_that(t, "none comes on falling asleep", first_frame(t, all, LISTENER_AWOKEN)->missing, "one came");
+    expect_none_yet(t, "none comes on falling asleep", all, LISTENER_AWOKEN);
     if (waking->by_voice) {
         feed_chunk(t, WAKE_WORD);
-        feed_chunk(t, WAKE_UP_WORD);
+        feed_chunk(t, "wake_up");
     } else {
         emit(t, wake, NULL, NULL);
     }
-    listener_reaches(t, "wakeword");
+    await_listener_state(t, "wakeword");
     capture_command(t, "$word");
-    size_t count = count_frames(t, all, LISTENER_AWOKEN);
-    expect_that(t, "one comes on waking", count == 1, text(t, "%zu", count));
+    expect_value(t, "one comes on waking", count_frames(t, all, LISTENER_AWOKEN), J(1));
     expect_match(t, "it has no payload", first_frame(t, all, LISTENER_AWOKEN), J({"data": "@empty"}));
 }

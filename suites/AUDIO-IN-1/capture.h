@@ -3,14 +3,13 @@
 
 #include "support/microphone.h"
 
-#define NAMED_SESSION J({"session": {"session_id": "$session"}})
+#define RECORD_ENDED "ovos.listener.record.ended"
+#define FRENCH_WAKE_WORD "salut_pantin" /* bound to fr-FR */
 
-/* A pattern for a frame's context: a local listener may leave the default session out. */
+/* A pattern for a frame: a local listener may leave the default session out. */
 #define IN_DEFAULT_SESSION \
-    "{\"session\": {\"@either\": [\"@empty\", {\"session_id\": {\"@either\": [\"@absent\", \"default\"]}}]}}"
+    J({"context": {"session": {"@either": ["@empty", {"session_id": {"@either": ["@absent", "default"]}}]}}})
 
-/* Begins a capture by this wake word or, if it is NULL, by a request with this context. Gives a `watch`. */
-Scope *begin_capture(Case *t, const char *wake_word, const char *context);
-
-/* The listener's utterance in either dialect, which is a control. */
-const Frame *given_utterance(Case *t, const Scope *capture);
+/* The control that the listener emits an utterance, in either dialect. */
+#define given_utterance(t, capture) \
+    given(t, "the capture gives an utterance", capture, as_spoken(t, capture, ENTRY))

@@ -9,15 +9,9 @@
 #include "support/speaker.h"
 
 #define RECORD_STARTED "ovos.listener.record.started"
-#define RECORD_ENDED "ovos.listener.record.ended"
-#define LISTENER_SLEEP "ovos.listener.sleep"
 #define LISTENER_WAKE "ovos.listener.wake"
-#define LISTENER_AWOKEN "ovos.listener.awoken"
 
-/* Labels on which a wake word fires. The second is bound to fr-FR; the third follows one, to end sleep. */
-#define WAKE_WORD "hey_puppet"
-#define FRENCH_WAKE_WORD "salut_pantin"
-#define WAKE_UP_WORD "wake_up"
+#define WAKE_WORD "hey_puppet" /* the label on which it fires */
 
 /* When the case ends, the listener is left awake and idle. Gives a `watch`. */
 Scope *take_microphone(Case *t);
@@ -43,7 +37,6 @@ void let_listener_finish(Case *t);
 /* The wake word and a command. Gives the utterance that the listener emits, which is a control. */
 const Frame *capture_command(Case *t, const char *label);
 
-/* Whether the listener says that it is in one of these states, parted by "|", or soon comes to be: "wakeword"
- * (idle), "before_cmd" (a capture is open) or "sleeping". No spec has this query, so it is only for waiting.
- */
-bool listener_reaches(Case *t, const char *states);
+/* Whether it soon says that it is "wakeword" (idle), "before_cmd" (a capture is open) or "sleeping". No spec
+ * has this query, so it is only for waiting. */
+bool await_listener_state(Case *t, const char *wanted);

@@ -8,43 +8,23 @@
 static const char wav_header[] =
     "RIFF....WAVEfmt \x10\0\0\0\1\0\1\0\x40\x1f\0\0\x40\x1f\0\0\1\0\x08\0data....";
 
-static const char *wav_of(Case *t, const char *template, size_t *size)
-{
-    const char *sound = expand(t, template);
-    const size_t header = sizeof wav_header - 1;
-    *size = header + strlen(sound);
-    char *wav = memcpy(allocate(t, *size + 1), wav_header, header);
-    memcpy(wav + 4, &(guint32){GUINT32_TO_LE(*size - 8)}, 4);
-    memcpy(wav + header - 4, &(guint32){GUINT32_TO_LE(*size - header)}, 4);
-    g_stpcpy(wav + header, sound);
-    return wav;
-}
-
 const char *make_clip(Case *t, const char *sound)
 {
-    size_t size;
-    const char *wav = wav_of(t, sound, &size), *path = expand(t, text(t, "$tmp/%s.wav", sound));
+    sound = expand(t, sound);
+    const size_t header = sizeof wav_header - 1, size = header + strlen(sound);
+    char *wav = memcpy(allocate(t, size + 1), wav_header, header);
+    memcpy(wav + 4, &(guint32){GUINT32_TO_LE(size - 8)}, 4);
+    memcpy(wav + header - 4, &(guint32){GUINT32_TO_LE(size - header)}, 4);
+    g_stpcpy(wav + header, sound);
+    const char *path = expand(t, text(t, "$tmp/%s.wav", sound));
     if (!g_file_set_contents(path, wav, (gssize)size, NULL))
         cannot_judge(t, "cannot write %s", path);
     return path;
 }
 
-const char *clip_in_base64(Case *t, const char *sound)
-{
-    size_t size;
-    const char *wav = wav_of(t, sound, &size);
-    g_autofree char *encoded = g_base64_encode((const guchar *)wav, size);
-    return text(t, "%s", encoded);
-}
-
-const char *playing(Case *t, const char *sound)
-{
-    return text(t, "player.play {\"data\": {\"sound\": \"%s\"}}", sound);
-}
-
 Call *await_playing(Case *t, const char *sound)
 {
-    return given_call(t, playing(t, sound));
+    return given_call(t, fill(t, "player.play" J({"data": {"sound": $1}}), expand(t, sound)));
 }
 
 const Frame *finish_playing(Case *t, Call *player)
@@ -56,9 +36,8 @@ const Frame *finish_playing(Case *t, Call *player)
 
 static bool plays_on(Case *t, const char *topic)
 {
-    let(t, "clip", make_clip(t, "$nonce"));
-    emit(t, topic, J({"utterance": "$nonce", "uri": "$clip"}), LOCAL_CONTEXT);
-    Call *player = await_call(t, playing(t, "$nonce"));
+    emit(t, topic, fill(t, J({"utterance": "$nonce", "uri": $1}), make_clip(t, "$nonce")), LOCAL_CONTEXT);
+    Call *player = await_call(t, "player.play" J({"data": {"sound": "$nonce"}}));
     if (!player->frame->missing)
         finish_playing(t, player);
     return !player->frame->missing;
@@ -97,22 +76,8 @@ Scope *tell_audio(Case *t, const char *topic, const char *data, const char *cont
 
 Scope *speak_aloud(Case *t, const char *sentence, const char *data, const char *context)
 {
-    let(t, "sentence", expand(t, sentence));
-    return tell_audio(t, SPEAK, merged(t, J({"utterance": "$sentence"}), data), context);
-}
-
-void queue_speech(Case *t, const char *sentence)
-{
-    speak_aloud(t, sentence, NULL, NULL);
-    dismiss(t, given_call(t, "voice.get_tts"));
-    for (int rounds = 0; rounds < 2; rounds++)
-        let_stack_react(t);
-}
-
-Scope *queue_clip(Case *t, const char *sound, const char *data)
-{
-    let(t, "clip", make_clip(t, sound));
-    return tell_audio(t, QUEUE_SOUND, merged(t, J({"uri": "$clip"}), data), NULL);
+    const char *speech = fill(t, J({"utterance": $1}), expand(t, sentence));
+    return tell_audio(t, SPEAK, merged(t, speech, data), context);
 }
 
 /* One more sentence goes through all stages, behind whatever is left. */

@@ -13,10 +13,7 @@
 #define OUTPUT_STARTED "ovos.audio.output.started"
 #define OUTPUT_ENDED "ovos.audio.output.ended"
 #define MIC_LISTEN "ovos.mic.listen"
-#define SPEAK_B64 "ovos.utterance.speak.b64"
 #define QUEUE_SOUND "ovos.audio.queue"
-#define PLAY_SOUND "ovos.audio.play_sound"
-#define STOP_AUDIO "ovos.audio.stop"
 
 /* Selects the end of a held player. Before the suite has dismissed it, that means that it was killed. */
 #define PLAYER_ENDED "link ended" J({"data": {"call": "player.play"}})
@@ -32,20 +29,11 @@ Scope *tell_audio(Case *t, const char *topic, const char *data, const char *cont
 /* Has it speak the sentence. `data` and `context` (either may be NULL) are merged in. */
 Scope *speak_aloud(Case *t, const char *sentence, const char *data, const char *context);
 
-/* Has it speak the sentence behind a clip that is held, and gives it the time to join the queue: the service
- * takes each message on a thread of its own, and says nothing when it has queued one. */
-void queue_speech(Case *t, const char *sentence);
-
-/* The selector of the player's call for this sound; and the control that it is playing, which holds it. */
-const char *playing(Case *t, const char *sound);
+/* The control that a clip with this sound is playing, which holds it. */
 Call *await_playing(Case *t, const char *sound);
 
 /* Lets the clip play out, and waits for the end of playback, which may be missing. */
 const Frame *finish_playing(Case *t, Call *player);
 
-/* A WAV with this sound: the path of a new file, or its bytes in base64. */
+/* Writes a WAV with this sound, and gives its path. */
 const char *make_clip(Case *t, const char *sound);
-const char *clip_in_base64(Case *t, const char *sound);
-
-/* Queues a new clip by its URI. `data` (may be NULL) is merged in. */
-Scope *queue_clip(Case *t, const char *sound, const char *data);
