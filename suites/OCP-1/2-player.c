@@ -3,22 +3,22 @@
 SUITE("OCP-1/2/one-player", AT_THE_PLAYER)
 {
     take_player(t);
-    given_playing(t, J({"media": "$a", "playlist": ["$a", "$b", "$c"]}));
-    expect(t, "the new track goes to the backend", given_playing(t, J({"media": "$d"})),
-           track_loaded(t, "$uri_d"));
+    given_playing(t, media(t, "a", "abc"));
+    expect(t, "the new track goes to the backend", given_playing(t, media(t, "d", NULL)),
+           track_loaded(t, "d"));
     expect_status(t, "it replaces the old track and its queue", J({"title": "d", "playlist_size": 1}));
 }
 
 SUITE("OCP-1/2/controls-acquire-nothing", AT_THE_PLAYER)
 {
     take_player(t);
-    expect(t, "a play request loads media", given_playing(t, J({"media": "$a"})), track_loaded(t, "$uri_a"));
+    expect(t, "a play request loads media", given_playing(t, media(t, "a", NULL)), track_loaded(t, "a"));
 
-    Scope *controls = given_player_state(t, "pause", "$paused");
+    Scope *controls = given_player_state(t, "pause", PAUSED);
     ask_player(t, "seek", J({"seekValue": 5000}));
     /* A player that does not tell the two kinds apart would take up this track. */
-    given(t, "resume is obeyed", ask_player(t, "resume", J({"media": "$b"})),
-          state_report(t, "player", "$playing"));
+    given(t, "resume is obeyed", ask_player(t, "resume", media(t, "b", NULL)),
+          state_report(t, "player", PLAYING));
     expect_status(t, "the track is the same", J({"title": "a"}));
     expect_none(t, "controls load nothing", controls, "call backend.load_track");
     expect_none(t, "controls search for nothing", controls, OCP "search|" OCP "search.start");
@@ -26,7 +26,7 @@ SUITE("OCP-1/2/controls-acquire-nothing", AT_THE_PLAYER)
 
 static void control_transport(Case *t, Call *desktop)
 {
-    start_external(t, desktop, "$word", "Playing");
+    start_external(t, desktop, BASIC_PLAYER, "$word", "Playing");
     given_noticed(t, "$word");
     expect(t, "next reaches it", ask_player(t, "next", NULL), "call $word.Next");
     expect(t, "previous reaches it", ask_player(t, "previous", NULL), "call $word.Previous");
@@ -41,52 +41,50 @@ static void control_transport(Case *t, Call *desktop)
     expect(t, "stop silences it", ask_player(t, "stop", NULL), "call $word.Stop|$word.Pause");
 }
 
-static const char *property_set(Case *t, const char *property, const char *value)
-{
-    return text(t, "call $word.Set {\"data\": {\"arguments\": [\"@text\", \"%s\", %s]}}", property, value);
-}
+#define property_set(t, name, value) \
+    fill(t, "call $word.Set" J({"data": {"arguments": ["@text", $1, $2]}}), name, parse(t, value))
 
 static void toggle_modes(Case *t, Call *desktop)
 {
-    start_full_external(t, desktop, "$word", "Playing");
+    start_external(t, desktop, FULL_PLAYER, "$word", "Playing");
     given_noticed(t, "$word");
     expect(t, "shuffle.toggle reaches it", ask_player(t, "shuffle.toggle", NULL),
-           property_set(t, "Shuffle", "true"));
+           property_set(t, "Shuffle", J(true)));
     expect(t, "repeat.toggle reaches it", ask_player(t, "repeat.toggle", NULL),
            property_set(t, "LoopStatus", J({"@either": ["Playlist", "Track"]})));
 }
 
 /* Once a later request has got through, there is little left to wait for. */
-static Scope *ended_by_next(Case *t, Scope *scope)
+static void end_by_next(Case *t, Scope *scope)
 {
     given(t, "a later request reaches it", ask_player(t, "next", NULL), "call $word.Next");
-    return ending_at(t, scope, "call $word.Next");
+    ending_at(t, scope, "call $word.Next");
 }
 
 static void seek_and_set_modes(Case *t, Call *desktop)
 {
-    start_full_external(t, desktop, "$word", "Playing");
+    start_external(t, desktop, FULL_PLAYER, "$word", "Playing");
     given_noticed(t, "$word");
     Scope *on = ask_player(t, "seek", J({"seekValue": 5000}));
     ask_player(t, "shuffle.set", NULL);
     ask_player(t, "repeat.set", NULL);
-    ended_by_next(t, on);
+    end_by_next(t, on);
     expect(
         t, "seek reaches it", on,
         "call $word.Seek|$word.SetPosition" J({"data": {"arguments": {"@has": {"@between": [1000000, 5000000]}}}}));
-    expect(t, "shuffle.set reaches it", on, property_set(t, "Shuffle", "true"));
+    expect(t, "shuffle.set reaches it", on, property_set(t, "Shuffle", J(true)));
     expect(t, "repeat.set reaches it", on, property_set(t, "LoopStatus", J("Playlist")));
 
-    set_external_property(t, desktop, "$word", J(["Shuffle", true]));
-    set_external_property(t, desktop, "$word", J(["LoopStatus", "Playlist"]));
+    run_python(t, desktop, PY(kept[$word].set_property("Shuffle", True)));
+    run_python(t, desktop, PY(kept[$word].set_property("LoopStatus", "Playlist")));
     given_noticed(t, "$word");
     Scope *off = ask_player(t, "shuffle.unset", NULL);
     ask_player(t, "repeat.unset", NULL);
-    ended_by_next(t, off);
-    expect(t, "shuffle.unset reaches it", off, property_set(t, "Shuffle", "false"));
+    end_by_next(t, off);
+    expect(t, "shuffle.unset reaches it", off, property_set(t, "Shuffle", J(false)));
     expect(t, "repeat.unset reaches it", off, property_set(t, "LoopStatus", J("None")));
-    set_external_property(t, desktop, "$word", J(["Shuffle", false]));
-    set_external_property(t, desktop, "$word", J(["LoopStatus", "None"]));
+    run_python(t, desktop, PY(kept[$word].set_property("Shuffle", False)));
+    run_python(t, desktop, PY(kept[$word].set_property("LoopStatus", "None")));
 }
 
 static const struct request {

@@ -1,15 +1,15 @@
-#include "support/player.h"
+#include "OCP-1/playback.h"
 #include "support/skill.h"
 
 SUITE("OCP-1/4/messages-carry-a-session", AT_THE_PLAYER)
 {
     take_player(t);
-    Scope *scope = given_playing(t, J({"media": "$a"}));
-    await_frame(t, backend_reports(t, "ocp_stop"), state_report(t, "player", "$stopped"));
-    let_stack_react(t);
+    Scope *scope = given_playing(t, media(t, "a", NULL));
+    await_frame(t, run_in_backend(t, PY(self.ocp_stop())), state_report(t, "player", STOPPED));
+    let_reports_land(t);
     given_rendering(t, false);
-    given_player_state(t, "pause", "$paused");
-    given_player_state(t, "stop", "$stopped");
+    given_player_state(t, "pause", PAUSED);
+    given_player_state(t, "stop", STOPPED);
     expect_each(t, "each has the player's session", scope, OCP "* from media",
                 J({"context": {"session": {"session_id": "default"}}}));
 }
@@ -23,14 +23,18 @@ static void shut_down_skill(Case *t, G_GNUC_UNUSED void *data)
 static Scope *control_real_skill(Case *t)
 {
     Scope *scope = watch(t);
-    run_python(
-        t, host(t),
-        PY(from ovos_workshop.skills.common_play import OVOSCommonPlaybackSkill; renderer = OVOSCommonPlaybackSkill(skill_id=$skill, bus=bus, resources_dir="$home/skills/$skill", playback_handler=handler("$skill.play"), pause_handler=handler("$skill.pause"), resume_handler=handler("$skill.resume"), next_handler=handler("$skill.next"), prev_handler=handler("$skill.previous"))));
+    run_python(t, host(t),
+               PY(from ovos_workshop.skills.common_play import OVOSCommonPlaybackSkill;
+                  renderer = OVOSCommonPlaybackSkill(
+                      skill_id=$skill, bus=bus, resources_dir="$home/skills/$skill",
+                      playback_handler=handler("$skill.play"), pause_handler=handler("$skill.pause"),
+                      resume_handler=handler("$skill.resume"), next_handler=handler("$skill.next"),
+                      prev_handler=handler("$skill.previous"))));
     defer(t, shut_down_skill, NULL);
     static const char *const verbs[] = {"play", "pause", "resume", "next", "previous"};
     for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
         ask_player(t, text(t, "$skill.%s", verbs[i]), NULL);
-        answer(t, given_call(t, text(t, "$skill.%s", verbs[i])), "true");
+        answer(t, given_call(t, text(t, "$skill.%s", verbs[i])), J(true));
     }
     ask_player(t, "$skill.stop", NULL);
     return scope;

@@ -1,26 +1,26 @@
-#include "support/player.h"
+#include "OCP-1/playback.h"
 
 SUITE("OCP-1/4.2/play-begins-playback", AT_THE_PLAYER, .smoke = true)
 {
     take_player(t);
-    Scope *scope = ask_player(t, "play", J({"media": "$a"}));
-    expect(t, "the backend loads the track", scope, track_loaded(t, "$uri_a"));
+    Scope *scope = ask_player(t, "play", media(t, "a", NULL));
+    expect(t, "the backend loads the track", scope, track_loaded(t, "a"));
     expect(t, "the backend plays it", scope, "call backend.play");
-    expect_order(t, "in that order", first_frame(t, scope, track_loaded(t, "$uri_a")),
+    expect_order(t, "in that order", first_frame(t, scope, track_loaded(t, "a")),
                  first_frame(t, scope, "call backend.play"));
-    expect_status(
-        t, "the queue is that track",
-        J({"player_state": "$playing", "title": "a", "playlist_size": 1, "loop_state": "$no_loop"}));
-    let_stack_react(t);
+    expect_status(t, "the queue is that track",
+                  fill(t, J({"player_state": $1, "title": "a", "playlist_size": 1, "loop_state": $2}),
+                       PLAYING, NO_LOOP));
+    let_reports_land(t);
 
-    given_player_state(t, "pause", "$paused");
-    ask_player(t, "play", J({"media": "$c", "repeat": false}));
+    given_player_state(t, "pause", PAUSED);
+    ask_player(t, "play", fill(t, J({"media": $1, "repeat": false}), track(t, "c", NULL)));
     expect_status(t, "a paused player plays too, and repeat false loops nothing",
-                  J({"player_state": "$playing", "title": "c", "loop_state": "$no_loop"}));
-    let_stack_react(t);
+                  fill(t, J({"player_state": $1, "title": "c", "loop_state": $2}), PLAYING, NO_LOOP));
+    let_reports_land(t);
 
-    ask_player(t, "play", J({"media": "$b", "repeat": true}));
-    expect_status(t, "repeat loops the queue", J({"title": "b", "loop_state": "$loop_queue"}));
+    ask_player(t, "play", fill(t, J({"media": $1, "repeat": true}), track(t, "b", NULL)));
+    expect_status(t, "repeat loops the queue", fill(t, J({"title": "b", "loop_state": $1}), LOOP_QUEUE));
 }
 
 static const Profile with_media_search = {
@@ -46,67 +46,62 @@ SUITE("OCP-1/4.2/search-is-bracketed", .profile = &with_media_search, .alone = t
     Call *provider = given_call(t, "provider.search");
     /* The provider is held, so a start that comes at all has not waited for it. */
     expect_one(t, "one start", scope, OCP "search.start");
-    let_stack_react(t);
-    expect_that(t, "no end while a provider is at work", first_frame(t, scope, OCP "search.end")->missing,
-                "it came");
+    let_stack_react(t); /* an early end may follow the start */
+    expect_none_yet(t, "no end while a provider is at work", scope, OCP "search.end");
 
     if (search->raises)
         answer_by_raising(t, provider, "$word");
     else
-        answer(t, provider, "[]");
+        answer(t, provider, J([]));
     expect_one(t, "one end", scope, OCP "search.end");
 }
 
 static const struct lookup {
     CaseInfo info;
-    const char *request;
-} lookups[] = {
-    {CASE("same-entry"), J({"media": "$b", "playlist": ["$a", "$b", "$c", "$d"]})},
-    {CASE("same-uri"), J({"media": {"uri": "$uri_b", "title": "$word", "playback": "$by_audio"},
-                          "playlist": ["$a", "$b", "$c", "$d"]})},
-};
+    const char *changes;
+} lookups[] = {{CASE("same-entry"), NULL}, {CASE("same-uri"), J({"title": "$word"})}};
 
 SUITE("OCP-1/4.2.1/media-located-by-uri", AT_THE_PLAYER, CASES(lookups))
 {
     const struct lookup *lookup = case_row(t);
+    const char *request = merged(t, media(t, "b", "abcd"), nested(t, "media", lookup->changes));
     take_player(t);
-    given_playing(t, lookup->request);
-    expect_value(t, "the track is found in the playlist", player_status(t),
+    given_playing(t, request);
+    expect_value(t, "the track is found in the playlist", player_status(t, NULL)->data,
                  J({"playlist_position": 1, "playlist_size": 4}));
-    expect_loads(t, "previous plays the one before", ask_player(t, "previous", NULL), "$uri_a");
-    given_playing(t, lookup->request);
-    expect_loads(t, "next plays the one after", ask_player(t, "next", NULL), "$uri_c");
+    expect_loads(t, "previous plays the one before", ask_player(t, "previous", NULL), "a");
+    given_playing(t, request);
+    expect_loads(t, "next plays the one after", ask_player(t, "next", NULL), "c");
 }
 
-static void expect_seek(Case *t, const char *label, const char *request, const char *milliseconds)
+static void expect_seek(Case *t, const char *label, const char *request, int milliseconds)
 {
     const Frame *call = await_frame(t, ask_player(t, "seek", request), "call backend.set_track_position");
-    expect_value(t, label, json_at(call->data, "milliseconds"), milliseconds);
+    expect_match(t, label, call, fill(t, J({"data": {"milliseconds": $1}}), milliseconds));
 }
 
 SUITE("OCP-1/4.2.2/seek", AT_THE_PLAYER)
 {
     take_player(t);
-    given_playing(t, J({"media": "$a"}));
-    always_answer(t, "backend.get_track_position", "40000");
-    expect_seek(t, "seconds goes forward", J({"seconds": 2.5}), "42500");
-    expect_seek(t, "seekValue is absolute", J({"seekValue": 7000}), "7000");
-    expect_seek(t, "seekValue wins, even as 0", J({"seekValue": 0, "seconds": 5}), "0");
-    always_answer(t, "backend.get_track_position", "90000");
-    expect_seek(t, "negative seconds go back from the live position", J({"seconds": -10}), "80000");
-    given_player_state(t, "pause", "$paused");
-    expect_seek(t, "a paused track is moved too", J({"seconds": 1}), "91000");
+    given_playing(t, media(t, "a", NULL));
+    always_answer(t, "backend.get_track_position", J(40000));
+    expect_seek(t, "seconds goes forward", J({"seconds": 2.5}), 42500);
+    expect_seek(t, "seekValue is absolute", J({"seekValue": 7000}), 7000);
+    expect_seek(t, "seekValue wins, even as 0", J({"seekValue": 0, "seconds": 5}), 0);
+    always_answer(t, "backend.get_track_position", J(90000));
+    expect_seek(t, "negative seconds go back from the live position", J({"seconds": -10}), 80000);
+    given_player_state(t, "pause", PAUSED);
+    expect_seek(t, "a paused track is moved too", J({"seconds": 1}), 91000);
 }
 
 /* The shipped requester is ovos-bus-client's OCPInterface. */
 SUITE("OCP-1/4.2.2/one-seek-field", .needs = SKILLS)
 {
-    run_python(t, host(t), PY(from ovos_bus_client.apis.ocp import OCPInterface; api = OCPInterface(bus)));
-    run_python(t, host(t),
-               PY(from ovos_bus_client import Message; cause = Message("cause", {}, {"source": $peer})));
     Scope *scope = watch(t);
-    run_python(t, host(t), PY(api.seek_forward(3, source_message=cause)));
-    run_python(t, host(t), PY(api.seek_backward(3, source_message=cause)));
+    run_python(t, host(t),
+               PY(from ovos_bus_client import Message; from ovos_bus_client.apis.ocp import OCPInterface;
+                  api = OCPInterface(bus); cause = Message("cause", {}, {"source": $peer});
+                  api.seek_forward(3, source_message=cause); api.seek_backward(3, source_message=cause)));
     expect_each(t, "each request has one of the two", scope, OCP "seek",
                 J({"data": {"@either": [{"seconds": "@number", "seekValue": "@absent"},
                                         {"seconds": "@absent", "seekValue": "@number"}]}}));

@@ -1,13 +1,11 @@
-#include "support/player.h"
+#include "OCP-1/playback.h"
 
 SUITE("OCP-1/4.3.1/verbs-are-delegated", AT_THE_PLAYER, .seconds = 3)
 {
     take_player(t);
     Scope *scope = given_rendering(t, true);
     ask_player(t, "seek", J({"seekValue": 7000}));
-    let_stack_react(t);
     ask_player(t, "seek", J({"seconds": -3}));
-    let_stack_react(t);
     static const char *const verbs[] = {"pause", "resume", "next", "previous", "stop"};
     for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
         ask_player(t, verbs[i], NULL);
@@ -30,9 +28,7 @@ SUITE("OCP-1/4.3.1/seek-needs-declaration", AT_THE_PLAYER)
     Scope *scope = given_rendering(t, false);
     ask_player(t, "seek", J({"seekValue": 7000}));
     ask_player(t, "seek", J({"seconds": 3}));
-    let_stack_react(t);
     ask_player(t, "announce", J({"skill_id": "$skill", "skill_name": "$word", "can_seek": false}));
-    let_stack_react(t);
     ask_player(t, "seek", J({"seekValue": 7000}));
     given(t, "another verb is delegated", ask_player(t, "pause", NULL), OCP "$skill.pause");
     expect_none(t, "seek is not", scope, OCP "$skill.seek|" OCP "$skill2.seek");

@@ -1,24 +1,23 @@
-#include "support/player.h"
+#include "OCP-1/playback.h"
 
 SUITE("OCP-1/4.4/transitions-are-announced", AT_THE_PLAYER)
 {
     take_player(t);
-    Scope *start = given_playing(t, J({"media": "$a"}));
-    expect(t, "the player starts", start, state_report(t, "player", "$playing"));
-    expect(t, "the media is loaded", start, state_report(t, "media", "$loaded_media"));
-    expect(t, "the track plays", start, state_report(t, "track", "$playing_audio"));
-    expect(t, "the player pauses", ask_player(t, "pause", NULL), state_report(t, "player", "$paused"));
-    let_stack_react(t);
-    expect(t, "the player resumes", ask_player(t, "resume", NULL), state_report(t, "player", "$playing"));
-    let_stack_react(t);
+    Scope *start = given_playing(t, media(t, "a", NULL));
+    expect(t, "the player starts", start, state_report(t, "player", PLAYING));
+    expect(t, "the media is loaded", start, state_report(t, "media", LOADED_MEDIA));
+    expect(t, "the track plays", start, state_report(t, "track", PLAYING_AUDIO));
+    expect(t, "the player pauses", ask_player(t, "pause", NULL), state_report(t, "player", PAUSED));
+    let_reports_land(t);
+    expect(t, "the player resumes", ask_player(t, "resume", NULL), state_report(t, "player", PLAYING));
+    let_reports_land(t);
 
-    Scope *end = backend_reports(t, "ocp_stop");
-    expect(t, "the media ends", end, state_report(t, "media", "$end_of_media"));
-    expect(t, "the player stops", end, state_report(t, "player", "$stopped"));
-    let_stack_react(t);
-    expect(t, "a skill's track plays", given_rendering(t, false),
-           state_report(t, "track", "$playing_in_skill"));
-    expect(t, "the media is unloaded", ask_player(t, "stop", NULL), state_report(t, "media", "$no_media"));
+    Scope *end = run_in_backend(t, PY(self.ocp_stop()));
+    expect(t, "the media ends", end, state_report(t, "media", END_OF_MEDIA));
+    expect(t, "the player stops", end, state_report(t, "player", STOPPED));
+    let_reports_land(t);
+    expect(t, "a skill's track plays", given_rendering(t, false), state_report(t, "track", PLAYING_IN_SKILL));
+    expect(t, "the media is unloaded", ask_player(t, "stop", NULL), state_report(t, "media", NO_MEDIA));
     expect_each(t, "every state is a number", start, OCP "*.state", J({"data": {"state": "@number"}}));
 }
 
@@ -38,34 +37,36 @@ SUITE("OCP-1/4.4.1/status-shape", AT_THE_PLAYER)
         J({"type": "ovos.common_play.status.response", "context": {"session": {"session_id": "$session"}}}));
     expect_value(
         t, "an idle status", idle->data,
-        J({"player_state": 0, "media_state": "$no_media", "loop_state": "$no_loop", "shuffle": false,
-           "playback_type": "@number", "media_type": "@number", "playlist_position": "@number",
-           "playlist_size": "@number", "title": "", "artist": "", "image": "", "next_track": null,
-           "next_track_hint": null}));
+        fill(t, J({"player_state": 0, "media_state": $1, "loop_state": $2, "shuffle": false,
+                   "playback_type": "@number", "media_type": "@number", "playlist_position": "@number",
+                   "playlist_size": "@number", "title": "", "artist": "", "image": "", "next_track": null,
+                   "next_track_hint": null}),
+             NO_MEDIA, NO_LOOP));
 
-    let(t, "full",
-        parse(t, merged(t, J("$b"), J({"artist": "$word", "image": "$nowhere/b.png", "media_type": 2}))));
-    given_playing(t, J({"media": "$full", "playlist": ["$a", "$full", "$c"]}));
-    expect_value(
-        t, "a playing status", status_reaching(t, J({"media_state": "$loaded_media"})),
-        J({"player_state": 1, "media_state": {"@all": ["@number", {"@not": "$no_media"}]},
-           "loop_state": "$no_loop", "shuffle": false, "playback_type": "$by_audio", "media_type": 2,
-           "playlist_position": 1, "playlist_size": 3, "title": "b", "artist": "$word",
-           "image": "$nowhere/b.png", "next_track": "@any", "next_track_hint": "@any"}));
+    json_t *full = track(t, "b", J({"artist": "$word", "image": "$nowhere/b.png", "media_type": 2}));
+    given_playing(t, fill(t, J({"media": $1, "playlist": [$2, $1, $3]}), full, track(t, "a", NULL),
+                          track(t, "c", NULL)));
+    expect_value(t, "a playing status", player_status(t, fill(t, J({"media_state": $1}), LOADED_MEDIA))->data,
+                 fill(t, J({"player_state": 1, "media_state": {"@all": ["@number", {"@not": $1}]},
+                            "loop_state": $2, "shuffle": false, "playback_type": $3, "media_type": 2,
+                            "playlist_position": 1, "playlist_size": 3, "title": "b", "artist": "$word",
+                            "image": "$nowhere/b.png", "next_track": "@any", "next_track_hint": "@any"}),
+                      NO_MEDIA, NO_LOOP, BY_AUDIO));
 }
 
 SUITE("OCP-1/4.4.1/next-track", AT_THE_PLAYER)
 {
     take_player(t);
-    given_playing(t, J({"media": "$b", "playlist": ["$a", "$b", "$c"]}));
-    expect_value(t, "the next entry", player_status(t),
+    given_playing(t, media(t, "b", "abc"));
+    expect_value(t, "the next entry", player_status(t, NULL)->data,
                  J({"next_track": {"title": "c"}, "next_track_hint": null}));
 
-    given_playing(t, J({"media": "$c", "playlist": ["$a", "$b", "$c"], "repeat": true}));
-    expect_value(t, "the first entry, under repeat", player_status(t), J({"next_track": {"title": "a"}}));
+    given_playing(t, merged(t, media(t, "c", "abc"), J({"repeat": true})));
+    expect_value(t, "the first entry, under repeat", player_status(t, NULL)->data,
+                 J({"next_track": {"title": "a"}}));
 
     ask_player(t, "shuffle.set", NULL);
-    const json_t *shuffled = status_reaching(t, J({"shuffle": true}));
+    const json_t *shuffled = player_status(t, J({"shuffle": true}))->data;
     /* A player may draw its pick in advance. */
     expect_value(t, "under shuffle", shuffled,
                  json_is_object(json_at(shuffled, "next_track"))
@@ -73,88 +74,97 @@ SUITE("OCP-1/4.4.1/next-track", AT_THE_PLAYER)
                      : J({"next_track": null, "next_track_hint": "shuffle"}));
     ask_player(t, "shuffle.unset", NULL);
     given_rendering(t, false);
-    expect_value(t, "a skill's queue", player_status(t),
+    expect_value(t, "a skill's queue", player_status(t, NULL)->data,
                  J({"next_track": null, "next_track_hint": "external"}));
 }
 
 /* The titles of an answer's entries, as one word. */
-static const json_t *titles_of(Case *t, const Frame *answer)
+static const char *titles_of(Case *t, const Frame *answer)
 {
     const char *titles = "";
-    size_t i;
-    json_t *entry, *entries = json_at(answer->data, "entries");
-    json_array_foreach (entries, i, entry)
+    const json_t *entries = json_at(answer->data, "entries");
+    EACH_ITEM (entry, entries)
         titles = text(t, "%s%s", titles, json_text_at(entry, "title") ?: "?");
-    return entries ? parse(t, text(t, "\"%s\"", titles)) : NULL;
+    return entries ? titles : NULL;
 }
 
 SUITE("OCP-1/4.4.2/candidates", AT_THE_PLAYER)
 {
     take_player(t);
-    given_playing(t, J({"media": "$a", "disambiguation": [
-        "$d", {"uri": "$uri_a", "title": "a", "playback": "$by_audio", "match_confidence": 20},
-        {"uri": "$uri_b", "title": "b", "match_confidence": 90},
-         {"uri": "$uri_c", "title": "c", "match_confidence": 55}]}));
+    json_t *a = track(t, "a", NULL), *scored = track(t, "a", J({"match_confidence": 20}));
+    given_playing(t, fill(t, J({"media": $1, "disambiguation": [$2, $3,
+                                {"uri": $4, "title": "b", "match_confidence": 90},
+                                {"uri": $5, "title": "c", "match_confidence": 55}]}), a, track(t, "d", NULL),
+                          scored, uri_of(t, "b"), uri_of(t, "c")));
     expect_value(t, "by confidence, the unscored last", titles_of(t, query(t, "disambiguation", NULL)),
                  J("bcad"));
 
-    given_playing(t, J({"media": "$a", "disambiguation": [
-        {"uri": "$uri_a", "title": "a", "playback": "$by_audio", "match_confidence": 20},
-        {"title": "p", "match_confidence": 80, "playlist": ["$b", "$c"]}]}));
+    given_playing(t, fill(t, J({"media": $1, "disambiguation": [$2,
+                                {"title": "p", "match_confidence": 80, "playlist": [$3, $4]}]}), a, scored,
+                          track(t, "b", NULL), track(t, "c", NULL)));
     expect_value(t, "the last request's, with their nesting", titles_of(t, query(t, "disambiguation", NULL)),
                  J("pa"));
 
     /* By 4.2.1 the playlist stands in for them, and by 4.4.2 there are none. Either will do. */
-    given_playing(t, J({"media": "$d"}));
+    given_playing(t, media(t, "d", NULL));
     expect_value(t, "a request with none leaves no old ones", titles_of(t, query(t, "disambiguation", NULL)),
                  J({"@either": ["d", ""]}));
 }
 
 /* Asks again until the likes are as wanted, since a query may overtake the request. */
-static bool likes_reach(Case *t, const char *pattern)
+static const Frame *await_likes(Case *t, const char *pattern)
 {
-    for (int tries = 0; tries < 10; tries++) {
+    const Frame *likes = query(t, "likes", NULL);
+    for (int tries = 1; tries < 10 && !matches(t, likes->json, pattern); tries++) {
         let_stack_react(t);
-        if (matches(t, json_at(query(t, "likes", NULL)->data, "entries"), pattern))
-            return true;
+        likes = query(t, "likes", NULL);
     }
-    return false;
+    return likes;
 }
+
+static void given_likes(Case *t, const char *label, const char *entries)
+{
+    const char *pattern = nested(t, "data.entries", entries);
+    given_match(t, label, await_likes(t, pattern), pattern);
+}
+
+#define by_uri(t, title) fill(t, J({"uri": $1}), uri_of(t, title))
 
 static void forget_likes(Case *t, G_GNUC_UNUSED void *data)
 {
-    ask_player(t, "unlike", J({"uri": "$uri_a"}));
-    ask_player(t, "unlike", J({"uri": "$uri_b"}));
-    ask_player(t, "unlike", J({"uri": "$uri_c"}));
-    given_that(t, "nothing is liked", likes_reach(t, "[]"), "something is");
+    ask_player(t, "unlike", by_uri(t, "a"));
+    ask_player(t, "unlike", by_uri(t, "b"));
+    ask_player(t, "unlike", by_uri(t, "c"));
+    given_likes(t, "nothing is liked", J([]));
 }
 
 static void expect_likes(Case *t, const char *label, const char *verb, const char *data, const char *entries)
 {
     ask_player(t, verb, data);
-    expect_that(t, label, likes_reach(t, entries), "other entries");
+    const char *pattern = nested(t, "data.entries", entries);
+    expect_match(t, label, await_likes(t, pattern), pattern);
 }
 
 static void like_and_unlike(Case *t)
 {
-    given_playing(t, J({"media": "$a"}));
-    emit(t, OCP "like", J({"uri": "$uri_c"}), NULL);
-    expect_likes(t, "like adds the named track, and not another session's", "like", J({"uri": "$uri_b"}),
-                 J([{"uri": "$uri_b"}]));
+    given_playing(t, media(t, "a", NULL));
+    emit(t, OCP "like", by_uri(t, "c"), NULL);
+    expect_likes(t, "like adds the named track, and not another session's", "like", by_uri(t, "b"),
+                 fill(t, J([{"uri": $1}]), uri_of(t, "b")));
     expect_likes(t, "like with no uri adds what is playing", "like", NULL,
-                 J({"@unordered": [{"uri": "$uri_a"}, {"uri": "$uri_b"}]}));
-    emit(t, OCP "unlike", J({"uri": "$uri_a"}), NULL); /* from another session, so that track stays */
-    let_stack_react(t);
-    expect_likes(t, "unlike removes the named track", "unlike", J({"uri": "$uri_b"}), J([{"uri": "$uri_a"}]));
-    expect_likes(t, "unlike with no uri removes what is playing", "unlike", NULL, "[]");
+                 fill(t, J({"@unordered": [{"uri": $1}, {"uri": $2}]}), uri_of(t, "a"), uri_of(t, "b")));
+    emit(t, OCP "unlike", by_uri(t, "a"), NULL); /* from another session, so that track stays */
+    expect_likes(t, "unlike removes the named track", "unlike", by_uri(t, "b"),
+                 fill(t, J([{"uri": $1}]), uri_of(t, "a")));
+    expect_likes(t, "unlike with no uri removes what is playing", "unlike", NULL, J([]));
 }
 
 /* The player need not know the named track's title. */
 static void like_another_track(Case *t)
 {
-    given_playing(t, J({"media": "$a", "playlist": ["$a", "$b"]}));
-    ask_player(t, "like", J({"uri": "$uri_b"}));
-    given_that(t, "a song is liked", likes_reach(t, J([{"uri": "$uri_b"}])), "none is");
+    given_playing(t, media(t, "a", "ab"));
+    ask_player(t, "like", by_uri(t, "b"));
+    given_likes(t, "a song is liked", fill(t, J([{"uri": $1}]), uri_of(t, "b")));
     expect_match(t, "it is not named after the playing track", query(t, "likes", NULL),
                  J({"data": {"entries": [{"title": {"@either": ["@absent", {"@not": "a"}]}}]}}));
 }
@@ -177,7 +187,7 @@ SUITE("OCP-1/4.4.2/likes", AT_THE_PLAYER, CASES(likings))
 
 SUITE("OCP-1/4.4.3/unknown-collection-is-empty", .needs = MEDIA)
 {
-    given_that(t, "the player answers queries", !query(t, "status", NULL)->missing, "missing");
+    given_match(t, "the player answers queries", query(t, "status", NULL), J({}));
     expect_match(t, "the answer has the name and no entries", query(t, "collection", J({"name": "$word"})),
                  J({"type": "ovos.common_play.collection.response",
                     "data": {"name": "$word", "entries": [], "error": "@absent"}}));
@@ -187,24 +197,23 @@ SUITE("OCP-1/4.4.3/liked-songs-reserved", AT_THE_PLAYER, .seconds = 2)
 {
     take_player(t);
     defer(t, forget_likes, NULL);
-    ask_player(t, "like", J({"uri": "$uri_a"}));
-    given_that(t, "a song is liked", likes_reach(t, J([{"uri": "$uri_a"}])), "none is");
+    ask_player(t, "like", by_uri(t, "a"));
+    given_likes(t, "a song is liked", fill(t, J([{"uri": $1}]), uri_of(t, "a")));
     const Frame *answer = query(t, "collection", J({"name": "liked songs"}));
-    given_that(t, "the collection query is answered", !answer->missing, "missing");
-    const char *none = J({"entries": "@empty"});
-    expect_that(t, "it gives no liked songs", matches(t, answer->data, none), "it does");
-    const Frame *capitalised = query(t, "collection", J({"name": "Liked songs"}));
-    expect_that(t, "nor under the name with a capital",
-                capitalised->missing || matches(t, capitalised->data, none), "it does");
+    given_match(t, "the collection query is answered", answer, J({}));
+    expect_match(t, "it gives no liked songs", answer, J({"data": {"entries": "@empty"}}));
+    expect_value(t, "nor under the name with a capital",
+                 query(t, "collection", J({"name": "Liked songs"}))->json,
+                 J({"@either": ["@absent", {"data": {"entries": "@empty"}}]}));
 }
 
 SUITE("OCP-1/4.5/status-field-omitted", AT_THE_PLAYER)
 {
     take_player(t);
     defer(t, forget_likes, NULL);
-    given_playing(t, J({"media": "$a", "disambiguation": ["$a"]}));
+    given_playing(t, fill(t, J({"media": $1, "disambiguation": [$1]}), track(t, "a", NULL)));
     ask_player(t, "like", NULL);
-    given_that(t, "a song is liked", likes_reach(t, J([{"uri": "$uri_a"}])), "none is");
+    given_likes(t, "a song is liked", fill(t, J([{"uri": $1}]), uri_of(t, "a")));
     const char *no_status = J({"entries": [{"status": "@absent"}]});
     expect_value(t, "a candidate has none", query(t, "disambiguation", NULL)->data, no_status);
     expect_value(t, "a liked song has none", query(t, "likes", NULL)->data, no_status);

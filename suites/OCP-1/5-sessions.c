@@ -4,7 +4,7 @@
 SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
 {
     take_player(t);
-    given_playing(t, J({"media": "$b", "playlist": ["$a", "$b", "$c"]}));
+    given_playing(t, media(t, "b", "abc"));
     Scope *scope = watch(t);
     static const char *const verbs[] = {"pause", "cork",        "next",      "previous",
                                         "stop",  "shuffle.set", "repeat.set"};
@@ -12,33 +12,32 @@ SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
         emit(t, text(t, OCP "%s", verbs[i]), NULL, NULL);
     emit(t, OCP "seek", J({"seekValue": 5000}), NULL);
     emit(t, OCP "duck", NULL, NULL);
-    emit(t, OCP "play", J({"media": {"uri": "$uri_d", "playback": "$by_skill", "skill_id": "$skill"}}), NULL);
+    emit(t, OCP "play",
+         fill(t, J({"media": {"uri": $1, "playback": $2, "skill_id": "$skill"}}), uri_of(t, "d"), BY_SKILL),
+         NULL);
 
-    expect_value(t, "the status is unchanged", settled_status(t),
-                 J({"player_state": "$playing", "title": "b", "playlist_position": 1, "playlist_size": 3,
-                    "shuffle": false, "loop_state": "$no_loop"}));
-    expect_value(
-        t, "the backend is left alone",
-        first_frame(t, scope,
-                    "call backend.pause|backend.stop|backend.load_track|backend.set_*|backend.lower_*")
-            ->json,
-        J("@absent"));
+    let_stack_finish(t);
+    expect_match(
+        t, "the status is unchanged", player_status(t, NULL),
+        fill(t, J({"data": {"player_state": $1, "title": "b", "playlist_position": 1, "playlist_size": 3,
+                   "shuffle": false, "loop_state": $2}}),
+             PLAYING, NO_LOOP));
+    expect_none_yet(t, "the backend is left alone", scope,
+                    "call backend.pause|backend.stop|backend.load_track|backend.set_*|backend.lower_*");
 
     emit(t, OCP "shuffle.toggle", NULL, NULL);
     emit(t, OCP "repeat.toggle", NULL, NULL);
-    let_stack_react(t);
-    expect_value(t, "its modes are not toggled", player_status(t),
-                 J({"shuffle": false, "loop_state": "$no_loop"}));
+    expect_match(t, "its modes are not toggled", player_status(t, NULL),
+                 fill(t, J({"data": {"shuffle": false, "loop_state": $1}}), NO_LOOP));
     ask_player(t, "shuffle.set", NULL);
     ask_player(t, "repeat.set", NULL);
-    const char *both_on = J({"shuffle": true, "loop_state": "$loop_queue"});
+    const char *both_on = fill(t, J({"shuffle": true, "loop_state": $1}), LOOP_QUEUE);
     given_status(t, "both modes are on", both_on);
     emit(t, OCP "shuffle.unset", NULL, NULL);
     emit(t, OCP "repeat.unset", NULL, NULL);
-    let_stack_react(t);
-    expect_value(t, "nor are they cleared", player_status(t), both_on);
+    expect_match(t, "nor are they cleared", player_status(t, NULL), nested(t, "data", both_on));
 
-    Scope *paused = given_player_state(t, "cork", "$paused");
+    Scope *paused = given_player_state(t, "cork", PAUSED);
     emit(t, OCP "resume", NULL, NULL);
     emit(t, OCP "uncork", NULL, NULL);
     expect_none(t, "a paused backend is not resumed", paused, "call backend.resume|backend.play");
@@ -58,8 +57,7 @@ SUITE("OCP-1/5/reports-carry-their-session", AT_THE_PLAYER, CASES(owners))
     const struct owner *owner = case_row(t);
     take_player(t);
     Scope *scope = watch(t);
-    emit(t, OCP "play", J({"media": "$a"}), owner->context);
+    emit(t, OCP "play", media(t, "a", NULL), owner->context);
     given(t, "the backend is started", scope, "call backend.play");
-    expect_each(t, "each report has the session", scope, OCP "*.state",
-                text(t, "{\"context\": %s}", owner->context));
+    expect_each(t, "each report has the session", scope, OCP "*.state", nested(t, "context", owner->context));
 }

@@ -1,31 +1,32 @@
+#include "OCP-1/playback.h"
 #include "support/dialect.h"
-#include "support/player.h"
 
 SUITE("OCP-1/7/global-stop-stops", AT_THE_PLAYER, .seconds = 1.5)
 {
     take_player(t);
-    given_playing(t, J({"media": "$a"}));
+    given_playing(t, media(t, "a", NULL));
     Scope *scope = watch(t);
     emit(t, "ovos.stop", NULL, J({"session": {"session_id": "default"}}));
-    expect(t, "the player is stopped", scope, state_report(t, "player", "$stopped"));
+    expect(t, "the player is stopped", scope, state_report(t, "player", STOPPED));
     expect(t, "the backend is stopped", scope, "call backend.stop");
-    if (first_frame(t, scope, state_report(t, "player", "$stopped"))->missing)
+    if (first_frame(t, scope, state_report(t, "player", STOPPED))->missing)
         return;
 
-    let_stack_react(t);
+    let_reports_land(t);
     given_rendering(t, false);
-    given_player_state(t, "pause", "$paused");
+    given_player_state(t, "pause", PAUSED);
     scope = watch(t);
     emit(t, "ovos.stop", NULL, J({"session": {"session_id": "default"}}));
-    expect(t, "a skill's paused track is stopped too", scope, state_report(t, "player", "$stopped"));
+    expect(t, "a skill's paused track is stopped too", scope, state_report(t, "player", STOPPED));
 }
 
 /* In both dialects, since a player that is deaf to one would pass on that alone. */
 SUITE("OCP-1/7/stop-is-scoped", AT_THE_PLAYER)
 {
     take_player(t);
-    given_playing(t, J({"media": "$a"}));
+    given_playing(t, media(t, "a", NULL));
     emit(t, "ovos.stop", NULL, NULL);
     emit(t, legacy_topic(t, "ovos.stop"), NULL, NULL);
-    expect_value(t, "the player goes on", settled_status(t), J({"player_state": "$playing"}));
+    let_stack_finish(t);
+    expect_value(t, "the player goes on", player_status(t, NULL)->data, in_state(t, PLAYING));
 }

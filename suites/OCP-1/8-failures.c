@@ -1,29 +1,31 @@
-#include "support/player.h"
+#include "OCP-1/playback.h"
 
 SUITE("OCP-1/8/media-needs-a-uri", AT_THE_PLAYER)
 {
     take_player(t);
-    given_playing(t, J({"media": "$a"}));
+    given_playing(t, media(t, "a", NULL));
     Scope *scope = watch(t);
-    ask_player(t, "play", J({"media": {"title": "none", "playback": "$by_audio"}}));
+    ask_player(t, "play", fill(t, J({"media": {"title": "none", "playback": $1}}), BY_AUDIO));
     ask_player(t, "play",
-               J({"media": {"title": "empty", "uri": "", "playback": "$by_audio"}, "playlist": ["$b"]}));
+               fill(t, J({"media": {"title": "empty", "uri": "", "playback": $1}, "playlist": [$2]}),
+                    BY_AUDIO, track(t, "b", NULL)));
     ask_player(t, "play",
-               J({"media": {"title": "null", "uri": null, "playback": "$by_skill", "skill_id": "$skill"}}));
-    expect_value(t, "the track that was playing goes on", settled_status(t),
-                 J({"player_state": "$playing", "title": "a"}));
-    expect_that(t, "nothing is dispatched",
-                first_frame(t, scope, "call backend.load_track")->missing &&
-                    first_frame(t, scope, OCP "$skill.*")->missing,
-                "a track is");
+               fill(t, J({"media": {"title": "null", "uri": null, "playback": $1, "skill_id": "$skill"}}),
+                    BY_SKILL));
+    let_stack_finish(t);
+    expect_match(t, "the track that was playing goes on", player_status(t, NULL),
+                 fill(t, J({"data": {"player_state": $1, "title": "a"}}), PLAYING));
+    expect_value(t, "nothing is dispatched",
+                 count_frames(t, scope, "call backend.load_track") + count_frames(t, scope, OCP "$skill.*"),
+                 J(0));
 }
 
 static const struct failure {
     CaseInfo info;
-    const char *uri, *raising;
+    const char *uri, *raising; /* with no URI, a good file */
 } failures[] = {
-    {CASE("loading-fails"), "$uri_a", "backend.load_track"},
-    {CASE("starting-fails"), "$uri_a", "backend.play"},
+    {CASE("loading-fails"), NULL, "backend.load_track"},
+    {CASE("starting-fails"), NULL, "backend.play"},
     {CASE("no-backend-for-scheme"), "$nowhere/a.mp3", NULL},
     {CASE("unknown-scheme", .seconds = 2), "$word://a", NULL},
 };
@@ -32,20 +34,20 @@ SUITE("OCP-1/8/invalid-media-announced", AT_THE_PLAYER, CASES(failures))
 {
     const struct failure *failure = case_row(t);
     take_player(t);
-    let(t, "uri", expand(t, failure->uri));
-    Scope *scope =
-        ask_player(t, "play", J({"media": {"uri": "$uri", "title": "bad", "playback": "$by_audio"}}));
+    const char *uri = failure->uri ? expand(t, failure->uri) : uri_of(t, "a");
+    Scope *scope = ask_player(
+        t, "play", fill(t, J({"media": {"uri": $1, "title": "bad", "playback": $2}}), uri, BY_AUDIO));
     if (failure->raising)
         answer_by_raising(t, given_call(t, failure->raising), "$word2");
-    expect(t, "the media is reported invalid", scope, state_report(t, "media", "$invalid_media"));
-    let_stack_react(t);
+    expect(t, "the media is reported invalid", scope, state_report(t, "media", INVALID_MEDIA));
+    let_reports_land(t);
 }
 
 SUITE("OCP-1/8/backend-death-announced", AT_THE_PLAYER)
 {
     take_player(t);
-    given_playing(t, J({"media": "$a"}));
-    expect(t, "the player is reported stopped", backend_reports(t, "ocp_error"),
-           state_report(t, "player", "$stopped"));
-    let_stack_react(t);
+    given_playing(t, media(t, "a", NULL));
+    expect(t, "the player is reported stopped", run_in_backend(t, PY(self.ocp_error())),
+           state_report(t, "player", STOPPED));
+    let_reports_land(t);
 }

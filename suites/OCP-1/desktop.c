@@ -1,13 +1,5 @@
 #include "OCP-1/desktop.h"
 
-#define EXPORT_TRIES 100
-
-const Profile with_export = {
-    .name = "mpris-export",
-    .needs = MEDIA | DESKTOP,
-    .setup.config = J({"media": {"enable_mpris": true}}),
-};
-
 const Profile with_external_control = {
     .name = "mpris-control",
     .needs = MEDIA | DESKTOP,
@@ -37,50 +29,9 @@ Call *take_desktop(Case *t)
     return given_call(t, "desktop.desk");
 }
 
-/* The player exports itself on a thread that readiness does not wait for. */
-const json_t *mpris_names(Case *t, Call *desktop)
-{
-    const json_t *names = run_python(t, desktop, PY(client.players()));
-    for (int tries = 1; tries < EXPORT_TRIES && !json_array_size(names); tries++) {
-        let_stack_react(t);
-        names = run_python(t, desktop, PY(client.players()));
-    }
-    return names;
-}
-
-void given_exported(Case *t, Call *desktop)
-{
-    const json_t *names = mpris_names(t, desktop);
-    given_value(t, "the player is exported", names, J(["@text"]));
-    let(t, "exported", json_array_get(names, 0));
-}
-
-const json_t *mpris_properties(Case *t, Call *desktop)
-{
-    return run_python(
-        t, desktop,
-        PY(client.read($exported, "PlaybackStatus", "LoopStatus", "Metadata", "CanSeek", "CanPause", "CanPlay", "CanGoNext", "CanGoPrevious")));
-}
-
-Scope *call_mpris(Case *t, Call *desktop, const char *arguments)
-{
-    Scope *since = watch(t);
-    json_t *args = parse(t, J(["$exported"]));
-    json_array_extend(args, parse(t, arguments));
-    run_python(t, desktop, text(t, "{\"@call\": \"_client.call\", \"args\": %s}", dump(t, args)));
-    return since;
-}
-
-void set_external_property(Case *t, Call *desktop, const char *name, const char *arguments)
-{
-    run_python(
-        t, desktop,
-        text(t, "{\"@call\": \"conform_puppet:kept.%s.set_property\", \"args\": %s}", name, arguments));
-}
-
 void set_external_status(Case *t, Call *desktop, const char *name, const char *status)
 {
-    set_external_property(t, desktop, name, text(t, "[\"PlaybackStatus\", \"%s\"]", status));
+    run_python(t, desktop, fill(t, PY(kept[$1].set_property("PlaybackStatus", $2)), expand(t, name), status));
 }
 
 static const char *status_read(Case *t, const char *name)
@@ -102,33 +53,19 @@ static void end_external(Case *t, void *name)
 {
     Call *desktop = given_call(t, "desktop.desk");
     set_external_status(t, desktop, name, "Stopped");
-    let_stack_react(t);
     const char *read = final_read(t, name);
     Call *last_read = count_frames(t, since_boot(t), read) ? await_call(t, read) : NULL;
-    run_python(t, desktop, text(t, "{\"@call\": \"conform_puppet:kept.%s.leave\"}", (const char *)name));
+    run_python(t, desktop, fill(t, PY(kept[$1].leave()), expand(t, name)));
     if (last_read)
         dismiss(t, last_read);
     dismiss(t, desktop);
-    let_stack_react(t);
+    let_stack_react(t); /* before another one changes */
 }
 
-static void start_player(Case *t, Call *desktop, const char *class, const char *name, const char *status)
+void start_external(Case *t, Call *desktop, const char *kind, const char *name, const char *status)
 {
-    let(t, "class", class);
-    let(t, "external", expand(t, name));
-    let(t, "status", status);
-    run_python(t, desktop, PY(kept.__setitem__($external, $class($external, $status))));
+    run_python(t, desktop, fill(t, PY(kept[$1] = $2($1, $3)), expand(t, name), as_python(kind), status));
     defer(t, end_external, (void *)name);
-}
-
-void start_external(Case *t, Call *desktop, const char *name, const char *status)
-{
-    start_player(t, desktop, "_external_player", name, status);
-}
-
-void start_full_external(Case *t, Call *desktop, const char *name, const char *status)
-{
-    start_player(t, desktop, "_full_player", name, status);
 }
 
 /* A read is seen before it is answered. Only the next one shows that the player has dealt with the answer. */
@@ -137,5 +74,5 @@ void given_noticed(Case *t, const char *name)
     const char *read = status_read(t, name);
     Scope *since = watch(t);
     await_frame(t, after(t, since, given(t, "the external player is read", since, read)), read);
-    let_stack_react(t);
+    let_reports_land(t);
 }
