@@ -11,12 +11,6 @@ SUITE("GUI-1/3.2/only-templates-dispatched", ON_A_DISPLAY)
     expect_none(t, "no such page is dispatched", display.seen, page_shown(t, display, "$skill"));
 }
 
-static size_t lines_naming(Case *t, Display display, const char *page)
-{
-    let(t, "page", expand(t, page));
-    return count_frames(t, display.seen, "log gui" J({"data": {"line": {"@contains": "$page"}}}));
-}
-
 /* A service that logs every page's name diagnoses nothing: the unknown one must draw more than a known one.
  */
 SUITE("GUI-1/3.2/unknown-template-logged", ON_A_DISPLAY)
@@ -27,16 +21,18 @@ SUITE("GUI-1/3.2/unknown-template-logged", ON_A_DISPLAY)
           namespace_removed(t, display, "$skill"));
     request_page(t, "$skill2", J({"page_names": ["SYSTEM_$word"]}), NULL);
     let_stack_finish(t);
-    expect_that(t, "the log singles out the unknown name",
-                lines_naming(t, display, "SYSTEM_$word") > lines_naming(t, display, "SYSTEM_clock"),
-                "it says no more than of a known name");
+    size_t known =
+        count_frames(t, display.seen, "log gui" J({"data": {"line": {"@contains": "SYSTEM_clock"}}}));
+    size_t unknown =
+        count_frames(t, display.seen, "log gui" J({"data": {"line": {"@contains": "SYSTEM_$word"}}}));
+    expect_text(t, "the log singles out the unknown name",
+                unknown > known ? "it says more" : "it says no more than of a known name", "it says more");
 }
 
 SUITE("GUI-1/3.2/unknown-template-does-not-halt", ON_A_DISPLAY)
 {
     Display display = open_display(t);
-    expect_value(
-        t, "the entry behind the unknown one is shown",
-        activated_page(t, display, "$skill", J({"page_names": ["SYSTEM_$word", "SYSTEM_clock"], "index": 1})),
-        J("SYSTEM_clock"));
+    expect_value(t, "the entry behind the unknown one is shown",
+                 activated_page(t, display, J({"page_names": ["SYSTEM_$word", "SYSTEM_clock"], "index": 1})),
+                 J("SYSTEM_clock"));
 }

@@ -18,8 +18,10 @@ static void expect_lifetime(Case *t, Display display, const char *idle, double l
     const Frame *removed =
         expect(t, "the namespace is removed", display.seen, namespace_removed(t, display, "$skill"));
     if (!removed->missing) {
-        expect_that(t, "it stays for its time", removed->at - asked >= least, "it goes sooner");
-        expect_that(t, "it stays no longer", removed->at - shown->at <= most, "it goes later");
+        expect_text(t, "it stays for its time", removed->at - asked >= least ? "on time" : "it goes sooner",
+                    "on time");
+        expect_text(t, "it stays no longer", removed->at - shown->at <= most ? "on time" : "it goes later",
+                    "on time");
     }
 }
 
@@ -80,7 +82,7 @@ SUITE("GUI-1/4.3/superseded-namespace-removed", ON_A_DISPLAY)
     given_shown(t, display, "$skill", NULL, NULL);
     Scope *before = request_values(t, "$skill2", J({"text": "$word"}), NULL);
     given_shown(t, display, "$skill", J({"page_names": ["SYSTEM_clock"]}), NULL);
-    let_stack_react(t);
+    let_stack_react(t); /* a removal may follow the page */
     close_scope(t, before);
     expect_none(t, "another's values and its own next page supersede nothing", before,
                 namespace_removed(t, display, "$skill"));

@@ -18,7 +18,8 @@ static void expect_update(Case *t, const char *label, const char *values, const 
                           const char *pattern)
 {
     Scope *scope = request_values(t, "$skill", values, context);
-    expect_value(t, label, given(t, "an update is delivered", scope, "call screen-a.update")->data, pattern);
+    expect_match(t, label, given(t, "an update is delivered", scope, "call screen-a.update"),
+                 nested(t, "data", pattern));
 }
 
 SUITE("GUI-1/5.1/routed-by-session-id", ON_A_DISPLAY)

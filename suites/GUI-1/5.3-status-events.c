@@ -14,7 +14,7 @@ static const char *const topics[] = {
 /* The events that a receiver got for this topic, found by their data whatever they are called. */
 static const json_t *events_for(Case *t, Display display, const char *receiver, const char *topic)
 {
-    json_t *events = parse(t, "[]");
+    json_t *events = parse(t, J([]));
     EACH_FRAME (frame, all_frames(t, display.seen, receiver)) {
         const json_t *event = display.adapters ? frame->data : frame->json;
         if (g_strcmp0(json_text_at(event, "data.sent_on"), topic) == 0)
@@ -26,24 +26,23 @@ static const json_t *events_for(Case *t, Display display, const char *receiver, 
 static void expect_all_passed_on(Case *t, Display display, const char *receiver, const char *to_whom)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-        let(t, "topic", topics[i]);
         const json_t *events = events_for(t, display, receiver, topics[i]);
         const char *label = text(t, "%s is passed on%s", topics[i], to_whom);
         if (json_array_size(events) == 1)
-            expect_value(t, label, json_array_get(events, 0),
-                         J({"event_name": "$topic", "data": {"@exact": {"sent_on": "$topic", "n": [null]}}}));
+            expect_value(
+                t, label, json_array_get(events, 0),
+                fill(t, J({"event_name": $1, "data": {"@exact": {"sent_on": $1, "n": [null]}}}), topics[i]));
         else
-            expect_that(t, label, false, text(t, "%zu times", json_array_size(events)));
+            expect_text(t, label, text(t, "%zu times", json_array_size(events)), "once");
     }
 }
 
 SUITE("GUI-1/5.3/status-events", ON_A_DISPLAY)
 {
     Display display = open_display(t);
-    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-        let(t, "topic", topics[i]);
-        emit(t, topics[i], J({"sent_on": "$topic", "n": [null]}), NULL);
-    }
+    back_to_back(t, true); /* as they come in a real turn */
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
+        emit(t, topics[i], fill(t, J({"sent_on": $1, "n": [null]}), topics[i]), NULL);
     given_shown(t, display, "$skill", NULL, NULL);
     let_stack_finish(t);
     expect_all_passed_on(t, display,

@@ -5,10 +5,10 @@ SUITE("GUI-1/6.1/adapters-are-loaded", ON_A_DISPLAY)
     Scope *boot = since_boot(t);
     given(t, "the service answers", emit(t, "gui.status.request", NULL, NULL), "gui.status.request.response");
     const char *with_bus = J({"data": {"has_bus": true, "config": "@object"}});
-    expect_value(t, "the first adapter is constructed", first_frame(t, boot, "call screen-a.construct")->json,
+    expect_match(t, "the first adapter is constructed", first_frame(t, boot, "call screen-a.construct"),
                  with_bus);
-    expect_value(t, "the second adapter is constructed",
-                 first_frame(t, boot, "call screen-b.construct")->json, with_bus);
+    expect_match(t, "the second adapter is constructed", first_frame(t, boot, "call screen-b.construct"),
+                 with_bus);
 }
 
 /* The plain stack has no adapter. */
@@ -17,7 +17,6 @@ SUITE("GUI-1/6.1/runs-headless", .needs = GUI, .alone = true)
     Scope *scope = watch(t);
     request_values(t, "$skill", J({"text": "$word"}), NULL);
     request_page(t, "$skill", NULL, NULL);
-    let_stack_react(t);
     request_clear(t, "$skill", NULL);
     expect(t, "the service says that no display is connected", emit(t, "gui.status.request", NULL, NULL),
            "gui.status.request.response from gui" J({"data": {"connected": false}}));

@@ -5,7 +5,7 @@ static void expect_at_both(Case *t, const char *event, const Scope *scope, const
     for (int screen = 'a'; screen <= 'b'; screen++) {
         const char *name = text(t, "screen-%c.%s", screen, event);
         const Frame *call = expect_one(t, text(t, "one %s", name), scope, text(t, "call %s", name));
-        expect_match(t, text(t, "the arguments of %s", name), call, text(t, "{\"data\": %s}", arguments));
+        expect_match(t, text(t, "the arguments of %s", name), call, nested(t, "data", arguments));
     }
 }
 
@@ -19,7 +19,7 @@ SUITE("GUI-1/6.3/every-adapter-gets-every-event", ON_A_DISPLAY)
     Scope *shown = request_page(t, "$skill", NULL, NULL);
     expect_at_both(t, "template", shown, merged(t, content, J({"template": "SYSTEM_text"})));
     expect_at_both(t, "activated", shown, namespace);
-    let_stack_react(t);
+    let_stack_react(t); /* a second call may follow */
     close_scope(t, shown);
 
     Scope *again = watch(t);
@@ -28,7 +28,7 @@ SUITE("GUI-1/6.3/every-adapter-gets-every-event", ON_A_DISPLAY)
 
     Scope *cleared = request_clear(t, "$skill", NULL);
     expect_at_both(t, "deactivated", cleared, namespace);
-    expect_at_both(t, "idle", cleared, "{}");
+    expect_at_both(t, "idle", cleared, J({}));
 }
 
 SUITE("GUI-1/6.6/exception-spares-other-adapters", ON_A_DISPLAY)

@@ -4,9 +4,8 @@ SUITE("GUI-1/6.9/no-resting-screen", .needs = SKILLS, CASES(gui_producers))
 {
     Scope *life = watch(t);
     Call *handler = open_producer(t);
-    produce_page(t, handler, "show_text", J(["$word"]));
-    call_producer(t, handler, "release", NULL);
-    call_producer(t, handler, "shutdown", NULL);
+    produce_page(t, handler, PY(gui.show_text($word)));
+    run_python(t, handler, PY(gui.release(); gui.shutdown()));
     expect_none(t, "the idle page is not requested", life,
                 "gui.page.show" J({"data": {"page_names": {"@has": "SYSTEM_idle"}}}));
     expect_none(t, "no home screen is registered", life, "homescreen.manager.add|*.register_idle");

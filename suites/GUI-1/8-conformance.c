@@ -7,8 +7,8 @@ SUITE("GUI-1/8.1/carries-the-session", .needs = SKILLS, CASES(gui_producers))
 {
     Call *handler = open_producer(t);
     Scope *scope = watch(t);
-    produce_page(t, handler, "show_text", J(["$word"]));
-    call_producer(t, handler, "clear", NULL);
+    produce_page(t, handler, PY(gui.show_text($word)));
+    run_python(t, handler, PY(gui.clear()));
     const char *in_session = J({"context": {"session": {"session_id": "$session"}}});
     expect_each(t, "values carry the session", scope, "gui.value.set", in_session);
     expect_each(t, "the page carries the session", scope, "gui.page.show", in_session);
@@ -18,26 +18,26 @@ SUITE("GUI-1/8.1/carries-the-session", .needs = SKILLS, CASES(gui_producers))
 SUITE("GUI-1/8.2/values-batched", .needs = SKILLS, CASES(gui_producers))
 {
     Call *handler = open_producer(t);
-    expect_one(t, "a first page has one batch", produce_page(t, handler, "show_text", J(["a", "b"])).scope,
+    expect_one(t, "a first page has one batch", produce_page(t, handler, PY(gui.show_text("a", "b"))).scope,
                "gui.value.set");
     expect_one(t, "a page over another has one batch",
-               produce_page(t, handler, "show_text", J(["c", "d"])).scope, "gui.value.set");
+               produce_page(t, handler, PY(gui.show_text("c", "d"))).scope, "gui.value.set");
 }
 
-static void expect_cleared_by(Case *t, Call *handler, const char *method)
+static void expect_cleared_by(Case *t, Call *handler, const char *call)
 {
-    produce_page(t, handler, "show_text", J(["$word"]));
+    produce_page(t, handler, PY(gui.show_text($word)));
     Scope *scope = watch(t);
-    call_producer(t, handler, method, NULL);
-    expect(t, text(t, "%s clears the namespace", method), scope,
+    run_python(t, handler, call);
+    expect(t, text(t, "%s clears the namespace", method_of(t, call)), scope,
            "gui.clear.namespace" J({"data": {"__from": "$skill"}}));
 }
 
 SUITE("GUI-1/8.2/clears-when-done", .needs = SKILLS, CASES(gui_producers))
 {
     Call *handler = open_producer(t);
-    expect_cleared_by(t, handler, "release");
-    expect_cleared_by(t, handler, "shutdown");
+    expect_cleared_by(t, handler, PY(gui.release()));
+    expect_cleared_by(t, handler, PY(gui.shutdown()));
 }
 
 /* A line of the kernel's table of sockets: the local port, no peer, and the state LISTEN. */
@@ -51,7 +51,10 @@ SUITE("GUI-1/8.3/no-client-transport", .needs = GUI)
 {
     given(t, "the service answers", emit(t, "gui.status.request", NULL, NULL), "gui.status.request.response");
     const char *sockets = read_file(t, "/proc/net/tcp") ?: "";
-    given_that(t, "the bus's port shows as listening", is_listening(t, sockets, "$port_bus"), "it does not");
-    expect_that(t, "nothing listens for display clients", !is_listening(t, sockets, "$port_gui"),
-                "the service listens on gui_websocket.base_port");
+    given_text(t, "the bus's port shows as listening",
+               is_listening(t, sockets, "$port_bus") ? "listening" : "closed", "listening");
+    expect_text(t, "nothing listens for display clients",
+                is_listening(t, sockets, "$port_gui") ? "the service listens on gui_websocket.base_port"
+                                                      : NULL,
+                NULL);
 }

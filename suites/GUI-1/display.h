@@ -27,11 +27,12 @@ Scope *request_clear(Case *t, const char *namespace, const char *context);
 const char *page_shown(Case *t, Display display, const char *namespace);
 const char *namespace_removed(Case *t, Display display, const char *namespace);
 
-/* Controls: a request, and its effect. The values must hold a new "mark", by which their arrival shows. */
+/* The control that request_page has its effect. */
 const Frame *given_shown(Case *t, Display display, const char *namespace, const char *fields,
                          const char *context);
-void given_values_set(Case *t, Display display, const char *namespace, const char *values);
 
-/* What the display has been told so far: a namespace's data, and the page that a request made active. */
-const json_t *displayed_values(Case *t, Display display, const char *namespace);
-const json_t *activated_page(Case *t, Display display, const char *namespace, const char *fields);
+/* The control that values of $skill arrive, which shows by their new "mark". Gives all its displayed data. */
+const json_t *given_values_set(Case *t, Display display, const char *update);
+
+/* Requests pages for $skill, and gives the name of the one that becomes active. */
+const json_t *activated_page(Case *t, Display display, const char *fields);

@@ -11,11 +11,6 @@ typedef struct {
 extern const GuiProducer gui_producers[2];
 extern const GuiProducer gui_api_client[1]; /* it alone has tables and weather cards */
 
-/* A helper of either class, with sample arguments, and the session data that the catalogue wants of them. */
-typedef struct {
-    const char *method, *args, *keys;
-} GuiHelper;
-
 /* What one call sent. */
 typedef struct {
     Scope *scope;
@@ -26,16 +21,11 @@ typedef struct {
 /* A handler of $skill, open in $session, in which `gui` is the producer of the case's row. */
 Call *open_producer(Case *t);
 
-bool producer_has(Case *t, Call *handler, const char *method);
+/* In these, `call` is PY(gui.METHOD(...)). The first gives METHOD. */
+const char *method_of(Case *t, const char *call);
 
-/* Calls a method, as a control. `args` may be NULL. */
-void call_producer(Case *t, Call *handler, const char *method, const char *args);
+/* The control that the call shows a page. */
+GuiOutput produce_page(Case *t, Call *handler, const char *call);
 
-/* The same for a method that must show a page. */
-GuiOutput produce_page(Case *t, Call *handler, const char *method, const char *args);
-
-/* Calls a method that is free to refuse, and gives a scope in which all that it sent has arrived. */
-Scope *try_producer(Case *t, Call *handler, const char *method, const char *args);
-
-/* Shows a page with each helper that this producer has, starting afresh each time. */
-void with_each_helper(Case *t, void (*judge)(Case *t, const GuiHelper *helper, GuiOutput output));
+/* For a call that is free to refuse. Gives a closed scope with all that it sent. */
+Scope *try_producer(Case *t, Call *handler, const char *call);
