@@ -22,7 +22,7 @@ static void stop_speech(Case *t)
 static void stop_music(Case *t)
 {
     take_player(t);
-    given_playing(t, J({"media": "$a"}));
+    given_playing(t, media(t, "a", NULL));
     expect(t, "the sound ends", broadcast_stop(t), "call backend.stop");
 }
 
