@@ -1,6 +1,6 @@
 #include "INSTALL-1/installer.h"
 
-#define DISABLED_ERROR "{\"data\": {\"error\": \"pip disabled in mycroft.conf\"}}"
+#define DISABLED_ERROR J({"data": {"error": "pip disabled in mycroft.conf"}})
 
 /* One of each implementation, as shipped. */
 static const Installer shipped[] = {
@@ -18,10 +18,10 @@ SUITE("INSTALL-1/5/disabled-by-default", CASES(shipped), .smoke = true)
 
 static void expect_refusal(Case *t, const char *verb, const char *package)
 {
-    Scope *scope = request_pip(t, verb, just_package(t, package));
+    Scope *scope = request_pip(t, verb, fill(t, J([$1]), package));
     expect_match(t, text(t, "%s: the error", verb),
                  expect_one(t, text(t, "%s: one reply", verb), scope, pip_replies(t)),
-                 merged(t, DISABLED_ERROR, text(t, "{\"type\": \"ovos.pip.%s.failed\"}", verb)));
+                 merged(t, DISABLED_ERROR, fill(t, J({"type": "ovos.pip.$1.failed"}), verb)));
 }
 
 SUITE("INSTALL-1/5/closed-gate-refuses-aloud", .profile = &with_gate_closed, CASES(all_installers))
@@ -31,13 +31,13 @@ SUITE("INSTALL-1/5/closed-gate-refuses-aloud", .profile = &with_gate_closed, CAS
     expect_refusal(t, "uninstall", planted);
     EACH_VERB(verb)
     {
-        const char *package = just_package(t, verb == pip_verbs ? offered : planted);
-        expect_match(t, text(t, "a broadcast %s is refused too", *verb),
-                     await_frame(t, request_pip_of(t, *verb, package, NULL), pip_replies(t)), DISABLED_ERROR);
+        const char *package = fill(t, J([$1]), g_str_equal(verb, "install") ? offered : planted);
+        expect_match(t, text(t, "a broadcast %s is refused too", verb),
+                     await_frame(t, request_pip_of(t, verb, package, NULL), pip_replies(t)), DISABLED_ERROR);
     }
     expect_none(t, "a request for another service is not refused",
-                request_pip_of(t, "install", just_package(t, offered), "$word"), pip_replies(t));
+                request_pip_of(t, "install", fill(t, J([$1]), offered), "$word"), pip_replies(t));
     let_stack_finish(t);
-    expect_that(t, "nothing is installed", !is_installed(t, offered), "the package is");
-    expect_that(t, "nothing is removed", is_installed(t, planted), "the package is");
+    expect_text(t, "nothing is installed", package_state(t, offered), "absent");
+    expect_text(t, "nothing is removed", package_state(t, planted), "installed");
 }

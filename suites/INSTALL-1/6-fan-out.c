@@ -4,10 +4,10 @@
 SUITE("INSTALL-1/6/broadcast-reaches-each", AT_EACH_INSTALLER)
 {
     const char *package = offer_package(t, "a");
-    Scope *install = request_pip_of(t, "install", just_package(t, package), NULL);
+    Scope *install = request_pip_of(t, "install", fill(t, J([$1]), package), NULL);
     expect_match(t, "the install completes",
                  expect_one(t, "one reply to the install", install, pip_replies(t)),
                  J({"type": "ovos.pip.install.complete"}));
-    expect_that(t, "the package is installed", is_installed(t, package), "it is not");
+    expect_text(t, "the package is installed", package_state(t, package), "installed");
     expect_one(t, "one reply to the uninstall", request_pip_of(t, "uninstall", NULL, NULL), pip_replies(t));
 }

@@ -6,25 +6,24 @@ static const struct implementation {
     const char *service_name, *construction;
 } implementations[] = {
     {CASE("ovos-core", .packages = "ovos-core"), "ovos_core",
-     PY(from ovos_core.skill_installer import SkillsStore; SkillsStore(bus, {"allow_pip": False}))},
-    {CASE("ovos-utils"), "$word",
-     PY(from ovos_utils.skill_installer import ServiceInstaller; ServiceInstaller(bus, $word, {"allow_pip": False}))},
+     PY(from ovos_core.skill_installer import SkillsStore; installer = SkillsStore(bus, {"allow_pip": False}))},
+    {CASE("ovos-utils"), "$word", PY(from ovos_utils.skill_installer import ServiceInstaller;
+                                     installer = ServiceInstaller(bus, $word, {"allow_pip": False}))},
 };
 
 SUITE("INSTALL-1/7.2/silent-after-shutdown", .needs = SKILLS, .alone = true, CASES(implementations))
 {
     const struct implementation *implementation = case_row(t);
-    run_python(t, host(t), /* TODO: assign to "installer" */ implementation->construction);
-    bool answers =
-        !await_frame(t, request_pip_of(t, "install", NULL, NULL), "ovos.pip.install.failed")->missing;
+    run_python(t, host(t), implementation->construction);
+    const Frame *reply = await_frame(t, request_pip_of(t, "install", NULL, NULL), "ovos.pip.install.failed");
     run_python(t, host(t), PY(installer.shutdown()));
-    given_that(t, "it answers while it runs", answers, "missing");
+    given_match(t, "it answers while it runs", reply, J({}));
 
     Scope *scope = watch(t);
     EACH_VERB(verb)
     {
-        request_pip_of(t, *verb, NULL, NULL);
-        request_pip_of(t, text(t, "%s.%s", *verb, implementation->service_name), NULL, NULL);
+        request_pip_of(t, verb, NULL, NULL);
+        request_pip_of(t, text(t, "%s.%s", verb, implementation->service_name), NULL, NULL);
     }
     expect_none(t, "afterwards it is silent", scope, "ovos.pip.*");
 }

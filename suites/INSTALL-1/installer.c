@@ -12,8 +12,6 @@ const Installer all_installers[] = {
     {CASE("phal", BESIDE_CORE), "ovos_PHAL"},
 };
 
-const char *const pip_verbs[] = {"install", "uninstall"};
-
 Scope *request_pip_of(Case *t, const char *verb, const char *packages, const char *service_name)
 {
     json_t *data = copy(t, NULL);
@@ -33,18 +31,8 @@ Scope *request_pip(Case *t, const char *verb, const char *packages)
     return request_pip_of(t, verb, packages, installer->service_name);
 }
 
-const char *just_package(Case *t, const char *package)
-{
-    return text(t, "[\"%s\"]", package);
-}
-
 const char *pip_replies(Case *t)
 {
     const Installer *installer = case_row(t);
     return text(t, "ovos.pip.* from %s", installer->info.name);
-}
-
-void given_installer_answers(Case *t, const char *verb)
-{
-    given(t, text(t, "an %s in its own name is answered", verb), request_pip(t, verb, NULL), pip_replies(t));
 }

@@ -11,9 +11,9 @@ typedef struct {
 extern const Installer all_installers[5];
 #define AT_EACH_INSTALLER .profile = &with_gate_open, CASES(all_installers)
 
-/* "install" and "uninstall". */
-extern const char *const pip_verbs[2];
-#define EACH_VERB(verb) for (const char *const *verb = pip_verbs; verb < pip_verbs + 2; verb++)
+#define EACH_VERB(verb)                                                  \
+    for (const char *verb = "install", *verb##_next = "uninstall"; verb; \
+         verb = verb##_next, verb##_next = NULL)
 
 /* Sends ovos.pip.VERB from $peer. `packages` is JSON; it and `service_name` are left out if NULL. */
 Scope *request_pip_of(Case *t, const char *verb, const char *packages, const char *service_name);
@@ -21,11 +21,5 @@ Scope *request_pip_of(Case *t, const char *verb, const char *packages, const cha
 /* The same to the case's installer. */
 Scope *request_pip(Case *t, const char *verb, const char *packages);
 
-/* A list of one package. */
-const char *just_package(Case *t, const char *package);
-
 /* A selector for whatever the case's installer says on the topics of this spec. */
 const char *pip_replies(Case *t);
-
-/* The control that the installer answers to its name. With no packages, nothing is installed. */
-void given_installer_answers(Case *t, const char *verb);

@@ -1,27 +1,35 @@
 #include "INSTALL-1/sandbox.h"
 
 /* An installer uses uv if that is on its PATH. The PIP_ settings hold one that runs pip after all. */
-#define DIVERTED                                                                                      \
-    "{\"PATH\": \"$home/throwaway/bin:/usr/bin:/bin\", \"UV_CONFIG_FILE\": \"$home/uv.toml\","        \
-    " \"UV_PYTHON\": \"$home/throwaway/bin/python\", \"PIP_PYTHON\": \"$home/throwaway/bin/python\"," \
-    " \"PIP_NO_INDEX\": \"1\", \"PIP_FIND_LINKS\": \"$home/wheels\"}"
+#define DIVERTED J({"PATH": "$home/throwaway/bin:/usr/bin:/bin", "UV_CONFIG_FILE": "$home/uv.toml", \
+                    "UV_PYTHON": "$home/throwaway/bin/python", "PIP_PYTHON": "$home/throwaway/bin/python", \
+                    "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "$home/wheels"})
+#define IN(service) #service ":" DIVERTED
+
+#define SANDBOX                                                                                        \
+    .setup.files = J({"wheels/constraints.txt": "", \
+                      "uv.toml": "no-index = true\noffline = true\nfind-links = ['$home/wheels']\n"}), \
+    .setup.env = "{" IN("core") "," IN("audio") "," IN("listener") "," IN("gui") "," IN("phal") "}",   \
+    .setup.prepare = make_throwaway_environment
 
 /* The sounds are missing on purpose: a player for each request would hold up all of ovos-audio's threads. */
-#define SANDBOX(allow_pip)                                                                                 \
-    {                                                                                                      \
-        .config = "{\"skills\": {\"installer\": {\"allow_pip\": " allow_pip ","                            \
-                  " \"sounds\": {\"pip_success\": \"$home/none.mp3\", \"pip_error\": \"$home/none.mp3\"}," \
-                  " \"constraints\": \"$home/wheels/constraints.txt\"}}}",                                 \
-        .files = "{\"wheels/constraints.txt\": \"\", \"uv.toml\":"                                         \
-                 " \"no-index = true\\noffline = true\\nfind-links = ['$home/wheels']\\n\"}",              \
-        .env = "{\"core\": " DIVERTED ", \"audio\": " DIVERTED ", \"listener\": " DIVERTED                 \
-               ", \"gui\": " DIVERTED ", \"phal\": " DIVERTED "}",                                         \
-        .prepare = make_throwaway_environment,                                                             \
-    }
-
 const Profile with_gate_open = {
-    .name = "pip-allowed", .boot_seconds = 2, .cost = 3, .setup = SANDBOX("true")};
-const Profile with_gate_closed = {.name = "pip-refused", .setup = SANDBOX("false")};
+    .name = "pip-allowed",
+    .boot_seconds = 2,
+    .cost = 3,
+    .setup.config = J({"skills": {"installer": {
+        "allow_pip": true, "constraints": "$home/wheels/constraints.txt",
+        "sounds": {"pip_success": "$home/none.mp3", "pip_error": "$home/none.mp3"}}}}),
+    SANDBOX,
+};
+
+const Profile with_gate_closed = {
+    .name = "pip-refused",
+    .setup.config = J({"skills": {"installer": {
+        "allow_pip": false, "constraints": "$home/wheels/constraints.txt",
+        "sounds": {"pip_success": "$home/none.mp3", "pip_error": "$home/none.mp3"}}}}),
+    SANDBOX,
+};
 
 /* An unpacked wheel is also an installed package. */
 static const char *write_package(Case *t, const char *folder, const char *mark)
@@ -49,7 +57,7 @@ const char *offer_package(Case *t, const char *mark)
     return name;
 }
 
-bool is_installed(Case *t, const char *package)
+const char *package_state(Case *t, const char *package)
 {
-    return read_file(t, text(t, "$site/%s.py", package)) != NULL;
+    return read_file(t, text(t, "$site/%s.py", package)) ? "installed" : "absent";
 }

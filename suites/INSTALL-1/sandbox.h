@@ -13,4 +13,4 @@ extern const Profile with_gate_open, with_gate_closed;
 const char *offer_package(Case *t, const char *mark);
 const char *plant_package(Case *t, const char *mark);
 
-bool is_installed(Case *t, const char *package);
+const char *package_state(Case *t, const char *package); /* "installed" or "absent" */

@@ -9,7 +9,8 @@ SUITE("SCHEDULER-1/3.1/owner-from-context", .needs = CORE)
     expect_match(t, "the body's skill owns nothing",
                  ask_scheduler(t, "list", NULL, J({"skill_id": "$skill2"})), J({"data": {"schedules": []}}));
 
-    const char *body = schedule_record(t, "mine", J({"in": {"seconds": 900}, "skill_id": "$skill"}));
+    const char *body =
+        J({"id": "$skill-mine", "event": "$skill.mine", "in": {"seconds": 900}, "skill_id": "$skill"});
     for (const char *const *verb = (const char *const[]){"schedule", "get", "list", "cancel", NULL}; *verb;
          verb++)
         expect_match(t, text(t, "%s with no skill_id is refused", *verb),
@@ -27,7 +28,7 @@ SUITE("SCHEDULER-1/3.1/one-timing", .needs = CORE)
         {"every", J({"every": {"seconds": 900}})},
         {"local", J({"local": {"time": "07:30", "zone": "Asia/Tokyo"}})},
     };
-    let_instant(t, "later", unix_time() + HOUR);
+    let(t, "later", instant(t, unix_time() + HOUR));
     expect_refused(t, "no timing", NULL, "invalid_record");
     for (size_t i = 0; i < G_N_ELEMENTS(timings); i++) {
         schedule(t, "single", timings[i].field);
@@ -35,19 +36,19 @@ SUITE("SCHEDULER-1/3.1/one-timing", .needs = CORE)
             expect_refused(t, text(t, "%s with %s", timings[j].name, timings[i].name),
                            merged(t, timings[i].field, timings[j].field), "invalid_record");
     }
-    expect_refused_not_kept(t);
+    expect_match(t, "what was refused is not kept", list_schedules(t), without_schedule(t, "refused"));
 }
 
 SUITE("SCHEDULER-1/3.1/bounds-need-recurrence", .needs = CORE)
 {
-    let_instant(t, "later", unix_time() + HOUR);
-    let_instant(t, "end", unix_time() + DAY);
+    let(t, "later", instant(t, unix_time() + HOUR));
+    let(t, "end", instant(t, unix_time() + DAY));
     schedule(t, "series", J({"every": {"seconds": 900}, "count": 1, "until": "$end"}));
     expect_refused(t, "at with count", J({"at": "$later", "count": 1}), "invalid_record");
     expect_refused(t, "at with until", J({"at": "$later", "until": "$end"}), "invalid_record");
     expect_refused(t, "in with count", J({"in": {"seconds": 900}, "count": 1}), "invalid_record");
     expect_refused(t, "in with until", J({"in": {"seconds": 900}, "until": "$end"}), "invalid_record");
-    expect_refused_not_kept(t);
+    expect_match(t, "what was refused is not kept", list_schedules(t), without_schedule(t, "refused"));
 }
 
 /* The table of codes does not say which one a field of the wrong type gets, so any refusal will do. */
@@ -77,32 +78,27 @@ SUITE("SCHEDULER-1/3.1/fields-validated", .needs = CORE)
                            "ephemeral": false});
     schedule(t, "sound", sound);
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
-        expect_match(
-            t, faults[i][0],
-            ask_scheduler(t, "schedule", schedule_record(t, "faulty", merged(t, sound, faults[i][1])), NULL),
-            J({"data": {"ok": false}}));
+        expect_match(t, faults[i][0], try_schedule(t, "faulty", merged(t, sound, faults[i][1]), NULL),
+                     J({"data": {"ok": false}}));
 }
 
 /* Fields whose data is {"k":"..."}, of this many bytes. */
 static const char *with_data_of(Case *t, size_t bytes, const char *letter)
 {
-    size_t room = bytes - strlen("{\"k\":\"\"}"), width = strlen(letter);
+    size_t room = bytes - strlen(J({"k":""})), width = strlen(letter);
     char *filler = allocate(t, room + 1);
     for (size_t i = 0; i < room; i++)
         filler[i] = letter[i % width];
-    let(t, "filler", filler);
-    return J({"in": {"seconds": 900}, "data": {"k": "$filler"}});
+    return fill(t, J({"in": {"seconds": 900}, "data": {"k": $1}}), filler);
 }
 
 SUITE("SCHEDULER-1/3.1/data-cap", .needs = CORE)
 {
     const char *accepted = J({"data": {"ok": true}});
-    expect_match(t, "16384 bytes are accepted",
-                 ask_scheduler(t, "schedule", schedule_record(t, "full", with_data_of(t, 16384, "x")), NULL),
+    expect_match(t, "16384 bytes are accepted", try_schedule(t, "full", with_data_of(t, 16384, "x"), NULL),
                  accepted);
     expect_match(t, "16384 bytes of two-byte letters are accepted",
-                 ask_scheduler(t, "schedule", schedule_record(t, "full", with_data_of(t, 16384, "é")), NULL),
-                 accepted);
+                 try_schedule(t, "full", with_data_of(t, 16384, "é"), NULL), accepted);
     expect_refused(t, "16385 bytes are refused", with_data_of(t, 16385, "x"), "payload_too_large");
     expect_refused(t, "16386 bytes of two-byte letters are refused", with_data_of(t, 16386, "é"),
                    "payload_too_large");
@@ -126,16 +122,16 @@ SUITE("SCHEDULER-1/3.1/count", .needs = CORE, .seconds = 2)
 SUITE("SCHEDULER-1/3.1/until", .needs = CORE, .seconds = 2)
 {
     Scope *all = watch(t);
-    double asked = now(), start = let_instant(t, "start", unix_time() + 0.75);
-    let_instant(t, "end", start + 0.25);
-    schedule(t, "ring", J({"every": {"seconds": 0.25, "start": "$start"}, "until": "$end"}));
+    double asked = now(), start = unix_time() + 0.75;
+    schedule(t, "ring",
+             fill(t, J({"every": {"seconds": 0.25, "start": $1}, "until": $2}), instant(t, start),
+                  instant(t, start + 0.25)));
     guard_timing(t, asked, 0.75);
     expect_count(t, "fires at start and at until, and no more", all, "$skill.ring", 2);
     const char *over =
         J({"local": {"time": "07:30", "zone": "Asia/Tokyo"}, "until": "2001-03-29T07:30:00+01:00"});
     expect_match(
-        t, "it ends a wall-clock series too",
-        ask_scheduler(t, "schedule", schedule_record(t, "daily", over), NULL),
+        t, "it ends a wall-clock series too", try_schedule(t, "daily", over, NULL),
         J({"data": {"@either": [{"ok": true, "next": null}, {"ok": false, "error": "bad_recurrence"}]}}));
     let_time_pass(t, 0.75);
 }
@@ -151,12 +147,12 @@ SUITE("SCHEDULER-1/3.2/offset-required", .needs = CORE)
     expect_refused(t, "a date alone", J({"at": "2091-03-29"}), "bad_instant");
     expect_refused(t, "a day that does not exist", J({"at": "2091-02-30T07:30:00+01:00"}), "bad_instant");
     expect_refused(t, "seconds since the epoch", J({"at": 3826000000}), "bad_instant");
-    expect_refused_not_kept(t);
+    expect_match(t, "what was refused is not kept", list_schedules(t), without_schedule(t, "refused"));
 }
 
 SUITE("SCHEDULER-1/3.2/offset-fixes-instant", .needs = CORE)
 {
-    double noon = time_of(parse(t, J("2091-03-29T12:00:00+00:00")));
+    double noon = 3826008000; /* 2091-03-29T12:00:00Z */
     expect_time(t, "an offset to the east",
                 time_at(schedule(t, "east", J({"at": "2091-03-30T00:45:00+12:45"})), "data.next"), noon);
     expect_time(t, "an offset to the west",
@@ -169,9 +165,10 @@ SUITE("SCHEDULER-1/3.3/identity", .needs = CORE)
     schedule(t, "ring", J({"in": {"seconds": 900}}));
     expect_match(t, "another id with the same event is another schedule",
                  schedule(t, "bell", J({"in": {"seconds": 900}, "event": "$skill.ring"})), fresh);
-    const char *same_id = schedule_record(t, "ring", J({"in": {"seconds": 900}, "event": "$skill2.ring"}));
     expect_match(t, "another owner may use the same id",
-                 ask_scheduler(t, "schedule", same_id, J({"skill_id": "$skill2"})), fresh);
+                 try_schedule(t, "ring", J({"in": {"seconds": 900}, "event": "$skill2.ring"}),
+                              J({"skill_id": "$skill2"})),
+                 fresh);
     expect_match(
         t, "the same pair is the same schedule, whatever its event and session",
         schedule_from(t, "ring", J({"every": {"seconds": 900}, "event": "$skill.other"}), REMOTE_CONTEXT),

@@ -1,4 +1,4 @@
-#include "SCHEDULER-1/restarts.h"
+#include "SCHEDULER-1/clock.h"
 
 SUITE("SCHEDULER-1/3.5/context-stored-verbatim", .needs = CORE)
 {
@@ -17,13 +17,17 @@ SUITE("SCHEDULER-1/3.5/context-stored-verbatim", .needs = CORE)
                            json_at(get_schedule(t, "remote")->data, "record.context"), bare);
 }
 
-SUITE("SCHEDULER-1/3.5/context-survives-restart", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/3.5/context-survives-restart", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = after_downtime(t);
+    double base = core_time(t);
+    schedule_from(t, "once", fill(t, J({"at": $1}), instant(t, base + 400)), REMOTE_CONTEXT);
+    schedule_from(t, "future", fill(t, J({"at": $1}), instant(t, base + 2500)), REMOTE_CONTEXT);
+    Scope *restarted = restart_core(t, base + 2000);
     expect_request_context(t, "a late fire has its request's context",
-                           given(t, "the missed one fires", restart.restarted, "$skill.once")->context,
+                           given(t, "the missed one fires", restarted, "$skill.once")->context,
                            REMOTE_CONTEXT);
+    set_core_time(t, base + 2500);
     expect_request_context(t, "a timely fire has its request's context",
-                           given(t, "the later one fires", restart.restarted, "$skill.future")->context,
+                           given(t, "the later one fires", restarted, "$skill.future")->context,
                            REMOTE_CONTEXT);
 }

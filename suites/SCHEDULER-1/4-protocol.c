@@ -31,10 +31,10 @@ SUITE("SCHEDULER-1/4/one-answer", .needs = CORE, CASES(requests))
                         "context": {"source": "hub", "destination": "satellite", "room": [1, null],
                                     "session": {"session_id": "$skill-kitchen"}}}));
     if (json_is_false(json_at(answer->data, "ok")))
-        expect_value(t, "a refusal has a listed code and a reason", answer->data,
-                     J({"reason": "@text", "error": {"@either": [
+        expect_match(t, "a refusal has a listed code and a reason", answer,
+                     J({"data": {"reason": "@text", "error": {"@either": [
                          "invalid_record", "bad_instant", "bad_recurrence", "bad_event", "payload_too_large",
-                         "skill_id_mismatch", "internal"]}}));
+                         "skill_id_mismatch", "internal"]}}}));
 }
 
 SUITE("SCHEDULER-1/4/error-codes", .needs = CORE)
@@ -66,6 +66,7 @@ static void unblock_state_folder(Case *t, G_GNUC_UNUSED void *data)
 {
     if (remove(expand(t, "$state")) != 0 || rename(expand(t, "$state-away"), expand(t, "$state")) != 0)
         cannot_judge(t, "cannot put the state folder back");
+    cancel_schedule(t, "new"); /* if it was kept, it could not be cancelled until now */
 }
 
 /* A file in the folder's place stops root too, which permissions would not. */
@@ -82,12 +83,9 @@ SUITE("SCHEDULER-1/4/internal-error", ON_SETTABLE_CLOCK)
     schedule(t, "old", J({"in": {"seconds": 900}, "data": {"version": 1}}));
     const char *fields = J({"in": {"seconds": 900}, "data": {"version": 2}});
     const char *internal = J({"data": {"ok": false, "error": "internal", "reason": "@text"}});
-    cancel_when_done(t, "$skill", "$skill-new");
     block_state_folder(t);
-    expect_match(t, "a new schedule", ask_scheduler(t, "schedule", schedule_record(t, "new", fields), NULL),
-                 internal);
-    expect_match(t, "a replacement", ask_scheduler(t, "schedule", schedule_record(t, "old", fields), NULL),
-                 internal);
+    expect_match(t, "a new schedule", try_schedule(t, "new", fields, NULL), internal);
+    expect_match(t, "a replacement", try_schedule(t, "old", fields, NULL), internal);
     expect_match(t, "a cancel", cancel_schedule(t, "old"), internal);
     expect_match(t, "nothing has changed", list_schedules(t),
                  J({"data": {"schedules": [{"record": {"id": "$skill-old", "data": {"version": 1}}}]}}));
@@ -95,8 +93,8 @@ SUITE("SCHEDULER-1/4/internal-error", ON_SETTABLE_CLOCK)
 
 SUITE("SCHEDULER-1/4.1/schedule-response", .needs = CORE)
 {
-    double later = let_instant(t, "later", unix_time() + HOUR);
-    const Frame *first = schedule(t, "ring", J({"at": "$later"}));
+    double later = unix_time() + HOUR;
+    const Frame *first = schedule(t, "ring", fill(t, J({"at": $1}), instant(t, later)));
     expect_match(t, "a new schedule", first,
                  J({"data": {"id": "$skill-ring", "skill_id": "$skill", "replaced": false}}));
     expect_time(t, "its next occurrence", time_at(first, "data.next"), later);
@@ -133,10 +131,10 @@ SUITE("SCHEDULER-1/4.1/cancel", .needs = CORE, .seconds = 2)
 SUITE("SCHEDULER-1/4.1/get", ON_SETTABLE_CLOCK)
 {
     Scope *all = watch(t);
-    double start = let_instant(t, "start", core_time(t) + 100);
-    const char *fields = J({"every": {"seconds": 600, "start": "$start"}, "count": 9, "misfire": "skip",
+    double start = core_time(t) + 100;
+    const char *fields = J({"every": {"seconds": 600, "start": $1}, "count": 9, "misfire": "skip",
                             "grace_s": 90, "data": {"tea": [1, "two"]}});
-    schedule(t, "ring", fields);
+    schedule(t, "ring", fill(t, fields, instant(t, start)));
     const Frame *fresh = get_schedule(t, "ring");
     expect_match(
         t, "the record and a fresh state", fresh,
@@ -150,7 +148,7 @@ SUITE("SCHEDULER-1/4.1/get", ON_SETTABLE_CLOCK)
     given(t, "the first occurrence fires", all, "$skill.ring");
     set_core_time(t, start + 1500);
     given(t, "two more are missed", all, missed_report(t, "ring"));
-    let_stack_react(t);
+    let_stack_react(t); /* the state may change after the frame is sent */
     const Frame *used = get_schedule(t, "ring");
     expect_time(t, "last_fired is the due instant", time_at(used, "data.state.last_fired"), start);
     expect_instants(t, "missed lists what was missed since", json_at(used->data, "state.missed"), start + 600,
@@ -161,12 +159,21 @@ SUITE("SCHEDULER-1/4.1/get", ON_SETTABLE_CLOCK)
     Scope *later = watch(t);
     set_core_time(t, start + 1800);
     given(t, "the fourth occurrence fires", later, "$skill.ring");
-    let_stack_react(t);
+    let_stack_react(t); /* the state may change after the frame is sent */
     expect_match(t, "a fire empties missed", get_schedule(t, "ring"), J({"data": {"state": {"missed": []}}}));
 
     schedule(t, "single", J({"in": {"seconds": 900}}));
     expect_match(t, "a pending one-shot is not said to be spent", get_schedule(t, "single"),
                  J({"data": {"state": {"remaining": {"@either": [1, null]}}}}));
+}
+
+static const json_t *listed_schedule(Case *t, const Frame *list, const char *name)
+{
+    const json_t *pairs = json_at(list->data, "schedules");
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        if (matches(t, json_array_get(pairs, i), fill(t, J({"record": {"id": "$skill-$1"}}), name)))
+            return json_array_get(pairs, i);
+    return NULL;
 }
 
 SUITE("SCHEDULER-1/4.1/list", .needs = CORE)

@@ -3,7 +3,8 @@
 SUITE("SCHEDULER-1/4.2/fired-event", .needs = CORE, .smoke = true, .seconds = 2)
 {
     Scope *all = watch(t);
-    double asked = now(), due = let_instant(t, "due", unix_time() + 0.75);
+    double asked = now(), due = unix_time() + 0.75;
+    let(t, "due", instant(t, due));
     schedule(t, "ring", J({"at": "$due", "data": {"tea": [1, "två", null]}}));
     schedule(t, "plain", J({"every": {"seconds": 900, "start": "$due"}}));
     guard_timing(t, asked, 0.75);
@@ -47,10 +48,8 @@ static const char *fault_in_punctuality(Case *t)
     const double spacing = 0.4;
     Scope *all = watch(t);
     double asked = now(), wall = unix_time();
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        let_instant(t, "due", wall + 0.75 + spacing * (double)i);
-        schedule(t, names[i], J({"at": "$due"}));
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        schedule(t, names[i], fill(t, J({"at": $1}), instant(t, wall + 0.75 + spacing * (double)i)));
     guard_timing(t, asked, 0.75);
     /* Lateness counts only if core was responsive while it built up. */
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -73,5 +72,5 @@ SUITE("SCHEDULER-1/4.2/within-a-second", .needs = CORE, .seconds = 3)
     const char *fault = fault_in_punctuality(t);
     for (int round = 1; round < 3 && g_strcmp0(fault, "too late") == 0; round++)
         fault = fault_in_punctuality(t);
-    expect_that(t, "each fires in the second after it is due", !fault, fault);
+    expect_text(t, "each fires in the second after it is due", fault ?: "on time", "on time");
 }

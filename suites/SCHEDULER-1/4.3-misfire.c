@@ -1,11 +1,11 @@
-#include "SCHEDULER-1/restarts.h"
+#include "SCHEDULER-1/clock.h"
 
 SUITE("SCHEDULER-1/4.3/grace", ON_SETTABLE_CLOCK)
 {
     Scope *all = watch(t);
     double wakes = core_time(t) + HOUR;
-    let_instant(t, "within", wakes - 40);
-    let_instant(t, "beyond", wakes - 65);
+    let(t, "within", instant(t, wakes - 40));
+    let(t, "beyond", instant(t, wakes - 65));
     schedule(t, "default-within", J({"at": "$within", "misfire": "skip"}));
     schedule(t, "default-beyond", J({"at": "$beyond", "misfire": "skip"}));
     schedule(t, "long-within", J({"at": "$beyond", "misfire": "skip", "grace_s": 600}));
@@ -24,7 +24,8 @@ SUITE("SCHEDULER-1/4.3/grace", ON_SETTABLE_CLOCK)
 SUITE("SCHEDULER-1/4.3/one-shot-policy", .needs = CORE)
 {
     Scope *all = watch(t);
-    double asked = now(), due = let_instant(t, "due", unix_time() + 0.75);
+    double asked = now(), due = unix_time() + 0.75;
+    let(t, "due", instant(t, due));
     schedule(t, "skip", J({"at": "$due", "grace_s": 0, "misfire": "skip"}));
     schedule(t, "late", J({"at": "$due", "grace_s": 0, "misfire": "late"}));
     schedule(t, "default", J({"at": "$due", "grace_s": 0}));
@@ -36,65 +37,92 @@ SUITE("SCHEDULER-1/4.3/one-shot-policy", .needs = CORE)
 }
 
 /* The occurrences at 100, 700, 1300 and 1900 were missed; the one at 2500 is on time. */
-SUITE("SCHEDULER-1/4.3/series-policy", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/4.3/series-policy", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = after_downtime(t);
-    expect_instants(t, "late fires the newest missed one, and goes on",
-                    dues_of(t, restart.restarted, "$skill.late"), restart.base + 1900, 600, 2);
-    expect_instants(t, "skip fires none of them, and goes on", dues_of(t, restart.restarted, "$skill.skip"),
-                    restart.base + 2500, 600, 1);
+    double base = core_time(t);
+    const char *series =
+        fill(t, J({"every": {"seconds": 600, "start": $1}, "count": 10}), instant(t, base + 100));
+    schedule(t, "late", series);
+    schedule(t, "skip", merged(t, series, J({"misfire": "skip"})));
+    schedule(t, "graced", merged(t, series, J({"misfire": "skip", "grace_s": 400})));
+    Scope *restarted = restart_core(t, base + 2000);
+    set_core_time(t, base + 2500);
+    await_frame(t, restarted, "$skill.skip");
+    let_stack_finish(t);
+    expect_instants(t, "late fires the newest missed one, and goes on", dues_of(t, restarted, "$skill.late"),
+                    base + 1900, 600, 2);
+    expect_instants(t, "skip fires none of them, and goes on", dues_of(t, restarted, "$skill.skip"),
+                    base + 2500, 600, 1);
     expect_instants(t, "skip still fires one that is within its grace",
-                    dues_of(t, restart.restarted, "$skill.graced"), restart.base + 1900, 600, 2);
+                    dues_of(t, restarted, "$skill.graced"), base + 1900, 600, 2);
 }
 
-SUITE("SCHEDULER-1/4.3/dropped-are-consumed", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/4.3/dropped-are-consumed", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = after_downtime(t);
-    const char *four_used = J({"state": {"remaining": 6}});
-    expect_value(t, "under late", listed_schedule(t, restart.list, "late"), four_used);
-    expect_value(t, "under skip", listed_schedule(t, restart.list, "skip"), four_used);
-    expect_match(t, "the next fire counts them too", first_frame(t, restart.restarted, "$skill.skip"),
+    double base = core_time(t);
+    const char *series =
+        fill(t, J({"every": {"seconds": 600, "start": $1}, "count": 10}), instant(t, base + 100));
+    schedule(t, "late", series);
+    schedule(t, "skip", merged(t, series, J({"misfire": "skip"})));
+    schedule(t, "spent", merged(t, series, J({"misfire": "skip", "count": 3})));
+    Scope *restarted = restart_core(t, base + 2000);
+    const char *four_used = J({"data": {"state": {"remaining": 6}}});
+    expect_match(t, "under late", get_schedule(t, "late"), four_used);
+    expect_match(t, "under skip", get_schedule(t, "skip"), four_used);
+    set_core_time(t, base + 2500);
+    expect_match(t, "the next fire counts them too", await_frame(t, restarted, "$skill.skip"),
                  J({"context": {"scheduler": {"remaining": 5}}}));
-    expect_settled_count(t, "a series whose count they used up never fires", restart.restarted,
-                         "$skill.spent", 0);
+    expect_none(t, "a series whose count they used up never fires", restarted, "$skill.spent");
 }
 
-SUITE("SCHEDULER-1/4.3/missed-report", ON_SETTABLE_CLOCK)
+typedef struct {
+    size_t missed;                  /* how many, 600 s apart */
+    double first, fired_late, next; /* seconds after `base`; 0 for none */
+} Report;
+
+static void expect_report(Case *t, const Scope *scope, const char *name, double base, Report wanted)
 {
-    static const struct {
-        const char *name;
-        double first;
-        size_t missed;
-        double fired_late, next; /* 0 for none */
-    } reports[] = {{"once", 400, 1, 400, 0},
-                   {"late", 100, 4, 1900, 2500},
-                   {"skip", 100, 4, 0, 2500},
-                   {"spent", 100, 3, 0, 0}};
-    Restart restart = after_downtime(t);
-    for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
-        const char *name = reports[i].name, *selector = missed_report(t, name);
-        const Frame *report = first_frame(t, restart.restarted, selector);
-        expect_settled_count(t, text(t, "%s: one report", name), restart.restarted, selector, 1);
-        expect_match(t, text(t, "%s: its fields", name), report,
-                     text(t, "{\"data\": {\"skill_id\": \"$skill\", \"next\": %s, \"fired_late\": %s}}",
-                          reports[i].next ? J("@text") : "null",
-                          reports[i].fired_late ? J("@any") : J("@empty")));
-        expect_instants(t, text(t, "%s: missed, oldest first", name), json_at(report->data, "missed"),
-                        restart.base + reports[i].first, 600, reports[i].missed);
-        if (reports[i].next)
-            expect_time(t, text(t, "%s: next", name), time_at(report, "data.next"),
-                        restart.base + reports[i].next);
-        if (!reports[i].fired_late)
-            continue;
-        /* Its shape and its value are judged apart, so that a gap in one hides no fault in the other. */
-        const json_t *fired = json_at(report->data, "fired_late");
-        expect_that(t, text(t, "%s: fired_late is one instant", name), json_is_string(fired),
-                    json_is_array(fired) ? "an array" : "no instant");
-        expect_time(t, text(t, "%s: fired_late is the one that fired", name),
-                    time_of(json_array_get(fired, 0) ?: fired), restart.base + reports[i].fired_late);
-    }
-    expect_settled_count(t, "a schedule that missed nothing is not reported", restart.restarted,
-                         missed_report(t, "future"), 0);
+    const Frame *report = expect_one(t, text(t, "%s: one report", name), scope, missed_report(t, name));
+    expect_match(t, text(t, "%s: its fields", name), report,
+                 fill(t, J({"data": {"skill_id": "$skill", "next": $1, "fired_late": $2}}),
+                      wanted.next ? "@text" : NULL, wanted.fired_late ? "@any" : "@empty"));
+    expect_instants(t, text(t, "%s: missed, oldest first", name), json_at(report->data, "missed"),
+                    base + wanted.first, 600, wanted.missed);
+    if (wanted.next)
+        expect_time(t, text(t, "%s: next", name), time_at(report, "data.next"), base + wanted.next);
+    if (!wanted.fired_late)
+        return;
+    /* Its shape and its value are judged apart, so that a gap in one hides no fault in the other. */
+    const json_t *fired = json_at(report->data, "fired_late");
+    expect_text(t, text(t, "%s: fired_late is one instant", name),
+                json_is_string(fired)  ? "a text"
+                : json_is_array(fired) ? "an array"
+                                       : "no instant",
+                "a text");
+    expect_time(t, text(t, "%s: fired_late is the one that fired", name),
+                time_at(report, json_is_array(fired) ? "data.fired_late.0" : "data.fired_late"),
+                base + wanted.fired_late);
+}
+
+SUITE("SCHEDULER-1/4.3/missed-report", ON_SETTABLE_CLOCK, .seconds = 2)
+{
+    double base = core_time(t);
+    const char *series =
+        fill(t, J({"every": {"seconds": 600, "start": $1}, "count": 10}), instant(t, base + 100));
+    schedule_from(t, "once", fill(t, J({"at": $1}), instant(t, base + 400)), REMOTE_CONTEXT);
+    schedule(t, "late", series);
+    schedule(t, "skip", merged(t, series, J({"misfire": "skip"})));
+    schedule(t, "spent", merged(t, series, J({"misfire": "skip", "count": 3})));
+    schedule(t, "future", fill(t, J({"at": $1}), instant(t, base + 2500)));
+    Scope *restarted = restart_core(t, base + 2000);
+    expect_report(t, restarted, "once", base, (Report){.first = 400, .missed = 1, .fired_late = 400});
+    expect_report(t, restarted, "late", base,
+                  (Report){.first = 100, .missed = 4, .fired_late = 1900, .next = 2500});
+    expect_report(t, restarted, "skip", base, (Report){.first = 100, .missed = 4, .next = 2500});
+    expect_report(t, restarted, "spent", base, (Report){.first = 100, .missed = 3});
+    set_core_time(t, base + 2500);
+    await_frame(t, restarted, "$skill.future");
+    expect_none(t, "a schedule that missed nothing is not reported", restarted, missed_report(t, "future"));
 }
 
 static const struct lateness {
@@ -102,24 +130,24 @@ static const struct lateness {
     bool restarts;
 } latenesses[] = {
     {CASE("main", .needs = CORE), false},
-    {CASE("after-downtime", ON_SETTABLE_CLOCK), true},
+    {CASE("after-downtime", ON_SETTABLE_CLOCK, .seconds = 2), true},
 };
-
-static Scope *miss_while_running(Case *t)
-{
-    Scope *all = watch(t);
-    double asked = now();
-    let_instant(t, "due", unix_time() + 0.75);
-    schedule(t, "once", J({"at": "$due", "grace_s": 0}));
-    guard_timing(t, asked, 0.75);
-    schedule(t, "late", J({"every": {"seconds": 0.3}, "count": 1, "grace_s": 0}));
-    return all;
-}
 
 SUITE("SCHEDULER-1/4.3/report-before-late-fire", CASES(latenesses))
 {
     const struct lateness *lateness = case_row(t);
-    Scope *all = lateness->restarts ? after_downtime(t).restarted : miss_while_running(t);
+    Scope *all = watch(t);
+    if (lateness->restarts) {
+        double base = core_time(t);
+        schedule(t, "once", fill(t, J({"at": $1}), instant(t, base + 400)));
+        schedule(t, "late", J({"every": {"seconds": 600}}));
+        restart_core(t, base + 2000);
+    } else {
+        double asked = now();
+        schedule(t, "once", fill(t, J({"at": $1, "grace_s": 0}), instant(t, unix_time() + 0.75)));
+        guard_timing(t, asked, 0.75);
+        schedule(t, "late", J({"every": {"seconds": 0.3}, "count": 1, "grace_s": 0}));
+    }
     const Frame *once = given(t, "the one-shot fires", all, "$skill.once");
     const Frame *series = given(t, "the series fires", all, "$skill.late");
     expect_order(t, "for a one-shot", await_frame(t, all, missed_report(t, "once")), once);
@@ -130,7 +158,7 @@ SUITE("SCHEDULER-1/4.3/one-shot-deleted", .needs = CORE)
 {
     Scope *all = watch(t);
     double asked = now();
-    let_instant(t, "due", unix_time() + 0.75);
+    let(t, "due", instant(t, unix_time() + 0.75));
     schedule(t, "fired", J({"at": "$due"}));
     schedule(t, "late", J({"at": "$due", "grace_s": 0}));
     schedule(t, "skipped", J({"at": "$due", "grace_s": 0, "misfire": "skip"}));
@@ -144,10 +172,11 @@ SUITE("SCHEDULER-1/4.3/one-shot-deleted", .needs = CORE)
     /* A later evaluation shows that the one which dealt with them is over. */
     schedule(t, "witness", J({"in": {"seconds": 0.01}}));
     given(t, "a later one fires", all, "$skill.witness");
+    cancel_schedule(t, "witness"); /* or the length of the list would vary */
     const Frame *list = list_schedules(t);
-    given_that(t, "a pending one is listed", listed_schedule(t, list, "pending"), "missing");
-    expect_that(t, "the fired one is gone", !listed_schedule(t, list, "fired"), "listed");
-    expect_that(t, "the reported one is gone", !listed_schedule(t, list, "skipped"), "listed");
-    expect_that(t, "the late one is gone", !listed_schedule(t, list, "late"), "listed");
-    expect_that(t, "the delay is gone", !listed_schedule(t, list, "delay"), "listed");
+    given_match(t, "a pending one is listed", list, with_schedule(t, "pending"));
+    expect_match(t, "the fired one is gone", list, without_schedule(t, "fired"));
+    expect_match(t, "the reported one is gone", list, without_schedule(t, "skipped"));
+    expect_match(t, "the late one is gone", list, without_schedule(t, "late"));
+    expect_match(t, "the delay is gone", list, without_schedule(t, "delay"));
 }

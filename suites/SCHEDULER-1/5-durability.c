@@ -1,50 +1,66 @@
-#include "SCHEDULER-1/restarts.h"
+#include "SCHEDULER-1/clock.h"
 
+#include <math.h>
 #include <unistd.h>
 
-SUITE("SCHEDULER-1/5.1/write-ahead", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/5.1/write-ahead", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = with_unset_clock(t);
-    expect_that(t, "an answered schedule survives", listed_schedule(t, restart.list, "kept"), "missing");
-    expect_that(t, "an answered cancel survives", !listed_schedule(t, restart.list, "dropped"), "listed");
+    const char *later = fill(t, J({"at": $1}), instant(t, core_time(t) + DAY));
+    schedule(t, "dropped", later);
+    back_to_back(t, true); /* so that the kill follows both answers at once */
+    Scope *cancel = send_scheduler(t, "cancel", J({"id": "$skill-dropped"}), NULL);
+    schedule(t, "kept", later);
+    given(t, "the cancel is accepted", cancel, "ovos.scheduler.cancel.response" J({"data": {"ok": true}}));
+    restart_core(t, core_time(t) + 100);
+    const Frame *list = list_schedules(t);
+    expect_match(t, "an answered schedule survives", list, with_schedule(t, "kept"));
+    expect_match(t, "an answered cancel survives", list, without_schedule(t, "dropped"));
 
     /* A kill takes a moment, in which a write that trails the answer could finish. A read takes far less. */
     schedule(t, "fresh", J({"in": {"seconds": 900}}));
     const char *store = file_holding(t, "$state", "$skill-fresh");
-    expect_that(t, "the store holds a schedule when its answer comes", store, "missing");
+    expect_value(t, "the store holds a schedule when its answer comes", store, J("@text"));
     if (!store)
         return;
     schedule(t, "fresh", J({"in": {"seconds": 900}, "data": {"version": "$id"}}));
-    expect_that(t, "it holds a replacement when its answer comes", file_holding(t, "$state", "$id"),
-                "missing");
+    expect_value(t, "it holds a replacement when its answer comes", file_holding(t, "$state", "$id"),
+                 J("@text"));
 
     /* The cancel above was followed by a schedule, whose write may have carried both. A journal would keep
      * the id, so any change will do. */
     const char *before = read_file(t, store);
-    given_match(t, "a cancel is accepted", ask_scheduler(t, "cancel", J({"id": "$skill-fresh"}), NULL),
-                J({"data": {"ok": true}}));
-    expect_that(t, "the store has changed when a cancel's answer comes",
-                g_strcmp0(read_file(t, store), before) != 0, "unchanged");
+    given_match(t, "a cancel is accepted", cancel_schedule(t, "fresh"), J({"data": {"ok": true}}));
+    expect_text(t, "the store has changed when a cancel's answer comes",
+                g_strcmp0(read_file(t, store), before) ? "changed" : "unchanged", "changed");
 }
 
-SUITE("SCHEDULER-1/5.1/fire-persisted", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/5.1/fire-persisted", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = after_downtime(t);
-    const Frame *fire = given(t, "it fires before the crash", restart.whole, "$skill.rung");
-    const json_t *restored = listed_schedule(t, restart.list, "rung");
-    given_that(t, "it is restored", restored, "missing");
-    expect_time(t, "last_fired survives", time_of(json_at(restored, "state.last_fired")), due_of(fire));
-    expect_settled_count(t, "it does not fire again", restart.restarted, "$skill.rung", 0);
-    expect_settled_count(t, "it is not reported as missed", restart.restarted, missed_report(t, "rung"), 0);
-    given(t, "a one-shot fires before the crash", restart.whole, "$skill.done");
-    expect_settled_count(t, "the one-shot does not fire again", restart.restarted, "$skill.done", 0);
+    Scope *all = watch(t);
+    double base = core_time(t);
+    schedule(t, "witness", fill(t, J({"at": $1}), instant(t, base + 400)));
+    schedule(t, "done", fill(t, J({"at": $1}), instant(t, base + 0.2)));
+    schedule(t, "rung",
+             fill(t, J({"every": {"seconds": 86400, "start": $1}, "count": 5}), instant(t, base + 0.2)));
+    const Frame *fire = given(t, "it fires before the crash", all, "$skill.rung");
+    given(t, "a one-shot fires before the crash", all, "$skill.done");
+    let_stack_react(t); /* the write may follow the fire */
+
+    Scope *restarted = restart_core(t, base + 2000);
+    given(t, "what was missed is replayed", restarted, "$skill.witness");
+    const Frame *restored = get_schedule(t, "rung");
+    given_match(t, "it is restored", restored, J({"data": {"record": {"id": "$skill-rung"}}}));
+    expect_time(t, "last_fired survives", time_at(restored, "data.state.last_fired"), due_of(fire));
+    expect_none(t, "it does not fire again", restarted, "$skill.rung");
+    expect_none(t, "it is not reported as missed", restarted, missed_report(t, "rung"));
+    expect_none(t, "the one-shot does not fire again", restarted, "$skill.done");
 }
 
 /* The store's path, once it holds the schedule "stored". Only a store in JSON can be read here. */
 static const char *json_store(Case *t, const json_t **content)
 {
     const char *path = file_holding(t, "$state", "$skill-stored");
-    given_that(t, "the state folder holds the schedule", path, "missing");
+    given_value(t, "the state folder holds the schedule", path, J("@text"));
     *content = json_at(look_at_file(t, path)->data, "json");
     if (!*content)
         cannot_judge(t, "the store is not one JSON document, the only format that this suite reads");
@@ -56,32 +72,40 @@ SUITE("SCHEDULER-1/5.1/atomic-write", ON_SETTABLE_CLOCK)
 {
     const json_t *before;
     schedule(t, "stored", J({"in": {"seconds": 900}}));
-    if (link(json_store(t, &before), expand(t, "$tmp/$nonce")) != 0)
+    if (link(expand(t, json_store(t, &before)), expand(t, "$tmp/$nonce")) != 0)
         cannot_judge(t, "cannot make a hard link to the store");
     schedule(t, "added", J({"in": {"seconds": 900}}));
-    given_that(t, "the store is written again", file_holding(t, "$state", "$skill-added"), "missing");
-    expect_that(t, "the old file is replaced, not written over",
-                !file_holding(t, "$tmp/$nonce", "$skill-added"), "written in place");
+    given_value(t, "the store is written again", file_holding(t, "$state", "$skill-added"), J("@text"));
+    expect_text(t, "the old file is replaced, not written over",
+                file_holding(t, "$tmp/$nonce", "$skill-added"), NULL);
 }
 
 SUITE("SCHEDULER-1/5.1/store-in-state-folder", ON_SETTABLE_CLOCK)
 {
     schedule(t, "stored", J({"in": {"seconds": 900}}));
-    expect_that(t, "it is under the state folder", file_holding(t, "$state", "$skill-stored"), "missing");
-    expect_that(t, "it is not under the configuration folder", !file_holding(t, "$config", "$skill-stored"),
-                "found");
+    expect_value(t, "it is under the state folder", file_holding(t, "$state", "$skill-stored"), J("@text"));
+    expect_text(t, "it is not under the configuration folder", file_holding(t, "$config", "$skill-stored"),
+                NULL);
 }
 
-static bool holds_match(Case *t, const json_t *value, const char *pattern)
+static const json_t *find_match(Case *t, const json_t *value, const char *pattern)
 {
-    bool found = matches(t, value, pattern);
+    const json_t *found = matches(t, value, pattern) ? value : NULL;
     for (size_t i = 0; !found && i < json_array_size(value); i++)
-        found = holds_match(t, json_array_get(value, i), pattern);
+        found = find_match(t, json_array_get(value, i), pattern);
     const char *key;
     json_t *member;
     json_object_foreach ((json_t *)value, key, member)
-        found = found || holds_match(t, member, pattern);
+        found = found ?: find_match(t, member, pattern);
     return found;
+}
+
+static void expect_stored(Case *t, const char *label, const char *name, const char *fields)
+{
+    const json_t *store;
+    json_store(t, &store);
+    const char *record = merged(t, fill(t, J({"id": "$skill-$1", "event": "$skill.$1"}), name), fields);
+    expect_value(t, label, find_match(t, store, record), J("@object"));
 }
 
 SUITE("SCHEDULER-1/5.1/store-holds-records", ON_SETTABLE_CLOCK)
@@ -91,10 +115,8 @@ SUITE("SCHEDULER-1/5.1/store-holds-records", ON_SETTABLE_CLOCK)
            "until": "2991-03-29T07:30:00+01:00", "data": {"tea": [1, "två"]},
            "misfire": "skip", "grace_s": 7});
     schedule_from(t, "stored", fields, REMOTE_CONTEXT);
-    const json_t *store;
-    json_store(t, &store);
-    const char *record = merged(t, schedule_record(t, "stored", fields), "{\"context\": " REMOTE_CONTEXT "}");
-    expect_that(t, "every field is there as it was sent", holds_match(t, store, record), "no such record");
+    expect_stored(t, "every field is there as it was sent", "stored",
+                  merged(t, fields, nested(t, "context", REMOTE_CONTEXT)));
 
     static const char *const timings[][2] = {
         {"at", J({"at": "2991-03-29T07:30:00+01:00"})},
@@ -103,76 +125,113 @@ SUITE("SCHEDULER-1/5.1/store-holds-records", ON_SETTABLE_CLOCK)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(timings); i++)
         schedule(t, timings[i][0], timings[i][1]);
-    json_store(t, &store);
     for (size_t i = 0; i < G_N_ELEMENTS(timings); i++)
-        expect_that(t, text(t, "so is a record with %s", timings[i][0]),
-                    holds_match(t, store, schedule_record(t, timings[i][0], timings[i][1])),
-                    "no such record");
+        expect_stored(t, text(t, "so is a record with %s", timings[i][0]), timings[i][0], timings[i][1]);
 }
 
 SUITE("SCHEDULER-1/5.2/no-duplicates", .needs = CORE, .seconds = 2)
 {
     Scope *all = watch(t);
     double asked = now();
-    let_instant(t, "due", unix_time() + 1);
-    const char *series = J({"every": {"seconds": 900, "start": "$due"}});
+    const char *series = fill(t, J({"every": {"seconds": 900, "start": $1}}), instant(t, unix_time() + 1));
     schedule(t, "ring", series);
     schedule(t, "ring", series);
     guard_timing(t, asked, 1);
     expect_match(t, "one record", list_schedules(t), J({"data": {"schedules": {"@length": 1}}}));
     expect_one(t, "one fire, though it is sent again afterwards", all, "$skill.ring");
-    let_stack_react(t);
+    let_stack_react(t); /* the state may change after the fire is sent */
     schedule(t, "ring", series);
     let_time_pass(t, 0.6);
 }
 
-SUITE("SCHEDULER-1/5.3/ephemeral", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/5.3/ephemeral", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = after_downtime(t);
-    given_that(t, "a lasting schedule is restored", listed_schedule(t, restart.list, "future"), "missing");
-    expect(t, "it fires while the scheduler lives", restart.whole, "$skill.passing");
-    expect_value(t, "it is never stored", json_at(restart.notes, "stored"),
-                 J({"fleeting": false, "passing": false}));
-    expect_that(t, "it is not restored", !listed_schedule(t, restart.list, "passing"), "listed");
-    expect_settled_count(t, "it never fires after a restart", restart.restarted,
-                         "$skill.fleeting|$skill.passing", 0);
-    expect_settled_count(t, "it is not reported as missed", restart.restarted, missed_report(t, "fleeting"),
-                         0);
+    Scope *all = watch(t);
+    double base = core_time(t);
+    schedule(t, "future", fill(t, J({"at": $1}), instant(t, base + 2500)));
+    schedule(t, "fleeting", fill(t, J({"at": $1, "ephemeral": true}), instant(t, base + 400)));
+    schedule(
+        t, "passing",
+        fill(t, J({"every": {"seconds": 2400, "start": $1}, "ephemeral": true}), instant(t, base + 0.2)));
+    expect(t, "it fires while the scheduler lives", all, "$skill.passing");
+    let_stack_react(t); /* a write may follow the fire */
+    expect_text(t, "it is never stored",
+                file_holding(t, "$state", "$skill-fleeting") ?: file_holding(t, "$state", "$skill-passing"),
+                NULL);
+
+    Scope *restarted = restart_core(t, base + 2000);
+    const Frame *list = list_schedules(t);
+    given_match(t, "a lasting schedule is restored", list, with_schedule(t, "future"));
+    expect_match(t, "it is not restored", list, without_schedule(t, "passing"));
+    set_core_time(t, base + 2500);
+    await_frame(t, restarted, "$skill.future");
+    expect_none(t, "it never fires after a restart", restarted, "$skill.fleeting|$skill.passing");
+    expect_none(t, "it is not reported as missed", restarted, missed_report(t, "fleeting"));
 
     schedule(t, "changing", J({"in": {"seconds": 900}}));
     schedule(t, "changing", J({"in": {"seconds": 900}, "ephemeral": true, "data": {"version": "$id"}}));
-    expect_that(t, "it is not stored when it replaces a lasting one", !file_holding(t, "$state", "$id"),
-                "found");
+    expect_text(t, "it is not stored when it replaces a lasting one", file_holding(t, "$state", "$id"), NULL);
 }
 
-SUITE("SCHEDULER-1/5.4/ready-before-replay", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/5.4/ready-before-replay", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = after_downtime(t);
-    expect_order(t, "ready precedes the first report", restart.ready,
-                 first_frame(t, restart.restarted, SCHEDULER_MISSED));
-    expect_order(t, "ready precedes the first fire", restart.ready,
-                 first_frame(t, restart.restarted, "$skill.*"));
-    expect_order(t, "the replay waits for no request", first_frame(t, restart.restarted, "$skill.once"),
-                 restart.list);
+    double base = core_time(t);
+    schedule(t, "late",
+             fill(t, J({"every": {"seconds": 600, "start": $1}, "count": 10}), instant(t, base + 100)));
+    schedule(t, "once", fill(t, J({"at": $1}), instant(t, base + 400)));
+    Scope *restarted = restart_core(t, base + 2000);
+    const Frame *ready = await_frame(t, restarted, SCHEDULER_READY);
+    expect_order(t, "ready precedes the first report", ready, await_frame(t, restarted, SCHEDULER_MISSED));
+    expect_order(t, "ready precedes the first fire", ready, await_frame(t, restarted, "$skill.*"));
+    expect_order(t, "the replay waits for no request", await_frame(t, restarted, "$skill.once"),
+                 first_frame(t, restarted, "ovos.scheduler.list.response"));
 }
 
-SUITE("SCHEDULER-1/5.4/ready-payload", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/5.4/ready-payload", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = after_downtime(t);
-    expect_match(t, "after downtime", restart.ready,
-                 J({"data": {"schedules": 9, "missed": 6, "clock": "synchronized"}}));
     expect_match(t, "on a first boot", first_frame(t, since_boot(t), SCHEDULER_READY),
                  J({"data": {"schedules": 0, "missed": 0, "clock": "synchronized"}}));
+
+    Scope *all = watch(t);
+    double midnight = ceil(core_time(t) / DAY) * DAY;
+    set_core_time(t, midnight);
+    /* Five that miss something, two that do not, and two that are not restored. */
+    schedule(t, "once", fill(t, J({"at": $1}), instant(t, midnight + 400)));
+    schedule(t, "delay", J({"in": {"seconds": 400}}));
+    schedule(t, "late", J({"every": {"seconds": 600}}));
+    schedule(t, "skip", J({"every": {"seconds": 600}, "misfire": "skip"}));
+    schedule(t, "spent", J({"every": {"seconds": 600}, "misfire": "skip", "count": 2}));
+    schedule(t, "future", fill(t, J({"at": $1}), instant(t, midnight + 2500)));
+    schedule(t, "zoned", J({"local": {"time": "12:00", "zone": "Etc/UTC"}}));
+    schedule(t, "fleeting", J({"in": {"seconds": 400}, "ephemeral": true}));
+    schedule(t, "done", fill(t, J({"at": $1}), instant(t, core_time(t) + 0.2)));
+    given(t, "a one-shot fires before the crash", all, "$skill.done");
+    let_stack_react(t); /* the write may follow the fire */
+    expect_match(t, "after downtime", await_frame(t, restart_core(t, midnight + 2000), SCHEDULER_READY),
+                 J({"data": {"schedules": 7, "missed": 5, "clock": "synchronized"}}));
 }
 
-SUITE("SCHEDULER-1/5.4/schedules-restored", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/5.4/schedules-restored", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = after_downtime(t);
-    for (const char *const *name = (const char *const[]){"future", "late", "zoned", NULL}; *name; name++)
-        expect_that(t, text(t, "%s is listed", *name), listed_schedule(t, restart.list, *name), "missing");
-    const Frame *fire = first_frame(t, restart.restarted, "$skill.future");
+    Scope *all = watch(t);
+    double base = core_time(t);
+    schedule(t, "future", fill(t, J({"at": $1, "data": {"tea": "ready"}}), instant(t, base + 2500)));
+    schedule(t, "late", J({"every": {"seconds": 600}}));
+    schedule(t, "zoned", J({"local": {"time": "12:00", "zone": "Asia/Tokyo"}}));
+    schedule(t, "rung",
+             fill(t, J({"every": {"seconds": 86400, "start": $1}, "count": 5}), instant(t, base + 0.2)));
+    given(t, "a series fires before the crash", all, "$skill.rung");
+    let_stack_react(t); /* the write may follow the fire */
+
+    Scope *restarted = restart_core(t, base + 2000);
+    const Frame *list = list_schedules(t);
+    expect_match(t, "future is listed", list, with_schedule(t, "future"));
+    expect_match(t, "late is listed", list, with_schedule(t, "late"));
+    expect_match(t, "zoned is listed", list, with_schedule(t, "zoned"));
+    expect_match(t, "a series has no more occurrences left than before", get_schedule(t, "rung"),
+                 J({"data": {"state": {"remaining": 4}}}));
+    set_core_time(t, base + 2500);
+    const Frame *fire = await_frame(t, restarted, "$skill.future");
     expect_match(t, "a one-shot fires with its data", fire, J({"data": {"@exact": {"tea": "ready"}}}));
-    expect_time(t, "at its instant", due_of(fire), restart.base + 2500);
-    expect_value(t, "a series has no more occurrences left than before",
-                 listed_schedule(t, restart.list, "rung"), J({"state": {"remaining": 4}}));
+    expect_time(t, "at its instant", due_of(fire), base + 2500);
 }

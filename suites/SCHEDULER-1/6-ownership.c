@@ -1,4 +1,4 @@
-#include "SCHEDULER-1/restarts.h"
+#include "SCHEDULER-1/clock.h"
 
 SUITE("SCHEDULER-1/6.1/event-namespace", .needs = CORE)
 {
@@ -11,19 +11,17 @@ SUITE("SCHEDULER-1/6.1/event-namespace", .needs = CORE)
         {"a dispatch topic", "$skill:ring"},
         {"a colon in the name", "$skill.ring:now"},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(events); i++) {
-        let(t, "event", expand(t, events[i][1]));
-        expect_refused(t, events[i][0], J({"event": "$event", "in": {"seconds": 900}}), "bad_event");
-    }
-    expect_refused_not_kept(t);
-    const char *dotted =
-        schedule_record(t, "ring", J({"event": "$skill.vendor.ring.loud", "in": {"seconds": 900}}));
+    for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
+        expect_refused(t, events[i][0],
+                       fill(t, J({"event": $1, "in": {"seconds": 900}}), expand(t, events[i][1])),
+                       "bad_event");
+    expect_match(t, "what was refused is not kept", list_schedules(t), without_schedule(t, "refused"));
+    const char *dotted = J({"event": "$skill.vendor.ring.loud", "in": {"seconds": 900}});
     expect_match(t, "owner and name may hold dots",
-                 ask_scheduler(t, "schedule", dotted, J({"skill_id": "$skill.vendor"})),
+                 try_schedule(t, "ring", dotted, J({"skill_id": "$skill.vendor"})),
                  J({"data": {"ok": true}}));
     expect_match(t, "an owner with a dot is compared whole",
-                 ask_scheduler(t, "schedule", schedule_record(t, "ring", J({"in": {"seconds": 900}})),
-                               J({"skill_id": "$skill.vendor"})),
+                 try_schedule(t, "ring", J({"in": {"seconds": 900}}), J({"skill_id": "$skill.vendor"})),
                  J({"data": {"ok": false, "error": "bad_event"}}));
 }
 
@@ -40,8 +38,8 @@ SUITE("SCHEDULER-1/6.2/own-schedules-only", .needs = CORE)
     expect_match(t, "another's cancel reaches nothing", ask_scheduler(t, "cancel", named, other),
                  J({"data": {"@either": [{"ok": true, "existed": false},
                                          {"ok": false, "error": "skill_id_mismatch"}]}}));
-    const char *replacement = schedule_record(t, "ring", J({"in": {"seconds": 60}, "skill_id": "$skill"}));
-    expect_match(t, "another's replacement is refused", ask_scheduler(t, "schedule", replacement, other),
+    const char *replacement = J({"in": {"seconds": 60}, "skill_id": "$skill"});
+    expect_match(t, "another's replacement is refused", try_schedule(t, "ring", replacement, other),
                  J({"data": {"ok": false, "error": {"@either": ["skill_id_mismatch", "bad_event"]}}}));
 
     schedule_from(t, "bell", J({"in": {"seconds": 900}, "event": "$skill.vendor.bell"}),
@@ -55,9 +53,13 @@ SUITE("SCHEDULER-1/6.2/own-schedules-only", .needs = CORE)
 
     const char *wildcard = J({"skill_id": "*"});
     const Frame *everything = ask_scheduler(t, "list", NULL, wildcard);
-    expect_that(t, "* shows nothing unless granted",
-                !everything->missing && !listed_schedule(t, everything, "ring"),
-                everything->missing ? "missing" : "listed");
+    /* A pattern would show the length of the list, which other cases change. */
+    bool listed = matches(t, everything->json, with_schedule(t, "ring"));
+    expect_text(t, "* shows nothing unless granted",
+                everything->missing ? "missing"
+                : listed            ? "listed"
+                                    : "not listed",
+                "not listed");
     ask_scheduler(t, "cancel", named, wildcard);
     expect_match(t, "the schedule is as it was", get_schedule(t, "ring"),
                  J({"data": {"record": {"data": {"mine": true}}}}));
@@ -69,9 +71,9 @@ SUITE("SCHEDULER-1/6.2/admin-grant", ON_SETTABLE_CLOCK)
     schedule(t, "ring", J({"in": {"seconds": 900}}));
     schedule_from(t, "bell", J({"in": {"seconds": 900}, "event": "$skill2.bell"}),
                   J({"skill_id": "$skill2"}));
-    const Frame *list = ask_scheduler(t, "list", NULL, admin);
-    expect_that(t, "it lists every owner's",
-                listed_schedule(t, list, "ring") && listed_schedule(t, list, "bell"), "missing");
+    expect_match(t, "it lists every owner's", ask_scheduler(t, "list", NULL, admin),
+                 fill(t, J({"@all": [$1, $2]}), parse(t, with_schedule(t, "ring")),
+                      parse(t, with_schedule(t, "bell"))));
     expect_match(t, "the grant does not extend to get",
                  ask_scheduler(t, "get", J({"id": "$skill-ring"}), admin), J({"data": {"record": "@empty"}}));
     expect_match(t, "it cancels another's", ask_scheduler(t, "cancel", J({"id": "$skill-ring"}), admin),
@@ -82,10 +84,15 @@ SUITE("SCHEDULER-1/6.2/admin-grant", ON_SETTABLE_CLOCK)
                                            {"@not": {"@has": {"record": {"id": "$skill-ring"}}}}]}}}));
 }
 
-SUITE("SCHEDULER-1/6.3/absent-owner", ON_SETTABLE_CLOCK)
+/* No loaded skill is $skill. */
+SUITE("SCHEDULER-1/6.3/absent-owner", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = after_downtime(t);
-    expect_that(t, "its series is restored", listed_schedule(t, restart.list, "late"), "missing");
-    expect(t, "it goes on firing once the skills have loaded", after(t, restart.restarted, restart.list),
-           "$skill.late");
+    double base = core_time(t);
+    schedule(t, "late",
+             fill(t, J({"every": {"seconds": 600, "start": $1}, "count": 10}), instant(t, base + 100)));
+    restart_core(t, base + 2000);
+    expect_match(t, "its series is restored", list_schedules(t), with_schedule(t, "late"));
+    Scope *later = watch(t);
+    set_core_time(t, base + 2500);
+    expect(t, "it goes on firing once the skills have loaded", later, "$skill.late");
 }

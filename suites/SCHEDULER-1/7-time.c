@@ -1,20 +1,19 @@
-#include "SCHEDULER-1/restarts.h"
+#include "SCHEDULER-1/clock.h"
 
 /* A wall-clock series that occurs in the same second as `time`. */
 static void schedule_daily(Case *t, double time)
 {
     g_autoptr(GDateTime) moment = g_date_time_new_from_unix_utc((gint64)time);
     g_autofree char *reading = g_date_time_format(moment, "%H:%M:%S");
-    let(t, "reading", reading);
-    schedule(t, "daily", J({"local": {"time": "$reading", "zone": "Etc/UTC"}}));
+    schedule(t, "daily", fill(t, J({"local": {"time": $1, "zone": "Etc/UTC"}}), reading));
 }
 
 SUITE("SCHEDULER-1/7.1/step-forward", ON_SETTABLE_CLOCK)
 {
     Scope *all = watch(t);
-    double start = let_instant(t, "start", core_time(t) + HOUR);
-    schedule(t, "late", J({"every": {"seconds": 600, "start": "$start"}}));
-    schedule(t, "skip", J({"at": "$start", "misfire": "skip"}));
+    double start = core_time(t) + HOUR;
+    schedule(t, "late", fill(t, J({"every": {"seconds": 600, "start": $1}}), instant(t, start)));
+    schedule(t, "skip", fill(t, J({"at": $1, "misfire": "skip"}), instant(t, start)));
     schedule_daily(t, start);
     set_core_time(t, start + 1500);
     expect_instants(t, "what was jumped over is reported",
@@ -32,19 +31,19 @@ SUITE("SCHEDULER-1/7.1/step-forward", ON_SETTABLE_CLOCK)
 SUITE("SCHEDULER-1/7.1/step-back", ON_SETTABLE_CLOCK, .seconds = 3)
 {
     Scope *all = watch(t);
-    double start = let_instant(t, "start", core_time(t) + HOUR);
-    schedule(t, "series", J({"every": {"seconds": 600, "start": "$start"}}));
+    double start = core_time(t) + HOUR;
+    schedule(t, "series", fill(t, J({"every": {"seconds": 600, "start": $1}}), instant(t, start)));
     schedule_daily(t, start);
     set_core_time(t, start);
     given(t, "the first occurrence fires", all, "$skill.series");
     given(t, "a wall-clock series fires", all, "$skill.daily");
 
-    double asked = now(), soon = let_instant(t, "soon", core_time(t) + 0.4);
-    schedule(t, "soon", J({"at": "$soon", "grace_s": 3600}));
+    double asked = now(), soon = core_time(t) + 0.4;
+    schedule(t, "soon", fill(t, J({"at": $1, "grace_s": 3600}), instant(t, soon)));
     set_core_time(t, start - 1000);
     guard_timing(t, asked, 0.4);
     let_time_pass(t, 1);
-    expect_settled_count(t, "what moved into the future does not fire yet", all, "$skill.soon", 0);
+    expect_none_yet(t, "what moved into the future does not fire yet", all, "$skill.soon");
 
     set_core_time(t, start + 10);
     expect_time(t, "it fires when its instant comes", due_of(await_frame(t, all, "$skill.soon")), soon);
@@ -52,43 +51,59 @@ SUITE("SCHEDULER-1/7.1/step-back", ON_SETTABLE_CLOCK, .seconds = 3)
     expect_one(t, "nor does that of a wall-clock series", all, "$skill.daily");
 }
 
-SUITE("SCHEDULER-1/7.2/write-time-recorded", ON_SETTABLE_CLOCK)
+/* Two days on, nothing but the time of the last write shows that a day earlier is the past. */
+SUITE("SCHEDULER-1/7.2/write-time-recorded", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    expect_match(t, "ready says that the clock is behind", with_unset_clock(t).ready,
+    double base = core_time(t) + 2 * DAY;
+    set_core_time(t, base);
+    schedule(t, "kept", fill(t, J({"at": $1}), instant(t, base + DAY)));
+    expect_match(t, "ready says that the clock is behind",
+                 await_frame(t, restart_core(t, base - DAY), SCHEDULER_READY),
                  J({"data": {"clock": "unsynchronized"}}));
+    /* The next case must not find the scheduler still waiting for its clock. */
+    Scope *set = watch(t);
+    set_core_time(t, base + 100);
+    await_frame(t, set, SCHEDULER_READY);
 }
 
-static Frame clock_was_set(const Restart *restart)
+SUITE("SCHEDULER-1/7.2/defer-while-unsynchronized", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    return (Frame){.seq = (size_t)json_integer_value(json_at(restart->notes, "set_after")),
-                   .kind = ENTRY_BUS,
-                   .sender = "core",
-                   .type = "the setting of the clock"};
-}
-
-SUITE("SCHEDULER-1/7.2/defer-while-unsynchronized", ON_SETTABLE_CLOCK)
-{
-    Restart restart = with_unset_clock(t);
-    Frame set = clock_was_set(&restart);
+    double base = core_time(t) + 2 * DAY;
+    set_core_time(t, base);
+    schedule(t, "kept", fill(t, J({"at": $1}), instant(t, base + DAY)));
+    Scope *restarted = restart_core(t, base - DAY);
     expect_match(t, "a request is accepted",
-                 first_frame(t, restart.restarted, "ovos.scheduler.schedule.response"),
+                 try_schedule(t, "early", fill(t, J({"at": $1}), instant(t, core_time(t) + 0.1)), NULL),
                  J({"data": {"ok": true}}));
-    expect_value(t, "it is stored", json_at(restart.notes, "stored.early"), "true");
-    expect_none_before(t, "nothing is evaluated yet", restart.restarted, "$skill.*|" SCHEDULER_MISSED, &set);
-    expect_settled_count(t, "it fires in the end", restart.restarted, "$skill.early", 1);
+    expect_value(t, "it is stored", file_holding(t, "$state", "$skill-early"), J("@text"));
+    try_schedule(t, "anchored", fill(t, J({"every": {"seconds": 3600, "start": $1}}), instant(t, base + 900)),
+                 NULL);
+    let_time_pass(t, 1.1);
+    expect_none_yet(t, "nothing is evaluated yet", restarted, "$skill.*|" SCHEDULER_MISSED);
+
+    set_core_time(t, base + 100);
+    expect_one(t, "it fires in the end", restarted, "$skill.early");
+    let_stack_react(t); /* the replay may go on after the fire */
     expect_time(t, "a series keeps the start that it was given",
-                time_at(first_frame(t, restart.restarted, "ovos.scheduler.get.response"), "data.state.next"),
-                restart.base + 900);
+                time_at(get_schedule(t, "anchored"), "data.state.next"), base + 900);
 }
 
-SUITE("SCHEDULER-1/7.2/replay-when-synchronized", ON_SETTABLE_CLOCK)
+SUITE("SCHEDULER-1/7.2/replay-when-synchronized", ON_SETTABLE_CLOCK, .seconds = 2)
 {
-    Restart restart = with_unset_clock(t);
-    Frame set = clock_was_set(&restart);
-    Scope *since = after(t, restart.restarted, &set);
-    const Frame *ready = first_frame(t, since, SCHEDULER_READY);
+    double base = core_time(t) + 2 * DAY;
+    set_core_time(t, base);
+    schedule(t, "kept", fill(t, J({"at": $1}), instant(t, base + DAY)));
+    restart_core(t, base - DAY);
+    try_schedule(t, "early", fill(t, J({"at": $1}), instant(t, core_time(t) + 0.1)), NULL);
+    try_schedule(t, "anchored", fill(t, J({"every": {"seconds": 3600, "start": $1}}), instant(t, base + 900)),
+                 NULL);
+    let_time_pass(t, 1.1); /* a replay that does not wait for the clock is then over */
+
+    Scope *set = watch(t);
+    set_core_time(t, base + 100);
+    const Frame *ready = await_frame(t, set, SCHEDULER_READY);
     expect_match(t, "a second ready", ready,
                  J({"data": {"clock": "synchronized", "schedules": 3, "missed": 1}}));
-    expect_order(t, "then the report", ready, first_frame(t, since, missed_report(t, "early")));
-    expect_order(t, "then the late fire", ready, first_frame(t, since, "$skill.early"));
+    expect_order(t, "then the report", ready, await_frame(t, set, missed_report(t, "early")));
+    expect_order(t, "then the late fire", ready, await_frame(t, set, "$skill.early"));
 }

@@ -4,22 +4,19 @@
 #include "SCHEDULER-1/scheduler.h"
 #include "support/skill.h"
 
-#include <string.h>
-
 #define REQUEST "ovos.scheduler.schedule"
 
 static const struct library {
     CaseInfo info;
-    const char *schedule, *cancel;
-    /* Keyword arguments, from $name, $handler and $when, which is seconds or a datetime. */
-    const char *delayed, *timed;
+    const char *delayed, *timed, *cancel; /* $1 is the schedule's name, and $2 its handler's or a datetime */
 } libraries[] = {
-    {CASE("bus-client"), "event_scheduler.schedule", "event_scheduler.cancel",
-     J({"event": "$name", "handler": "$handler", "in_seconds": "$when"}),
-     J({"event": "$name", "handler": "$handler", "at": "$when"})},
-    {CASE("workshop"), "schedule_event", "cancel_scheduled_event",
-     J({"name": "$name", "handler": "$handler", "when": "$when"}),
-     J({"name": "$name", "handler": "$handler", "when": "$when"})},
+    {CASE("bus-client"),
+     PY(kept[$skill].event_scheduler.schedule(event=$1, handler=handler("$skill.$2"), in_seconds=900)),
+     PY(kept[$skill].event_scheduler.schedule(event=$1, handler=handler("$skill.ring"), at=$2)),
+     PY(kept[$skill].event_scheduler.cancel($id))},
+    {CASE("workshop"), PY(kept[$skill].schedule_event(name=$1, handler=handler("$skill.$2"), when=900)),
+     PY(kept[$skill].schedule_event(name=$1, handler=handler("$skill.ring"), when=$2)),
+     PY(kept[$skill].cancel_scheduled_event($id))},
 };
 
 static void cancel_all(Case *t, G_GNUC_UNUSED void *data)
@@ -27,10 +24,8 @@ static void cancel_all(Case *t, G_GNUC_UNUSED void *data)
     size_t index;
     json_t *pair;
     const json_t *pairs = json_at(list_schedules(t)->data, "schedules");
-    json_array_foreach (pairs, index, pair) {
-        let(t, "leftover", json_at(pair, "record.id"));
-        ask_scheduler(t, "cancel", J({"id": "$leftover"}), NULL);
-    }
+    json_array_foreach (pairs, index, pair)
+        ask_scheduler(t, "cancel", fill(t, J({"id": $1}), json_at(pair, "record.id")), NULL);
 }
 
 static void make_owner(Case *t)
@@ -40,30 +35,25 @@ static void make_owner(Case *t)
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
 }
 
-/* An expression that schedules NAME. The handler's calls are "$skill.HANDLER". */
-static const char *scheduling(Case *t, const char *name, const char *handler, const char *when)
+/* Python that schedules NAME in 900 s. The handler's calls are "$skill.HANDLER". */
+static const char *delayed(Case *t, const char *name, const char *handler)
 {
     const struct library *library = case_row(t);
-    const json_t *moment = parse(t, when);
-    let(t, "name", expand(t, name));
-    let(t, "when", moment);
-    let(t, "handler", parse(t, text(t, "{\"@handler\": \"$skill.%s\"}", handler)));
-    const char *arguments = json_is_number(moment) ? library->delayed : library->timed;
-    return skill_method(t, "$skill", library->schedule, NULL, dump(t, parse(t, arguments)));
+    return fill(t, library->delayed, expand(t, name), handler);
 }
 
 /* Gives the request, once it has been answered. */
-static const Frame *schedule_with_library(Case *t, const char *name, const char *handler, const char *when)
+static const Frame *given_scheduled(Case *t, const char *python)
 {
     Scope *since = watch(t);
-    run_python(t, host(t), scheduling(t, name, handler, when));
+    run_python(t, host(t), python);
     const Frame *request = given(t, "the library sends a request", since, REQUEST " from skills");
     given(t, "the request is accepted", since, REQUEST ".response" J({"data": {"ok": true}}));
     return request;
 }
 
 /* The suite fires the event, so that it does not depend on the schedule still being there. */
-static Scope *pose_fire(Case *t, const Frame *request)
+static Scope *emit_fire(Case *t, const Frame *request)
 {
     return emit(t, json_text_at(request->data, "event") ?: "no-event", NULL, NULL);
 }
@@ -73,7 +63,7 @@ static const Frame *await_request(Case *t, const char *name)
 {
     Scope *since = watch(t);
     double asked = now();
-    start_python(t, host(t), scheduling(t, name, "ring", "900"));
+    start_python(t, host(t), delayed(t, name, "ring"));
     const Frame *first =
         given(t, "the library speaks to the scheduler", since, "ovos.scheduler.list|" REQUEST);
     if (g_str_equal(first->type, "ovos.scheduler.list")) {
@@ -101,13 +91,13 @@ SUITE("SCHEDULER-1/8/refusal-is-an-error", .needs = SKILLS, .alone = true, CASES
     request = await_request(t, "$id3");
     emit(t, REQUEST ".response", J({"ok": true, "id": "$id4", "skill_id": "$skill2"}),
          J({"skill_id": "$skill2"}));
-    let_stack_react(t);
+    let_stack_react(t); /* so that it has been read before the true answer */
     reply_to(t, request, REQUEST ".response", refusal, NULL);
     expect_match(t, "another component's answer is not taken for its own", await_python(t, host(t)), raised);
 
     const struct library *library = case_row(t);
     Scope *since = watch(t);
-    start_python(t, host(t), skill_method(t, "$skill", library->cancel, J(["$id"]), NULL));
+    start_python(t, host(t), library->cancel);
     request = given(t, "the library asks to cancel", since, "ovos.scheduler.cancel");
     reply_to(t, request, "ovos.scheduler.cancel.response", refusal, NULL);
     outcome = await_python(t, host(t));
@@ -115,38 +105,40 @@ SUITE("SCHEDULER-1/8/refusal-is-an-error", .needs = SKILLS, .alone = true, CASES
     expect_match(t, "a refused cancel is an error too", outcome, raised);
 }
 
-static const char *datetime_of(Case *t, const char *reading)
-{
-    return text(t, "{\"@call\": \"datetime:datetime.fromisoformat\", \"args\": [\"%s\"]}", reading);
-}
-
 /* The process's zone is UTC, and the configured one is not. */
 SUITE("SCHEDULER-1/8/aware-datetimes", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
 {
+    const struct library *library = case_row(t);
     make_owner(t);
-    double noon = time_of(parse(t, J("2036-01-15T12:00:00+00:00")));
-    const Frame *aware = schedule_with_library(t, "$id", "ring", datetime_of(t, "2036-01-15T17:30:00+05:30"));
-    expect_time(t, "an aware datetime keeps its instant", time_at(aware, "data.at"), noon);
+    double noon = 2084011200; /* 2036-01-15T12:00:00Z */
+    run_python(
+        t, host(t),
+        PY(from datetime import datetime; aware = datetime.fromisoformat("2036-01-15T17:30:00+05:30");
+           naive = datetime(2036, 1, 15, 12)));
+    const Frame *request = given_scheduled(t, fill(t, library->timed, expand(t, "$id"), as_python("aware")));
+    expect_time(t, "an aware datetime keeps its instant", time_at(request, "data.at"), noon);
 
-    run_python(t, host(t), PY(from ovos_config.locale import get_config_tz; zone = get_config_tz()));
-    run_python(t, host(t), /* TODO: assign to "naive" */ datetime_of(t, "2036-01-15T12:00:00"));
-    run_python(t, host(t), PY(zoned = naive.replace(tzinfo=zone)));
-    double configured = json_number_value(run_python(t, host(t), PY(zoned.timestamp())));
+    double configured = json_number_value(run_python(
+        t, host(t),
+        PY(from ovos_config.locale import get_config_tz; naive.replace(tzinfo=get_config_tz()).timestamp())));
     if (configured == noon)
         cannot_judge(t, "the configured zone is the process's own, so the two cannot be told apart");
     Scope *since = watch(t);
-    const Frame *outcome = try_python(t, host(t), scheduling(t, "$id2", "ring", PY(naive)));
-    bool refused = json_at(outcome->data, "raised");
-    expect_that(t, "a naive one is refused, or read in the configured zone",
-                refused || time_at(await_frame(t, since, REQUEST), "data.at") == configured,
-                "another instant");
+    const Frame *outcome =
+        try_python(t, host(t), fill(t, library->timed, expand(t, "$id2"), as_python("naive")));
+    const char *seen = json_at(outcome->data, "raised") ? "refused"
+                       : time_at(await_frame(t, since, REQUEST), "data.at") == configured
+                           ? "the configured zone"
+                           : "another instant";
+    expect_value(t, "a naive one is refused, or read in the configured zone", seen,
+                 J({"@either": ["refused", "the configured zone"]}));
 }
 
 SUITE("SCHEDULER-1/8/handler-first", .needs = SKILLS, .alone = true, CASES(libraries))
 {
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     const Frame *request = await_request(t, "$id");
-    pose_fire(t, request);
+    emit_fire(t, request);
     dismiss(t, expect_call(t, "a fire that precedes the answer reaches the handler", "$skill.ring"));
     reply_to(t, request, REQUEST ".response", J({"ok": true, "id": "$id", "replaced": false}), NULL);
     await_python(t, host(t));
@@ -157,26 +149,22 @@ SUITE("SCHEDULER-1/8/list", .needs = CORE | SKILLS, .alone = true)
     make_owner(t);
     schedule(t, "earlier", J({"in": {"seconds": 900}}));
     expect_match(t, "a schedule of an earlier run is listed",
-                 try_python(t, host(t), skill_method(t, "$skill", "event_scheduler.list", NULL, NULL)),
+                 try_python(t, host(t), PY(kept[$skill].event_scheduler.list())),
                  J({"data": {"value": [{"record": {"id": "$skill-earlier"}}]}}));
 }
 
 SUITE("SCHEDULER-1/8/no-routing-in-body", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
 {
     make_owner(t);
-    run_python(t, host(t),
-               skill_method(t, "$skill", "add_event", PY(["$skill.ask", handler("$skill.ask")]), NULL));
+    run_python(t, host(t), PY(kept[$skill].add_event("$skill.ask", handler("$skill.ask"))));
     Scope *all = watch(t);
-    let(t, "sender", json_at(parse(t, REMOTE_CONTEXT), "source"));
     emit(t, "$skill.ask", NULL, REMOTE_CONTEXT);
     Call *handler = given_call(t, "$skill.ask");
-    run_python(t, handler, scheduling(t, "$id", "ring", "900"));
+    run_python(t, handler, delayed(t, "$id", "ring"));
     dismiss(t, handler);
     const Frame *request = given(t, "the library sends a request", all, REQUEST);
-    const char *body = dump(t, request->data);
-    expect_that(t, "the body names neither the sender nor the session",
-                !strstr(body, expand(t, "$sender")) && !strstr(body, "hub") && !strstr(body, "kitchen"),
-                "named");
+    expect_value(t, "the body names neither the sender nor the session", dump(t, request->data),
+                 J({"@not": {"@regex": "satellite|hub|kitchen"}}));
     await_frame(t, all, REQUEST ".response");
     expect_match(t, "the context does", request,
                  J({"context": {"source": "satellite", "destination": "hub", "skill_id": "$skill",
@@ -186,30 +174,30 @@ SUITE("SCHEDULER-1/8/no-routing-in-body", .needs = CORE | SKILLS, .alone = true,
 SUITE("SCHEDULER-1/8/stable-default-id", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
 {
     make_owner(t);
-    const Frame *first = schedule_with_library(t, "$id", "ring", "900");
-    const Frame *renamed = schedule_with_library(t, "$id", "renamed", "900");
-    const Frame *other = schedule_with_library(t, "$id2", "ring", "900");
-    let(t, "derived", json_at(first->data, "id"));
+    const Frame *first = given_scheduled(t, delayed(t, "$id", "ring"));
+    const Frame *renamed = given_scheduled(t, delayed(t, "$id", "renamed"));
+    const Frame *other = given_scheduled(t, delayed(t, "$id2", "ring"));
+    const json_t *id = json_at(first->data, "id");
     expect_match(t, "another handler under the same name has the same id", renamed,
-                 J({"data": {"id": "$derived"}}));
+                 fill(t, J({"data": {"id": $1}}), id));
     expect_match(t, "the same handler under another name has another", other,
-                 J({"data": {"id": {"@not": "$derived"}}}));
+                 fill(t, J({"data": {"id": {"@not": $1}}}), id));
 }
 
 SUITE("SCHEDULER-1/8/cancel-removes-handler", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
 {
     const struct library *library = case_row(t);
     make_owner(t);
-    schedule_with_library(t, "$id", "cancelled", "900"); /* so that the one to cancel is a replacement */
-    const Frame *cancelled = schedule_with_library(t, "$id", "cancelled", "900");
-    const Frame *kept = schedule_with_library(t, "$id2", "kept", "900");
+    given_scheduled(t, delayed(t, "$id", "cancelled")); /* so that the one to cancel is a replacement */
+    const Frame *cancelled = given_scheduled(t, delayed(t, "$id", "cancelled"));
+    const Frame *kept = given_scheduled(t, delayed(t, "$id2", "kept"));
     Scope *since = watch(t);
-    run_python(t, host(t), skill_method(t, "$skill", library->cancel, J(["$id"]), NULL));
+    run_python(t, host(t), library->cancel);
     given(t, "the schedule is cancelled", since,
           "ovos.scheduler.cancel.response" J({"data": {"existed": true}}));
-    let_stack_react(t);
-    pose_fire(t, cancelled);
-    pose_fire(t, kept);
+    let_stack_react(t); /* the library may drop the handler only on that answer */
+    emit_fire(t, cancelled);
+    emit_fire(t, kept);
     dismiss(t, given_call(t, "$skill.kept"));
     expect_none(t, "its handler no longer runs", since, "call $skill.cancelled");
 }
@@ -217,11 +205,11 @@ SUITE("SCHEDULER-1/8/cancel-removes-handler", .needs = CORE | SKILLS, .alone = t
 SUITE("SCHEDULER-1/8/replacing-leaves-one-handler", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
 {
     make_owner(t);
-    schedule_with_library(t, "$id", "old", "900");
-    schedule_with_library(t, "$id", "new", "900");
-    const Frame *replacement = schedule_with_library(t, "$id", "new", "900");
-    let_stack_react(t);
-    Scope *fired = pose_fire(t, replacement);
+    given_scheduled(t, delayed(t, "$id", "old"));
+    given_scheduled(t, delayed(t, "$id", "new"));
+    const Frame *replacement = given_scheduled(t, delayed(t, "$id", "new"));
+    let_stack_react(t); /* the library may drop the old handler only on the answer */
+    Scope *fired = emit_fire(t, replacement);
     expect_one(t, "the new handler runs once", fired, "call $skill.new");
     expect_none(t, "the old one does not run", fired, "call $skill.old");
 }
@@ -229,7 +217,8 @@ SUITE("SCHEDULER-1/8/replacing-leaves-one-handler", .needs = CORE | SKILLS, .alo
 SUITE("SCHEDULER-1/8/own-event-name", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
 {
     make_owner(t);
-    let(t, "taken", json_at(schedule_with_library(t, "$id", "ring", "900")->data, "event"));
+    const Frame *first = given_scheduled(t, delayed(t, "$id", "ring"));
     expect_match(t, "a second schedule with the same handler has another event",
-                 schedule_with_library(t, "$id2", "ring", "900"), J({"data": {"event": {"@not": "$taken"}}}));
+                 given_scheduled(t, delayed(t, "$id2", "ring")),
+                 fill(t, J({"data": {"event": {"@not": $1}}}), json_at(first->data, "event")));
 }

@@ -1,7 +1,5 @@
 #include "SCHEDULER-1/clock.h"
 
-#include <string.h>
-
 #define OFFSET_FILE "$home/clock-offset"
 
 /* libfaketime's "monotonic fix" makes Python's threads spin for the GIL, and a boot take ten times as long.
@@ -9,7 +7,6 @@
 const Profile with_settable_clock = {
     .name = "clock",
     .needs = CORE,
-    .unsplit = true,
     .setup.config = J({"scheduler": {"admins": ["scheduler-admin"]}}),
     .setup.files = J({"clock-offset": "+0", "faketime/sitecustomize.py": "import conform_faketime"}),
     .setup.env = J({"core": {"LD_PRELOAD": "$home/libfaketime.so", "NO_FAKE_STAT": "1",
@@ -56,18 +53,28 @@ void set_core_time(Case *t, double time)
     let_time_pass(t, 0); /* the stack has something new to react to, so waits are patient again */
 }
 
-static const char *search_folder(Case *t, const char *path, const char *wanted)
+Scope *restart_core(Case *t, double time)
 {
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-        return matches(t, json_at(look_at_file(t, path)->data, "value"), wanted) ? path : NULL;
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    const char *found = NULL;
-    for (const char *name; folder && !found && (name = g_dir_read_name(folder));)
-        found = search_folder(t, text(t, "%s/%s", path, name), wanted);
-    return found;
+    kill_service(t, CORE);
+    Scope *restarted = watch(t);
+    set_core_time(t, time);
+    start_service(t, CORE, NULL);
+    await_ready(t);
+    let_stack_react(t); /* the replay may trail core's readiness */
+    given_match(t, "the scheduler answers after the restart", list_schedules(t), J({"data": {"ok": true}}));
+    return restarted;
 }
 
-const char *file_holding(Case *t, const char *folder, const char *wanted)
+const char *file_holding(Case *t, const char *path, const char *wanted)
 {
-    return search_folder(t, expand(t, folder), text(t, "{\"@contains\": \"%s\"}", wanted));
+    g_autoptr(GDir) folder = g_dir_open(expand(t, path), 0, NULL);
+    if (!folder)
+        return matches(t, look_at_file(t, path)->data,
+                       fill(t, J({"value": {"@contains": $1}}), expand(t, wanted)))
+                   ? path
+                   : NULL;
+    const char *found = NULL;
+    for (const char *name; !found && (name = g_dir_read_name(folder));)
+        found = file_holding(t, text(t, "%s/%s", path, name), wanted);
+    return found;
 }

@@ -13,5 +13,9 @@ double core_time(Case *t);
 /* A scheduler distrusts a clock that is behind its store, so a step back is undone when the case ends. */
 void set_core_time(Case *t, double time);
 
-/* The path of a file below `folder` that holds this text, or NULL. Both are templates. */
-const char *file_holding(Case *t, const char *folder, const char *wanted);
+/* Kills core and starts it with its clock at `time`, which takes about 2 s. That the scheduler then answers a
+ * list is a control. The scope begins at the kill. */
+Scope *restart_core(Case *t, double time);
+
+/* The file at or below `path` that holds this text, or NULL. All three are templates. */
+const char *file_holding(Case *t, const char *path, const char *wanted);

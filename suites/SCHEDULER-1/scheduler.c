@@ -4,30 +4,21 @@
 
 #define SAME_INSTANT_SECONDS 0.002
 
-static void undo_schedule(Case *t, void *data)
+static void undo_schedule(Case *t, void *request)
 {
-    const char **identity = data;
-    let(t, "leftover_owner", identity[0]);
-    let(t, "leftover", identity[1]);
     await_frame(t,
-                emit(t, "ovos.scheduler.cancel", J({"id": "$leftover"}), J({"skill_id": "$leftover_owner"})),
+                emit(t, "ovos.scheduler.cancel", fill(t, J({"id": $1}), json_at(request, "id")),
+                     fill(t, J({"skill_id": $1}), json_at(request, "owner"))),
                 "ovos.scheduler.cancel.response");
-}
-
-void cancel_when_done(Case *t, const char *owner, const char *id)
-{
-    const char **identity = allocate(t, 2 * sizeof *identity);
-    identity[0] = expand(t, owner);
-    identity[1] = expand(t, id);
-    defer(t, undo_schedule, (void *)identity);
 }
 
 Scope *send_scheduler(Case *t, const char *verb, const char *data, const char *context)
 {
     context = merged(t, J({"skill_id": "$skill"}), context);
-    const char *id = json_text_at(parse(t, data ?: "{}"), "id");
+    const char *id = json_text_at(parse(t, data), "id");
     if (id && g_str_equal(verb, "schedule"))
-        cancel_when_done(t, json_text_at(parse(t, context), "skill_id"), id);
+        defer(t, undo_schedule,
+              parse(t, fill(t, J({"id": $1, "owner": $2}), id, json_at(parse(t, context), "skill_id"))));
     return emit(t, text(t, "ovos.scheduler.%s", verb), data, context);
 }
 
@@ -37,21 +28,16 @@ const Frame *ask_scheduler(Case *t, const char *verb, const char *data, const ch
                        text(t, "ovos.scheduler.%s.response", verb));
 }
 
-const char *schedule_record(Case *t, const char *name, const char *fields)
+const Frame *try_schedule(Case *t, const char *name, const char *fields, const char *context)
 {
-    let(t, "name", name);
-    json_t *record = parse(t, merged(t, J({"id": "$skill-$name", "event": "$skill.$name"}), fields)), *value;
-    const char *key;
-    void *next;
-    json_object_foreach_safe (record, next, key, value)
-        if (g_strcmp0(json_string_value(value), "@absent") == 0)
-            json_object_del(record, key);
-    return dump(t, record);
+    json_t *record = parse(t, merged(t, fill(t, J({"id": "$skill-$1", "event": "$skill.$1"}), name), fields));
+    drop_absent_members(record);
+    return ask_scheduler(t, "schedule", dump(t, record), context);
 }
 
 const Frame *schedule_from(Case *t, const char *name, const char *fields, const char *context)
 {
-    const Frame *answer = ask_scheduler(t, "schedule", schedule_record(t, name, fields), context);
+    const Frame *answer = try_schedule(t, name, fields, context);
     given_match(t, "the schedule is accepted", answer, J({"data": {"ok": true}}));
     return answer;
 }
@@ -63,12 +49,12 @@ const Frame *schedule(Case *t, const char *name, const char *fields)
 
 const Frame *get_schedule(Case *t, const char *name)
 {
-    return ask_scheduler(t, "get", text(t, "{\"id\": \"$skill-%s\"}", name), NULL);
+    return ask_scheduler(t, "get", fill(t, J({"id": "$skill-$1"}), name), NULL);
 }
 
 const Frame *cancel_schedule(Case *t, const char *name)
 {
-    return ask_scheduler(t, "cancel", text(t, "{\"id\": \"$skill-%s\"}", name), NULL);
+    return ask_scheduler(t, "cancel", fill(t, J({"id": "$skill-$1"}), name), NULL);
 }
 
 const Frame *list_schedules(Case *t)
@@ -76,36 +62,38 @@ const Frame *list_schedules(Case *t)
     return ask_scheduler(t, "list", NULL, NULL);
 }
 
-void expect_refused(Case *t, const char *label, const char *fields, const char *code)
+const char *with_schedule(Case *t, const char *name)
 {
-    let(t, "code", code);
-    const Frame *answer = ask_scheduler(t, "schedule", schedule_record(t, "refused", fields), NULL);
-    expect_match(t, label, answer, J({"data": {"ok": false, "error": "$code", "reason": "@text"}}));
+    return fill(t, J({"data": {"schedules": {"@has": {"record": {"id": "$skill-$1"}}}}}), name);
 }
 
-void expect_refused_not_kept(Case *t)
+const char *without_schedule(Case *t, const char *name)
 {
-    expect_match(t, "what was refused is not kept", list_schedules(t),
-                 J({"data": {"schedules": {"@not": {"@has": {"record": {"id": "$skill-refused"}}}}}}));
+    return fill(t, J({"data": {"schedules": {"@not": {"@has": {"record": {"id": "$skill-$1"}}}}}}), name);
+}
+
+void expect_refused(Case *t, const char *label, const char *fields, const char *code)
+{
+    expect_match(t, label, try_schedule(t, "refused", fields, NULL),
+                 fill(t, J({"data": {"ok": false, "error": $1, "reason": "@text"}}), code));
 }
 
 const char *missed_report(Case *t, const char *name)
 {
-    return text(t, SCHEDULER_MISSED " {\"data\": {\"id\": \"$skill-%s\"}}", name);
+    return fill(t, SCHEDULER_MISSED J({"data": {"id": "$skill-$1"}}), name);
 }
 
-double let_instant(Case *t, const char *name, double time)
+const char *instant(Case *t, double time)
 {
     gint64 milliseconds = llround(time * 1000);
     g_autoptr(GDateTime) reading = g_date_time_new_from_unix_utc(milliseconds / 1000 + (gint64)(5.5 * HOUR));
     g_autofree char *seconds = g_date_time_format(reading, "%Y-%m-%dT%H:%M:%S");
-    let(t, name, text(t, "%s.%03d+05:30", seconds, (int)(milliseconds % 1000)));
-    return (double)milliseconds / 1000;
+    return text(t, "%s.%03d+05:30", seconds, (int)(milliseconds % 1000));
 }
 
-double time_of(const json_t *instant)
+static double time_of(const json_t *value)
 {
-    g_autoptr(GDateTime) moment = g_date_time_new_from_iso8601(json_string_value(instant) ?: "", NULL);
+    g_autoptr(GDateTime) moment = g_date_time_new_from_iso8601(json_string_value(value) ?: "", NULL);
     return moment ? (double)g_date_time_to_unix(moment) + g_date_time_get_microsecond(moment) / 1e6 : NAN;
 }
 
@@ -137,8 +125,7 @@ static const char *fault_of_time(double time, double earliest, double latest)
 
 void expect_time_between(Case *t, const char *label, double time, double earliest, double latest)
 {
-    const char *fault = fault_of_time(time, earliest, latest);
-    expect_that(t, label, !fault, fault);
+    expect_text(t, label, fault_of_time(time, earliest, latest) ?: "on time", "on time");
 }
 
 void expect_time(Case *t, const char *label, double time, double wanted)
@@ -156,39 +143,24 @@ void expect_instants(Case *t, const char *label, const json_t *array, double fir
         double wanted = first + (double)i * period;
         fault = fault_of_time(time_of(json_array_get(array, i)), wanted, wanted);
     }
-    expect_that(t, label, !fault, fault);
+    expect_text(t, label, fault ?: "each on time", "each on time");
 }
 
 void expect_request_context(Case *t, const char *label, const json_t *context, const char *sent)
 {
     json_t *wanted = parse(t, merged(t, J({"skill_id": "$skill"}), sent)), *value;
+    drop_absent_members(wanted);
     const char *key, *changed = "";
     json_object_foreach (wanted, key, value)
-        if (g_strcmp0(json_string_value(value), "@absent") == 0
-                ? json_object_get(context, key) != NULL
-                : !json_same(value, json_object_get(context, key)))
+        if (!json_same(value, json_object_get(context, key)))
             changed = text(t, "%s %s", changed, key);
     json_object_foreach ((json_t *)context, key, value)
         if (!json_object_get(wanted, key) && !g_str_equal(key, "scheduler") &&
             !g_str_equal(key, "conform_tag"))
             changed = text(t, "%s %s", changed, key);
-    expect_that(t, label, !*changed, context ? text(t, "differs in%s", changed) : "missing");
-}
-
-const json_t *listed_schedule(Case *t, const Frame *list, const char *name)
-{
-    const json_t *pairs = json_at(list->data, "schedules");
-    const char *wanted = text(t, "{\"record\": {\"id\": \"$skill-%s\"}}", name);
-    if (!matches(t, pairs, text(t, "{\"@has\": %s}", wanted)))
-        return NULL;
-    for (size_t i = 0; i < json_array_size(pairs); i++)
-        if (matches(t, json_array_get(pairs, i), wanted))
-            return json_array_get(pairs, i);
-    return NULL;
-}
-
-void expect_settled_count(Case *t, const char *label, const Scope *scope, const char *selector, size_t wanted)
-{
-    size_t count = count_frames(t, scope, selector);
-    expect_that(t, label, count == wanted, count ? text(t, "%zu", count) : "missing");
+    expect_text(t, label,
+                !context   ? "missing"
+                : *changed ? text(t, "differs in%s", changed)
+                           : "as sent",
+                "as sent");
 }

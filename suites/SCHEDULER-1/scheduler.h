@@ -10,44 +10,42 @@
 #define DAY (24 * HOUR)
 
 /* A remote participant's context. A session that has been through OVOS's own class has many more fields. */
-#define REMOTE_CONTEXT                                                            \
-    "{\"source\": \"satellite\", \"destination\": \"hub\", \"room\": [1, null], " \
-    "\"session\": {\"session_id\": \"$skill-kitchen\"}}"
+#define REMOTE_CONTEXT \
+    J({"source": "satellite", "destination": "hub", "room": [1, null], "session": {"session_id": "$skill-kitchen"}})
 
 /* Sends "ovos.scheduler.VERB" as $skill. `context` may be NULL. The second waits for the answer, which may be
  * missing. Whatever they schedule is cancelled when the case ends. */
 Scope *send_scheduler(Case *t, const char *verb, const char *data, const char *context);
 const Frame *ask_scheduler(Case *t, const char *verb, const char *data, const char *context);
 
-/* The record of NAME with `fields` on top; a field that is "@absent" is left out. */
-const char *schedule_record(Case *t, const char *name, const char *fields);
-
-/* Schedules NAME; its acceptance is a control. Gives the answer. */
-const Frame *schedule(Case *t, const char *name, const char *fields);
+/* Each gives the answer. A field that is "@absent" is left out. The second and third are controls. */
+const Frame *try_schedule(Case *t, const char *name, const char *fields, const char *context);
 const Frame *schedule_from(Case *t, const char *name, const char *fields, const char *context);
+const Frame *schedule(Case *t, const char *name, const char *fields);
 const Frame *get_schedule(Case *t, const char *name);
 const Frame *cancel_schedule(Case *t, const char *name);
 const Frame *list_schedules(Case *t);
-const json_t *listed_schedule(Case *t, const Frame *list, const char *name); /* its pair, or NULL */
-void cancel_when_done(Case *t, const char *owner, const char *id);
 
-/* A record with these fields is refused with this code. */
+/* Patterns for the answer to a list. */
+const char *with_schedule(Case *t, const char *name);
+const char *without_schedule(Case *t, const char *name);
+
+/* The schedule "refused", with these fields, is refused with this code. */
 void expect_refused(Case *t, const char *label, const char *fields, const char *code);
-void expect_refused_not_kept(Case *t); /* none of those so far is listed */
 
 /* A selector for the report that NAME missed something. */
 const char *missed_report(Case *t, const char *name);
 
-/* Names an instant for templates, to the millisecond and with the offset +05:30, and gives its time. */
-double let_instant(Case *t, const char *name, double time);
+/* A time as text, to the millisecond and with the offset +05:30. */
+const char *instant(Case *t, double time);
 
-/* NAN for what is no instant. */
-double time_of(const json_t *instant);
+/* The reverse: NAN for what is no instant. */
 double time_at(const Frame *frame, const char *path);
 double due_of(const Frame *fire);
 const json_t *dues_of(Case *t, const Scope *scope, const char *event); /* of its fires so far */
-void expect_time_between(Case *t, const char *label, double time, double earliest, double latest);
+
 void expect_time(Case *t, const char *label, double time, double wanted);
+void expect_time_between(Case *t, const char *label, double time, double earliest, double latest);
 
 /* The array holds exactly `count` instants, `period` apart. */
 void expect_instants(Case *t, const char *label, const json_t *array, double first, double period,
@@ -55,7 +53,3 @@ void expect_instants(Case *t, const char *label, const json_t *array, double fir
 
 /* A fire or a stored record holds exactly this context, beside the harness's tag and the scheduler's key. */
 void expect_request_context(Case *t, const char *label, const json_t *context, const char *sent);
-
-/* Counts at once, with no grace time: for a stretch of the transcript that has already settled. */
-void expect_settled_count(Case *t, const char *label, const Scope *scope, const char *selector,
-                          size_t wanted);

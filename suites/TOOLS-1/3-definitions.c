@@ -1,20 +1,19 @@
 #include "TOOLS-1/toolbox.h"
 
-static const json_t *tool_named(const json_t *answer, const char *name)
+static const json_t *tool_named(const Frame *answer, const char *name)
 {
     size_t i;
-    json_t *tool, *tools = json_at(answer, "tools");
+    json_t *tool, *tools = json_at(answer->data, "tools");
     json_array_foreach (tools, i, tool)
         if (g_strcmp0(json_text_at(tool, "name"), name) == 0)
             return tool;
     return NULL;
 }
 
-static const json_t *discover_box_b(Case *t)
+static const Frame *discover_box_b(Case *t)
 {
     return given(t, "box-b answers", ask_tools(t, DISCOVER, NULL).scope,
-                 DISCOVER ".response" J({"data": {"toolbox_id": "box-b"}}))
-        ->data;
+                 DISCOVER ".response" J({"data": {"toolbox_id": "box-b"}}));
 }
 
 SUITE("TOOLS-1/3/definition-shape", WITH_TOOLBOXES)
@@ -27,8 +26,8 @@ SUITE("TOOLS-1/3/definition-shape", WITH_TOOLBOXES)
     expect_value(t, "in the list",
                  tool_named(given_tool_answer(t, ask_tools(t, "ovos.tools.list", NULL)), "only_b"),
                  definition);
-    expect_value(t, "from get", given_tool_answer(t, ask_tools(t, "ovos.tools.get", J({"name": "only_b"}))),
-                 definition);
+    expect_match(t, "from get", given_tool_answer(t, ask_tools(t, "ovos.tools.get", J({"name": "only_b"}))),
+                 nested(t, "data", definition));
 }
 
 static void rediscover(Case *t, G_GNUC_UNUSED void *data)
@@ -42,8 +41,8 @@ SUITE("TOOLS-1/3/names-unique-in-toolbox", WITH_TOOLBOXES, .alone = true)
     defer(t, rediscover, NULL);
     always_answer(t, "box-b.discover_tools", J(["only_b", "shared", "only_b"]));
     Scope *scope = watch(t);
-    const json_t *answer = discover_box_b(t);
+    const Frame *answer = discover_box_b(t);
     given(t, "the plugin is asked for its tools", scope, "call box-b.discover_tools");
-    expect_value(t, "each name is listed once", json_at(answer, "tools"),
-                 J({"@unordered": [{"name": "only_b"}, {"name": "shared"}]}));
+    expect_match(t, "each name is listed once", answer,
+                 J({"data": {"tools": {"@unordered": [{"name": "only_b"}, {"name": "shared"}]}}}));
 }

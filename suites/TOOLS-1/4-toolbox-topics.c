@@ -2,7 +2,7 @@
 
 static const char *discovery_of(Case *t, const char *toolbox)
 {
-    return text(t, DISCOVER ".response {\"data\": {\"toolbox_id\": \"%s\"}}", toolbox);
+    return fill(t, DISCOVER ".response" J({"data": {"toolbox_id": $1}}), toolbox);
 }
 
 SUITE("TOOLS-1/4/host-subscribes", WITH_TOOLBOXES, .seconds = 2)
@@ -25,7 +25,7 @@ SUITE("TOOLS-1/4.1/one-answer-per-toolbox", WITH_TOOLBOXES, CASES(histories))
 {
     const struct history *history = case_row(t);
     if (history->reloaded) {
-        renew_phal_afterwards(t);
+        restart_phal_afterwards(t);
         given_tool_answer(t, ask_tools(t, "ovos.tools.reload", NULL));
     }
     /* A discovery reads nothing from its payload, so this addresses nobody. */
@@ -55,10 +55,9 @@ SUITE("TOOLS-1/4.1/discovery-refreshes", WITH_TOOLBOXES, .alone = true)
     always_answer(t, "box-b.discover_tools", J(["$word2"]));
     const Scope *discovery = ask_tools(t, DISCOVER, NULL).scope;
     const Frame *answer = await_frame(t, discovery, discovery_of(t, "box-a"));
-    expect_that(t, "the new tool is listed",
-                matches(t, answer->data, J({"tools": {"@has": {"name": "$word"}}})), "it is not");
-    expect_that(t, "the old one is gone",
-                !matches(t, answer->data, J({"tools": {"@has": {"name": "only_a"}}})), "it is listed");
+    expect_match(t, "the new tool is listed", answer, J({"data": {"tools": {"@has": {"name": "$word"}}}}));
+    expect_match(t, "the old one is gone", answer,
+                 J({"data": {"tools": {"@not": {"@has": {"name": "only_a"}}}}}));
     expect_match(t, "the other toolbox is refreshed too", await_frame(t, discovery, discovery_of(t, "box-b")),
                  J({"data": {"tools": [{"name": "$word2"}]}}));
 }
@@ -91,6 +90,7 @@ SUITE("TOOLS-1/4.2/other-toolboxes-ignored", WITH_TOOLBOXES, .seconds = 2)
                                          J({"toolbox_id": null}),      NULL};
     let_stack_react(t); /* a second answer to the control is another clause's fault */
     Scope *scope = watch(t);
+    back_to_back(t, true);
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         ask_tools(t, TOOL_CALL, merged(t, J({"name": "only_a", "kwargs": {"word": "$nonce"}}), others[i]));
     expect_none(t, "no tool runs", scope, "call box-*.only_a");
@@ -134,6 +134,6 @@ SUITE("TOOLS-1/4.2/error-names-the-exception", WITH_TOOLBOXES)
 {
     ToolRequest request = call_tool(t, "box-a", J({"name": "only_a", "kwargs": {"word": "$nonce"}}));
     answer_by_raising(t, given_call(t, "box-a.only_a"), "$word");
-    expect_value(t, "the error has the class and the message", given_tool_answer(t, request),
+    expect_value(t, "the error has the class and the message", given_tool_answer(t, request)->data,
                  J({"error": {"@regex": "^LookupError: $word"}, "result": "@absent"}));
 }

@@ -19,14 +19,14 @@ static const char *find_call_dialect(Case *t)
 ToolRequest call_tool(Case *t, const char *toolbox, const char *data)
 {
     if (g_str_equal(once(t, "which topic calls a tool", find_call_dialect), "spec"))
-        return ask_tools(t, TOOL_CALL, merged(t, data, text(t, "{\"toolbox_id\": \"%s\"}", toolbox)));
+        return ask_tools(t, TOOL_CALL, merged(t, data, fill(t, J({"toolbox_id": $1}), toolbox)));
     via_legacy(t);
     return ask_tools(t, text(t, "ovos.persona.tools.%s.call", toolbox), data);
 }
 
-const json_t *given_tool_answer(Case *t, ToolRequest request)
+const Frame *given_tool_answer(Case *t, ToolRequest request)
 {
-    return given(t, "the request is answered", request.scope, request.answers)->data;
+    return given(t, "the request is answered", request.scope, request.answers);
 }
 
 static void restart_phal(Case *t, G_GNUC_UNUSED void *data)
@@ -36,7 +36,7 @@ static void restart_phal(Case *t, G_GNUC_UNUSED void *data)
     await_ready(t);
 }
 
-void renew_phal_afterwards(Case *t)
+void restart_phal_afterwards(Case *t)
 {
     defer(t, restart_phal, NULL);
 }

@@ -20,8 +20,8 @@ ToolRequest ask_tools(Case *t, const char *topic, const char *data);
 /* The same on the call topic of section 4.2; or, where the host answers only its predecessor, via legacy. */
 ToolRequest call_tool(Case *t, const char *toolbox, const char *data);
 
-/* The control that a request is answered. Gives the first answer's data. */
-const json_t *given_tool_answer(Case *t, ToolRequest request);
+/* The control that a request is answered. Gives the first answer. */
+const Frame *given_tool_answer(Case *t, ToolRequest request);
 
 /* Restarts PHAL when the case ends: a reload changes the process for good. The case must run alone. */
-void renew_phal_afterwards(Case *t);
+void restart_phal_afterwards(Case *t);
