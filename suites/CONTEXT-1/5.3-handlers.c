@@ -103,8 +103,7 @@ static const struct setter {
     {CASE("shared"), PY(kept[$skill].set_cross_skill_context), "topic"},
 };
 
-/* A turn whose handler calls the row's method, with these keyword arguments. Gives the end marker's entries.
- */
+/* A turn whose handler calls the row's method with these keywords. Gives the end marker's entries. */
 static const json_t *set_in_turn(Case *t, Turn **turn, const char *keywords)
 {
     const struct setter *setter = case_row(t);

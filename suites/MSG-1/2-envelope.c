@@ -8,7 +8,8 @@ static const char *envelope_fault(Case *t, const Frame *frame)
     if (others)
         return text(t, "%s has %s", frame->type, others);
     bool typed = matches(t, frame->json, J({
-        "type": "@text", "data": {"@either": ["@absent", "@object"]}, "context": {"@either": ["@absent", "@object"]}}));
+        "type": "@text", "data": {"@either": ["@absent", "@object"]},
+        "context": {"@either": ["@absent", "@object"]}}));
     return typed ? NULL : text(t, "%s has a member of the wrong type", frame->type);
 }
 
@@ -88,7 +89,8 @@ SUITE("MSG-1/2.2/key-order-ignored", CASES(components), .alone = true)
 {
     given_it_answers(t);
     Scope *asked = raw_request(t, J({
-        "context": {"session": {"site_id": "$id", "session_id": "$session"}, "source": "$peer", "conform_tag": "$tag"},
+        "context": {"session": {"site_id": "$id", "session_id": "$session"}, "source": "$peer",
+                    "conform_tag": "$tag"},
         "data": {"z": 1, "a": 2}, "type": $1}));
     expect_match(t, "a request written backwards is understood", await_frame(t, asked, its_answer(t)),
                  J({"context": {"session": {"session_id": "$session"}}}));

@@ -11,8 +11,8 @@ static const CaseInfo forwarders[] = {CASE("core"), CASE("library", .needs = SKI
 
 SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
 {
-    const char *context =
-        J({"source": "$peer", "destination": "$peer2", "x": {"y": [1]}, "session": {"session_id": "$session"}});
+    const char *context = J({"source": "$peer", "destination": "$peer2", "x": {"y": [1]},
+                             "session": {"session_id": "$session"}});
     if (case_row(t) == &forwarders[1]) {
         make_original(t, context);
         const Frame *made = try_python(t, host(t), PY(original.forward("c.d", {"new": 2})));
@@ -22,9 +22,9 @@ SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
                  parse(t, context)));
         make_original(t, J({"source": "$peer"}));
         made = try_python(t, host(t), PY(original.forward("c.d", {})));
-        expect_match(
-            t, "a broadcast stays one", made,
-            J({"data": {"value": {"data": "@empty", "context": {"source": "$peer", "destination": "@absent"}}}}));
+        expect_match(t, "a broadcast stays one", made,
+                     J({"data": {"value": {"data": "@empty",
+                                           "context": {"source": "$peer", "destination": "@absent"}}}}));
         return;
     }
     /* PIPELINE-1 makes the handler's start a forward of the dispatch. */
@@ -57,9 +57,8 @@ SUITE("MSG-1/5.2/reply-swaps-the-pair", CASES(components))
     if (!(component(t)->info.needs & SKILLS))
         return;
     make_original(t, pairs[0].sent);
-    try_python(t, host(t), PY(original.reply("c.d", {})));
-    expect_value(t, "the swap is made on a copy", run_python(t, host(t), PY(original.context)),
-                 pairs[0].sent);
+    expect_value(t, "the swap is made on a copy",
+                 run_python(t, host(t), PY(original.reply("c.d", {}); original.context)), pairs[0].sent);
 }
 
 SUITE("MSG-1/5.3/response-shorthand", .needs = CORE | SKILLS)

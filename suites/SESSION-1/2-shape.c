@@ -2,9 +2,8 @@
 
 SUITE("SESSION-1/2/no-null-fields", CASES(producers))
 {
-    Scope *scope = send_session(t, NULL);
-    expect_derived(t, "no field is null", scope,
-                   merged(t, all_fields_as(t, J({"@not": null})), J({"session_id": {"@not": null}})));
+    const char *pattern = merged(t, all_fields_as(t, J({"@not": null})), J({"session_id": {"@not": null}}));
+    expect_derived(t, "no field is null", send_session(t, NULL), pattern);
 }
 
 SUITE("SESSION-1/2/present-field-honoured", .profile = &configured_device)

@@ -86,7 +86,8 @@ SUITE("SESSION-1/2.5/consumer-survives", .alone = true, CASES(consumers))
     Scope *all = hand_over_each(t, request);
     expect(t, "the next message is served", hand_over(t, request, J({"session_id": "$session"})),
            served(t, request));
-    expect_none(t, "the connection stays open", all, text(t, "link closed from %s", request->name));
+    let_stack_react(t); /* a client may leave after it has answered */
+    expect_none_yet(t, "the connection stays open", all, text(t, "link closed from %s", request->name));
 }
 
 SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)

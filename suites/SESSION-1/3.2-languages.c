@@ -111,6 +111,8 @@ SUITE("SESSION-1/3.2.5/hint-overrides-nothing", .profile = &configured_device, C
 
 #define SIGNALS J({"stt_lang": "de-DE", "detected_lang": "fr-FR", "request_lang": "es-ES", "lang": "pt-PT"})
 
+#define NO_OBSERVATIONS J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent"})
+
 /* Each rung has its own enabled language. A case takes the higher ones away, or spoils them. */
 static const struct rung {
     CaseInfo info;
@@ -120,15 +122,12 @@ static const struct rung {
     {CASE("stt-lang"), NULL, NULL, "de-DE"},
     {CASE("detected-lang"), NULL, J({"stt_lang": "@absent"}), "fr-FR"},
     {CASE("request-lang"), NULL, J({"stt_lang": "@absent", "detected_lang": "@absent"}), "es-ES"},
-    {CASE("session-lang"), NULL,
-     J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent"}), "pt-PT"},
+    {CASE("session-lang"), NULL, NO_OBSERVATIONS, "pt-PT"},
     {CASE("deployment"), NULL,
      J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent", "lang": "@absent"}),
      "it-IT"},
-    {CASE("empty-payload-lang"), J({"lang": ""}),
-     J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent"}), "pt-PT"},
-    {CASE("payload-not-enabled"), J({"lang": "ja-JP"}),
-     J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent"}), "pt-PT"},
+    {CASE("empty-payload-lang"), J({"lang": ""}), NO_OBSERVATIONS, "pt-PT"},
+    {CASE("payload-not-enabled"), J({"lang": "ja-JP"}), NO_OBSERVATIONS, "pt-PT"},
     {CASE("signals-not-enabled"), NULL,
      J({"stt_lang": "ja-JP", "detected_lang": "ko-KR", "request_lang": "fi-FI"}), "pt-PT"},
     {CASE("session-lang-not-enabled"), NULL,
@@ -216,10 +215,8 @@ SUITE("SESSION-1/3.2.7/no-signal-assumed", .profile = &configured_device, CASES(
                      J({"data": {"lang": "@text"}}));
         return;
     }
-    const char *none = J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent",
-                          "output_lang": "@absent"}),
-               *signal;
-    json_t *signals = parse(t, none), *value;
+    const char *signal;
+    json_t *signals = parse(t, merged(t, NO_OBSERVATIONS, J({"output_lang": "@absent"}))), *value;
     json_object_foreach (signals, signal, value) {
         const Frame *call = match_call(t, NULL, fill(t, J({"session": {$1: "de-DE"}}), signal));
         expect_match(t, text(t, "%s alone gives a language", signal), call, J({"data": {"lang": "@text"}}));

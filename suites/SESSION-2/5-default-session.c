@@ -146,8 +146,9 @@ SUITE("SESSION-2/5.1/updated-session-replaces", .needs = CORE, CASES(rounds))
                fill(t, update, parse(t, merged(t, id, J({"output_lang": "fr-FR"})))));
     /* The pipeline, the chains, the denylists and the site are left out: other specs protect them. */
     const char *replaced =
-        J({"output_lang": "fr-FR", "persona_id": "@absent", "intent_context": "@empty", "response_mode": "@empty",
-           "fallback_handlers": "@empty", "detected_lang": "@absent", "location": {"@not": {"lat": 38.5}},
+        J({"output_lang": "fr-FR", "persona_id": "@absent", "intent_context": "@empty",
+           "response_mode": "@empty", "fallback_handlers": "@empty", "detected_lang": "@absent",
+           "location": {"@not": {"lat": 38.5}},
            "active_handlers": {"@not": {"@has": {"skill_id": "$skill_active"}}},
            "converse_handlers": {"@not": {"@has": {"skill_id": "$skill_talking"}}}});
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
