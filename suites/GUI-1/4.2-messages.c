@@ -9,9 +9,9 @@ static void merge_and_forget(Case *t, Display display)
     request_values(t, "$skill2", J({"foreign": 1}), NULL);
     const json_t *values =
         given_values_set(t, display, J({"added": [false], "whole": {"new": 2}, "mark": 2}));
-    expect_value(
-        t, "values are merged", values,
-        J({"@exact": {"early": "$word2", "kept": "$word", "added": [false], "whole": {"new": 2}, "mark": 2}}));
+    expect_value(t, "values are merged", values,
+                 J({"@exact": {"early": "$word2", "kept": "$word", "added": [false],
+                               "whole": {"new": 2}, "mark": 2}}));
 
     given(t, "the namespace is cleared", request_clear(t, "$skill", NULL),
           namespace_removed(t, display, "$skill"));

@@ -69,9 +69,8 @@ static void seek_and_set_modes(Case *t, Call *desktop)
     ask_player(t, "shuffle.set", NULL);
     ask_player(t, "repeat.set", NULL);
     end_by_next(t, on);
-    expect(
-        t, "seek reaches it", on,
-        "call $word.Seek|$word.SetPosition" J({"data": {"arguments": {"@has": {"@between": [1000000, 5000000]}}}}));
+    const char *offset = J({"data": {"arguments": {"@has": {"@between": [1000000, 5000000]}}}});
+    expect(t, "seek reaches it", on, text(t, "call $word.Seek|$word.SetPosition %s", offset));
     expect(t, "shuffle.set reaches it", on, property_set(t, "Shuffle", J(true)));
     expect(t, "repeat.set reaches it", on, property_set(t, "LoopStatus", J("Playlist")));
 

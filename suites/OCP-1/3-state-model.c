@@ -60,19 +60,18 @@ SUITE("OCP-1/3.2/media-state-is-independent", AT_THE_PLAYER)
     take_player(t);
     const json_t *idle = json_at(player_status(t, NULL)->data, "media_state");
     given_playing(t, media(t, "a", NULL));
-    const Frame *loaded = player_status(t, fill(t, J({"media_state": $1}), LOADED_MEDIA));
-    expect_match(t, "loaded media has a state of its own", loaded,
-                 fill(t, J({"data": {"media_state": {"@not": $1}}}), idle));
+    const json_t *loaded =
+        json_at(player_status(t, fill(t, J({"media_state": $1}), LOADED_MEDIA))->data, "media_state");
+    expect_value(t, "loaded media has a state of its own", loaded, fill(t, J({"@not": $1}), idle));
     given_player_state(t, "pause", PAUSED);
-    expect_status(
-        t, "a pause leaves it loaded",
-        fill(t, J({"player_state": $1, "media_state": $2}), PAUSED, json_at(loaded->data, "media_state")));
+    expect_status(t, "a pause leaves it loaded",
+                  fill(t, J({"player_state": $1, "media_state": $2}), PAUSED, loaded));
 }
 
 static void expect_mode(Case *t, const char *label, const char *verb, const char *data, const char *status)
 {
     ask_player(t, verb, data);
-    expect_value(t, label, player_status(t, status)->data, status);
+    expect_status(t, label, status);
 }
 
 SUITE("OCP-1/3.3/loop-and-shuffle", AT_THE_PLAYER, .seconds = 1.5)

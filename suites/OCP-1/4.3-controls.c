@@ -70,7 +70,7 @@ SUITE("OCP-1/4.3/duck", AT_THE_PLAYER, CASES(duckings))
 static void expect_uncorked(Case *t, const char *label)
 {
     ask_player(t, "uncork", NULL);
-    expect_value(t, label, player_status(t, in_state(t, PLAYING))->data, in_state(t, PLAYING));
+    expect_status(t, label, in_state(t, PLAYING));
     let_reports_land(t);
 }
 

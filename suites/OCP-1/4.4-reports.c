@@ -112,22 +112,17 @@ SUITE("OCP-1/4.4.2/candidates", AT_THE_PLAYER)
 }
 
 /* Asks again until the likes are as wanted, since a query may overtake the request. */
-static const Frame *await_likes(Case *t, const char *pattern)
+static const json_t *await_likes(Case *t, const char *pattern)
 {
-    const Frame *likes = query(t, "likes", NULL);
-    for (int tries = 1; tries < 10 && !matches(t, likes->json, pattern); tries++) {
+    for (int tries = 1;; tries++) {
+        const json_t *likes = json_at(query(t, "likes", NULL)->data, "entries");
+        if (matches(t, likes, pattern) || tries == 10)
+            return likes;
         let_stack_react(t);
-        likes = query(t, "likes", NULL);
     }
-    return likes;
 }
 
-static void given_likes(Case *t, const char *label, const char *entries)
-{
-    const char *pattern = nested(t, "data.entries", entries);
-    given_match(t, label, await_likes(t, pattern), pattern);
-}
-
+#define given_likes(t, label, entries) given_value(t, label, await_likes(t, entries), entries)
 #define by_uri(t, title) fill(t, J({"uri": $1}), uri_of(t, title))
 
 static void forget_likes(Case *t, G_GNUC_UNUSED void *data)
@@ -141,8 +136,7 @@ static void forget_likes(Case *t, G_GNUC_UNUSED void *data)
 static void expect_likes(Case *t, const char *label, const char *verb, const char *data, const char *entries)
 {
     ask_player(t, verb, data);
-    const char *pattern = nested(t, "data.entries", entries);
-    expect_match(t, label, await_likes(t, pattern), pattern);
+    expect_value(t, label, await_likes(t, entries), entries);
 }
 
 static void like_and_unlike(Case *t)

@@ -49,9 +49,10 @@ SUITE("OCP-1/4.5/unknown-fields-ignored", AT_THE_PLAYER)
 
 static const char *in_nested_queue(Case *t, const char *title)
 {
-    return fill(t, J({"media": $5, "playlist": [
-        $1, {"title": "outer", "playlist": [{"title": "inner", "playlist": [$2]}, $3]}, $4]}), track(t, "a", NULL), track(t, "b", NULL),
-                track(t, "c", NULL), track(t, "d", NULL), track(t, title, NULL));
+    const char *request = J({"media": $5, "playlist": [
+        $1, {"title": "outer", "playlist": [{"title": "inner", "playlist": [$2]}, $3]}, $4]});
+    return fill(t, request, track(t, "a", NULL), track(t, "b", NULL), track(t, "c", NULL),
+                track(t, "d", NULL), track(t, title, NULL));
 }
 
 SUITE("OCP-1/4.5.1/nested-playlists-flatten", AT_THE_PLAYER)

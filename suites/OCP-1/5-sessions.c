@@ -8,6 +8,7 @@ SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
     Scope *scope = watch(t);
     static const char *const verbs[] = {"pause", "cork",        "next",      "previous",
                                         "stop",  "shuffle.set", "repeat.set"};
+    back_to_back(t, true); /* one wait serves them all */
     for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++)
         emit(t, text(t, OCP "%s", verbs[i]), NULL, NULL);
     emit(t, OCP "seek", J({"seekValue": 5000}), NULL);
@@ -15,13 +16,13 @@ SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
     emit(t, OCP "play",
          fill(t, J({"media": {"uri": $1, "playback": $2, "skill_id": "$skill"}}), uri_of(t, "d"), BY_SKILL),
          NULL);
+    back_to_back(t, false);
 
     let_stack_finish(t);
     expect_match(
         t, "the status is unchanged", player_status(t, NULL),
-        fill(t, J({"data": {"player_state": $1, "title": "b", "playlist_position": 1, "playlist_size": 3,
-                   "shuffle": false, "loop_state": $2}}),
-             PLAYING, NO_LOOP));
+        fill(t, J({"data": {"player_state": $1, "title": "b", "playlist_position": 1,
+                            "playlist_size": 3, "shuffle": false, "loop_state": $2}}), PLAYING, NO_LOOP));
     expect_none_yet(t, "the backend is left alone", scope,
                     "call backend.pause|backend.stop|backend.load_track|backend.set_*|backend.lower_*");
 

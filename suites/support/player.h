@@ -57,6 +57,5 @@ Scope *given_playing(Case *t, const char *request);
 
 /* The status now or, given a pattern, as soon as its data matches: a query may overtake a request. */
 const Frame *player_status(Case *t, const char *pattern);
-#define expect_status(t, label, pattern) \
-    expect_match(t, label, player_status(t, pattern), nested(t, "data", pattern))
+#define expect_status(t, label, pattern) expect_value(t, label, player_status(t, pattern)->data, pattern)
 #define given_status(t, label, pattern) given_value(t, label, player_status(t, pattern)->data, pattern)
