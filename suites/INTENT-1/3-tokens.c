@@ -1,4 +1,4 @@
-#include "support/locale.h"
+#include "INTENT-1/vectors.h"
 
 SUITE("INTENT-1/3.2/alternatives", CASES(loaders), .smoke = true)
 {
@@ -10,7 +10,7 @@ SUITE("INTENT-1/3.2/alternatives", CASES(loaders), .smoke = true)
          J(["feed old cat", "feed cat", "feed fat cat", "feed my old cat", "feed my cat", "feed my fat cat"])},
         {0},
     };
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 SUITE("INTENT-1/3.3/optional-segments", CASES(loaders))
@@ -21,7 +21,7 @@ SUITE("INTENT-1/3.3/optional-segments", CASES(loaders))
         {"feed [my|a] cat", J(["feed my cat", "feed a cat", "feed cat"])},
         {0},
     };
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 SUITE("INTENT-1/3.4/double-braces", CASES(loaders))
@@ -54,7 +54,7 @@ SUITE("INTENT-1/3.4/slot-names", CASES(loaders))
         {"buy {_item} now", J(["buy {_item} now"])},
         {0},
     };
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 SUITE("INTENT-1/3.5/nesting", CASES(loaders))
@@ -67,7 +67,7 @@ SUITE("INTENT-1/3.5/nesting", CASES(loaders))
         {"go [far [far [away]]]", J(["go", "go far", "go far far", "go far far away"])},
         {0},
     };
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 SUITE("INTENT-1/3.7/vocabulary-references", CASES(loaders))
@@ -77,22 +77,22 @@ SUITE("INTENT-1/3.7/vocabulary-references", CASES(loaders))
         {"call [<part>] {name}", J(["call morning {name}", "call night {name}", "call {name}"])},
         {0},
     };
-    expect_vectors(t, "intent", vectors, J({"part.voc": "(morning|night)"}));
+    expect_vectors(t, vectors, J({"part.voc": "(morning|night)"}));
     const Vector nested[] = {{"<hail> cat", J(["hi cat", "good morning cat", "good night cat"])}, {0}};
-    expect_vectors(t, "intent", nested, J({"hail.voc": "hi\ngood <part>", "part.voc": "(morning|night)"}));
+    expect_vectors(t, nested, J({"hail.voc": "hi\ngood <part>", "part.voc": "(morning|night)"}));
 }
 
 SUITE("INTENT-1/3.7/reference-names", CASES(loaders))
 {
     const Vector vectors[] = {
         {"say <part_2>", J(["say noon"])}, {"say <2nd>", NULL}, {"say <Part>", NULL}, {0}};
-    expect_vectors(t, "intent", vectors, J({"part_2.voc": "noon", "2nd.voc": "noon", "Part.voc": "noon"}));
+    expect_vectors(t, vectors, J({"part_2.voc": "noon", "2nd.voc": "noon", "Part.voc": "noon"}));
 }
 
 SUITE("INTENT-1/3.7/references-hold-no-slots", CASES(loaders))
 {
     const Vector vectors[] = {{"say {<plain>} now", NULL}, {"say <slotted> now", NULL}, {0}};
-    expect_vectors(t, "intent", vectors, J({"plain.voc": "noon", "slotted.voc": "to {name}"}));
+    expect_vectors(t, vectors, J({"plain.voc": "noon", "slotted.voc": "to {name}"}));
 }
 
 SUITE("INTENT-1/4.1/exact-sample-set", CASES(loaders))
@@ -107,7 +107,7 @@ SUITE("INTENT-1/4.1/exact-sample-set", CASES(loaders))
          J(["get {thing}", "fetch {thing}", "get {thing} from {place}", "fetch {thing} from {place}"])},
         {0},
     };
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 SUITE("INTENT-1/4.1/type-prefix-stripped", CASES(loaders))
@@ -119,7 +119,7 @@ SUITE("INTENT-1/4.1/type-prefix-stripped", CASES(loaders))
         {"wake me {{date:when}}", J([{"@either": ["wake me {when}", "wake me {{when}}"]}])},
         {0},
     };
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 SUITE("INTENT-1/4.2/groups-multiply", CASES(loaders))
@@ -130,5 +130,5 @@ SUITE("INTENT-1/4.2/groups-multiply", CASES(loaders))
             "dry that pot", "dry cup", "dry pot"])},
         {0},
     };
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }

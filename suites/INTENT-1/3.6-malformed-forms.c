@@ -1,23 +1,22 @@
-#include "support/locale.h"
+#include "INTENT-1/vectors.h"
 
 static void expect_refused(Case *t, const char *const *templates)
 {
     Vector *vectors = allocate(t, sizeof *vectors * (g_strv_length((char **)templates) + 1));
     for (size_t i = 0; templates[i]; i++)
         vectors[i].template = templates[i];
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 /* A loader may read each role with other code. */
 static void expect_refused_in_other_roles(Case *t, const char *template)
 {
     const char *roles[] = {"voc", "entity", "dialog"};
-    let(t, "template", template);
-    Locale *locale = locale_beside_a_control(t, J({
-        "bad.voc": "$template", "bad.entity": "$template", "bad.dialog": "$template"}));
+    Locale *locale =
+        locale_beside_a_control(t, fill(t, J({"bad.voc": $1, "bad.entity": $1, "bad.dialog": $1}), template));
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++)
-        expect_that(t, text(t, ".%s: %s", roles[i], template),
-                    json_is_null(loaded(t, locale, text(t, "bad.%s", roles[i]))), "accepted");
+        expect_nothing(t, text(t, ".%s: %s", roles[i], template),
+                       loaded(t, locale, text(t, "bad.%s", roles[i])), "accepted");
 }
 
 SUITE("INTENT-1/3.6/unbalanced-refused", CASES(loaders))
@@ -38,7 +37,7 @@ SUITE("INTENT-1/3.6/empty-sample-refused", CASES(loaders))
 {
     const Vector vectors[] = {
         {"(|)", NULL}, {"[go]", NULL}, {"(go|) [home]", NULL}, {"go [home]", J(["go", "go home"])}, {0}};
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
     expect_refused_in_other_roles(t, "[go]");
 }
 
@@ -59,7 +58,7 @@ SUITE("INTENT-1/3.6/adjacent-slots-refused", CASES(loaders))
         {"mix {a} (and|with) {b}", J(["mix {a} and {b}", "mix {a} with {b}"])},
         {0},
     };
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 SUITE("INTENT-1/3.6/repeated-slot-refused", CASES(loaders))
@@ -77,7 +76,7 @@ SUITE("INTENT-1/3.6/cyclic-reference-refused", CASES(loaders))
 {
     /* A loader may refuse the whole skill for it, so the control is another skill. */
     Locale *control = locale_of(t, J({"say.intent": "say <one>", "one.voc": "a"}));
-    given_value(t, "a reference loads", loaded(t, control, "say.intent"), "\"@array\"");
+    given_value(t, "a reference loads", loaded(t, control, "say.intent"), J("@array"));
     Locale *cyclic =
         try_locale(t, J({"say.intent": "say <one>", "one.voc": "a <two>", "two.voc": "b\nc <one>"}));
     expect_value(t, "a cycle gives nothing", cyclic ? loaded(t, cyclic, "say.intent") : json_null(), "null");
@@ -90,7 +89,7 @@ SUITE("INTENT-1/3.6/single-branch-folded", CASES(loaders))
 {
     const Vector vectors[] = {
         {"go (right) home", J(["go right home"])}, {"go ((up|down))", J(["go up", "go down"])}, {0}};
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 SUITE("INTENT-1/3.6/unknown-type-degrades", CASES(loaders))
@@ -99,14 +98,14 @@ SUITE("INTENT-1/3.6/unknown-type-degrades", CASES(loaders))
         {"cook {recipe:dish} now", J(["cook {dish} now"])},
         {"bake {{recipe:dish}} now", J([{"@either": ["bake {dish} now", "bake {{dish}} now"]}])},
         {0}};
-    expect_vectors(t, "intent", vectors, NULL);
+    expect_vectors(t, vectors, NULL);
 }
 
 /* The oddity is the nonce, so that a line about it can be told from the rest. */
 static void expect_warning(Case *t, const char *files)
 {
     Scope *log = watch(t);
-    given_value(t, "the template loads", loaded(t, locale_of(t, files), "odd.intent"), "\"@array\"");
+    given_value(t, "the template loads", loaded(t, locale_of(t, files), "odd.intent"), J("@array"));
     expect(t, "a warning names it", log, "log skills" J({
         "data": {"level": {"@either": ["@absent", "WARNING"]}, "line": {"@contains": "odd$nonce"}}}));
 }

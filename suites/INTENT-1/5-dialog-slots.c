@@ -18,10 +18,9 @@ SUITE("INTENT-1/5.5/mixed-dialog-refused", CASES(loaders))
     given_value(t, "phrases with the same slots are spoken", rendered(t, locale, "same", values),
                 J("Hi Ana."));
     /* Any of the phrases could be chosen, so only the fact of speaking is reported. */
-    expect_that(t, "not with other slots", json_is_null(rendered(t, locale, "other", values)), "spoken");
-    expect_that(t, "not with fewer", json_is_null(rendered(t, locale, "fewer", values)), "spoken");
-    expect_that(t, "not beside a phrase with none", json_is_null(rendered(t, locale, "none", values)),
-                "spoken");
+    expect_nothing(t, "not with other slots", rendered(t, locale, "other", values), "spoken");
+    expect_nothing(t, "not with fewer", rendered(t, locale, "fewer", values), "spoken");
+    expect_nothing(t, "not beside a phrase with none", rendered(t, locale, "none", values), "spoken");
 }
 
 SUITE("INTENT-1/5.5/dialog-slots-compared-bare", CASES(loaders))
@@ -38,7 +37,7 @@ SUITE("INTENT-1/5.5/dialog-slots-compared-bare", CASES(loaders))
     bool always = true;
     for (int i = 0; i < 24 && always; i++)
         always = matches(t, rendered(t, locale, "both", value), J("At noon."));
-    expect_that(t, "a typed and an untyped phrase go together", always, "refused");
+    expect_text(t, "a typed and an untyped phrase go together", always ? "At noon." : "refused", "At noon.");
 }
 
 SUITE("INTENT-1/5.5/intent-may-mix-slots", CASES(loaders))

@@ -4,7 +4,7 @@
 
 static const json_t *slots_from(Case *t, const char *intent, const char *samples, const char *utterance)
 {
-    register_template(t, intent, text(t, "{\"samples\": %s}", samples));
+    register_template(t, intent, nested(t, "samples", samples));
     given_matchable(t, utterance, intent, NULL);
     return given_slots(t, utterance, intent);
 }
@@ -21,35 +21,30 @@ SUITE("INTENT-1/5.1/match-time-fill", .needs = CORE, CASES(template_matchers))
 
 SUITE("INTENT-1/5.4/value-set-is-open", .needs = CORE, CASES(template_matchers))
 {
-    expect_value_set_open(t, "$word_a $slot $word_b", "another value still matches", "and fills it");
-}
-
-static const char *with_typed_slots(Case *t, const char *utterance, const char *map)
-{
-    let(t, "spoken", expand(t, utterance));
-    let(t, "map", parse(t, map));
-    return J({"utterances": ["$spoken"], "lang": "en-US", "typed_slots": "$map"});
+    expect_value_set_open(t, SLOT_BETWEEN, "another value still matches", "and fills it");
 }
 
 SUITE("INTENT-1/5.6/empty-type-dropped", .needs = CORE)
 {
     /* No document says where the map travels; core takes it from the entry's payload. */
-    const char *map = J({"date": [], "number": [{"span": [0, 4], "surface": "five", "value": 5}]});
-    say_with(t, with_typed_slots(t, "five $word", map), J({"session": {"pipeline": ["first"]}}));
-    const json_t *carried = json_at(given_call(t, "first.match")->args, "message.data.typed_slots");
-    if (!carried)
+    say_with(t, J({"utterances": ["five $word"], "lang": "en-US",
+                   "typed_slots": {"date": [], "number": [{"span": [0, 4], "surface": "five", "value": 5}]}}),
+             J({"session": {"pipeline": ["first"]}}));
+    const Call *match = given_call(t, "first.match");
+    if (!json_at(match->args, "message.data.typed_slots"))
         absent(t, "this core carries no typed-slot map to its plugins");
-    expect_value(t, "the type with no entry is gone", carried,
-                 J({"date": "@absent", "number": {"@length": 1}}));
+    expect_match(
+        t, "the type with no entry is gone", match->frame,
+        nested(t, "data.message.data.typed_slots", J({"date": "@absent", "number": {"@length": 1}})));
 }
 
 SUITE("INTENT-1/5.6/binds-the-covering-entry", .needs = CORE, CASES(template_matchers))
 {
     slots_from(t, "$skill:go", J(["nine {number:count} $word $word2"]), "nine five $word $word2");
-    const char *map = J({"number": [{"span": [0, 4], "surface": "nine", "value": 9},
-                                    {"span": [5, 9], "surface": "five", "value": 5}]});
-    Turn *turn = say_with(t, with_typed_slots(t, "nine five $word $word2", map),
-                          J({"session": {"pipeline": ["$engine-high", "$engine-medium", "$engine-low"]}}));
+    Turn *turn = say_with(t, J({"utterances": ["nine five $word $word2"], "lang": "en-US", "typed_slots": {
+        "number": [{"span": [0, 4], "surface": "nine", "value": 9},
+                   {"span": [5, 9], "surface": "five", "value": 5}]}}),
+                          nested(t, "session", all_tiers(t)));
     expect_value(t, "the slot has the number at its place, not the first",
                  dispatched_slots(t, given(t, "the intent is dispatched", turn, "$skill:go")),
                  J({"count": "five"}));
@@ -81,17 +76,14 @@ SUITE("INTENT-1/6.2/engine-verifies", .needs = CORE, CASES(template_matchers))
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         register_template(t, text(t, "$skill:%s", forms[i].name),
-                          text(t, "{\"samples\": [\"%s\"]}", forms[i].template));
+                          fill(t, J({"samples": [$1]}), expand(t, forms[i].template)));
     let_matcher_catch_up(t);
     given_value(t, "a well-formed template binds its slot",
                 slots_from(t, "$skill2:go", J(["$word {good} $word2"]), "$word figs $word2"),
                 J({"good": "figs"}));
-    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        bool bound =
-            engine_reports(t, forms[i].utterance, text(t, "$skill:%s", forms[i].name), J({"bad": "@any"}));
-        expect_that(t, text(t, "no slot is bound by a template with this fault: %s", forms[i].name), !bound,
-                    "bound");
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        expect_no_report(t, text(t, "no slot is bound by a template with this fault: %s", forms[i].name),
+                         forms[i].utterance, text(t, "$skill:%s", forms[i].name), J({"bad": "@any"}));
 }
 
 SUITE("INTENT-1/6.2/typed-slot-keeps-its-words", .needs = CORE, CASES(template_matchers))

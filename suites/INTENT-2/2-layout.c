@@ -34,41 +34,38 @@ SUITE("INTENT-2/2/roles-keep-names-apart", CASES(loaders))
 
 SUITE("INTENT-2/2/duplicate-is-malformed", CASES(loaders))
 {
-    locale_of(t, "{}");
+    locale_of(t, NULL);
     Locale *locale = try_locale(
         t, J({"a/go.intent": "one", "b/go.intent": "two", "a/say.dialog": "One.", "say.dialog": "Two."}));
     /* Which of the two a loader takes depends on the file system. */
-    expect_that(t, "neither intent is loaded", !locale || json_is_null(loaded(t, locale, "go.intent")),
-                "one is");
-    expect_that(t, "neither dialog is spoken", !locale || json_is_null(loaded(t, locale, "say.dialog")),
-                "one is");
+    expect_nothing(t, "neither intent is loaded", locale ? loaded(t, locale, "go.intent") : json_null(),
+                   "one is");
+    expect_nothing(t, "neither dialog is spoken", locale ? loaded(t, locale, "say.dialog") : json_null(),
+                   "one is");
 }
 
 SUITE("INTENT-2/2/base-names", CASES(linter))
 {
-    given_value(t, "good names draw no finding",
-                lint_findings(t, locale_folder(locale_of(t, J({"go_2.intent": "go", "2nd.voc": "second"})))),
-                "[]");
+    Locale *good = locale_of(t, J({"go_2.intent": "go", "2nd.voc": "second"}));
+    given_value(t, "good names draw no finding", lint_findings(t, good->folder), "[]");
     const char *names[] = {"Go.intent", "go home.intent", "go-home.dialog", "go.home.voc",
                            "é.voc",     "2nd.entity",     "Go.blacklist",   "Go.prompt"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         let(t, "name", names[i]);
         expect_value(t, text(t, "%s is an error", names[i]),
-                     lint_findings(t, locale_folder(locale_of(t, J({"$name": "go"})))),
+                     lint_findings(t, locale_of(t, J({"$name": "go"}))->folder),
                      J({"@has": {"severity": "error", "path": {"@contains": "$name"}}}));
     }
 }
 
 SUITE("INTENT-2/2/language-folder-in-any-case", CASES(loaders))
 {
-    locale_of(t, "{}");
     /* A near language stands by, so that a fallback does not pass for a match. */
-    Locale *locale = try_locale(t, J({"skill/EN-us/go.intent": "right", "skill/EN-us/say.dialog": "Right.",
-                                      "skill/en-GB/go.intent": "wrong", "skill/en-GB/say.dialog": "Wrong.",
-                                      "skill/EN-us/way.voc": "right", "skill/EN-us/way.entity": "right",
-                                      "skill/en-GB/way.voc": "wrong", "skill/en-GB/way.entity": "wrong",
-                                      "skill/de-DE/go.intent": "falsch"}));
-    given_that(t, "the skill loads", locale, "refused");
+    Locale *locale = locale_beside_a_control(t, J({
+        "skill/EN-us/go.intent": "right", "skill/EN-us/say.dialog": "Right.",
+        "skill/en-GB/go.intent": "wrong", "skill/en-GB/say.dialog": "Wrong.",
+        "skill/EN-us/way.voc": "right", "skill/EN-us/way.entity": "right",
+        "skill/en-GB/way.voc": "wrong", "skill/en-GB/way.entity": "wrong", "skill/de-DE/go.intent": "falsch"}));
     expect_files_load_as(t, locale, J({"go.intent": ["right"], "say.dialog": ["Right."],
                                        "way.voc": ["right"], "way.entity": ["right"]}));
 }
@@ -89,23 +86,23 @@ SUITE("INTENT-2/2.1/user-file-replaces-the-skills", CASES(loaders))
 SUITE("INTENT-2/2.1/skill-file-replaces-the-cores", CASES(loaders))
 {
     /* ovos-workshop ships cancel.voc; the library is told where the core's files are. */
-    Locale *bare = locale_of(t, "{}"), *own = locale_of(t, J({"cancel.voc": "aye"}));
+    Locale *bare = locale_of(t, NULL), *own = locale_of(t, J({"cancel.voc": "aye"}));
     if (!loader_is_library(t)) {
         expect_value(t, "the core's file serves a skill that has none", loaded(t, bare, "cancel.voc"),
                      J({"@has": "cancel"}));
         expect_value(t, "the skill's own replaces it", loaded(t, own, "cancel.voc"), J(["aye"]));
         return;
     }
-    let(t, "core", locale_folder(locale_of(t, J({"cancel.voc": "cancel"}))));
-    const char *load = PY(layered.load_vocabulary("cancel", "en-US"));
-    const char *layer = PY(from ovos_spec_tools import LocaleResources; LocaleResources($top, $core));
-    let(t, "top", locale_folder(bare));
-    run_python(t, host(t), /* TODO: assign to "layered" */ layer);
-    expect_match(t, "the core's file serves a skill that has none", try_python(t, host(t), load),
+    Locale *core = locale_of(t, J({"cancel.voc": "cancel"}));
+    run_python(t, host(t),
+               fill(t, PY(from ovos_spec_tools import LocaleResources;
+                          bare = LocaleResources($1, $3); own = LocaleResources($2, $3)), bare->folder,
+                    own->folder, core->folder));
+    expect_match(t, "the core's file serves a skill that has none",
+                 try_python(t, host(t), PY(bare.load_vocabulary("cancel", "en-US"))),
                  J({"data": {"value": ["cancel"]}}));
-    let(t, "top", locale_folder(own));
-    run_python(t, host(t), /* TODO: assign to "layered" */ layer);
-    expect_match(t, "the skill's own replaces it", try_python(t, host(t), load),
+    expect_match(t, "the skill's own replaces it",
+                 try_python(t, host(t), PY(own.load_vocabulary("cancel", "en-US"))),
                  J({"data": {"value": ["aye"]}}));
 }
 
@@ -121,7 +118,7 @@ SUITE("INTENT-2/2.3/parity-report", CASES(linter))
 {
     Locale *locale = locale_of(t, J({"skill/de-DE/control.intent": "gut", "lonely.dialog": "Hi.",
                                      "buy.intent": "buy {thing}", "skill/de-DE/buy.intent": "kauf {ding}"}));
-    const json_t *findings = lint_findings(t, locale_folder(locale));
+    const json_t *findings = lint_findings(t, locale->folder);
     if (!matches(t, findings, J({"@has": {"message": {"@regex": "(?i)lonely|parity"}}})))
         absent(t, "the linter of ovos-spec-tools does not report parity");
     expect_value(t, "the missing file is named", findings,

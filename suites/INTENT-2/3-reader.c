@@ -16,8 +16,8 @@ static void expect_every_role_reads(Case *t, const char *content, const char *li
 
 SUITE("INTENT-2/3/byte-order-mark-dropped", CASES(loaders))
 {
-    expect_every_role_reads(t, "\"\\ufeffcafé\\n\"", J(["café"]));
-    Locale *locale = locale_of(t, "{\"go.intent\": \"go {way}\", \"go.required\": \"\\ufeffway\"}");
+    expect_every_role_reads(t, J("\ufeffcafé\n"), J(["café"]));
+    Locale *locale = locale_of(t, J({"go.intent": "go {way}", "go.required": "\ufeffway"}));
     expect_value(t, "in a .required file", loaded(t, locale, "go.required"), J(["way"]));
 }
 
@@ -41,7 +41,7 @@ SUITE("INTENT-2/5/empty-file-is-malformed", CASES(loaders))
     if (!loader_is_library(t))
         return;
     /* Nothing loaded could also be an empty list; the library can tell the caller. */
-    let(t, "folder", locale_folder(locale_of(t, J({"empty.voc": "# nothing\n"}))));
+    let(t, "folder", locale_of(t, J({"empty.voc": "# nothing\n"}))->folder);
     run_python(t, host(t),
                PY(from ovos_spec_tools import LocaleResources; loader = LocaleResources($folder)));
     expect_match(t, "loading one raises",

@@ -15,11 +15,11 @@ SUITE("INTENT-2/4.2/dialog-rendering", CASES(loaders))
                  rendered(t, locale, "heat", J({"degrees": "21", "sky": "Clear"})),
                  J({"@either": ["It's 21°C; Clear!", "Now, 21°C; Clear!"]}));
     /* Both variants come up, unless the line was expanded once and for all. */
-    const json_t *first = rendered(t, locale, "heat", J({"degrees": "1", "sky": "x"}));
-    bool varies = false;
-    for (int i = 0; i < 30 && !varies; i++)
-        varies = !json_same(first, rendered(t, locale, "heat", J({"degrees": "1", "sky": "x"})));
-    expect_that(t, "a variant is picked at each rendering", varies, "always the same");
+    json_t *variants = parse(t, NULL);
+    for (int i = 0; i <= 30 && json_object_size(variants) < 2; i++)
+        json_object_set(variants, dump(t, rendered(t, locale, "heat", J({"degrees": "1", "sky": "x"}))),
+                        json_true());
+    expect_value(t, "a variant is picked at each rendering", json_object_size(variants), "2");
     expect_value(t, "a later rendering has its own values",
                  rendered(t, locale, "heat", J({"degrees": "5", "sky": "y"})),
                  J({"@either": ["It's 5°C; y!", "Now, 5°C; y!"]}));
@@ -41,25 +41,24 @@ SUITE("INTENT-2/4.2/phrases-share-their-slots", CASES(loaders))
     const char *values = J({"a": "Ana", "b": "Bo"});
     expect_value(t, "their order does not count", rendered(t, locale, "same", values),
                  J({"@either": ["Ana and Bo.", "Bo, Ana."]}));
-    expect_that(t, "a file that mixes them is not spoken", json_is_null(rendered(t, locale, "mixed", values)),
-                "spoken");
+    expect_nothing(t, "a file that mixes them is not spoken", rendered(t, locale, "mixed", values), "spoken");
 }
 
 static void expect_slot_free_roles(Case *t, const char *what, const char *content, const char *samples)
 {
-    let(t, "content", content);
     const char *roles[] = {"entity", "voc", "blacklist"};
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
-        let(t, "file", text(t, "set.%s", roles[i]));
-        Locale *locale = try_locale(t, J({"$file": "$content", "set.intent": "host", "part.voc": "noon"}));
+        const char *file = text(t, "set.%s", roles[i]);
+        Locale *locale =
+            try_locale(t, fill(t, J({"$1": $2, "set.intent": "host", "part.voc": "noon"}), file, content));
         expect_value(t, text(t, "%s, in a .%s file", what, roles[i]),
-                     locale ? loaded(t, locale, expand(t, "$file")) : json_null(), samples);
+                     locale ? loaded(t, locale, file) : json_null(), samples);
     }
 }
 
 SUITE("INTENT-2/4.3/slot-free-roles-load-alike", CASES(loaders))
 {
-    locale_of(t, "{}"); /* the control, in a skill of its own, since a loader may refuse a skill whole */
+    locale_of(t, NULL); /* the control, in a skill of its own, since a loader may refuse a skill whole */
     expect_slot_free_roles(t, "groups", "(tues|fri)day\n[next] week",
                            J(["friday", "next week", "tuesday", "week"]));
     expect_slot_free_roles(t, "a reference", "at <part>", J(["at noon"]));
@@ -71,7 +70,7 @@ SUITE("INTENT-2/4.3/missing-entity-is-no-error", CASES(loaders))
     Locale *locale = locale_of(t, J({"buy.intent": "buy {thing} now"}));
     expect_value(t, "the intent loads", loaded(t, locale, "buy.intent"), J(["buy {thing} now"]));
     if (loader_is_library(t))
-        expect_value(t, "the linter sees no error", lint_findings(t, locale_folder(locale)),
+        expect_value(t, "the linter sees no error", lint_findings(t, locale->folder),
                      J({"@each": {"severity": {"@not": "error"}}}));
 }
 
@@ -82,15 +81,13 @@ SUITE("INTENT-2/4.3/blacklist-pairing", CASES(skill_only))
     Locale *locale = locale_of(
         t, J({"ask.intent": "how tall is {person}", "person.blacklist": "he",
               "play.intent": "start it", "play.blacklist": "trailer", "watch.intent": "see the {play} now"}));
-    const Frame *play = registration_of(t, locale, "play");
-    const char *own = blacklist_field(play);
-    expect_match(t, "one named after an intent suppresses it", play,
-                 text(t, "{\"data\": {\"%s\": [\"trailer\"]}}", own));
-    expect_match(
-        t, "one named after a slot excludes its values", registration_of(t, locale, "ask"),
-        text(t, "{\"data\": {\"%s\": \"@empty\", \"slot_blacklist\": {\"person\": [\"he\"]}}}", own));
+    let(t, "blacklist", locale->legacy ? "blacklisted_words" : "blacklist");
+    expect_match(t, "one named after an intent suppresses it", registration_of(t, locale, "play"),
+                 J({"data": {"$blacklist": ["trailer"]}}));
+    expect_match(t, "one named after a slot excludes its values", registration_of(t, locale, "ask"),
+                 J({"data": {"$blacklist": "@empty", "slot_blacklist": {"person": ["he"]}}}));
     expect_match(t, "an intent's is not also a slot's", registration_of(t, locale, "watch"),
-                 text(t, "{\"data\": {\"%s\": \"@empty\", \"slot_blacklist\": \"@empty\"}}", own));
+                 J({"data": {"$blacklist": "@empty", "slot_blacklist": "@empty"}}));
 }
 
 SUITE("INTENT-2/4.5/required-names-loaded", CASES(loaders))
@@ -103,12 +100,11 @@ SUITE("INTENT-2/4.5/required-names-loaded", CASES(loaders))
 /* The library loads one file at a time, so there it is the linter that holds the pair together. */
 static void expect_definition_refused(Case *t, const char *label, const char *required)
 {
-    let(t, "required", required);
-    Locale *locale = locale_of(t, J({"go.intent": "go {a} to {b}", "go.required": "$required"}));
-    bool refused = loader_is_library(t) ? matches(t, lint_findings(t, locale_folder(locale)),
-                                                  J({"@has": {"severity": "error"}}))
-                                        : registration_of(t, locale, "go")->missing;
-    expect_that(t, label, refused, "accepted");
+    Locale *locale = locale_of(t, fill(t, J({"go.intent": "go {a} to {b}", "go.required": $1}), required));
+    bool refused = loader_is_library(t)
+                       ? matches(t, lint_findings(t, locale->folder), J({"@has": {"severity": "error"}}))
+                       : registration_of(t, locale, "go")->missing;
+    expect_text(t, label, refused ? "refused" : "accepted", "refused");
 }
 
 SUITE("INTENT-2/4.5/required-line-is-a-bare-name", CASES(loaders))

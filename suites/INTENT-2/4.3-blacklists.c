@@ -1,5 +1,4 @@
 #include "support/matchers.h"
-#include "support/own_bus.h"
 
 SUITE("INTENT-2/4.3/blacklist-suppresses", .needs = CORE, CASES(template_matchers))
 {
@@ -30,27 +29,21 @@ SUITE("INTENT-2/4.3/excluded-value-not-bound", .needs = CORE, CASES(template_mat
                  J({"person": "@absent", "place": "faro"}));
 }
 
-static const json_t *tagged_slots(Case *t, const char *utterance)
-{
-    let(t, "utterance", utterance);
-    return json_at(
-        run_python(
-            t, host(t),
-            PY(from ovos_plugin_manager.templates.pipeline import IntentHandlerMatch; tagger.transform(IntentHandlerMatch("$skill:go", {}, $skill, $utterance)))),
-        "match_data");
-}
-
 /* The entity tagger is the one transformer of the stack that writes slots. It hears what a skill sends. */
 SUITE("INTENT-2/4.3/transformer-applies-the-exclusion", .needs = SKILLS, .packages = "ahocorasick-ner")
 {
-    run_python(
-        t, host(t),
-        PY(from ahocorasick_ner.opm import AhocorasickNERTransformer; tagger = AhocorasickNERTransformer()));
-    bind_to_own_bus(t, "tagger", J(["padatious:register_entity", {
-        "skill_id": "$skill", "name": "person", "lang": "en-US", "samples": ["helena", "somebody"],
-        "blacklist": ["somebody"]}]));
-    given_value(t, "it writes a value into the slot", tagged_slots(t, "how tall is helena"),
-                J({"person": "helena"}));
-    expect_value(t, "but not an excluded one", tagged_slots(t, "how tall is somebody"),
+    run_python(t, host(t), PY(
+        from ahocorasick_ner.opm import AhocorasickNERTransformer;
+        from ovos_bus_client.message import Message;
+        from ovos_plugin_manager.templates.pipeline import IntentHandlerMatch;
+        from ovos_utils.fakebus import FakeBus;
+        tagger = AhocorasickNERTransformer(); own_bus = FakeBus(); tagger.bind(own_bus);
+        own_bus.emit(Message("padatious:register_entity", {
+            "skill_id": $skill, "name": "person", "lang": "en-US", "samples": ["helena", "somebody"],
+            "blacklist": ["somebody"]}))));
+    const char *slots = PY(tagger.transform(IntentHandlerMatch("$skill:go", {}, $skill, $1)).match_data);
+    given_value(t, "it writes a value into the slot",
+                run_python(t, host(t), fill(t, slots, "how tall is helena")), J({"person": "helena"}));
+    expect_value(t, "but not an excluded one", run_python(t, host(t), fill(t, slots, "how tall is somebody")),
                  J({"person": "@absent"}));
 }

@@ -5,21 +5,19 @@ static const CaseInfo library[] = {CASE("spec-tools", .needs = SKILLS, .packages
 
 static const Frame *prompt_from(Case *t, const char *content)
 {
-    let(t, "content", content);
-    let(t, "folder", locale_folder(locale_of(t, J({"ask.prompt": "$content"}))));
+    let(t, "folder", locale_of(t, fill(t, J({"ask.prompt": $1}), content))->folder);
     run_python(t, host(t),
-               PY(from ovos_spec_tools import LocaleResources; loader = LocaleResources($folder)));
-    run_python(t, host(t), PY(load = loader.load_prompt));
-    return try_python(t, host(t), PY(prompt = load("ask", "en-US")));
+               PY(from ovos_spec_tools import LocaleResources; read = LocaleResources($folder).load_prompt));
+    return try_python(t, host(t), PY(prompt = read("ask", "en-US"); prompt));
 }
 
 static void expect_prompt(Case *t, const char *label, const char *content, const char *wanted)
 {
     given_match(t, "the prompt loads", prompt_from(t, content), J({"data": {"value": "@text"}}));
-    let(t, "wanted", wanted ?: content);
-    const char *render =
-        PY(from ovos_spec_tools import render_prompt; render_prompt(prompt, {"name": "Ana", "n_2": "{{name}}", "path": "\\1\\n", "2nd": "x", "Name": "x"}));
-    expect_value(t, label, run_python(t, host(t), render), J({"@exact": "$wanted"}));
+    const json_t *rendering = run_python(t, host(t), PY(
+        from ovos_spec_tools import render_prompt;
+        render_prompt(prompt, {"name": "Ana", "n_2": "{{name}}", "path": "\\1\\n", "2nd": "x", "Name": "x"})));
+    expect_value(t, label, rendering, fill(t, J({"@exact": $1}), wanted ?: content));
 }
 
 SUITE("INTENT-2/4.4/prompt-is-verbatim", CASES(library))

@@ -7,7 +7,7 @@ SUITE("INTENT-3/2/one-method-per-registration", .needs = CORE | SKILLS)
     skill_file(t, "$skill", "locale/en-US/light.voc", "$word\n");
     skill_file(t, "$skill", "locale/en-US/go.intent", "$word2 $word3\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_keyword_intent(t, "$skill", "go", "go", J([["require", "light"]]));
+    skill_keywords(t, "$skill", "go", PY(IntentBuilder("go").require("light")));
     skill_intent(t, "$skill", "go");
     expect_match(t, "it holds no templates",
                  expect_one(t, "one keyword registration", sent, REGISTER_KEYWORD),
@@ -25,9 +25,9 @@ SUITE("INTENT-3/3/skill-names-each-intent", .needs = CORE | SKILLS)
     skill_file(t, "$skill", "locale/en-US/a.voc", "$word\n");
     skill_file(t, "$skill", "locale/en-US/b.voc", "$word2\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_keyword_intent(t, "$skill", "", "handle", J([["require", "a"]]));
-    skill_keyword_intent(t, "$skill", "", "handle", J([["require", "b"]]));
-    const char *topic = keyword_topic(t, sent);
+    skill_keywords(t, "$skill", "handle", PY(IntentBuilder("").require("a")));
+    skill_keywords(t, "$skill", "handle", PY(IntentBuilder("").require("b")));
+    const char *topic = registration_topic(t, sent, REGISTER_KEYWORD);
     const Frame *first = given(t, "the first is registered", sent, topic);
     const Frame *second = given(t, "the second is registered", after(t, sent, first), topic);
     bool legacy = !g_str_equal(topic, REGISTER_KEYWORD); /* whose one name is qualified by the skill */
@@ -37,8 +37,8 @@ SUITE("INTENT-3/3/skill-names-each-intent", .needs = CORE | SKILLS)
             ? J({"data": {"name": {"@all": [{"@contains": "$skill:"}, {"@regex": "^[^:]+:[^:]+\\z"}]}}})
             : J({"data": {"skill_id": "$skill", "intent_name": {"@regex": "^[^:]+\\z"}, "lang": "@text"}}));
     const char *name = legacy ? "name" : "intent_name";
-    expect_that(t, "the names differ", !json_same(json_at(first->data, name), json_at(second->data, name)),
-                "one name");
+    expect_match(t, "the names differ", second,
+                 fill(t, J({"data": {"$1": {"@not": $2}}}), name, json_at(first->data, name)));
 }
 
 SUITE("INTENT-3/3/names-are-per-skill", .needs = CORE, CASES(all_matchers))
@@ -49,9 +49,9 @@ SUITE("INTENT-3/3/names-are-per-skill", .needs = CORE, CASES(all_matchers))
     expect_dispatch(t, "the first skill's words reach it", "$word $word2", "$skill:play", NULL);
     expect_dispatch(t, "the second skill's words reach it", "$word3 $word4", "$skill2:play", NULL);
     expect_no_dispatch(t, "the second is no stand-in for the first", "$word $word2", "$skill2:play",
-                       J({"pipeline": ["$engine-high"], "blacklisted_skills": ["$skill"]}));
+                       merged(t, top_tier(t), J({"blacklisted_skills": ["$skill"]})));
     expect_no_dispatch(t, "nor the first for the second", "$word3 $word4", "$skill:play",
-                       J({"pipeline": ["$engine-high"], "blacklisted_skills": ["$skill2"]}));
+                       merged(t, top_tier(t), J({"blacklisted_skills": ["$skill2"]})));
 }
 
 SUITE("INTENT-3/3/defined-per-language", .profile = &with_german, CASES(all_matchers))
@@ -64,9 +64,9 @@ SUITE("INTENT-3/3/defined-per-language", .profile = &with_german, CASES(all_matc
     register_phrase(t, "$skill:go", "$word3 $word4", merged(t, GERMAN, suppression));
     given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
     let_matcher_catch_up(t);
-    expect_dispatch(t, "the first language's words match in it", "$word $word2", "$skill:go", TOP_TIER);
+    expect_dispatch(t, "the first language's words match in it", "$word $word2", "$skill:go", top_tier(t));
     expect_dispatch(t, "the second language's words match in it", "$word3 $word4", "$skill:go", GERMAN);
-    expect_no_dispatch(t, "they do not match in the first", "$word3 $word4", "$skill:go", TOP_TIER);
+    expect_no_dispatch(t, "they do not match in the first", "$word3 $word4", "$skill:go", top_tier(t));
     expect_no_dispatch(t, "nor the first's in the second", "$word $word2", "$skill:go",
-                       merged(t, TOP_TIER, GERMAN));
+                       merged(t, top_tier(t), GERMAN));
 }

@@ -85,35 +85,31 @@ SUITE("INTENT-3/4.2/excluded", .needs = CORE, CASES(keyword_matchers))
     expect_no_dispatch(t, "one that overlaps a required word", "$word_a $word_b $word_z", "$skill:go", NULL);
 }
 
-static const char *registration_of(Case *t, const char *topic, const char *name)
-{
-    return g_str_equal(topic, REGISTER_KEYWORD)
-               ? text(t, "%s {\"data\": {\"intent_name\": \"%s\"}}", topic, name)
-               : text(t, "%s {\"data\": {\"name\": \"$skill:%s\"}}", topic, name);
-}
-
 /* Offers a real skill a malformed intent, and then a valid one as the control. */
-static void expect_withheld(Case *t, const char *steps)
+static void expect_withheld(Case *t, const char *builder)
 {
     Scope *sent = watch(t);
     skill_file(t, "$skill", "locale/en-US/a.voc", "$word\n");
     skill_file(t, "$skill", "locale/en-US/b.voc", "$word2\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_keyword_intent(t, "$skill", "malformed", "malformed", steps);
-    skill_keyword_intent(t, "$skill", "valid", "valid", J([["require", "a"]]));
-    const char *topic = keyword_topic(t, sent);
-    given(t, "a valid intent is registered", sent, registration_of(t, topic, "valid"));
-    expect_none(t, "the malformed one is not", sent, registration_of(t, topic, "malformed"));
+    skill_keywords(t, "$skill", "malformed", builder);
+    skill_keywords(t, "$skill", "valid", PY(IntentBuilder("valid").require("a")));
+    const char *topic = registration_topic(t, sent, REGISTER_KEYWORD);
+    const char *named = g_str_equal(topic, REGISTER_KEYWORD)
+                            ? REGISTER_KEYWORD J({"data": {"intent_name": $1}})
+                            : LEGACY_KEYWORD J({"data": {"name": "$skill:$1"}});
+    given(t, "a valid intent is registered", sent, fill(t, named, "valid"));
+    expect_none(t, "the malformed one is not", sent, fill(t, named, "malformed"));
 }
 
 SUITE("INTENT-3/4.2/something-is-required", .needs = CORE | SKILLS)
 {
-    expect_withheld(t, J([["optionally", "a"], ["exclude", "b"]]));
+    expect_withheld(t, PY(IntentBuilder("malformed").optionally("a").exclude("b")));
 }
 
 SUITE("INTENT-3/4.2/one-role-per-vocabulary", .needs = CORE | SKILLS)
 {
-    expect_withheld(t, J([["require", "a"], ["exclude", "a"]]));
+    expect_withheld(t, PY(IntentBuilder("malformed").require("a").exclude("a")));
 }
 
 static const json_t *values_of(Case *t, const json_t *slots)
@@ -137,11 +133,8 @@ SUITE("INTENT-3/4.3/captured-values", .needs = CORE, CASES(keyword_matchers))
     expect_value(t, "what occurred is under its name", slots,
                  J({"a": "$word_a $word_a2", "c": "$word_c", "o": "$word_o"}));
     expect_value(t, "what did not has no key", slots, J({"b": "@absent", "p": "@absent", "x": "@absent"}));
-    expect_that(
-        t, "each phrase is captured",
-        matches(t, values_of(t, slots),
-                J({"@all": [{"@has": "$word_a $word_a2"}, {"@has": "$word_c"}, {"@has": "$word_o"}]})),
-        "one is missing");
+    expect_value(t, "each phrase is captured", values_of(t, slots),
+                 J({"@all": [{"@has": "$word_a $word_a2"}, {"@has": "$word_c"}, {"@has": "$word_o"}]}));
 }
 
 SUITE("INTENT-3/4.4/no-entity-hints", .needs = CORE, CASES(keyword_matchers))

@@ -1,4 +1,3 @@
-#include "support/required_slots.h"
 #include "support/value_sets.h"
 
 SUITE("INTENT-3/5.1/templates-are-expanded", .needs = CORE, CASES(template_matchers))
@@ -24,17 +23,31 @@ SUITE("INTENT-3/5.1/slots-of-the-best-template", .needs = CORE, CASES(template_m
 
 SUITE("INTENT-3/5.2/hints-are-not-closed", .needs = CORE, CASES(template_matchers))
 {
-    expect_value_set_open(t, "$word_a $word_b $slot", "an unlisted value matches", "it fills the slot");
+    expect_value_set_open(t, SLOT_LAST, "an unlisted value matches", "it fills the slot");
 }
 
 SUITE("INTENT-3/5.3/required-slots-bound", .needs = CORE, CASES(template_matchers))
 {
-    expect_required_slots_enforced(t);
+    register_template(t, "$skill:go", J({"samples": ["$word {what} $word2 {where}", "$word3 {what}"],
+                                         "required_slots": ["what", "where"]}));
+    given_matchable(t, "$word $word4 $word2 $word5", "$skill:go", NULL);
+    expect_value(t, "a match has every required slot",
+                 given_slots(t, "$word $word4 $word2 $word5", "$skill:go"),
+                 J({"what": "$word4", "where": "$word5"}));
+    expect_no_report(t, "the engine reports no match that lacks one", "$word3 $word4", "$skill:go",
+                     J({"where": {"@not": "@text"}}));
+    expect_no_dispatch(t, "nothing that lacks one is dispatched", "$word3 $word4", "$skill:go", top_tier(t));
 }
 
 SUITE("INTENT-3/5.3/undeclared-required-slot", .needs = CORE, CASES(template_matchers))
 {
-    expect_undeclared_required_slot_refused(t);
+    register_template(t, "$skill:go", J({"samples": ["$word {what}"], "required_slots": ["nowhere"]}));
+    register_template(t, "$skill2:go",
+                      J({"samples": ["$word2 $word3", "$word4 ( {what}"], "required_slots": ["what"]}));
+    let_matcher_catch_up(t);
+    expect_no_report(t, "declared nowhere: not indexed", "$word $word5", "$skill:go", NULL);
+    expect_no_report(t, "declared by a bad template: not indexed", "$word2 $word3", "$skill2:go", NULL);
+    expect_no_dispatch(t, "it is never dispatched", "$word $word5", "$skill:go", NULL);
 }
 
 SUITE("INTENT-3/5.5/blacklist-suppresses", .needs = CORE, CASES(template_matchers))

@@ -7,8 +7,8 @@ SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
     skill_file(t, "$skill", "locale/en-US/a.voc", "$word\n");
     skill_file(t, "$skill", "locale/en-US/play.intent", "$word2 $word3\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    skill_keyword_intent(t, "$skill", "go", "go", J([["require", "a"]]));
-    expect(t, "the definition is sent", sent, REGISTER_KEYWORD "|register_intent");
+    skill_keywords(t, "$skill", "go", PY(IntentBuilder("go").require("a")));
+    expect(t, "the definition is sent", sent, REGISTER_KEYWORD "|" LEGACY_KEYWORD);
     Turn *turn;
     reserve_calls(t, "$skill.go");
     dispatch_to(t, &turn, "$skill:go", NULL);
@@ -16,7 +16,7 @@ SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
     await_frame(t, turn, END_MARKER);
 
     skill_intent(t, "$skill", "play");
-    expect(t, "a template definition is sent", sent, REGISTER_TEMPLATE "|padatious:register_intent");
+    expect(t, "a template definition is sent", sent, REGISTER_TEMPLATE "|" LEGACY_TEMPLATE);
     reserve_calls(t, "$skill.play");
     dispatch_to(t, &turn, "$skill:play", NULL);
     dismiss(t, expect_call(t, "its handler is bound", "$skill.play"));
@@ -26,11 +26,9 @@ SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
     destroy_skill(t, "$skill");
     expect(t, "unloading withdraws the definition", later, DEREGISTER_SKILL "|detach_skill");
     dispatch_to(t, &turn, "$skill:go", NULL);
-    let_stack_react(t);
     expect_none(t, "and releases the handler", later, "call $skill.go");
     finish_turn(t, turn);
     dispatch_to(t, &turn, "$skill:play", NULL);
-    let_stack_react(t);
     expect_none(t, "and the template intent's", later, "call $skill.play");
     finish_turn(t, turn);
 }
@@ -42,15 +40,14 @@ SUITE("INTENT-3/6.1/replaces-definition", .profile = &with_german, CASES(all_mat
     register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
     given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
     register_phrase(t, "$skill:go", "$word $word2", NULL);
-    given_matchable(t, "$word $word2", "$skill:go", TOP_TIER);
+    given_matchable(t, "$word $word2", "$skill:go", top_tier(t));
     register_phrase(t, "$skill:go", "$word5 $word6", NULL);
-    let_stack_react(t);
     announce(t, other_method, "$skill:go", phrase_fields(t, other_method, "$skill:go", "$word7 $word8"),
              NULL);
     let_matcher_catch_up(t);
     expect_dispatch(t, "the new words match, whatever the other method says", "$word5 $word6", "$skill:go",
                     NULL);
-    expect_no_dispatch(t, "the old words do not", "$word $word2", "$skill:go", TOP_TIER);
+    expect_no_dispatch(t, "the old words do not", "$word $word2", "$skill:go", top_tier(t));
     expect_dispatch(t, "the other language is untouched", "$word3 $word4", "$skill:go", GERMAN);
 }
 
@@ -64,8 +61,7 @@ SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
     given(t, "the first handler runs", turn, "call $skill.go");
     await_frame(t, turn, END_MARKER);
 
-    run_python(t, host(t),
-               skill_method(t, "$skill", "register_intent_file", PY(["go", handler("$skill.anew")]), NULL));
+    run_python(t, host(t), PY(kept[$skill].register_intent_file("go", handler("$skill.anew"))));
     dispatch_to(t, &turn, "$skill:go", NULL);
     expect_one(t, "the new handler runs", turn, "call $skill.anew");
     expect_none(t, "the old one does not", turn, "call $skill.go");

@@ -17,7 +17,8 @@ SUITE("INTENT-3/7/match-result", .needs = CORE, CASES(all_matchers))
         return;
     const json_t *slots = given_slots(t, "$word 42", "$skill:go");
     expect_value(t, "the value is text, under its name", slots, J({"amount": "$amount"}));
-    expect_that(t, "the map holds slots alone", json_object_size(slots) == 1, "other keys");
+    expect_text(t, "the map holds slots alone", json_object_size(slots) == 1 ? "one key" : "other keys",
+                "one key");
 }
 
 SUITE("INTENT-3/7/routed-to-one-handler", .needs = CORE | SKILLS)
@@ -26,14 +27,13 @@ SUITE("INTENT-3/7/routed-to-one-handler", .needs = CORE | SKILLS)
     skill_file(t, "$skill2", "locale/en-US/what.voc", "$word4\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     make_skill(t, "$skill2", PLAIN_SKILL, NULL);
-    skill_keyword_intent(t, "$skill", "play", "play", J([["require", "what"]]));
-    skill_keyword_intent(t, "$skill2", "play", "play", J([["require", "what"]]));
-    skill_keyword_intent(t, "$skill2", "play_on", "play_on", J([["require", "what"]]));
+    skill_keywords(t, "$skill", "play", PY(IntentBuilder("play").require("what")));
+    skill_keywords(t, "$skill2", "play", PY(IntentBuilder("play").require("what")));
+    skill_keywords(t, "$skill2", "play_on", PY(IntentBuilder("play_on").require("what")));
     Turn *turn = say(t, "$word4", J({"pipeline": ["first"]}));
     claim_with(t, given_call(t, "first.match"), "$skill2:play", J({"match_data": {"what": "$word4"}}));
     const Frame *call = expect_one(t, "its handler runs once", turn, "call $skill2.play");
     expect_none(t, "no other handler runs", turn, "call $skill.play|$skill2.play_on");
-    const json_t *payload = json_at(call->data, "message.data");
-    expect_value(t, "the handler gets the slots", json_at(payload, "slots") ?: payload,
-                 J({"what": "$word4"}));
+    expect_match(t, "the handler gets the slots", call, nested(t, "data.message.data", J({
+        "@either": [{"slots": {"what": "$word4"}}, {"slots": "@absent", "what": "$word4"}]})));
 }

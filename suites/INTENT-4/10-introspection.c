@@ -27,13 +27,13 @@ SUITE("INTENT-4/10/skill-registers-again", .needs = CORE | SKILLS, .alone = true
 SUITE("INTENT-4/10/again-in-the-same-session", .needs = CORE | SKILLS, .alone = true)
 {
     const Frame *first = launch_producer(t);
-    let(t, "scope", json_text_at(first->context, "session.session_id") ?: "default");
+    const char *scope = json_text_at(first->context, "session.session_id") ?: "default";
     Scope *later = watch(t);
     emit(t, READY, NULL, NULL);
     const char *again =
         json_text_at(given(t, "it registers again", later, first->type)->context, "session.session_id")
             ?: "default";
-    expect_that(t, "the session is the first one's", g_str_equal(again, expand(t, "$scope")), again);
+    expect_text(t, "the session is the first one's", again, scope);
     given(t, "the reload ends", later, "mycroft.skills.loaded");
 }
 
@@ -54,6 +54,17 @@ SUITE("INTENT-4/10.1/list-response", .needs = CORE, .smoke = true)
                      "session_id": "default"}}}}));
 }
 
+/* Other cases' entries are left out. */
+static const char *own_listing(Case *t, const char *filters)
+{
+    const json_t *entries = json_at(query_manifest(t, LIST, filters)->data, "intents");
+    json_t *own = parse(t, "[]");
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        if (matches(t, json_array_get(entries, i), J({"skill_id": {"@either": ["$skill", "$skill2"]}})))
+            json_array_append(own, json_array_get(entries, i));
+    return sorted_listing(t, listing_of(t, own));
+}
+
 SUITE("INTENT-4/10.1/list-filters", .needs = CORE)
 {
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", NULL);
@@ -64,17 +75,10 @@ SUITE("INTENT-4/10.1/list-filters", .needs = CORE)
     expect_filtered(t, "by language", J({"skill_id": "$skill", "lang": "de-DE"}),
                     "go de-de template $session");
     expect_filtered(t, "an unknown skill has none", J({"skill_id": "$skill3"}), "");
-    const json_t *all = json_at(query_manifest(t, LIST, "{}")->data, "intents");
-    expect_that(
-        t, "no filter: every skill",
-        matches(t, all, J({"@all": [{"@has": {"skill_id": "$skill"}}, {"@has": {"skill_id": "$skill2"}}]})),
-        "one is missing");
-    const json_t *german = json_at(query_manifest(t, LIST, J({"lang": "de-DE"}))->data, "intents");
-    expect_that(t, "by language alone",
-                matches(t, german,
-                        J({"@all": [{"@has": {"skill_id": "$skill"}}, {"@has": {"skill_id": "$skill2"}},
-                                    {"@not": {"@has": {"skill_id": "$skill", "session_id": "default"}}}]})),
-                "other entries");
+    expect_text(t, "no filter: every skill", own_listing(t, NULL),
+                "go de-de template $session, go en-us template default, other de-de template $session2");
+    expect_text(t, "by language alone", own_listing(t, J({"lang": "de-DE"})),
+                "go de-de template $session, other de-de template $session2");
 }
 
 SUITE("INTENT-4/10.1/list-effective-pool", .needs = CORE)
@@ -130,27 +134,26 @@ static const char *described(Case *t, const char *filters)
                    "definitions"));
 }
 
+#define IN_ORDER                                                                        \
+    "ask en-us template default, go de-de template default, go en-us keyword default, " \
+    "go en-us template default, ask de-de keyword a-$id"
+
 /* In an order that is not the recommended one. The named session sorts before "default". */
 static void register_assortment(Case *t)
 {
     register_any(t, REGISTER_TEMPLATE, "$skill2:ask", "en-US", NULL);
     register_any(t, REGISTER_KEYWORD, "$skill:ask", "de-DE", "a-$id");
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", NULL);
-    let_stack_react(t);
     register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
-    let_stack_react(t);
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "de-DE", NULL);
     register_any(t, REGISTER_TEMPLATE, "$skill:ask", "en-US", NULL);
-    let(t, "in_order",
-        expand(t, "ask en-us template default, go de-de template default, go en-us keyword default, "
-                  "go en-us template default, ask de-de keyword a-$id"));
-    given_entries(t, "$in_order");
+    given_entries(t, IN_ORDER);
 }
 
 SUITE("INTENT-4/10.2/describe-filters", .needs = CORE)
 {
     static const char *const queries[][3] = {
-        {"the skill alone", "{}", "$in_order"},
+        {"the skill alone", "{}", IN_ORDER},
         {"by name", J({"intent_name": "ask"}), "ask en-us template default, ask de-de keyword a-$id"},
         {"by language, in any case", J({"lang": "DE-de"}),
          "go de-de template default, ask de-de keyword a-$id"},
@@ -162,18 +165,17 @@ SUITE("INTENT-4/10.2/describe-filters", .needs = CORE)
          "ask de-de keyword a-$id"},
     };
     register_assortment(t);
-    for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
-        const char *seen = described(t, queries[i][1]);
-        expect_that(t, queries[i][0], same_listing(t, seen, queries[i][2]), *seen ? seen : "nothing");
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(queries); i++)
+        expect_text(t, queries[i][0], sorted_listing(t, described(t, queries[i][1])),
+                    sorted_listing(t, queries[i][2]));
 }
 
 SUITE("INTENT-4/10.2/describe-order", .needs = CORE)
 {
     register_assortment(t);
     const char *seen = described(t, NULL);
-    given_that(t, "all are described", same_listing(t, seen, "$in_order"), "not all");
-    expect_that(t, "session, name, language, method", g_str_equal(seen, expand(t, "$in_order")), seen);
+    given_text(t, "all are described", sorted_listing(t, seen), sorted_listing(t, IN_ORDER));
+    expect_text(t, "session, name, language, method", seen, IN_ORDER);
 }
 
 SUITE("INTENT-4/10.2/describe-errors", .needs = CORE)

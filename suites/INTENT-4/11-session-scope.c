@@ -102,13 +102,12 @@ SUITE("INTENT-4/11.3/matcher-keeps-default-pool", .alone = true, .profile = &wit
         {"$skill3:go", "$word5 $word6", NULL},
     };
     given_phrases(t, phrases);
-    /* One at a time: in padatious a removal that meets another, or a training pass, can be lost. */
+    /* In padatious a removal can be lost if it meets the end of a sentinel's training pass. */
     let_stack_react(t);
     announce(t, DEREGISTER_INTENT, "$skill:go", NULL, "$session_far");
     let_matcher_catch_up(t);
     let_stack_react(t);
     announce(t, DEREGISTER_SKILL, "$skill2", NULL, "$session_far");
-    let_stack_react(t);
     announce(t, DISABLE_INTENT, "$skill3:go", NULL, "$session_far");
     let_matcher_catch_up(t);
     expect_dispatch(t, "after a satellite deregisters the intent", "$word $word2", "$skill:go", NULL);
@@ -146,7 +145,6 @@ SUITE("INTENT-4/11.4/whole-pool-is-matched", .needs = CORE, CASES(all_matchers))
 SUITE("INTENT-4/11.5/dispatch-returns-to-source", .needs = CORE)
 {
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", "$session");
-    let_stack_react(t);
     Turn *turn =
         say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
                  J({"source": "$peer", "destination": "$peer2", "session": {"pipeline": ["first"]}}));

@@ -33,7 +33,7 @@ SUITE("INTENT-4/2/no-acknowledgement", .profile = &with_padatious)
     size_t others = 0;
     EACH_FRAME (frame, all_frames(t, answers, "*" J({"type": {"@not": "ovos.intent.list.response"}})))
         others += concerns_case(t, frame);
-    expect_that(t, "only the queries are answered", others == 0, text(t, "%zu", others));
+    expect_value(t, "only the queries are answered", others, "0");
 }
 
 SUITE("INTENT-4/2/manifest-does-not-validate", .needs = CORE)

@@ -11,7 +11,7 @@ SUITE("INTENT-4/3.1/skill-stamps-its-id", .needs = CORE | SKILLS, .alone = true)
     expect_each(t, "while loading", loading, "* from skills", OWN_ID);
 
     Scope *idle = watch(t);
-    run_python(t, host(t), skill_method(t, "$skill", "speak", J(["$word"]), NULL));
+    run_python(t, host(t), PY(kept[$skill].speak($word)));
     given(t, "the skill speaks", idle, in_any_dialect(t, SPEAK));
     close_scope(t, idle);
     expect_each(t, "outside a handler", idle, "* from skills", OWN_ID);
@@ -20,7 +20,7 @@ SUITE("INTENT-4/3.1/skill-stamps-its-id", .needs = CORE | SKILLS, .alone = true)
     reserve_calls(t, "$skill.$word_handler");
     dispatch_to(t, &turn, "$skill:dim", NULL);
     Call *handler = given_call(t, "$skill.$word_handler");
-    run_python(t, handler, skill_method(t, "$skill", "speak", J(["$word"]), NULL));
+    run_python(t, handler, PY(kept[$skill].speak($word)));
     dismiss(t, handler);
     await_frame(t, turn, END_MARKER);
     close_scope(t, turn);
@@ -39,7 +39,7 @@ SUITE("INTENT-4/3.1/attribution-by-context", .needs = CORE)
     forward_from(t, dispatch, "mycroft.skill.handler.error",
                  J({"skill_id": "$skill", "name": "$skill:go", "exception": "$word"}),
                  J({"skill_id": "$skill2"}));
-    let_stack_react(t);
+    let_stack_react(t); /* a derived message waits for nothing, and could overtake the error */
     forward_from(t, dispatch, "mycroft.skill.handler.complete", J({"skill_id": "$skill2"}), NULL);
     expect(t, "the context's skill is credited", turn, HANDLER_COMPLETE J({"data": {"skill_id": "$skill"}}));
     expect_none(t, "the payload's skill is not blamed", turn, HANDLER_ERROR);
@@ -49,9 +49,8 @@ SUITE("INTENT-4/3.1/loader-stamps-emissions", .needs = CORE | SKILLS)
 {
     launch_producer(t);
     Scope *sent = watch(t);
-    run_python(
-        t, host(t),
-        PY(from ovos_bus_client.message import Message; launcher.skill_loader.instance.bus.emit(Message("$id.news"))));
+    run_python(t, host(t), PY(from ovos_bus_client.message import Message;
+                              launcher.skill_loader.instance.bus.emit(Message("$id.news"))));
     expect_match(t, "a bare message gains the id", given(t, "the message is sent", sent, "$id.news"), OWN_ID);
 }
 
@@ -63,8 +62,6 @@ SUITE("INTENT-4/3.1/drift-is-logged", .needs = CORE)
     /* The second is a topic that core itself consumes. */
     forward_from(t, dispatch, SPEAK, J({"utterance": "$word"}), J({"skill_id": "$skill2"}));
     complete_handler(t, dispatch, J({"skill_id": "$skill2"}));
-    let_stack_finish(t);
-    expect_that(t, "a warning tells of it",
-                count_frames(t, log, "log core" J({"data": {"level": "WARNING"}})), "missing");
+    expect(t, "a warning tells of it", log, "log core" J({"data": {"level": "WARNING"}}));
     finish_turn(t, turn);
 }

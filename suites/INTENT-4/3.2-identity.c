@@ -3,15 +3,13 @@
 #include "INTENT-4/rejections.h"
 #include "support/carrier.h"
 
-#include <string.h>
-
 /* Neither language is the device's first. */
 static void expect_language_of_each_resource(Case *t)
 {
-    static const char *const kinds[][3] = {
-        {"light.voc", REGISTER_KEYWORD, J({"required": [{"samples": ["$own"]}]})},
-        {"play.intent", REGISTER_TEMPLATE, J({"samples": ["$own"]})},
-        {"genre.entity", REGISTER_ENTITY, J({"samples": ["$own"]})}};
+    static const char *const kinds[][2] = {
+        {"light.voc", REGISTER_KEYWORD J({"data": {"required": [{"samples": ["$own"]}]}})},
+        {"play.intent", REGISTER_TEMPLATE J({"data": {"samples": ["$own"]}})},
+        {"genre.entity", REGISTER_ENTITY J({"data": {"samples": ["$own"]}})}};
     static const char *const langs[] = {"de-DE", "fr-FR"};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         for (size_t l = 0; l < G_N_ELEMENTS(langs); l++)
@@ -27,8 +25,7 @@ static void expect_language_of_each_resource(Case *t)
         for (size_t l = 0; l < G_N_ELEMENTS(langs); l++) {
             let(t, "own", expand(t, text(t, "$word_%zu_%zu", i, l)));
             let(t, "spelling", text(t, "(?i)^%s\\z", langs[l]));
-            expect_each(t, text(t, "%s of %s", kinds[i][0], langs[l]), sent,
-                        text(t, "%s {\"data\": %s}", kinds[i][1], kinds[i][2]),
+            expect_each(t, text(t, "%s of %s", kinds[i][0], langs[l]), sent, kinds[i][1],
                         J({"data": {"skill_id": "$skill", "lang": {"@regex": "$spelling"}}}));
         }
     }
@@ -74,7 +71,7 @@ SUITE("INTENT-4/3.2/matcher-folds-language-case", .alone = true, .needs = CORE, 
     expect_no_dispatch(t, "another spelling removes it", "$word $word2", "$skill:go", NULL);
 }
 
-static void control_from_afar(Case *t, const char *topic)
+static void send_as_other_skill(Case *t, const char *topic)
 {
     emit(t, topic, J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US"}),
          J({"skill_id": "$skill2", "session": "@absent"}));
@@ -86,10 +83,10 @@ SUITE("INTENT-4/3.2/cross-skill-control", .profile = &with_german)
     register_any(t, REGISTER_KEYWORD, "$skill2:go", "en-US", NULL);
     register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
     given_entries(t, "go en-us keyword default");
-    control_from_afar(t, DISABLE_INTENT);
+    send_as_other_skill(t, DISABLE_INTENT);
     expect_entries(t, "the target is disabled", "go en-us keyword default off");
     expect_filtered(t, "the source is not", J({"skill_id": "$skill2"}), "go en-us keyword default");
-    control_from_afar(t, ENABLE_INTENT);
+    send_as_other_skill(t, ENABLE_INTENT);
     expect_entries(t, "the target is enabled again", "go en-us keyword default");
 }
 
@@ -114,16 +111,13 @@ SUITE("INTENT-4/3.2/cross-skill-control-logged", .profile = &with_debug_log, CAS
         needs_spec_registrations(t);
     register_any(t, matcher(t)->topic ?: REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
     given(t, "core logs at DEBUG", since_boot(t), "log core" J({"data": {"level": "DEBUG"}}));
-    let_stack_react(t);
-    for (const char *const *topic = (const char *const[]){DISABLE_INTENT, ENABLE_INTENT, NULL}; *topic;
-         topic++) {
-        Scope *log = watch(t);
-        control_from_afar(t, *topic);
-        let_stack_finish(t);
-        bool named = false;
-        EACH_FRAME (line, all_frames(t, log, logged_by(t, matcher(t)->module, "DEBUG")))
-            named |= strstr(line->raw, expand(t, "$skill")) && strstr(line->raw, expand(t, "$skill2"));
-        expect_that(t, text(t, "%s: both ids are logged", *topic), named, "missing");
+    const char *topics[] = {DISABLE_INTENT, ENABLE_INTENT};
+    const char *both = J({"@all": [{"@contains": "$skill"}, {"@contains": "$skill2"}]});
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
+        Scope *log = ending_at(t, watch(t), text(t, "echo %s", topics[i]));
+        send_as_other_skill(t, topics[i]);
+        expect(t, text(t, "%s: both ids are logged", topics[i]), log,
+               logged_by(t, matcher(t)->module, "DEBUG", both));
     }
 }
 
@@ -150,9 +144,8 @@ SUITE("INTENT-4/3.2/reserved-names-not-listed", .needs = CORE)
     expect_entries(t, "only a name that is not reserved is listed", "stop_music en-us template default");
     let_stack_finish(t);
     for (const char *const *name = reserved_intent_names; *name; name++) {
-        size_t warnings = 0;
-        EACH_FRAME (line, all_frames(t, log, logged_by(t, "ovos_core", "WARNING")))
-            warnings += strstr(line->raw, *name) != NULL;
-        expect_that(t, text(t, "%s: each is logged", *name), warnings >= 2, text(t, "%zu of 2", warnings));
+        const char *warning = logged_by(t, "ovos_core", "WARNING", fill(t, J({"@contains": $1}), *name));
+        expect_value(t, text(t, "%s: each is logged", *name), count_frames(t, log, warning),
+                     J({"@not": {"@between": [0, 1]}}));
     }
 }

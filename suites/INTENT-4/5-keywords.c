@@ -15,8 +15,7 @@ SUITE("INTENT-4/5/skill-sends-keyword-payload", .needs = CORE | SKILLS)
 
     close_scope(t, sent);
     Scope *later = watch(t);
-    skill_keyword_intent(t, "$skill", "pair", "pair",
-                         J([["one_of", "up", "down"], ["one_of", "room", "ask"]]));
+    skill_keywords(t, "$skill", "pair", PY(IntentBuilder("pair").one_of("up", "down").one_of("room", "ask")));
     expect_each(t, "two groups stay apart", later, REGISTER_KEYWORD,
                 J({"data": {"required": "@empty",
                    "one_of": {"@unordered": [{"@unordered": [{"name": "up"}, {"name": "down"}]},
@@ -26,15 +25,11 @@ SUITE("INTENT-4/5/skill-sends-keyword-payload", .needs = CORE | SKILLS)
 SUITE("INTENT-4/5.1/no-file-paths", .needs = CORE | SKILLS)
 {
     Scope *sent = make_producer(t);
-    let(t, "resource_folder", "locale/");
-    for (const char *const *topic =
-             (const char *const[]){REGISTER_KEYWORD, REGISTER_TEMPLATE, REGISTER_ENTITY, NULL};
-         *topic; topic++) {
-        const Frame *registration = given(t, "the skill registers", sent, *topic);
-        bool path = g_regex_match_simple(expand(t, "$resource_folder|\\.(voc|intent|entity|blacklist)\""),
-                                         dump(t, registration->data), 0, 0);
-        expect_that(t, text(t, "%s names no file", *topic), !path, "a file's name");
-    }
+    const char *topics[] = {REGISTER_KEYWORD, REGISTER_TEMPLATE, REGISTER_ENTITY};
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
+        expect_value(t, text(t, "%s names no file", topics[i]),
+                     dump(t, given(t, "the skill registers", sent, topics[i])->data),
+                     J({"@not": {"@regex": "locale/|\\.(voc|intent|entity|blacklist)\""}}));
 }
 
 SUITE("INTENT-4/5.1/name-keys-the-capture", .needs = CORE, CASES(keyword_matchers))

@@ -8,11 +8,11 @@ SUITE("INTENT-4/5.3/reserved-name-refused", .needs = CORE, CASES(keyword_matcher
 SUITE("INTENT-4/5.3/needs-required-or-one-of", .needs = CORE, CASES(keyword_matchers))
 {
     static const Flaw flaws[] = {
-        {"optional alone", .fields = J({"optional": [{"name": "a", "samples": ["$word_flawed"]}]})},
-        {"both lists empty",
-         .fields =
-             J({"required": [], "one_of": [], "optional": [{"name": "a", "samples": ["$word_flawed"]}],
-                "excluded": [{"name": "b", "samples": ["$word"]}]})},
+        {"optional alone", J({"optional": [{"name": "a", "samples": ["$word_a"]}]}), "$word_a"},
+        {"both lists empty", J({"required": [],
+                                "one_of": [],
+                                "optional": [{"name": "a", "samples": ["$word_b"]}],
+                                "excluded": [{"name": "b", "samples": ["$word"]}]}), "$word_b"},
         {0},
     };
     expect_flaws_refused(t, flaws);
@@ -22,14 +22,15 @@ SUITE("INTENT-4/5.3/needs-required-or-one-of", .needs = CORE, CASES(keyword_matc
 SUITE("INTENT-4/5.3/one-role-per-vocabulary", .needs = CORE, CASES(keyword_matchers))
 {
     static const Flaw flaws[] = {
-        {"required and optional", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
-                                               "optional": [{"name": "a", "samples": ["$word"]}]})},
-        {"optional and excluded", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
-                                               "optional": [{"name": "b", "samples": ["$word2"]}],
-                                               "excluded": [{"name": "b", "samples": ["$word3"]}]})},
-        {"one_of and excluded", .fields = J({"one_of": [[{"name": "a", "samples": ["$word_flawed"]},
-                                                         {"name": "b", "samples": ["$word4"]}]],
-                                             "excluded": [{"name": "b", "samples": ["$word5"]}]})},
+        {"required and optional", J({"required": [{"name": "a", "samples": ["$word_a"]}],
+                                     "optional": [{"name": "a", "samples": ["$word"]}]}), "$word_a"},
+        {"optional and excluded", J({"required": [{"name": "a", "samples": ["$word_b"]}],
+                                     "optional": [{"name": "b", "samples": ["$word2"]}],
+                                     "excluded": [{"name": "b", "samples": ["$word3"]}]}), "$word_b"},
+        {"one_of and excluded",
+         J({"one_of": [[{"name": "a", "samples": ["$word_c"]}, {"name": "b", "samples": ["$word4"]}]],
+            "excluded": [{"name": "b", "samples": ["$word5"]}]}),
+         "$word_c"},
         {0},
     };
     expect_flaws_refused(t, flaws);
@@ -56,18 +57,16 @@ SUITE("INTENT-4/5.3/same-name-merges", .needs = CORE, CASES(keyword_matchers))
 SUITE("INTENT-4/5.3/descriptor-needs-samples", .needs = CORE, CASES(keyword_matchers))
 {
     static const Flaw flaws[] = {
-        {"required",
-         .fields =
-             J({"required": [{"name": "a", "samples": ["$word_flawed"]}, {"name": "b", "samples": []}]})},
-        {"required, no key",
-         .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}, {"name": "b"}]})},
-        {"optional", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
-                                  "optional": [{"name": "b", "samples": []}]})},
-        {"one_of",
-         .fields =
-             J({"one_of": [[{"name": "a", "samples": ["$word_flawed"]}, {"name": "b", "samples": []}]]})},
-        {"excluded", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
-                                  "excluded": [{"name": "b", "samples": []}]})},
+        {"required", J({"required": [{"name": "a", "samples": ["$word_a"]}, {"name": "b", "samples": []}]}),
+         "$word_a"},
+        {"required, no key", J({"required": [{"name": "a", "samples": ["$word_b"]}, {"name": "b"}]}),
+         "$word_b"},
+        {"optional", J({"required": [{"name": "a", "samples": ["$word_c"]}],
+                        "optional": [{"name": "b", "samples": []}]}), "$word_c"},
+        {"one_of", J({"one_of": [[{"name": "a", "samples": ["$word_d"]}, {"name": "b", "samples": []}]]}),
+         "$word_d"},
+        {"excluded", J({"required": [{"name": "a", "samples": ["$word_e"]}],
+                        "excluded": [{"name": "b", "samples": []}]}), "$word_e"},
         {0},
     };
     expect_flaws_refused(t, flaws);
@@ -77,10 +76,10 @@ SUITE("INTENT-4/5.3/descriptor-needs-samples", .needs = CORE, CASES(keyword_matc
 SUITE("INTENT-4/5.3/descriptor-must-yield", .needs = CORE, CASES(keyword_matchers))
 {
     static const Flaw flaws[] = {
-        {"empty sample", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
-                                      "optional": [{"name": "b", "samples": [""]}]})},
-        {"unparsable sample", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
-                                           "excluded": [{"name": "b", "samples": ["$word ("]}]})},
+        {"empty sample", J({"required": [{"name": "a", "samples": ["$word_a"]}],
+                            "optional": [{"name": "b", "samples": [""]}]}), "$word_a"},
+        {"unparsable sample", J({"required": [{"name": "a", "samples": ["$word_b"]}],
+                                 "excluded": [{"name": "b", "samples": ["$word ("]}]}), "$word_b"},
         {0},
     };
     expect_flaws_refused(t, flaws);
@@ -99,13 +98,13 @@ SUITE("INTENT-4/5.3/unknown-fields-ignored", .needs = CORE, CASES(keyword_matche
 SUITE("INTENT-4/5.3/rejection-logged", .needs = CORE, CASES(keyword_matchers))
 {
     static const Flaw flaws[] = {
-        {"reserved name",
-         .fields = J({"intent_name": "converse", "required": [{"name": "a", "samples": ["$word_flawed"]}]})},
-        {"nothing required", .fields = J({"optional": [{"name": "a", "samples": ["$word_flawed"]}]})},
-        {"two roles", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed"]}],
-                                   "excluded": [{"name": "a", "samples": ["$word"]}]})},
-        {"no samples", .fields = J({"required": [{"name": "a", "samples": []}]})},
-        {"no valid sample", .fields = J({"required": [{"name": "a", "samples": ["$word_flawed ("]}]})},
+        {"reserved name", J({"intent_name": "converse", "required": [{"name": "a", "samples": ["$word_a"]}]}),
+         NULL},
+        {"nothing required", J({"optional": [{"name": "a", "samples": ["$word_b"]}]}), NULL},
+        {"two roles", J({"required": [{"name": "a", "samples": ["$word_c"]}],
+                         "excluded": [{"name": "a", "samples": ["$word"]}]}), NULL},
+        {"no samples", J({"required": [{"name": "a", "samples": []}]}), NULL},
+        {"no valid sample", J({"required": [{"name": "a", "samples": ["$word_e ("]}]}), NULL},
         {0},
     };
     expect_flaws_logged(t, REGISTER_KEYWORD, flaws);
@@ -117,15 +116,14 @@ SUITE("INTENT-4/5.3/structured-log", .needs = CORE, CASES(all_matchers))
     needs_spec_registrations(t);
     Scope *log = watch(t);
     announce(t, matcher(t)->topic, "$skill:$word", NULL, NULL);
-    const char *warning = logged_by(t, matcher(t)->module, "WARNING");
-    given(t, "the rejection is logged", log, warning);
+    const char *warning = logged_by(t, matcher(t)->module, "WARNING", NULL);
+    const char *line = json_text_at(given(t, "the rejection is logged", log, warning)->data, "line");
     static const char *const fields[][2] = {
         {"skill_id", "$skill"}, {"intent_name", "$word"}, {"lang", "en-US"}};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        let(t, "pair", expand(t, text(t, "%s[\"']?\\s*[=:]\\s*[\"']?%s", fields[i][0], fields[i][1])));
-        expect_that(t, text(t, "%s is a field", fields[i][0]),
-                    matches(t, first_frame(t, log, warning)->data, J({"line": {"@regex": "$pair"}})),
-                    "prose");
+        const char *pair = expand(t, text(t, "%s[\"']?\\s*[=:]\\s*[\"']?%s", fields[i][0], fields[i][1]));
+        expect_text(t, text(t, "%s is a field", fields[i][0]),
+                    g_regex_match_simple(pair, line, 0, 0) ? "a field" : "prose", "a field");
     }
 }
 
@@ -142,8 +140,7 @@ SUITE("INTENT-4/5.3/bad-sample-skipped", .needs = CORE, CASES(keyword_matchers))
 SUITE("INTENT-4/5.3/bad-sample-logged", .needs = CORE, CASES(keyword_matchers))
 {
     static const Flaw flaws[] = {
-        {"unparsable", J({"required": [{"name": "a", "samples": ["$word_flawed (", "$word"]}]}),
-         "$word_flawed ("},
+        {"unparsable", J({"required": [{"name": "a", "samples": ["$word_a (", "$word"]}]}), "$word_a ("},
         {"yields nothing", J({"required": [{"name": "a", "samples": ["(|)", "$word2"]}]}), "(|)"},
         {0},
     };

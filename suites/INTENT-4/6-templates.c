@@ -1,5 +1,4 @@
 #include "INTENT-4/producer.h"
-#include "support/required_slots.h"
 
 SUITE("INTENT-4/6/skill-sends-template-payload", .needs = CORE | SKILLS, .smoke = true)
 {
@@ -23,7 +22,15 @@ SUITE("INTENT-4/6.1/blacklist-suppresses", .needs = CORE, CASES(template_matcher
 
 SUITE("INTENT-4/6.1/required-slots-extracted", .needs = CORE, CASES(template_matchers))
 {
-    expect_required_slots_enforced(t);
+    register_template(t, "$skill:go", J({"samples": ["$word {what} $word2 {where}", "$word3 {what}"],
+                                         "required_slots": ["what", "where"]}));
+    given_matchable(t, "$word $word4 $word2 $word5", "$skill:go", NULL);
+    expect_value(t, "a match has every required slot",
+                 given_slots(t, "$word $word4 $word2 $word5", "$skill:go"),
+                 J({"what": "$word4", "where": "$word5"}));
+    expect_no_report(t, "the engine reports no match that lacks one", "$word3 $word4", "$skill:go",
+                     J({"where": {"@not": "@text"}}));
+    expect_no_dispatch(t, "nothing that lacks one is dispatched", "$word3 $word4", "$skill:go", top_tier(t));
 }
 
 SUITE("INTENT-4/6.1/slot-blacklist-unbinds", .needs = CORE, CASES(template_matchers))
@@ -70,9 +77,7 @@ static Scope *offer_intent(Case *t, const char *samples, const char *required)
     skill_file(t, "$skill", "locale/en-US/go.required", required);
     skill_file(t, "$skill", "locale/en-US/length.blacklist", "$word_it\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    try_python(
-        t, host(t),
-        skill_method(t, "$skill", "register_intent_file", PY(["go.intent", handler("$skill.go")]), NULL));
+    try_python(t, host(t), PY(kept[$skill].register_intent_file("go.intent", handler("$skill.go"))));
     return sent;
 }
 

@@ -1,5 +1,4 @@
 #include "INTENT-4/rejections.h"
-#include "support/required_slots.h"
 
 SUITE("INTENT-4/6.3/reserved-name-refused", .needs = CORE, CASES(template_matchers))
 {
@@ -8,25 +7,30 @@ SUITE("INTENT-4/6.3/reserved-name-refused", .needs = CORE, CASES(template_matche
 
 SUITE("INTENT-4/6.3/needs-samples", .needs = CORE, CASES(template_matchers))
 {
-    static const Flaw flaws[] = {{"missing", .fields = "{}"}, {"empty", .fields = J({"samples": []})}, {0}};
+    static const Flaw flaws[] = {{"missing", "{}", NULL}, {"empty", J({"samples": []}), NULL}, {0}};
     expect_flaws_displace_nothing(t, flaws);
 }
 
 SUITE("INTENT-4/6.3/needs-a-valid-template", .needs = CORE, CASES(template_matchers))
 {
-    static const Flaw flaws[] = {{"none valid", .fields = J({"samples": ["$word_flawed (", "(|)", ""]})},
-                                 {0}};
+    static const Flaw flaws[] = {{"none valid", J({"samples": ["$word_a (", "(|)", ""]}), NULL}, {0}};
     expect_flaws_displace_nothing(t, flaws);
-    expect_no_dispatch(t, "it is not taken literally", "$word_flawed (", "$skill_0:*", TOP_TIER);
+    expect_no_dispatch(t, "it is not taken literally", "$word_a (", "$skill_0:*", top_tier(t));
 }
 
 SUITE("INTENT-4/6.3/undeclared-required-slot-refused", .needs = CORE, CASES(template_matchers))
 {
-    expect_undeclared_required_slot_refused(t);
+    register_template(t, "$skill:go", J({"samples": ["$word {what}"], "required_slots": ["nowhere"]}));
+    register_template(t, "$skill2:go",
+                      J({"samples": ["$word2 $word3", "$word4 ( {what}"], "required_slots": ["what"]}));
+    let_matcher_catch_up(t);
+    expect_no_report(t, "declared nowhere: not indexed", "$word $word5", "$skill:go", NULL);
+    expect_no_report(t, "declared by a bad template: not indexed", "$word2 $word3", "$skill2:go", NULL);
+    expect_no_dispatch(t, "it is never dispatched", "$word $word5", "$skill:go", NULL);
 
     /* An engine that indexed it could never fill the slot either, but would lose the intent that it had. */
     static const Flaw flaws[] = {
-        {"declared nowhere", .fields = J({"samples": ["$word_flawed"], "required_slots": ["nowhere"]})}, {0}};
+        {"declared nowhere", J({"samples": ["$word_a"], "required_slots": ["nowhere"]}), NULL}, {0}};
     expect_flaws_displace_nothing(t, flaws);
 }
 
@@ -42,13 +46,13 @@ SUITE("INTENT-4/6.3/bad-template-skipped", .needs = CORE, CASES(template_matcher
     expect_dispatch(t, "the template after it is indexed", "$word4 $word5", "$skill:unparsable", NULL);
     expect_dispatch(t, "one that yields nothing does no harm", "$word6 $word7", "$skill:barren", NULL);
     expect_dispatch(t, "nor do the other malformed forms", "$word8 $word9", "$skill:assorted", NULL);
-    expect_no_dispatch(t, "it is not taken literally", "$word3 (", "$skill:unparsable", TOP_TIER);
+    expect_no_dispatch(t, "it is not taken literally", "$word3 (", "$skill:unparsable", top_tier(t));
 }
 
 SUITE("INTENT-4/6.3/bad-template-logged", .needs = CORE, CASES(template_matchers))
 {
     static const Flaw flaws[] = {
-        {"unparsable", J({"samples": ["$word_flawed (", "$word $word2"]}), "$word_flawed ("},
+        {"unparsable", J({"samples": ["$word_a (", "$word $word2"]}), "$word_a ("},
         {"yields nothing", J({"samples": ["(|)", "$word3 $word4"]}), "(|)"},
         {0},
     };
@@ -58,11 +62,10 @@ SUITE("INTENT-4/6.3/bad-template-logged", .needs = CORE, CASES(template_matchers
 SUITE("INTENT-4/6.3/rejection-logged", .needs = CORE, CASES(template_matchers))
 {
     static const Flaw flaws[] = {
-        {"reserved name", .fields = J({"intent_name": "converse", "samples": ["$word_flawed"]})},
-        {"no samples", .fields = J({"samples": []})},
-        {"no valid template", .fields = J({"samples": ["$word_flawed ("]})},
-        {"undeclared required slot",
-         .fields = J({"samples": ["$word_flawed"], "required_slots": ["nowhere"]})},
+        {"reserved name", J({"intent_name": "converse", "samples": ["$word_a"]}), NULL},
+        {"no samples", J({"samples": []}), NULL},
+        {"no valid template", J({"samples": ["$word_c ("]}), NULL},
+        {"undeclared required slot", J({"samples": ["$word_d"], "required_slots": ["nowhere"]}), NULL},
         {0},
     };
     expect_flaws_logged(t, REGISTER_TEMPLATE, flaws);

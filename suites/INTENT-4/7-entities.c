@@ -21,20 +21,20 @@ SUITE("INTENT-4/7/entity-is-optional", .needs = CORE, CASES(template_matchers))
 /* Had it been indexed, it would have replaced the valid one. */
 SUITE("INTENT-4/7.2/malformed-entity-refused", .needs = CORE, CASES(template_matchers))
 {
-    register_telling_hint(t);
+    Heads heads = register_deciding_hint(t);
     register_entity(t, "$skill:head", NULL);
     register_entity(t, "$skill:head", J({"samples": []}));
-    expect_hint(t, "no samples: the valid entity stays", true);
+    expect_text(t, "no samples: the valid entity stays", hint_state(t, heads.hint), DECIDES);
     register_entity(t, "$skill:head", J({"samples": ["", "$word ("]}));
-    expect_hint(t, "no valid entry: the valid entity stays", true);
+    expect_text(t, "no valid entry: the valid entity stays", hint_state(t, heads.hint), DECIDES);
 }
 
 SUITE("INTENT-4/7.2/rejection-logged", .needs = CORE, CASES(template_matchers))
 {
     static const Flaw flaws[] = {
-        {"missing samples", .fields = "{}"},
-        {"no samples", .fields = J({"samples": []})},
-        {"no valid entry", .fields = J({"samples": ["(|)"]})},
+        {"missing samples", "{}", NULL},
+        {"no samples", J({"samples": []}), NULL},
+        {"no valid entry", J({"samples": ["(|)"]}), NULL},
         {0},
     };
     expect_flaws_logged(t, REGISTER_ENTITY, flaws);
@@ -42,17 +42,17 @@ SUITE("INTENT-4/7.2/rejection-logged", .needs = CORE, CASES(template_matchers))
 
 SUITE("INTENT-4/7.2/bad-entry-skipped", .needs = CORE, CASES(template_matchers))
 {
-    register_telling_hint(t);
-    register_entity(t, "$skill:head", J({"samples": ["$rival"]}));
-    given_hint_gone(t);
-    register_entity(t, "$skill:head", J({"samples": ["$word (", "(|)", "$hint"]}));
-    expect_hint(t, "the valid entry is indexed", true);
+    Heads heads = register_deciding_hint(t);
+    register_head(t, heads.rival);
+    given_text(t, "the hint can be taken back", hint_state(t, heads.hint), LOST);
+    register_entity(t, "$skill:head", fill(t, J({"samples": ["$word (", "(|)", $1]}), heads.hint));
+    expect_text(t, "the valid entry is indexed", hint_state(t, heads.hint), DECIDES);
 }
 
 SUITE("INTENT-4/7.2/bad-entry-logged", .needs = CORE, CASES(template_matchers))
 {
     static const Flaw flaws[] = {
-        {"unparsable", J({"samples": ["$word_flawed (", "$word"]}), "$word_flawed ("},
+        {"unparsable", J({"samples": ["$word_a (", "$word"]}), "$word_a ("},
         {"yields nothing", J({"samples": ["(|)", "$word2"]}), "(|)"},
         {0},
     };

@@ -10,14 +10,12 @@ SUITE("INTENT-4/8.1/manifest-replaces", .needs = CORE)
     expect_entries(t, "no entry is added or lost",
                    "go en-us keyword default, go en-us template default, go de-de keyword default, "
                    "go de-de template default, go en-us template $session");
-    const json_t *definitions = json_at(
-        query_manifest(t, DESCRIBE, J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US"}))->data,
-        "definitions");
-    expect_value(t, "only that key's definition is new", definitions, J({"@unordered": [
-        {"method": "template", "session_id": "default", "definition": {"samples": ["$word"]}},
-        {"method": "template", "session_id": "$session",
-         "definition": {"samples": ["$word_any $word_other"]}},
-        {"method": "keyword", "definition": {"samples": "@absent"}}]}));
+    const char *english = J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US"});
+    expect_match(t, "only that key's definition is new", query_manifest(t, DESCRIBE, english), J({
+        "data": {"definitions": {"@unordered": [
+            {"method": "template", "session_id": "default", "definition": {"samples": ["$word"]}},
+            {"method": "template", "session_id": "$session", "definition": {"samples": ["$word_any $word_other"]}},
+            {"method": "keyword", "definition": {"samples": "@absent"}}]}}}));
 
     register_template(t, "$skill:go", J({"lang": "de-DE", "samples": ["$word2"], "blacklist": ["$word3"]}));
     let_stack_finish(t);
@@ -41,8 +39,8 @@ SUITE("INTENT-4/8.1/matcher-replaces", .needs = CORE, CASES(all_matchers))
                                   : J({"excluded": [{"name": "x", "samples": ["$word3"]}]});
     register_phrase(t, "$skill:go", "$word $word2", suppression);
     register_phrase(t, "$skill:gated", "$word5 $word6", J({"excludes_context": ["done"]}));
-    given_matchable(t, "$word5 $word6", "$skill:gated", TOP_TIER);
-    given_matchable(t, "$word $word2", "$skill:go", TOP_TIER);
+    given_matchable(t, "$word5 $word6", "$skill:gated", top_tier(t));
+    given_matchable(t, "$word $word2", "$skill:go", top_tier(t));
     register_phrase(t, "$skill:go", "$word3 $word4", NULL);
     register_phrase(t, "$skill:gated", "$word5 $word6", NULL);
     let_matcher_catch_up(t);
@@ -50,7 +48,7 @@ SUITE("INTENT-4/8.1/matcher-replaces", .needs = CORE, CASES(all_matchers))
                     NULL);
     expect_dispatch(t, "the old gate is gone", "$word5 $word6", "$skill:gated",
                     J({"intent_context": {"$skill:done": {"value": null}}}));
-    expect_no_dispatch(t, "the old words do not", "$word $word2", "$skill:go", TOP_TIER);
+    expect_no_dispatch(t, "the old words do not", "$word $word2", "$skill:go", top_tier(t));
 }
 
 SUITE("INTENT-4/8.1/manifest-keeps-disabled", .profile = &with_padatious)
@@ -80,7 +78,7 @@ SUITE("INTENT-4/8.1/matcher-keeps-disabled", .profile = &with_german, .alone = t
     announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
     let_matcher_catch_up(t);
     Turn *turn = matcher_turn(t, "$word $word2", LOCAL_SESSION);
-    given_that(t, "the intent is disabled", first_frame(t, turn, "$skill:go")->missing, "a dispatch");
+    given_text(t, "the intent is disabled", count_frames(t, turn, "$skill:go") ? "a dispatch" : NULL, NULL);
     register_phrase(t, "$skill:go", "$word $word2", NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "a replacement stays disabled", "$word $word2", "$skill:go", LOCAL_SESSION);
@@ -94,9 +92,14 @@ SUITE("INTENT-4/8.1/matcher-keeps-disabled", .profile = &with_german, .alone = t
 
 SUITE("INTENT-4/8.1/entity-replaces", .profile = &with_german, CASES(template_matchers))
 {
-    register_telling_hint(t);
-    register_entity(t, "$skill:head", J({"lang": "de-DE", "samples": ["$rival"]}));
-    register_entity(t, "$skill2:head", J({"samples": ["$rival"]}));
-    expect_hint(t, "another language's or skill's entity leaves it", true);
-    expect_values_replaced(t, "the old values are gone");
+    Heads heads = register_deciding_hint(t);
+    register_entity(t, "$skill:head", fill(t, J({"lang": "de-DE", "samples": [$1]}), heads.rival));
+    register_entity(t, "$skill2:head", fill(t, J({"samples": [$1]}), heads.rival));
+    expect_text(t, "another language's or skill's entity leaves it", hint_state(t, heads.hint), DECIDES);
+
+    /* Both heads, and then only the one that lost: an engine that keeps old values reads as before. */
+    register_entity(t, "$skill:head", fill(t, J({"samples": [$1, $2]}), heads.hint, heads.rival));
+    const char *loser = g_str_equal(hint_state(t, heads.hint), DECIDES) ? heads.rival : heads.hint;
+    register_head(t, loser);
+    expect_text(t, "the old values are gone", hint_state(t, loser), DECIDES);
 }

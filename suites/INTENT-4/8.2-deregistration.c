@@ -1,4 +1,5 @@
 #include "INTENT-4/hints.h"
+#include "INTENT-4/languages.h"
 #include "INTENT-4/manifest.h"
 #include "INTENT-4/producer.h"
 #include "INTENT-4/rejections.h"
@@ -9,7 +10,6 @@ SUITE("INTENT-4/8.2/manifest-removes-intent", .profile = &with_padatious)
     register_any(t, REGISTER_TEMPLATE, "$skill:go_on", "en-US", NULL);
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "fr-FR", NULL);
     register_any(t, REGISTER_TEMPLATE, "$skill2:go", "en-US", NULL);
-    let_stack_react(t);
     /* Neither of these names an intent that is registered. */
     announce(t, DEREGISTER_INTENT, "$skill:go", J({"lang": "fr-CA"}), NULL);
     announce(t, DEREGISTER_ENTITY, "$skill:go_on", NULL, NULL);
@@ -47,7 +47,7 @@ SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_ger
     register_phrase(t, "$skill:go", "$word_c $word_d", NULL);
     let_matcher_catch_up(t);
     expect_dispatch(t, "the name can be registered anew", "$word_c $word_d", "$skill:go", NULL);
-    expect_no_dispatch(t, "its old words do not return with it", "$word $word2", "$skill:go", TOP_TIER);
+    expect_no_dispatch(t, "its old words do not return with it", "$word $word2", "$skill:go", top_tier(t));
 
     announce(t, DEREGISTER_INTENT, "$skill:go_on", EVERY_LANGUAGE, NULL);
     let_matcher_catch_up(t);
@@ -59,20 +59,20 @@ SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_ger
 
 SUITE("INTENT-4/8.3/matcher-removes-entity", .profile = &with_german, CASES(template_matchers))
 {
-    register_telling_hint(t);
+    Heads heads = register_deciding_hint(t);
     announce(t, DEREGISTER_ENTITY, "$skill:tail", NULL, NULL);
     announce(t, DEREGISTER_ENTITY, "$skill2:head", NULL, NULL);
-    expect_hint(t, "removing another name or skill's leaves it", true);
+    expect_text(t, "removing another name or skill's leaves it", hint_state(t, heads.hint), DECIDES);
     announce(t, DEREGISTER_ENTITY, "$skill:head", GERMAN, NULL);
-    expect_hint(t, "removing another language's leaves it", true);
-    register_entity(t, "$skill:head", J({"samples": ["$hint"]}));
+    expect_text(t, "removing another language's leaves it", hint_state(t, heads.hint), DECIDES);
+    register_head(t, heads.hint);
     let_matcher_catch_up(t);
     announce(t, DEREGISTER_ENTITY, "$skill:head", NULL, NULL);
-    expect_hint(t, "its own language removes it", false);
-    register_entity(t, "$skill:head", J({"samples": ["$hint"]}));
-    expect_hint(t, "it can be registered again", true);
+    expect_text(t, "its own language removes it", hint_state(t, heads.hint), LOST);
+    register_head(t, heads.hint);
+    expect_text(t, "it can be registered again", hint_state(t, heads.hint), DECIDES);
     announce(t, DEREGISTER_ENTITY, "$skill:head", EVERY_LANGUAGE, NULL);
-    expect_hint(t, "no lang removes it", false);
+    expect_text(t, "no lang removes it", hint_state(t, heads.hint), LOST);
 }
 
 SUITE("INTENT-4/8.4/manifest-removes-skill", .needs = CORE)
@@ -82,7 +82,6 @@ SUITE("INTENT-4/8.4/manifest-removes-skill", .needs = CORE)
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", "$session");
     register_any(t, REGISTER_TEMPLATE, "$skill:go", "en-US", "$session2");
     register_any(t, REGISTER_TEMPLATE, "$skill.extra:go", "en-US", NULL);
-    let_stack_react(t);
     announce(t, DEREGISTER_SKILL, "$skill", J({"session_id": "$session"}), NULL);
     expect_entries(t, "the default scope is emptied, and no other",
                    "go en-us template $session, go en-us template $session2");
@@ -90,7 +89,6 @@ SUITE("INTENT-4/8.4/manifest-removes-skill", .needs = CORE)
                     "go en-us template default");
 
     register_any(t, REGISTER_KEYWORD, "$skill:back", "en-US", NULL);
-    let_stack_react(t);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, "$session2");
     expect_entries(t, "a session's scope is emptied, and no other",
                    "back en-us keyword default, go en-us template $session");
@@ -114,20 +112,21 @@ SUITE("INTENT-4/8.4/matcher-removes-skill", .alone = true, .profile = &with_germ
     register_phrase(t, "$skill:go", "$word7 $word8", NULL);
     let_matcher_catch_up(t);
     expect_dispatch(t, "the skill can register anew", "$word7 $word8", "$skill:go", NULL);
-    expect_no_dispatch(t, "its old words do not return with it", "$word $word2", "$skill:go", TOP_TIER);
+    expect_no_dispatch(t, "its old words do not return with it", "$word $word2", "$skill:go", top_tier(t));
 }
 
 SUITE("INTENT-4/8.4/matcher-removes-skills-entities", .alone = true, .needs = CORE, CASES(template_matchers))
 {
-    register_telling_hint(t);
+    Heads heads = register_deciding_hint(t);
     register_entity(t, "$skill2:head", J({"samples": ["$word"]}));
     let_matcher_catch_up(t);
     announce(t, DEREGISTER_SKILL, "$skill2", NULL, NULL);
-    expect_hint(t, "it outlasts another skill with an entity of its name", true);
+    expect_text(t, "it outlasts another skill with an entity of its name", hint_state(t, heads.hint),
+                DECIDES);
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);
-    register_hinted_intent(t);
-    expect_hint(t, "the entity went with the skill", false);
+    register_template(t, "$skill:pick", PICK_TEMPLATE);
+    expect_text(t, "the entity went with the skill", hint_state(t, heads.hint), LOST);
 }
 
 /* Each unknown name is a prefix of a known one, or is known for another kind of thing. */
@@ -144,7 +143,7 @@ SUITE("INTENT-4/8.4/unknown-is-a-no-op", .alone = true, .needs = CORE, CASES(all
     announce(t, DEREGISTER_SKILL, "$skill", NULL, NULL);
     let_matcher_catch_up(t);
     expect_dispatch(t, "what is registered still matches", "$word $word2", "$skill.main:go_on", NULL);
-    expect_none(t, "no error is logged", log, logged_by(t, matcher(t)->module, "ERROR"));
+    expect_none(t, "no error is logged", log, logged_by(t, matcher(t)->module, "ERROR", NULL));
 }
 
 SUITE("INTENT-4/8.4/skill-retracts", .needs = CORE | SKILLS)

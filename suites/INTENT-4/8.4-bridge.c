@@ -16,7 +16,7 @@ static void register_from_kitchen(Case *t, const char *skill_id)
                 J({"skill_id": "$remote", "intent_name": "go", "lang": "en-US", "samples": ["$word"]}),
                 merged(t, GREETING_SESSION, J({"skill_id": "$remote"})));
     const Frame *relayed = given(t, "the registration is relayed", sent, REGISTER_TEMPLATE " from hivemind");
-    let(t, "mapped", json_at(carried(relayed), "session_id"));
+    let(t, "mapped", json_at(relayed->context, "session.session_id"));
 }
 
 SUITE("INTENT-4/8.4/bridge-deregisters-satellite", .profile = &bridged, .alone = true)
@@ -24,14 +24,11 @@ SUITE("INTENT-4/8.4/bridge-deregisters-satellite", .profile = &bridged, .alone =
     register_from_kitchen(t, "$skill");
     register_from_kitchen(t, "$skill2");
     defer(t, clear_satellite_skills, NULL);
-    let_stack_react(t);
+    let_stack_react(t); /* core is yet to take what the hub has relayed */
     Scope *parting = disconnect_satellite(t, "kitchen");
-    expect(
-        t, "the first skill is deregistered in its session", parting,
-        DEREGISTER_SKILL
-        " from hivemind" J({"data": {"skill_id": "$skill"}, "context": {"session": {"session_id": "$mapped"}}}));
-    expect(
-        t, "so is the second", parting,
-        DEREGISTER_SKILL
-        " from hivemind" J({"data": {"skill_id": "$skill2"}, "context": {"session": {"session_id": "$mapped"}}}));
+    const char *deregistration = DEREGISTER_SKILL " from hivemind" J({
+        "data": {"skill_id": $1}, "context": {"session": {"session_id": "$mapped"}}});
+    expect(t, "the first skill is deregistered in its session", parting,
+           fill(t, deregistration, expand(t, "$skill")));
+    expect(t, "so is the second", parting, fill(t, deregistration, expand(t, "$skill2")));
 }

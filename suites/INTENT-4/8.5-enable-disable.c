@@ -1,3 +1,4 @@
+#include "INTENT-4/languages.h"
 #include "INTENT-4/manifest.h"
 #include "support/carrier.h"
 
@@ -7,7 +8,6 @@ SUITE("INTENT-4/8.5/manifest-tracks-enabled", .profile = &with_german)
 {
     register_four_ways(t);
     register_any(t, REGISTER_KEYWORD, "$skill:go_on", "de-DE", NULL);
-    let_stack_react(t);
     announce(t, DISABLE_INTENT, "$skill:go", GERMAN, NULL);
     expect_entries(t, "both methods of one language are disabled",
                    "go en-us keyword default, go en-us template default, go de-de keyword default off, "
@@ -31,22 +31,16 @@ SUITE("INTENT-4/8.5/manifest-tracks-enabled", .profile = &with_german)
                    "go de-de template default, go_on de-de keyword default");
 }
 
-/* A default registration is the one that every session inherits, so disabling it disables it for all. */
-SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = true,
-      CASES(matchers_by_languages))
+static void disable_in_two_languages(Case *t)
 {
-    use_fresh_default_session(t);
-    bool german = in_two_languages(t);
+    static const Phrase phrases[] = {
+        {"$skill:go", "$word $word2", NULL},
+        {"$skill:go", "$word3 $word4", GERMAN},
+        {"$skill:go_on", "$word5 $word6", NULL},
+    };
     const char *local_german = merged(t, LOCAL_SESSION, GERMAN);
-    register_phrase(t, "$skill:go", "$word $word2", NULL);
-    if (german)
-        register_phrase(t, "$skill:go", "$word3 $word4", GERMAN);
-    given_matchable(t, "$word $word2", "$skill:go", NULL);
-    if (german)
-        given_matchable(t, "$word3 $word4", "$skill:go", GERMAN);
+    given_phrases(t, phrases);
 
-    register_phrase(t, "$skill:go_on", "$word5 $word6", NULL);
-    given_matchable(t, "$word5 $word6", "$skill:go_on", NULL);
     announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
     let_matcher_catch_up(t);
     expect_no_dispatch(t, "it is disabled in the default session", "$word $word2", "$skill:go",
@@ -54,20 +48,48 @@ SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = 
     expect_no_dispatch(t, "it is disabled in a session that inherits it", "$word $word2", "$skill:go", NULL);
     expect_dispatch(t, "the skill's other intent is not", "$word5 $word6", "$skill:go_on", NULL);
     let_stack_react(t); /* core hears its own update of the default session, which would undo the next */
-    if (german)
-        expect_dispatch(t, "the other language still matches", "$word3 $word4", "$skill:go", local_german);
+    expect_dispatch(t, "the other language still matches", "$word3 $word4", "$skill:go", local_german);
 
     announce(t, DISABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
     let_matcher_catch_up(t);
-    if (german)
-        expect_no_dispatch(t, "with no lang, every language is disabled", "$word3 $word4", "$skill:go",
-                           local_german);
+    expect_no_dispatch(t, "with no lang, every language is disabled", "$word3 $word4", "$skill:go",
+                       local_german);
+
     announce(t, ENABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
     let_matcher_catch_up(t);
     expect_dispatch(t, "one enable undoes both", "$word $word2", "$skill:go", LOCAL_SESSION);
-    if (german)
-        expect_dispatch(t, "with no lang, every language is enabled", "$word3 $word4", "$skill:go",
-                        local_german);
+    expect_dispatch(t, "with no lang, every language is enabled", "$word3 $word4", "$skill:go", local_german);
+}
+
+static void disable_in_one_language(Case *t)
+{
+    static const Phrase phrases[] = {{"$skill:go", "$word $word2", NULL},
+                                     {"$skill:go_on", "$word5 $word6", NULL}};
+    given_phrases(t, phrases);
+
+    announce(t, DISABLE_INTENT, "$skill:go", NULL, NULL);
+    let_matcher_catch_up(t);
+    expect_no_dispatch(t, "it is disabled in the default session", "$word $word2", "$skill:go",
+                       LOCAL_SESSION);
+    expect_no_dispatch(t, "it is disabled in a session that inherits it", "$word $word2", "$skill:go", NULL);
+    expect_dispatch(t, "the skill's other intent is not", "$word5 $word6", "$skill:go_on", NULL);
+
+    announce(t, DISABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
+    let_matcher_catch_up(t);
+    announce(t, ENABLE_INTENT, "$skill:go", EVERY_LANGUAGE, NULL);
+    let_matcher_catch_up(t);
+    expect_dispatch(t, "one enable undoes both", "$word $word2", "$skill:go", LOCAL_SESSION);
+}
+
+/* A default registration is the one that every session inherits, so disabling it disables it for all. */
+SUITE("INTENT-4/8.5/matcher-honours-disable", .profile = &with_german, .alone = true,
+      CASES(matchers_by_languages))
+{
+    use_fresh_default_session(t);
+    if (in_two_languages(t))
+        disable_in_two_languages(t);
+    else
+        disable_in_one_language(t);
 }
 
 SUITE("INTENT-4/8.5/manifest-ignores-repeats", .profile = &with_german)
@@ -95,7 +117,6 @@ SUITE("INTENT-4/8.5/matcher-ignores-unknown", .alone = true, .profile = &with_ge
     announce(t, DISABLE_INTENT, "$skill:later", NULL, "$session");
     let_matcher_catch_up(t);
     announce(t, DEREGISTER_INTENT, "$skill:gone", NULL, NULL);
-    let_stack_react(t);
     register_phrase(t, "$skill:later", "$word3 $word4", NULL);
     let_matcher_catch_up(t);
     announce(t, ENABLE_INTENT, "$skill:gone", NULL, NULL);

@@ -1,22 +1,22 @@
 /* Seeing whether a matcher holds an entity. An entity is only a hint, so it shows only where it decides
- * between two readings: the intent "$skill:pick" has the slots {head} and {tail}, and its utterance splits in
- * two ways. */
+ * between two readings of an utterance for the intent "$skill:pick". */
 #pragma once
 
 #include "support/matchers.h"
 
-void register_hinted_intent(Case *t);
+#define PICK_TEMPLATE J({"samples": ["$word_pick {head} $word_and {tail}"]})
 
-/* Registers the intent, and the entity "$skill:head" with the value $hint, which must turn the engine to the
- * reading that it would not choose alone. An engine that hints do not move makes the case `absent`.
- * $rival is the head of the other reading. With a value that is neither, the engine would have to guess. */
-void register_telling_hint(Case *t);
+/* The two values that {head} can take. With a value that is neither, the engine would have to guess. */
+typedef struct {
+    const char *hint, *rival;
+} Heads;
 
-/* Lets the matcher catch up, and then checks whether it reads the utterance as the hint says. */
-void expect_hint(Case *t, const char *label, bool in_force);
+/* Registers the intent, and the entity "$skill:head" with the hint: the reading that the engine would not
+ * choose alone. An engine that hints do not move makes the case `absent`. */
+Heads register_deciding_hint(Case *t);
+void register_head(Case *t, const char *head); /* that entity again, with this one value */
 
-/* The same, as a control that it no longer does. */
-void given_hint_gone(Case *t);
-
-/* Registers both heads, and then only the one that lost: an engine that keeps old values reads as before. */
-void expect_values_replaced(Case *t, const char *label);
+/* Lets the matcher catch up, and tells whether it reads the utterance as this head says. */
+#define DECIDES "the hint still decides"
+#define LOST "the hint is lost"
+const char *hint_state(Case *t, const char *head);

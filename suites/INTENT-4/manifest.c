@@ -5,13 +5,13 @@
 
 /* Findings carry the suite's line, not this file's. */
 #undef given
-#undef given_that
-#undef expect_that
+#undef given_text
+#undef expect_text
 
 void register_any(Case *t, const char *topic, const char *intent, const char *lang, const char *session_id)
 {
     const char *fields = phrase_fields(t, topic, intent, "$word_any $word_other");
-    announce(t, topic, intent, merged(t, fields, text(t, "{\"lang\": \"%s\"}", lang)), session_id);
+    announce(t, topic, intent, merged(t, fields, fill(t, J({"lang": $1}), lang)), session_id);
 }
 
 void register_four_ways(Case *t)
@@ -50,31 +50,25 @@ static int compare_entries(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static const char *sorted(Case *t, const char *listing)
+const char *sorted_listing(Case *t, const char *listing)
 {
-    g_auto(GStrv) entries = g_strsplit(listing, ", ", -1);
+    g_auto(GStrv) entries = g_strsplit(expand(t, listing), ", ", -1);
     qsort((void *)entries, g_strv_length(entries), sizeof *entries, compare_entries);
     g_autofree char *joined = g_strjoinv(", ", entries);
     return text(t, "%s", *joined ? joined : "nothing");
 }
 
-bool same_listing(Case *t, const char *seen, const char *wanted)
-{
-    return g_str_equal(sorted(t, seen), sorted(t, expand(t, wanted)));
-}
-
 static const char *list_now(Case *t, const char *filters)
 {
     const json_t *entries = json_at(query_manifest(t, LIST, filters)->data, "intents");
-    return json_is_array(entries) ? listing_of(t, entries) : "no array of intents";
+    return json_is_array(entries) ? sorted_listing(t, listing_of(t, entries)) : "no array of intents";
 }
 
 /* Core handles messages on parallel threads, so a wrong listing counts only once it has settled. */
 static const char *settled_listing(Case *t, const char *filters, const char *wanted)
 {
-    let_stack_react(t);
     const char *seen = list_now(t, filters);
-    if (same_listing(t, seen, wanted))
+    if (g_str_equal(seen, wanted))
         return seen;
     let_stack_finish(t);
     return list_now(t, filters);
@@ -82,14 +76,15 @@ static const char *settled_listing(Case *t, const char *filters, const char *wan
 
 void(given_entries)(Case *t, const char *wanted)
 {
-    const char *seen = settled_listing(t, J({"skill_id": "$skill"}), wanted);
-    given_that(t, "the manifest lists what was sent", same_listing(t, seen, wanted), sorted(t, seen));
+    wanted = sorted_listing(t, wanted);
+    given_text(t, "the manifest lists what was sent", settled_listing(t, J({"skill_id": "$skill"}), wanted),
+               wanted);
 }
 
 void(expect_filtered)(Case *t, const char *label, const char *filters, const char *wanted)
 {
-    const char *seen = settled_listing(t, filters, wanted);
-    expect_that(t, label, same_listing(t, seen, wanted), sorted(t, seen));
+    wanted = sorted_listing(t, wanted);
+    expect_text(t, label, settled_listing(t, filters, wanted), wanted);
 }
 
 void(expect_entries)(Case *t, const char *label, const char *wanted)

@@ -11,7 +11,7 @@
 
 /* The default session, for a case that runs alone. It brings a blacklist of its own, because adapt records a
  * disable in the stored one, where core would enforce it on behalf of every other engine. */
-#define LOCAL_SESSION "{\"session_id\": \"default\", \"blacklisted_intents\": [\"$skill2:unrelated\"]}"
+#define LOCAL_SESSION J({"session_id": "default", "blacklisted_intents": ["$skill2:unrelated"]})
 
 /* Registers "SKILL:NAME" by the method of `topic`, with words of its own. `session_id` may be NULL. */
 void register_any(Case *t, const char *topic, const char *intent, const char *lang, const char *session_id);
@@ -22,11 +22,11 @@ void register_four_ways(Case *t);
 /* Sends a query and gives its response, as a control. */
 const Frame *query_manifest(Case *t, const char *topic, const char *filters);
 
-/* An array of entries as a listing, in the array's order. */
+/* An array of entries as a listing, in the array's order. The second sorts one, for `expect_text`. */
 const char *listing_of(Case *t, const json_t *entries);
-bool same_listing(Case *t, const char *seen, const char *wanted);
+const char *sorted_listing(Case *t, const char *listing);
 
-/* These let core react to what was sent, and then list $skill's entries, or what `filters` selects. */
+/* These list $skill's entries, or what `filters` selects. */
 void given_entries(Case *t, const char *wanted);
 void expect_entries(Case *t, const char *label, const char *wanted);
 void expect_filtered(Case *t, const char *label, const char *filters, const char *wanted);

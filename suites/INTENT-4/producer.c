@@ -17,25 +17,19 @@ Scope *make_producer(Case *t)
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         skill_file(t, "$skill", text(t, "locale/en-US/%s", files[i][0]), files[i][1]);
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    const Frame *keyword = skill_keyword_intent(
-        t, "$skill", "dim", "$word_handler",
-        J([["require", "light"], ["optionally", "room"], ["one_of", "up", "down"], ["exclude", "ask"]]));
+    const Frame *keyword = skill_keywords(
+        t, "$skill", "$word_handler",
+        PY(IntentBuilder("dim").require("light").optionally("room").one_of("up", "down").exclude("ask")));
     given_match(t, "the skill takes a keyword intent", keyword, J({"data": {"raised": "@absent"}}));
     skill_intent(t, "$skill", "play");
-    run_python(t, host(t), skill_method(t, "$skill", "register_entity_file", J(["genre.entity"]), NULL));
-    let_stack_react(t);
+    run_python(t, host(t), PY(kept[$skill].register_entity_file("genre.entity")));
+    let_stack_react(t); /* more registrations follow the one that a suite awaits */
     return sent;
-}
-
-const char *template_topic(Case *t, const Scope *sent)
-{
-    return registration_topic(t, sent, REGISTER_TEMPLATE, "padatious:register_intent");
 }
 
 static void stop_launcher(Case *t, G_GNUC_UNUSED void *data)
 {
-    run_python(t, host(t), PY(bus.remove("mycroft.ready", launcher.load_skill)));
-    run_python(t, host(t), PY(launcher.unload()));
+    run_python(t, host(t), PY(bus.remove("mycroft.ready", launcher.load_skill); launcher.unload()));
 }
 
 const Frame *launch_producer(Case *t)
@@ -53,12 +47,11 @@ const Frame *launch_producer(Case *t)
         "        self.register_intent_file('go.intent', print)\n"
         "        self.register_intent(ovos_workshop.intents.IntentBuilder('dim').require('light'), print)\n"
         "        self.register_entity_file('genre.entity')\n");
-    run_python(
-        t, host(t),
-        PY(from ovos_workshop.skill_launcher import SkillContainer; launcher = SkillContainer($skill, "$home/skills/$skill", bus)));
+    run_python(t, host(t), PY(from ovos_workshop.skill_launcher import SkillContainer;
+                              launcher = SkillContainer($skill, "$home/skills/$skill", bus)));
     defer(t, stop_launcher, NULL);
     /* All that `run` does before it waits for a signal. */
     run_python(t, host(t), PY(launcher._connect_to_core()));
-    let_stack_react(t);
-    return given(t, "the launched skill registers", sent, template_topic(t, sent));
+    let_stack_react(t); /* more registrations follow the one that a suite awaits */
+    return given(t, "the launched skill registers", sent, registration_topic(t, sent, REGISTER_TEMPLATE));
 }

@@ -9,9 +9,6 @@
  */
 Scope *make_producer(Case *t);
 
-/* Waits for a template registration in either dialect, and gives its topic. */
-const char *template_topic(Case *t, const Scope *sent);
-
 /* Starts $skill, with the template intent `go`, a keyword intent and an entity, in ovos-workshop's own
  * launcher, which the host's call keeps as `launcher`. Gives the registration of `go`, as a control. The
  * launcher reloads on every readiness announcement, so the case must run alone if it sends one. */

@@ -21,19 +21,11 @@ static const char *intent_for(Case *t, size_t flaw)
     return text(t, "$skill_%zu:$word_name", flaw);
 }
 
-static const char *words_for(Case *t, size_t flaw)
-{
-    let(t, "word_flawed", expand(t, text(t, "$word_%zu", flaw)));
-    return "$word_flawed";
-}
-
 static void send_flaws(Case *t, const char *topic, const Flaw *flaws)
 {
     needs_spec_registrations(t);
-    for (size_t i = 0; flaws[i].label; i++) {
-        words_for(t, i);
+    for (size_t i = 0; flaws[i].label; i++)
         announce(t, topic, intent_for(t, i), flaws[i].fields, NULL);
-    }
     let_matcher_catch_up(t);
 }
 
@@ -41,7 +33,7 @@ void expect_flaws_refused(Case *t, const Flaw *flaws)
 {
     send_flaws(t, matcher(t)->topic, flaws);
     for (size_t i = 0; flaws[i].label; i++)
-        expect_no_dispatch(t, text(t, "%s: not indexed", flaws[i].label), words_for(t, i), intent_for(t, i),
+        expect_no_dispatch(t, text(t, "%s: not indexed", flaws[i].label), flaws[i].words, intent_for(t, i),
                            NULL);
 }
 
@@ -57,10 +49,10 @@ void expect_flaws_displace_nothing(Case *t, const Flaw *flaws)
                         text(t, "$word_valid_%zu", i), intent_for(t, i), without_guesses(t));
 }
 
-const char *logged_by(Case *t, const char *module, const char *level)
+const char *logged_by(Case *t, const char *module, const char *level, const char *line)
 {
-    return text(t, "log core {\"data\": {\"level\": \"%s\", \"line\": {\"@contains\": \" - %s\"}}}", level,
-                module);
+    return fill(t, "log core" J({"data": {"level": $1, "line": {"@all": [{"@contains": " - $2"}, $3]}}}),
+                level, module, parse(t, line ?: J("@text")));
 }
 
 /* "" if the line names everything. */
@@ -69,7 +61,7 @@ static const char *omissions(Case *t, const char *line, const char *topic, const
     const json_t *fields = parse(t, flaw->fields);
     const char *name = json_text_at(fields, "intent_name") ?: expand(t, "$word_name");
     const char *const wanted[][2] = {
-        {"name", name}, {"lang", "en-US"}, {"topic", topic}, {"sample", expand(t, flaw->skipped ?: "")}};
+        {"name", name}, {"lang", "en-US"}, {"topic", topic}, {"sample", expand(t, flaw->words ?: "")}};
     const char *lacking = "";
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
         if (!strstr(line, wanted[i][1]))
@@ -84,15 +76,13 @@ void expect_flaws_logged(Case *t, const char *topic, const Flaw *flaws)
     let_stack_finish(t);
     for (size_t i = 0; flaws[i].label; i++) {
         const char *least = NULL;
-        words_for(t, i);
-        EACH_FRAME (warning, all_frames(t, log, logged_by(t, matcher(t)->module, "WARNING"))) {
+        EACH_FRAME (warning, all_frames(t, log, logged_by(t, matcher(t)->module, "WARNING", NULL))) {
             const char *line = json_text_at(warning->data, "line");
             const char *lacking = omissions(t, line, topic, &flaws[i]);
             if (strstr(line, expand(t, text(t, "$skill_%zu", i))) &&
                 (!least || strlen(lacking) < strlen(least)))
                 least = lacking;
         }
-        expect_that(t, text(t, "%s: logged", flaws[i].label), least && !*least,
-                    least ?: "no warning names the skill");
+        expect_text(t, text(t, "%s: logged", flaws[i].label), least ?: "no warning names the skill", "");
     }
 }

@@ -1,52 +1,33 @@
 #include "support/legacy_registration.h"
 
-#include "support/matchers.h"
+#include "support/registrations.h"
 
-#define AS_SKILL J({"skill_id": "$owner", "session": "@absent"})
-
-void forget_posed(Case *t)
+static void emit_as(Case *t, const char *skill_id, const char *topic, const char *data)
 {
-    let(t, "posed", parse(t, "[]"));
-}
-
-static json_t *posed_so_far(Case *t)
-{
-    if (first_time(t, "posed"))
-        forget_posed(t);
-    return parse(t, J("$posed"));
-}
-
-void note_posed(Case *t, const char *topic, const json_t *data, bool scoped)
-{
-    json_t *posed = posed_so_far(t);
-    json_array_append_new(posed,
-                          json_pack("{s:s, s:O, s:b}", "topic", topic, "data", data, "scoped", scoped));
-    let(t, "posed", posed);
+    emit(t, topic, data, fill(t, J({"skill_id": $1, "session": "@absent"}), skill_id));
 }
 
 /* Sends a vocabulary's words, and gives its entity type, which adapt wants to start with the skill's id. */
-static const char *send_vocabulary(Case *t, const json_t *descriptor)
+static const char *send_vocabulary(Case *t, const json_t *intent, const json_t *descriptor)
 {
-    g_autofree char *prefix = g_strdelimit(g_strdup(expand(t, "$owner")), ".-", '_');
+    const char *skill_id = json_text_at(intent, "skill_id");
+    char *prefix = g_strdelimit((char *)text(t, "%s", skill_id), ".-", '_');
     const char *type = text(t, "%s%s", prefix, json_text_at(descriptor, "name") ?: "");
-    let(t, "entity_type", type);
     const json_t *samples = json_at(descriptor, "samples");
-    for (size_t i = 0; i < json_array_size(samples); i++) {
-        let(t, "entity_value", json_array_get(samples, i));
-        emit(t, "register_vocab",
-             J({"entity_value": "$entity_value", "entity_type": "$entity_type", "lang": "$posed_in"}),
-             AS_SKILL);
-    }
+    for (size_t i = 0; i < json_array_size(samples); i++)
+        emit_as(t, skill_id, "register_vocab",
+                fill(t, J({"entity_value": $1, "entity_type": $2, "lang": $3}), json_array_get(samples, i),
+                     type, json_at(intent, "lang")));
     return type;
 }
 
 /* Their entity types; `named` pairs each with its slot's name. */
-static json_t *send_vocabularies(Case *t, const json_t *descriptors, bool named)
+static json_t *send_vocabularies(Case *t, const json_t *intent, const json_t *descriptors, bool named)
 {
     json_t *types = parse(t, "[]");
     for (size_t i = 0; i < json_array_size(descriptors); i++) {
         const json_t *descriptor = json_array_get(descriptors, i);
-        const char *type = send_vocabulary(t, descriptor);
+        const char *type = send_vocabulary(t, intent, descriptor);
         json_array_append_new(types, named ? json_pack("[s, s?]", type, json_text_at(descriptor, "name"))
                                            : json_string(type));
     }
@@ -55,30 +36,26 @@ static json_t *send_vocabularies(Case *t, const json_t *descriptors, bool named)
 
 static void send_keyword_intent(Case *t, json_t *data)
 {
-    json_t *groups = parse(t, "[]");
-    for (size_t i = 0; i < json_array_size(json_at(data, "one_of")); i++)
-        json_array_append(groups, send_vocabularies(t, json_array_get(json_at(data, "one_of"), i), false));
+    json_t *groups = parse(t, "[]"), *one_of = json_at(data, "one_of");
+    for (size_t i = 0; i < json_array_size(one_of); i++)
+        json_array_append(groups, send_vocabularies(t, data, json_array_get(one_of, i), false));
     json_object_set(data, "at_least_one", groups);
-    json_object_set(data, "requires", send_vocabularies(t, json_at(data, "required"), true));
-    json_object_set(data, "optional", send_vocabularies(t, json_at(data, "optional"), true));
-    json_object_set(data, "excludes", send_vocabularies(t, json_at(data, "excluded"), false));
-    emit(t, "register_intent", dump(t, data), AS_SKILL);
+    json_object_set(data, "requires", send_vocabularies(t, data, json_at(data, "required"), true));
+    json_object_set(data, "optional", send_vocabularies(t, data, json_at(data, "optional"), true));
+    json_object_set(data, "excludes", send_vocabularies(t, data, json_at(data, "excluded"), false));
+    emit_as(t, json_text_at(data, "skill_id"), LEGACY_KEYWORD, dump(t, data));
 }
 
 static void detach_skill(Case *t, void *skill_id)
 {
-    let(t, "owner", skill_id);
-    emit(t, "detach_skill", J({"skill_id": "$owner"}), AS_SKILL);
+    emit_as(t, skill_id, "detach_skill", fill(t, J({"skill_id": $1}), (const char *)skill_id));
 }
 
-static void send_in_legacy_dialect(Case *t, const char *topic, json_t *data)
+static bool send_in_legacy_dialect(Case *t, const char *topic, json_t *data)
 {
     const char *skill_id = json_text_at(data, "skill_id");
-    const char *name = json_text_at(data, "intent_name") ?: json_text_at(data, "entity_name");
-    let(t, "owner", skill_id);
-    let(t, "posed_in", json_at(data, "lang"));
-    let(t, "qualified", text(t, "%s:%s", skill_id, name ?: ""));
-    json_merge(data, parse(t, J({"name": "$qualified", "file_name": ""})));
+    const char *name = text(t, "%s:%s", skill_id, json_text_at(data, "intent_name") ?: json_text_at(data, "entity_name") ?: "");
+    json_merge(data, parse(t, fill(t, J({"name": $1, "file_name": ""}), name)));
     json_object_set(data, "blacklisted_words", json_at(data, "blacklist") ?: parse(t, "[]"));
     if (first_time(t, text(t, "detach %s", skill_id)))
         defer(t, detach_skill, (void *)skill_id);
@@ -86,27 +63,28 @@ static void send_in_legacy_dialect(Case *t, const char *topic, json_t *data)
     if (g_str_equal(topic, REGISTER_KEYWORD))
         send_keyword_intent(t, data);
     else if (g_str_equal(topic, REGISTER_TEMPLATE))
-        emit(t, "padatious:register_intent", dump(t, data), AS_SKILL);
+        emit_as(t, skill_id, LEGACY_TEMPLATE, dump(t, data));
     else if (g_str_equal(topic, REGISTER_ENTITY))
-        emit(t, "padatious:register_entity", dump(t, data), AS_SKILL);
+        emit_as(t, skill_id, LEGACY_ENTITY, dump(t, data));
     else if (g_str_equal(topic, DEREGISTER_INTENT))
-        emit(t, "detach_intent", J({"intent_name": "$qualified"}), AS_SKILL);
+        emit_as(t, skill_id, "detach_intent", fill(t, J({"intent_name": $1}), name));
     else if (g_str_equal(topic, DEREGISTER_SKILL))
         detach_skill(t, (void *)skill_id);
     else
-        needs_spec_registrations(t);
+        return false;
+    return true;
 }
 
-void pose_again_in_legacy_dialect(Case *t)
+bool repeat_in_legacy_dialect(Case *t)
 {
-    const json_t *posed = posed_so_far(t);
-    forget_posed(t);
+    const json_t *messages = copy(t, announcements(t));
+    json_array_clear(announcements(t));
     via_legacy(t);
-    for (size_t i = 0; i < json_array_size(posed); i++) {
-        const json_t *message = json_array_get(posed, i);
-        if (json_is_true(json_at(message, "scoped")))
-            needs_spec_registrations(t);
-        send_in_legacy_dialect(t, json_text_at(message, "topic"), copy(t, json_at(message, "data")));
-        let_stack_react(t);
+    for (size_t i = 0; i < json_array_size(messages); i++) {
+        const json_t *message = json_array_get(messages, i);
+        if (json_is_true(json_at(message, "scoped")) ||
+            !send_in_legacy_dialect(t, json_text_at(message, "topic"), json_at(message, "data")))
+            return false;
     }
+    return true;
 }

@@ -2,35 +2,18 @@
 
 #include "support/dialect.h"
 #include "support/registrations.h"
-#include "support/samples.h"
 #include "support/skill.h"
 
 #include <string.h>
-
-#define LEGACY_TEMPLATE "padatious:register_intent"
-#define LEGACY_ENTITY "padatious:register_entity"
 
 const CaseInfo loaders[] = {
     CASE("spec-tools", .needs = SKILLS, .packages = "ovos-spec-tools"),
     CASE("workshop", .needs = SKILLS),
 };
 
-struct Locale {
-    const char *name;  /* of the library's loader, in the host */
-    const char *skill; /* its id */
-    const char *folder;
-    Scope *all;
-    bool legacy; /* skills register on the legacy topics only */
-};
-
 bool loader_is_library(Case *t)
 {
     return !g_str_equal(((const CaseInfo *)case_row(t))->name, "workshop");
-}
-
-const char *locale_folder(const Locale *locale)
-{
-    return locale->folder;
 }
 
 static const char *user_folder(Case *t, const Locale *locale)
@@ -57,7 +40,7 @@ static const char *find_template_topic(Case *t)
     skill_file(t, "$skill", "locale/en-US/go.intent", "$word\n");
     make_skill(t, "$skill", PLAIN_SKILL, NULL);
     skill_intent(t, "$skill", "go");
-    return registration_topic(t, sent, REGISTER_TEMPLATE, LEGACY_TEMPLATE);
+    return registration_topic(t, sent, REGISTER_TEMPLATE);
 }
 
 Locale *try_locale(Case *t, const char *files)
@@ -66,30 +49,33 @@ Locale *try_locale(Case *t, const char *files)
     while (!first_time(t, text(t, "locale %u", number)))
         number++;
     Locale *locale = allocate(t, sizeof *locale);
-    locale->name = text(t, "locale_%u", number);
     locale->skill = expand(t, text(t, "$skill_%u", number));
     locale->folder = expand(t, text(t, "$home/skills/%s/locale", locale->skill));
     locale->legacy =
         !loader_is_library(t) &&
         g_str_equal(once(t, "where skills send templates", find_template_topic), LEGACY_TEMPLATE);
-    locale->all = watch(t);
+    locale->sent = watch(t);
     write_files(t, locale, parse(t, files));
     if (!loader_is_library(t))
         return try_making_skill(t, locale->skill, PLAIN_SKILL, NULL) ? locale : NULL;
 
-    let(t, "skill_locale", locale->folder);
-    let(t, "user_locale", user_folder(t, locale));
-    run_python(t, host(t), PY(from ovos_spec_tools import LocaleResources; loader_class = LocaleResources));
-    const Frame *made = try_python(
-        t, host(t),
-        /* TODO: assign to locale->name */ PY(loader_class($skill_locale, user_locale=$user_locale)));
-    return json_at(made->data, "value") ? locale : NULL;
+    if (number == 1)
+        run_python(t, host(t), PY(from ovos_spec_tools import LocaleResources; locales = {}));
+    const char *making = fill(t, PY(locales[$1] = LocaleResources($2, user_locale=$3)), locale->skill,
+                              locale->folder, user_folder(t, locale));
+    return g_str_equal(try_python(t, host(t), making)->type, "returned") ? locale : NULL;
+}
+
+static Locale *given_locale(Case *t, const char *files)
+{
+    Locale *locale = try_locale(t, files);
+    given_text(t, "the skill loads", locale ? "loaded" : "refused", "loaded");
+    return locale;
 }
 
 Locale *locale_of(Case *t, const char *files)
 {
-    Locale *locale = try_locale(t, merged(t, J({"control.intent": "well formed"}), files));
-    given_that(t, "the skill loads", locale, "refused");
+    Locale *locale = given_locale(t, merged(t, J({"control.intent": "well formed"}), files));
     given_value(t, "a well-formed file loads", loaded(t, locale, "control.intent"), J(["well formed"]));
     return locale;
 }
@@ -97,92 +83,142 @@ Locale *locale_of(Case *t, const char *files)
 Locale *locale_beside_a_control(Case *t, const char *files)
 {
     if (first_time(t, "the control locale"))
-        locale_of(t, "{}");
-    Locale *locale = try_locale(t, files);
-    given_that(t, "the skill loads", locale, "refused");
-    return locale;
+        locale_of(t, NULL);
+    return given_locale(t, files);
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* JSON null for no texts at all. Repeats stay, so that a check sees them. */
+static const json_t *sorted_texts(Case *t, const json_t *texts)
+{
+    size_t count = json_array_size(texts);
+    const char **each = allocate(t, sizeof *each * (count + 1));
+    for (size_t i = 0; i < count; i++)
+        each[i] = json_string_value(json_array_get(texts, i)) ?: "<no text>";
+    qsort(each, count, sizeof *each, compare_texts);
+    json_t *result = parse(t, count ? "[]" : "null");
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(result, json_string(each[i]));
+    return result;
+}
+
+static const char *tidied(Case *t, const char *sample)
+{
+    char *result = allocate(t, strlen(sample) + 1), *end = result;
+    for (const char *at = sample; *at; at++)
+        if (*at != ' ' || (end > result && end[-1] != ' '))
+            *end++ = *at;
+    return g_strchomp(result);
+}
+
+/* The first group to close is an innermost one. */
+static void expand_into(Case *t, json_t *set, const char *template)
+{
+    const char *close = strpbrk(template, ")]"), *open = close;
+    while (open && open > template && *open != (*close == ')' ? '(' : '['))
+        open--;
+    if (!close || *open != (*close == ')' ? '(' : '[')) {
+        json_object_set_new(set, tidied(t, template), json_true());
+        return;
+    }
+    const char *branches = text(t, "%.*s%s", (int)(close - open - 1), open + 1, *close == ']' ? "|" : "");
+    for (const char *branch = branches; branch; branch = strchr(branch, '|') ? strchr(branch, '|') + 1 : NULL)
+        expand_into(t, set,
+                    text(t, "%.*s%.*s%s", (int)(open - template), template, (int)strcspn(branch, "|"), branch,
+                         close + 1));
+}
+
+/* A skill may send its templates unexpanded. What is unbalanced stays as it is. */
+static const json_t *sample_set(Case *t, const json_t *templates)
+{
+    json_t *set = parse(t, "{}"), *samples = parse(t, "[]"), *item;
+    size_t index;
+    const char *sample;
+    json_array_foreach (templates, index, item)
+        expand_into(t, set, json_string_value(item) ?: "<no text>");
+    json_object_foreach (set, sample, item)
+        json_array_append_new(samples, json_string(sample));
+    return sorted_texts(t, samples);
 }
 
 /* The skill's calls may raise: that is one way to refuse. */
-static const Frame *after_calling(Case *t, Locale *locale, const char *method, const char *arguments,
-                                  const char *selector)
+static void call_skill(Case *t, const char *source)
 {
-    const Frame *outcome = try_python(t, host(t), skill_method(t, locale->skill, method, arguments, NULL));
-    given_that(t, "the skill's call ends", !outcome->missing, "missing");
-    let_stack_react(t);
-    return first_frame(t, locale->all, selector);
+    given_match(t, "the skill's call ends", try_python(t, host(t), source), J({"data": "@object"}));
 }
 
 /* A legacy registration has one name, which starts with the skill's id. */
-static const char *legacy_registration(Case *t, const Locale *locale, const char *topic, const char *name)
+static const Frame *legacy_registration(Case *t, const Locale *locale, const char *topic, const char *name)
 {
     via_legacy(t);
-    return text(t, "%s {\"data\": {\"name\": {\"@contains\": \"%s:%s\"}}}", topic, locale->skill, name);
+    const char *named = fill(t, J({"data": {"name": {"@contains": "$1:$2"}}}), locale->skill, name);
+    return first_frame(t, locale->sent, text(t, "%s %s", topic, named));
 }
 
 const Frame *registration_of(Case *t, Locale *locale, const char *intent)
 {
-    const char *selector =
-        locale->legacy
-            ? legacy_registration(t, locale, LEGACY_TEMPLATE, text(t, "%s.intent", intent))
-            : text(t, REGISTER_TEMPLATE " {\"data\": {\"skill_id\": \"%s\", \"intent_name\": \"%s\"}}",
-                   locale->skill, intent);
-    const char *arguments =
-        text(t, "[\"%s.intent\", {\"@handler\": \"%s.%s\"}]", intent, locale->skill, intent);
-    return after_calling(t, locale, "register_intent_file", arguments, selector);
+    call_skill(
+        t, fill(t, PY(kept[$1].register_intent_file("$2.intent", handler("$1.$2"))), locale->skill, intent));
+    if (locale->legacy)
+        return legacy_registration(t, locale, LEGACY_TEMPLATE, text(t, "%s.intent", intent));
+    const char *selector = REGISTER_TEMPLATE J({"data": {"skill_id": $1, "intent_name": $2}});
+    return first_frame(t, locale->sent, fill(t, selector, locale->skill, intent));
 }
 
-const char *blacklist_field(const Frame *registration)
+static const Frame *entity_registration_of(Case *t, Locale *locale, const char *entity)
 {
-    return g_str_equal(registration->type, LEGACY_TEMPLATE) ? "blacklisted_words" : "blacklist";
+    call_skill(t, fill(t, PY(kept[$1].register_entity_file("$2.entity")), locale->skill, entity));
+    if (locale->legacy)
+        return legacy_registration(t, locale, LEGACY_ENTITY, text(t, "%s_", entity));
+    const char *selector = REGISTER_ENTITY J({"data": {"skill_id": $1, "entity_name": $2}});
+    return first_frame(t, locale->sent, fill(t, selector, locale->skill, entity));
+}
+
+static const json_t *value_of(Case *t, const char *source)
+{
+    return json_at(try_python(t, host(t), source)->data, "value");
 }
 
 static const json_t *loaded_by_skill(Case *t, Locale *locale, const char *name, const char *role)
 {
-    if (g_str_equal(role, "voc")) {
-        const char *call = skill_method(t, locale->skill, "voc_list", text(t, "[\"%s\"]", name), NULL);
-        return sample_set(t, json_at(try_python(t, host(t), call)->data, "value"));
-    }
-    if (g_str_equal(role, "entity")) {
-        const char *selector =
-            locale->legacy
-                ? legacy_registration(t, locale, LEGACY_ENTITY, text(t, "%s_", name))
-                : text(t, REGISTER_ENTITY " {\"data\": {\"skill_id\": \"%s\", \"entity_name\": \"%s\"}}",
-                       locale->skill, name);
-        const Frame *sent =
-            after_calling(t, locale, "register_entity_file", text(t, "[\"%s.entity\"]", name), selector);
-        return sample_set(t, json_at(sent->data, "samples"));
-    }
-    const Frame *sent = registration_of(t, locale, name);
+    if (g_str_equal(role, "voc"))
+        return value_of(t, fill(t, PY(kept[$1].voc_list($2)), locale->skill, name));
+    if (g_str_equal(role, "entity"))
+        return json_at(entity_registration_of(t, locale, name)->data, "samples");
     const char *field = g_str_equal(role, "intent")     ? "samples"
                         : g_str_equal(role, "required") ? "required_slots"
-                                                        : blacklist_field(sent);
-    return sample_set(t, json_at(sent->data, field));
+                        : locale->legacy                ? "blacklisted_words"
+                                                        : "blacklist";
+    return json_at(registration_of(t, locale, name)->data, field);
 }
 
-static const char *library_call(Case *t, const Locale *locale, const char *method, const char *name)
+/* A loader that the library lacks must not pass for one that refuses, so finding it is a control. */
+static const json_t *loaded_by_library(Case *t, Locale *locale, const char *name, const char *role)
 {
-    run_python(t, host(t), text(t, "{\"@get\": \"%s.%s\"}", locale->name, method));
-    return text(t, "{\"@call\": \"%s.%s\", \"args\": [\"%s\", \"en-US\"]}", locale->name, method, name);
+    const char *kind = g_str_equal(role, "voc")        ? "vocabulary"
+                       : g_str_equal(role, "required") ? "required_keywords"
+                                                       : role;
+    run_python(t, host(t), fill(t, PY(read = getattr(locales[$1], "load_$2")), locale->skill, kind));
+    return value_of(t, fill(t, PY(read($1, "en-US")), name));
 }
 
 const json_t *rendered(Case *t, Locale *locale, const char *dialog, const char *values)
 {
     const json_t *speech;
     if (loader_is_library(t)) {
-        run_python(t, host(t), PY(from ovos_spec_tools import render; render = render));
-        const char *call = text(
-            t,
-            "{\"@call\": \"render\", \"args\": [%s, %s, {\"@call\": \"%s.vocabularies\", \"args\": [\"en-US\"]}]}",
-            library_call(t, locale, "load_dialog", dialog), values ?: "{}", locale->name);
-        speech = json_at(try_python(t, host(t), call)->data, "value");
+        run_python(
+            t, host(t),
+            fill(t, PY(from ovos_spec_tools import render; read = locales[$1].load_dialog), locale->skill));
+        speech = value_of(t, fill(t, PY(render(read($1, "en-US"), $2, locales[$3].vocabularies("en-US"))),
+                                  dialog, parse(t, values), locale->skill));
     } else {
-        Locale from_now = *locale;
-        from_now.all = watch(t);
-        const char *arguments = text(t, "[\"%s\", %s]", dialog, values ?: "{}");
-        speech =
-            json_at(after_calling(t, &from_now, "speak_dialog", arguments, in_any_dialect(t, SPEAK))->data,
-                    "utterance");
+        Scope *spoken = watch(t);
+        call_skill(t, fill(t, PY(kept[$1].speak_dialog($2, $3)), locale->skill, dialog, parse(t, values)));
+        speech = json_at(first_frame(t, spoken, in_any_dialect(t, SPEAK))->data, "utterance");
     }
     /* A skill says the name of a dialog that it does not have. */
     return speech && g_strcmp0(json_string_value(speech), dialog) != 0 ? speech : json_null();
@@ -193,32 +229,19 @@ const json_t *loaded(Case *t, Locale *locale, const char *file)
     const char *role = strrchr(file, '.') + 1, *name = text(t, "%.*s", (int)(role - 1 - file), file);
     if (g_str_equal(role, "dialog")) {
         const json_t *speech = rendered(t, locale, name, NULL);
-        return json_is_null(speech) ? speech : parse(t, text(t, "[%s]", dump(t, speech)));
+        return json_is_null(speech) ? speech : parse(t, fill(t, J([$1]), speech));
     }
-    if (!loader_is_library(t))
-        return loaded_by_skill(t, locale, name, role);
-    const char *method = text(t, "load_%s",
-                              g_str_equal(role, "voc")        ? "vocabulary"
-                              : g_str_equal(role, "required") ? "required_keywords"
-                                                              : role);
-    return sorted_texts(
-        t, json_at(try_python(t, host(t), library_call(t, locale, method, name))->data, "value"));
+    return loader_is_library(t) ? sorted_texts(t, loaded_by_library(t, locale, name, role))
+                                : sample_set(t, loaded_by_skill(t, locale, name, role));
 }
 
-void expect_vectors(Case *t, const char *role, const Vector *vectors, const char *other_files)
+void(expect_nothing)(Case *t, const char *label, const json_t *value, const char *seen)
 {
-    json_t *files = parse(t, other_files ?: "{}");
-    for (size_t i = 0; vectors[i].template; i++)
-        json_object_set_new(files, text(t, "vector_%zu.%s", i, role), json_string(vectors[i].template));
-    Locale *locale = other_files ? locale_beside_a_control(t, dump(t, files)) : locale_of(t, dump(t, files));
-    for (size_t i = 0; vectors[i].template; i++)
-        expect_value(t, text(t, ".%s: %s", role, vectors[i].template),
-                     loaded(t, locale, text(t, "vector_%zu.%s", i, role)),
-                     vectors[i].samples ? text(t, "{\"@unordered\": %s}", vectors[i].samples) : "null");
+    expect_text(t, label, json_is_null(value) ? NULL : seen, NULL);
 }
 
 const json_t *lint_findings(Case *t, const char *folder)
 {
-    let(t, "linted", folder);
-    return run_python(t, host(t), PY(from ovos_spec_tools.lint import lint_locale; lint_locale($linted)));
+    return run_python(t, host(t),
+                      fill(t, PY(from ovos_spec_tools.lint import lint_locale; lint_locale($1)), folder));
 }

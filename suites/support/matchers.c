@@ -3,17 +3,15 @@
 #include "support/legacy_registration.h"
 #include "support/subject.h"
 
-#define PROBE_REPLY "intent.service.intent.reply"
-
 /* Padatious trains before it matches, which takes long on a busy machine. */
 #define TRAINING_SECONDS 20.0
 #define MOST_UNANSWERED 4
 
 const char *warm_padatious(Case *t)
 {
-    let(t, "stack_lang", configured(t, "lang"));
     const Scope *everything = watch_stack(t);
-    register_template(t, "$skill:first", J({"samples": ["$word"], "lang": "$stack_lang"}));
+    register_template(t, "$skill:first",
+                      fill(t, J({"samples": ["$word"], "lang": $1}), configured(t, "lang")));
     await_frame(t, everything, "mycroft.skills.trained");
     return "warm";
 }
@@ -39,22 +37,16 @@ const Matcher template_matchers[] = {PADACIOSO_MATCHER, PADATIOUS_MATCHER};
 const Matcher keyword_matchers[] = {ADAPT_MATCHER};
 const Matcher all_matchers[] = {PADACIOSO_MATCHER, PADATIOUS_MATCHER, ADAPT_MATCHER};
 
-const Matcher matchers_by_languages[] = {
-    PADACIOSO_MATCHER,
-    PADATIOUS_MATCHER,
-    ADAPT_MATCHER,
-    {CASE("padacioso-one-language", .needs = CORE, .packages = "padacioso"), "ovos-padacioso-pipeline-plugin",
-     REGISTER_TEMPLATE, "padacioso"},
-};
-
-bool in_two_languages(Case *t)
-{
-    return case_row(t) != &matchers_by_languages[3];
-}
-
 const Matcher *matcher(Case *t)
 {
-    return judges_subject(t) ? subject_matcher(t) : case_row(t);
+    if (!judges_subject(t))
+        return case_row(t);
+    Matcher *subject = allocate(t, sizeof *subject);
+    *subject = *(const Matcher *)case_row(t);
+    subject->pipeline_id = expand(t, "$subject");
+    subject->module = expand(t, "$subject_module");
+    needs_subject_to_take(t, subject->topic, subject->info.subject_as);
+    return subject;
 }
 
 bool matcher_takes_templates(Case *t)
@@ -68,29 +60,16 @@ Scope *register_phrase(Case *t, const char *intent, const char *phrase, const ch
     return announce(t, topic, intent, merged(t, phrase_fields(t, topic, intent, phrase), fields), NULL);
 }
 
-/* Also names the utterance $heard, and its language $heard_in. */
-static const char *context_for(Case *t, const Matcher *engine, const char *utterance, const char *session)
+static const char *session_for(Case *t, const Matcher *engine, const char *session)
 {
-    let(t, "engine", engine->pipeline_id);
-    const char *tiers = J({"lang": "en-US", "pipeline": ["$engine-high", "$engine-medium", "$engine-low"]});
-    const char *whole = merged(t, tiers, session);
-    let(t, "heard", expand(t, utterance));
-    let(t, "heard_in", json_at(parse(t, whole), "lang"));
-    return text(t, "{\"session\": %s}", whole);
-}
-
-static const Frame *ask_engine(Case *t, const Matcher *engine, const char *utterance, const char *session)
-{
-    const char *context = context_for(t, engine, utterance, session);
-    Scope *probe = emit_turn(t, "intent.service.intent.get", J({"utterance": "$heard", "lang": "$heard_in"}),
-                             context, PROBE_REPLY, PROBE_REPLY);
-    return await_frame(t, probe, PROBE_REPLY);
+    const char *tiers = J({"lang": "en-US", "pipeline": ["$1-high", "$1-medium", "$1-low"]});
+    return merged(t, fill(t, tiers, engine->pipeline_id), session);
 }
 
 static bool reports(Case *t, const Frame *reply, const char *intent, const char *slots)
 {
-    let(t, "reported", expand(t, intent));
-    return matches(t, json_at(reply->data, "intent"), merged(t, J({"intent_name": "$reported"}), slots));
+    const char *named = fill(t, J({"intent_name": $1}), expand(t, intent));
+    return matches(t, json_at(reply->data, "intent"), merged(t, named, slots));
 }
 
 /* One reply can be lost in a race, but a core that gives none is not training. */
@@ -103,7 +82,7 @@ static bool comes_to_match(Case *t, const Matcher *engine, const char *utterance
         int pause = 20 * MIN(round + 1, 25); /* in milliseconds */
         let_time_pass(t, pause / 1000.0);
         waited += pause;
-        const Frame *reply = ask_engine(t, engine, utterance, session);
+        const Frame *reply = ask_for_intent(t, utterance, session_for(t, engine, session));
         unanswered = reply->missing ? unanswered + 1 : 0;
         gives = reports(t, reply, intent, NULL);
     }
@@ -117,61 +96,66 @@ static const char *find_dialect(Case *t)
 {
     const Matcher *engine = engine_in_question;
     const char *topic = engine->topic;
-    let(t, "stack_lang", configured(t, "lang"));
-    const char *lang = J({"lang": "$stack_lang"});
+    const char *lang = fill(t, J({"lang": $1}), configured(t, "lang"));
     announce(t, topic, "$skill:first", merged(t, phrase_fields(t, topic, "$skill:first", "$word"), lang),
              NULL);
     if (comes_to_match(t, engine, "$word", "$skill:first", lang, 0.5))
         return "spec";
     /* It may only be slow. But once it has a later intent, sent in both dialects, it has seen the first. */
-    forget_posed(t);
+    json_array_clear(announcements(t));
     announce(t, topic, "$skill:later", merged(t, phrase_fields(t, topic, "$skill:later", "$word2"), lang),
              NULL);
-    pose_again_in_legacy_dialect(t);
+    repeat_in_legacy_dialect(t);
     if (!comes_to_match(t, engine, "$word2", "$skill:later", lang, TRAINING_SECONDS))
         return "none";
     return comes_to_match(t, engine, "$word", "$skill:first", lang, 0.5) ? "spec" : "legacy";
 }
 
-static bool engine_speaks(Case *t, const char *dialect)
+/* "spec", "legacy" or "none". */
+static const char *dialect(Case *t)
 {
     engine_in_question = matcher(t);
-    return g_str_equal(once(t, text(t, "how %s takes intents", matcher(t)->pipeline_id), find_dialect),
-                       dialect);
+    return once(t, text(t, "how %s takes intents", matcher(t)->pipeline_id), find_dialect);
 }
 
 void needs_spec_registrations(Case *t)
 {
-    given_that(t, "the engine takes intents in some dialect", !engine_speaks(t, "none"), "no match");
-    if (engine_speaks(t, "legacy"))
+    given_value(t, "the engine takes intents in some dialect", dialect(t), J({"@not": "none"}));
+    if (g_str_equal(dialect(t), "legacy"))
         absent(t, "this engine takes registrations on legacy topics only");
 }
 
-/* The case's engine, once it has been sent all that the case has posed. */
+/* The case's engine, once it has been sent all that the case has announced. */
 static const Matcher *informed_engine(Case *t)
 {
-    if (engine_speaks(t, "legacy"))
-        pose_again_in_legacy_dialect(t);
+    if (g_str_equal(dialect(t), "legacy") && !repeat_in_legacy_dialect(t))
+        needs_spec_registrations(t);
     return matcher(t);
 }
 
 bool engine_reports(Case *t, const char *utterance, const char *intent, const char *slots)
 {
-    const Frame *reply = ask_engine(t, informed_engine(t), utterance, NULL);
-    given_that(t, "the engine is asked", !reply->missing, "missing");
+    const Frame *reply = ask_for_intent(t, utterance, session_for(t, informed_engine(t), NULL));
+    given_match(t, "the engine is asked", reply, J({"data": "@object"}));
     return reports(t, reply, intent, slots);
+}
+
+void(expect_no_report)(Case *t, const char *label, const char *utterance, const char *intent,
+                       const char *slots)
+{
+    expect_text(t, label, engine_reports(t, utterance, intent, slots) ? "a match" : NULL, NULL);
 }
 
 bool await_matchable(Case *t, const char *utterance, const char *intent, const char *session)
 {
-    double seconds = engine_speaks(t, "none") ? 1 : TRAINING_SECONDS;
+    double seconds = g_str_equal(dialect(t), "none") ? 1 : TRAINING_SECONDS;
     return comes_to_match(t, informed_engine(t), utterance, intent, session, seconds);
 }
 
 void(given_matchable)(Case *t, const char *utterance, const char *intent, const char *session)
 {
-    given_that(t, "the engine matches what was registered", await_matchable(t, utterance, intent, session),
-               "no match");
+    bool matched = await_matchable(t, utterance, intent, session);
+    given_text(t, "the engine matches what was registered", matched ? expand(t, intent) : "no match", intent);
 }
 
 void(given_phrases)(Case *t, const Phrase *phrases, size_t count)
@@ -196,7 +180,6 @@ static void pass_sentinel(Case *t)
 
 void let_matcher_catch_up(Case *t)
 {
-    let_stack_react(t);
     pass_sentinel(t);
     /* Padatious matches exact words from the start of a training pass, and publishes its models later. Its
      * passes run one at a time, so a second sentinel matches only once the pass of the first is over. */
@@ -204,16 +187,28 @@ void let_matcher_catch_up(Case *t)
         pass_sentinel(t);
 }
 
+const char *all_tiers(Case *t)
+{
+    return session_for(t, matcher(t), NULL);
+}
+
+const char *top_tier(Case *t)
+{
+    return fill(t, J({"pipeline": ["$1-high"]}), matcher(t)->pipeline_id);
+}
+
 const char *without_guesses(Case *t)
 {
-    return g_str_equal(matcher(t)->pipeline_id, "ovos-padatious-pipeline-plugin") ? TOP_TIER : NULL;
+    return g_str_equal(matcher(t)->pipeline_id, "ovos-padatious-pipeline-plugin") ? top_tier(t) : NULL;
 }
 
 Turn *say_to_matcher(Case *t, const char *utterance, const char *session)
 {
     entry_topic(t);
-    const char *context = context_for(t, informed_engine(t), utterance, session);
-    return say_with(t, J({"utterances": ["$heard"], "lang": "$heard_in"}), context);
+    session = session_for(t, informed_engine(t), session);
+    const char *data = fill(t, J({"utterances": [$1], "lang": $2}), expand(t, utterance),
+                            json_at(parse(t, session), "lang"));
+    return say_with(t, data, nested(t, "session", session));
 }
 
 Turn *matcher_turn(Case *t, const char *utterance, const char *session)
@@ -238,7 +233,7 @@ const Frame *(expect_dispatch)(Case *t, const char *label, const char *utterance
     Turn *turn = matcher_turn(t, utterance, session);
     if (first_frame(t, turn, END_MARKER)->missing || !first_frame(t, turn, intent)->missing)
         return expect(t, label, turn, intent);
-    expect_that(t, label, false, "missing"); /* the turn is over, so there is nothing to wait for */
+    expect_text(t, label, "missing", intent); /* the turn is over, so there is nothing to wait for */
     return first_frame(t, turn, intent);
 }
 
@@ -258,13 +253,9 @@ const json_t *dispatched_slots(Case *t, const Frame *dispatch)
     return dispatch->data;
 }
 
-const json_t *slots_of_turn(Case *t, const Turn *turn, const Frame *dispatch)
-{
-    return json_at(first_frame(t, turn, MATCHED)->data, "slots") ?: dispatched_slots(t, dispatch);
-}
-
 const json_t *(given_slots)(Case *t, const char *utterance, const char *intent)
 {
     Turn *turn = matcher_turn(t, utterance, NULL);
-    return slots_of_turn(t, turn, given(t, "the registered intent is dispatched", turn, intent));
+    const Frame *dispatch = given(t, "the registered intent is dispatched", turn, intent);
+    return json_at(first_frame(t, turn, MATCHED)->data, "slots") ?: dispatched_slots(t, dispatch);
 }

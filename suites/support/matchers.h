@@ -54,11 +54,6 @@ const char *warm_padatious(Case *t);
 
 extern const Matcher template_matchers[2], keyword_matchers[1], all_matchers[3];
 
-/* All matchers, and padacioso again for the part of a clause that needs only one language: its early releases
- * hold an intent in one language at a time, which blocks their other case. */
-extern const Matcher matchers_by_languages[4];
-bool in_two_languages(Case *t);
-
 /* The case's engine. Suites reach it only through this, and never branch on its name. */
 const Matcher *matcher(Case *t);
 bool matcher_takes_templates(Case *t);
@@ -72,9 +67,11 @@ Scope *register_phrase(Case *t, const char *intent, const char *phrase, const ch
 
 /* ---- Waiting for the engine. Nothing is dispatched, and core's own filters are passed over. ---- */
 
-/* Whether the engine itself now gives this intent, with slots that match the pattern (may be NULL). It is for
- * a verdict only where one of core's backstops would hide the engine's answer. */
+/* Whether the engine itself now gives this intent, with slots that match the pattern (may be NULL). The
+ * second expects that it does not: for where one of core's backstops would hide the engine's answer. */
 bool engine_reports(Case *t, const char *utterance, const char *intent, const char *slots);
+void expect_no_report(Case *t, const char *label, const char *utterance, const char *intent,
+                      const char *slots);
 
 /* A control: waits until the engine itself gives this intent. A gated one needs its context in `session`. */
 void given_matchable(Case *t, const char *utterance, const char *intent, const char *session);
@@ -97,8 +94,10 @@ void let_matcher_catch_up(Case *t);
 
 /* ---- Turns through all tiers of the case's engine ---- */
 
-/* A `session` for the top tier alone: for "no longer matches", where a lower tier is free to guess. */
-#define TOP_TIER "{\"pipeline\": [\"$engine-high\"]}"
+/* A `session` for all tiers, and one for the top tier alone: for "no longer matches", where a lower tier is
+ * free to guess. */
+const char *all_tiers(Case *t);
+const char *top_tier(Case *t);
 
 /* A `session` for "still matches", where a fault would have replaced the words: padatious's lower tiers can
  * answer from a model that it has yet to retire. Any other engine keeps all its tiers. */
@@ -119,10 +118,10 @@ void expect_no_dispatch(Case *t, const char *label, const char *utterance, const
 /* A dispatch's slots: data.slots, or the payload itself, `via legacy`, where core spreads them over it. */
 const json_t *dispatched_slots(Case *t, const Frame *dispatch);
 
-/* The slot map that the engine made. The second runs a turn that must dispatch the intent, as a control. */
-const json_t *slots_of_turn(Case *t, const Turn *turn, const Frame *dispatch);
+/* Runs a turn that must dispatch the intent, as a control, and gives the slot map that the engine made. */
 const json_t *given_slots(Case *t, const char *utterance, const char *intent);
 
+#define expect_no_report(t, ...) expect_no_report(HERE(t), __VA_ARGS__)
 #define given_slots(t, ...) given_slots(HERE(t), __VA_ARGS__)
 #define given_matchable(t, ...) given_matchable(HERE(t), __VA_ARGS__)
 #define given_dispatch(t, ...) given_dispatch(HERE(t), __VA_ARGS__)

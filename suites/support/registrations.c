@@ -1,8 +1,8 @@
 #include "support/registrations.h"
 
-#include "support/legacy_registration.h"
-
 #include <string.h>
+
+#define INTENT_REPLY "intent.service.intent.reply"
 
 /* registrations.h says which cases run alone for these. */
 WORKAROUND(lone_intent_removals, "adapt-deregistration-undoes-another");
@@ -23,36 +23,29 @@ static json_t *identity_of(Case *t, const char *topic, const char *name)
 
 static void deregister_skill(Case *t, void *context)
 {
-    let(t, "leaving", json_at(parse(t, context), "skill_id"));
-    emit(t, DEREGISTER_SKILL, J({"skill_id": "$leaving"}), context);
+    emit(t, DEREGISTER_SKILL, fill(t, J({"skill_id": $1}), json_at(parse(t, context), "skill_id")), context);
 }
 
-/* One deregistration for each skill and scope, however much the skill registers. */
-static void deregister_at_end(Case *t, const char *context)
+json_t *announcements(Case *t)
 {
-    if (first_time(t, context))
-        defer(t, deregister_skill, (void *)context);
+    if (first_time(t, "announcements"))
+        g_dataset_set_data(t, "announcements", parse(t, "[]"));
+    return g_dataset_get_data(t, "announcements");
 }
 
 Scope *announce(Case *t, const char *topic, const char *name, const char *fields, const char *session_id)
 {
     json_t *data = identity_of(t, topic, name);
-    let(t, "announcer", json_at(data, "skill_id"));
-    let(t, "announced_in",
-        parse(t, session_id ? text(t, "{\"session_id\": \"%s\"}", session_id) : "\"@absent\""));
-    const char *context = dump(t, parse(t, J({"skill_id": "$announcer", "session": "$announced_in"})));
-    if (strstr(topic, ".register"))
-        deregister_at_end(t, context);
+    const char *session = session_id ? fill(t, J({"session_id": $1}), expand(t, session_id)) : J("@absent");
+    const char *context =
+        fill(t, J({"skill_id": $1, "session": $2}), json_at(data, "skill_id"), parse(t, session));
+    if (strstr(topic, ".register") && first_time(t, context))
+        defer(t, deregister_skill, (void *)context);
 
-    const char *key;
-    json_t *value;
-    json_t *changes = parse(t, fields ?: "{}");
-    json_object_foreach (changes, key, value)
-        if (g_strcmp0(json_string_value(value), "@absent") == 0)
-            json_object_del(data, key);
-        else
-            json_object_set(data, key, value);
-    note_posed(t, topic, data, session_id != NULL);
+    json_object_update(data, parse(t, fields));
+    drop_absent_members(data);
+    json_array_append_new(announcements(t), json_pack("{s:s, s:O, s:b}", "topic", topic, "data", data,
+                                                      "scoped", session_id != NULL));
     return emit(t, topic, dump(t, data), context);
 }
 
@@ -73,17 +66,26 @@ Scope *register_entity(Case *t, const char *entity, const char *fields)
 
 const char *phrase_fields(Case *t, const char *topic, const char *intent, const char *phrase)
 {
-    let(t, "phrase", expand(t, phrase));
-    let(t, "phrase_name", text(t, "%s_phrase", strchr(expand(t, intent), ':') + 1));
     if (g_str_equal(topic, REGISTER_TEMPLATE))
-        return dump(t, parse(t, J({"samples": ["$phrase"]})));
+        return fill(t, J({"samples": [$1]}), expand(t, phrase));
     /* Early releases of adapt refuse a payload that omits a role. */
-    return dump(t, parse(t, J({"required": [{"name": "$phrase_name", "samples": ["$phrase"]}],
-                               "optional": [], "one_of": [], "excluded": []})));
+    return fill(t, J({"required": [{"name": "$1_phrase", "samples": [$2]}],
+                      "optional": [], "one_of": [], "excluded": []}),
+                strchr(expand(t, intent), ':') + 1, expand(t, phrase));
 }
 
-const char *registration_topic(Case *t, const Scope *sent, const char *topic, const char *legacy)
+const Frame *ask_for_intent(Case *t, const char *utterance, const char *session)
 {
+    const char *data =
+        fill(t, J({"utterance": $1, "lang": $2}), expand(t, utterance), json_at(parse(t, session), "lang"));
+    Scope *asked = emit_turn(t, "intent.service.intent.get", data, nested(t, "session", session),
+                             INTENT_REPLY, INTENT_REPLY);
+    return await_frame(t, asked, INTENT_REPLY);
+}
+
+const char *registration_topic(Case *t, const Scope *sent, const char *topic)
+{
+    const char *legacy = g_str_equal(topic, REGISTER_KEYWORD) ? LEGACY_KEYWORD : LEGACY_TEMPLATE;
     await_frame(t, sent, text(t, "%s|%s", topic, legacy));
     if (first_frame(t, sent, legacy)->missing || !await_frame(t, sent, topic)->missing)
         return topic;

@@ -1,5 +1,5 @@
-/* The messages of INTENT-4, as a skill that the suite poses sends them. None waits, and the skill is
- * deregistered when the case ends. */
+/* The messages of INTENT-4, as a skill that the suite poses sends them. None waits for a result, and the
+ * skill is deregistered when the case ends. */
 #pragma once
 
 #include "support/suite.h"
@@ -15,6 +15,10 @@
 #define DEREGISTER_SKILL "ovos.skill.deregister"
 #define ENABLE_INTENT "ovos.intent.enable"
 #define DISABLE_INTENT "ovos.intent.disable"
+
+#define LEGACY_TEMPLATE "padatious:register_intent"
+#define LEGACY_KEYWORD "register_intent"
+#define LEGACY_ENTITY "padatious:register_entity"
 
 /* `fields` for a second language, which the stack must have, and for a message that names none. */
 #define GERMAN J({"lang": "de-DE"})
@@ -33,5 +37,13 @@ Scope *register_entity(Case *t, const char *entity, const char *fields);   /* {"
  * vocabulary, named NAME_phrase. */
 const char *phrase_fields(Case *t, const char *topic, const char *intent, const char *phrase);
 
-/* Waits for a real skill's registration. Gives `legacy`, and marks the case, if the skill sent only that. */
-const char *registration_topic(Case *t, const Scope *sent, const char *topic, const char *legacy);
+/* What the case has announced, as [{"topic", "data", "scoped"}]. A caller may take entries out. */
+json_t *announcements(Case *t);
+
+/* Asks core which intent an utterance would match in a session, which must have a `lang`. Nothing is
+ * dispatched. Gives the reply, which may be missing. */
+const Frame *ask_for_intent(Case *t, const char *utterance, const char *session);
+
+/* Waits for a real skill's REGISTER_TEMPLATE or REGISTER_KEYWORD. If the skill sent only the legacy topic,
+ * this gives that one, and marks the case. */
+const char *registration_topic(Case *t, const Scope *sent, const char *topic);

@@ -3,7 +3,7 @@
 #include "support/registrations.h"
 #include "support/skill.h"
 
-#define REGISTRATIONS "ovos.intent.register.*|padatious:register_intent|register_intent"
+#define REGISTRATIONS "ovos.intent.register.*|" LEGACY_TEMPLATE "|" LEGACY_KEYWORD
 
 void register_named(Case *t, const char *name, const char *method)
 {
@@ -15,7 +15,6 @@ const Frame *list_after_registering(Case *t, const char *name, const char *metho
 {
     register_named(t, name, method);
     register_named(t, "ordinary", method);
-    let_stack_react(t);
     Scope *query = emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), NULL);
     const Frame *list = given(t, "the intents are listed", query, "ovos.intent.list.response");
     given_match(t, "an ordinary name is indexed", list,
@@ -28,9 +27,8 @@ void expect_name_refused(Case *t, const char *name, const char *method)
     Scope *all = watch(t);
     expect_match(t, "the reserved name is not indexed", list_after_registering(t, name, method),
                  J({"data": {"intents": {"@each": {"intent_name": "ordinary"}}}}));
-    let(t, "name", name);
     expect(t, "a warning names it", all,
-           "log core" J({"data": {"level": "WARNING", "line": {"@regex": "['\" :=]$name\\b"}}}));
+           fill(t, "log core" J({"data": {"level": "WARNING", "line": {"@regex": "['\" :=]$1\\b"}}}), name));
 }
 
 void expect_skill_avoids_names(Case *t, void (*make)(Case *t), const char *regex)
@@ -40,8 +38,7 @@ void expect_skill_avoids_names(Case *t, void (*make)(Case *t), const char *regex
     make(t);
     skill_intent(t, "$skill", "ordinary");
     given(t, "the skill registers its own intent", loading, REGISTRATIONS " from skills");
-    let(t, "names", regex);
     expect_none(t, "it registers no reserved name", loading,
-                REGISTRATIONS J({"data": {"@either": [{"intent_name": {"@regex": "^($names)$$"}},
-                                                      {"name": {"@regex": ":($names)([.]intent)?$$"}}]}}));
+                fill(t, REGISTRATIONS J({"data": {"@either": [
+                    {"intent_name": {"@regex": "^($1)$$"}}, {"name": {"@regex": ":($1)([.]intent)?$$"}}]}}), regex));
 }

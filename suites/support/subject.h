@@ -1,8 +1,7 @@
-/* The plugin that `--subject` names, as the suites meet it. */
+/* The pipeline plugin that `--subject` names. */
 #pragma once
 
-#include "support/matchers.h"
+#include "support/suite.h"
 
-/* The case's row with the subject as its engine. The case is `absent` if the subject takes only the other
- * kind of registration. */
-const Matcher *subject_matcher(Case *t);
+/* Makes the case `absent` unless the subject takes registrations on this topic. `kind` is a word for them. */
+void needs_subject_to_take(Case *t, const char *topic, const char *kind);

@@ -4,7 +4,12 @@
 
 #include "support/matchers.h"
 
-/* `shape` is a template made of $word_a, $word_b and $slot. A listed value in that place is the control. */
-void expect_value_set_open(Case *t, const char *shape, const char *match_label, const char *fill_label);
+/* Registers the entity `fruit` (apple, quince) and a template that has its slot between two words, or after
+ * them. "apple" in that place is the control; "mango" must match too, and fill the slot. */
+typedef enum {
+    SLOT_BETWEEN,
+    SLOT_LAST
+} SlotPlace;
+void expect_value_set_open(Case *t, SlotPlace place, const char *match_label, const char *fill_label);
 
 #define expect_value_set_open(t, ...) expect_value_set_open(HERE(t), __VA_ARGS__)
