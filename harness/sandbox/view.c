@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
@@ -15,6 +16,24 @@ typedef struct {
     bool folder, writable;
 } Mount;
 
+/* glibc wraps these calls only from 2.36, which would keep the wheel from Ubuntu 22.04 and RHEL 9. */
+static int clone_tree(const char *path, unsigned flags)
+{
+    return (int)syscall(SYS_open_tree, AT_FDCWD, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | flags);
+}
+
+static bool set_attributes(int at, const char *path, unsigned flags, uint64_t attributes)
+{
+    struct mount_attr change = {.attr_set = attributes};
+    return syscall(SYS_mount_setattr, at, path, flags, &change, sizeof change) == 0;
+}
+
+static bool move_tree(int tree, const char *path)
+{
+    return syscall(SYS_move_mount, tree, "", AT_FDCWD, path,
+                   MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_SYMLINKS) == 0;
+}
+
 static void mount_clear(void *data)
 {
     g_free(((Mount *)data)->path);
@@ -26,13 +45,10 @@ static bool copy_mount(GArray *mounts, const char *path, bool writable)
     struct stat status;
     if (stat(path, &status) != 0)
         return true;
-    Mount copy = {g_strdup(path),
-                  open_tree(AT_FDCWD, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE),
-                  S_ISDIR(status.st_mode), writable};
+    Mount copy = {g_strdup(path), clone_tree(path, AT_RECURSIVE), S_ISDIR(status.st_mode), writable};
     g_array_append_val(mounts, copy);
-    struct mount_attr flags = {.attr_set = MOUNT_ATTR_NOSUID | (writable ? 0 : MOUNT_ATTR_RDONLY)};
-    return copy.tree >= 0 &&
-           mount_setattr(copy.tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &flags, sizeof flags) == 0;
+    return copy.tree >= 0 && set_attributes(copy.tree, "", AT_EMPTY_PATH | AT_RECURSIVE,
+                                            MOUNT_ATTR_NOSUID | (writable ? 0 : MOUNT_ATTR_RDONLY));
 }
 
 /* Programs resolve links, so a path that passes through one is also put where it leads. */
@@ -72,8 +88,7 @@ static bool attach(const Mount *copy)
     g_mkdir_with_parents(folder, 0755);
     if (!copy->folder)
         mknod(copy->path, S_IFREG | 0644, 0);
-    return move_mount(copy->tree, "", AT_FDCWD, copy->path,
-                      MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_SYMLINKS) == 0;
+    return move_tree(copy->tree, copy->path);
 }
 
 static bool enter_empty_root(void)
@@ -108,17 +123,14 @@ bool view_enter(const Grant *grant, GError **error)
             return fail_trouble(error, "cannot put %s into the sandbox: %s",
                                 g_array_index(mounts, Mount, i).path, g_strerror(errno));
     g_mkdir_with_parents(here, 0755);
-    return (mount_setattr(AT_FDCWD, "/", 0, &(struct mount_attr){.attr_set = MOUNT_ATTR_RDONLY},
-                          sizeof(struct mount_attr)) == 0 &&
-            chdir(here) == 0) ||
+    return (set_attributes(AT_FDCWD, "/", 0, MOUNT_ATTR_RDONLY) && chdir(here) == 0) ||
            fail_trouble(error, "cannot close the sandbox's root: %s", g_strerror(errno));
 }
 
 char *grant_hold_folder(Means means, const char *folder, GError **error)
 {
     /* From the top of a copy that is mounted nowhere, ".." leads nowhere. */
-    int held = means.view ? open_tree(AT_FDCWD, folder, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC)
-                          : open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    int held = means.view ? clone_tree(folder, 0) : open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (held >= 0)
         return g_strdup_printf("/proc/self/fd/%d", held);
     fail_trouble(error, "cannot open %s: %s", folder, g_strerror(errno));
