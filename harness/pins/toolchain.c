@@ -12,6 +12,8 @@
 #define UV_VERSION "0.13.15"
 #define TOMLI_VERSION "2.0.2"
 #define STEP_SECONDS 1800
+/* Set by the wheel's command: the Python that it is installed for, which has pip. */
+#define WHEEL_PYTHON "OVOS_CONFORM_WHEEL_PYTHON"
 
 bool toolchain_options_check(const ToolchainOptions *options, GError **error)
 {
@@ -104,10 +106,10 @@ static bool adopt_python(Toolchain *tools, const char *python, GError **error)
 
 static bool find_python(Toolchain *tools, GError **error)
 {
-    const char *candidates[] = {"/usr/bin/python3", "python3",    "python3.13",
-                                "python3.12",       "python3.11", "python3.10"};
+    const char *candidates[] = {"/usr/bin/python3", g_getenv(WHEEL_PYTHON), "python3",   "python3.13",
+                                "python3.12",       "python3.11",           "python3.10"};
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++)
-        if (adopt_python(tools, candidates[i], NULL))
+        if (candidates[i] && adopt_python(tools, candidates[i], NULL))
             return true;
     return fail_trouble(error,
                         "found no Python " OLDEST_PYTHON " or later; install one, or name it with --python");
@@ -168,6 +170,17 @@ void toolchain_say(const Toolchain *tools, const char *format, ...)
         fprintf(stderr, "%s\n", line);
 }
 
+static char *python_with_pip(const Toolchain *tools, const Scratch *scratch, GError **error)
+{
+    if (g_getenv(WHEEL_PYTHON))
+        return g_strdup(g_getenv(WHEEL_PYTHON));
+    g_autofree char *folder = g_build_filename(scratch, "venv", NULL);
+    const char *make[] = {tools->python, "-I", "-m", "venv", folder, NULL};
+    return toolchain_run("make a Python environment (on Debian that takes python3-venv)", make, NULL, error)
+               ? g_build_filename(folder, "bin/python", NULL)
+               : NULL;
+}
+
 /* Installs a release with pip, and keeps one `part` of it at `path`. */
 static bool install_tool(const Toolchain *tools, const char *name, const char *version, const char *part,
                          const char *path, GError **error)
@@ -179,17 +192,19 @@ static bool install_tool(const Toolchain *tools, const char *name, const char *v
         return guard >= 0;
     toolchain_say(tools, "Installing %s %s", name, version);
     g_autoptr(Scratch) scratch = scratch_new(error);
-    if (!scratch)
+    g_autofree char *python = scratch ? python_with_pip(tools, scratch, error) : NULL;
+    if (!python)
         return false;
-    g_autofree char *python = g_build_filename(scratch, "bin/python", NULL);
     g_autofree char *installed = g_build_filename(scratch, part, NULL), *folder = g_path_get_dirname(path);
     g_autofree char *release = g_strconcat(name, "==", version, NULL),
                     *purpose = g_strconcat("install ", name, NULL);
-    const char *make[] = {tools->python, "-I", "-m", "venv", scratch, NULL};
+    /* -I would hide a pip in the user's own site-packages. This only keeps the current folder out. */
+    const char *pip = "import sys; sys.path[:] = filter(None, sys.path); import runpy; "
+                      "runpy.run_module('pip', run_name='__main__')";
     const char *install[] = {
-        python, "-I", "-m", "pip", "install", "-q", "--no-cache-dir", "--only-binary=:all:", release, NULL};
-    if (!toolchain_run("make a Python environment", make, NULL, error) ||
-        !toolchain_run(purpose, install, NULL, error) || !folder_make(folder, error))
+        python,     "-c",    pip,     "install", "-q", "--no-cache-dir", "--only-binary=:all:",
+        "--target", scratch, release, NULL};
+    if (!toolchain_run(purpose, install, NULL, error) || !folder_make(folder, error))
         return false;
     return rename(installed, path) == 0 ||
            fail_trouble(error, "cannot install %s: %s", path, g_strerror(errno));
@@ -203,8 +218,7 @@ bool toolchain_install_uv(const Toolchain *tools, GError **error)
 char *toolchain_install_tomli(const Toolchain *tools, GError **error)
 {
     g_autofree char *path = cache_path("tools/tomli-" TOMLI_VERSION "/tomli");
-    bool ready =
-        !g_str_equal(tools->python_series, "3.10") ||
-        install_tool(tools, "tomli", TOMLI_VERSION, "lib/python3.10/site-packages/tomli", path, error);
+    bool ready = !g_str_equal(tools->python_series, "3.10") ||
+                 install_tool(tools, "tomli", TOMLI_VERSION, "tomli", path, error);
     return ready ? g_path_get_dirname(path) : NULL;
 }
