@@ -26,7 +26,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
 EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/outlines/*.txt suites/survivors.json suites/*/*.[ch] harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all libraries conformance test audit bench soak tsan fuzz regressions lint compile-flags unit-tests e2e-tests tools install dist clean FORCE
+.PHONY: all libraries conformance test audit bench soak tsan fuzz regressions lint compile-flags unit-tests e2e-tests tools install wheel dist clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/ovos-conform
@@ -128,6 +128,16 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c $(BUILD)/conform-reaper $(EMBEDDED)
 
 install: $(BUILD)/ovos-conform
 	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/ovos-conform"
+
+wheel:
+	@ci/setup.sh build
+	@$(MAKE) -s $(JOBS) all build/wheel-tools/installed
+	build/wheel-tools/bin/python ci/wheel/build.py $(BUILD)/ovos-conform build
+
+build/wheel-tools/installed: ci/wheel/tools.txt
+	python3 -m venv build/wheel-tools
+	build/wheel-tools/bin/pip install -q -r $<
+	touch $@
 
 dist:
 	@mkdir -p build
