@@ -108,6 +108,17 @@ static void deny_plugins(json_t *config, const char *unwanted)
         json_array_append_new(json_at(config, "intents.blacklisted_pipelines"), json_string(*id));
 }
 
+/* A subject that lacks a profile's language must still be able to show that it works. */
+static void add_english(json_t *config)
+{
+    json_t *others = json_object_get(config, "secondary_langs");
+    bool has_it = g_strcmp0(json_text_at(config, "lang"), "en-US") == 0;
+    EACH_ITEM (lang, others)
+        has_it |= g_strcmp0(json_string_value(lang), "en-US") == 0;
+    if (!has_it)
+        json_array_append_new(others, json_string("en-US"));
+}
+
 static bool write_files(Stack *stack, json_t *files, GError **error)
 {
     const char *name;
@@ -151,6 +162,8 @@ bool home_furnish(Stack *stack, GError **error)
     deny_plugins(config, stack->spec.profile ? stack->spec.profile->denies : NULL);
     if (stack->spec.config)
         json_merge(config, stack->spec.config);
+    if (stack->spec.subject)
+        add_english(config);
     /* A device's configuration names its own bus, which is not this stack's. */
     for (const char *const *key = (const char *const[]){"host", "port", "route", "ssl", NULL}; *key; key++)
         json_object_del(json_object_get(config, "websocket"), *key);

@@ -45,7 +45,7 @@ const Matcher *matcher(Case *t)
     *subject = *(const Matcher *)case_row(t);
     subject->pipeline_id = expand(t, "$subject");
     subject->module = expand(t, "$subject_module");
-    needs_subject_to_take(t, subject->topic, subject->info.subject_as);
+    needs_subject_to_take(t, subject->topic, subject->info.subject_as, NULL);
     return subject;
 }
 
@@ -76,6 +76,8 @@ static bool reports(Case *t, const Frame *reply, const char *intent, const char 
 static bool comes_to_match(Case *t, const Matcher *engine, const char *utterance, const char *intent,
                            const char *session, double seconds)
 {
+    if (judges_subject(t))
+        request_training(t);
     bool gives = false;
     for (int round = 0, waited = 0, unanswered = 0;
          !gives && unanswered < MOST_UNANSWERED && waited < 1000 * seconds; round++) {
@@ -91,30 +93,32 @@ static bool comes_to_match(Case *t, const Matcher *engine, const char *utterance
 
 /* `once` runs its inquiry on the asker's thread, but as a case with no row. */
 static _Thread_local const Matcher *engine_in_question;
+static _Thread_local const char *without_asker;
 
+/* Here and in a sentinel a phrase has three words, the fewest that a model of trigrams tells apart. */
 static const char *find_dialect(Case *t)
 {
     const Matcher *engine = engine_in_question;
-    const char *topic = engine->topic;
-    const char *lang = fill(t, J({"lang": $1}), configured(t, "lang"));
-    announce(t, topic, "$skill:first", merged(t, phrase_fields(t, topic, "$skill:first", "$word"), lang),
-             NULL);
-    if (comes_to_match(t, engine, "$word", "$skill:first", lang, 0.5))
+    const char *topic = engine->topic, *first = "$word $word2 $word3", *later = "$word4 $word5 $word6";
+    const char *lang = fill(t, J({"lang": $1}), configured(t, "lang")),
+               *session = merged(t, lang, without_asker);
+    announce(t, topic, "$skill:first", merged(t, phrase_fields(t, topic, "$skill:first", first), lang), NULL);
+    if (comes_to_match(t, engine, first, "$skill:first", session, 0.5))
         return "spec";
     /* It may only be slow. But once it has a later intent, sent in both dialects, it has seen the first. */
     json_array_clear(announcements(t));
-    announce(t, topic, "$skill:later", merged(t, phrase_fields(t, topic, "$skill:later", "$word2"), lang),
-             NULL);
+    announce(t, topic, "$skill:later", merged(t, phrase_fields(t, topic, "$skill:later", later), lang), NULL);
     repeat_in_legacy_dialect(t);
-    if (!comes_to_match(t, engine, "$word2", "$skill:later", lang, TRAINING_SECONDS))
+    if (!comes_to_match(t, engine, later, "$skill:later", session, TRAINING_SECONDS))
         return "none";
-    return comes_to_match(t, engine, "$word", "$skill:first", lang, 0.5) ? "spec" : "legacy";
+    return comes_to_match(t, engine, first, "$skill:first", session, 0.5) ? "spec" : "legacy";
 }
 
 /* "spec", "legacy" or "none". */
 static const char *dialect(Case *t)
 {
     engine_in_question = matcher(t);
+    without_asker = without_announced(t);
     return once(t, text(t, "how %s takes intents", matcher(t)->pipeline_id), find_dialect);
 }
 
@@ -148,6 +152,10 @@ void(expect_no_report)(Case *t, const char *label, const char *utterance, const 
 
 bool await_matchable(Case *t, const char *utterance, const char *intent, const char *session)
 {
+    const Matcher *engine = matcher(t);
+    if (judges_subject(t))
+        needs_subject_to_take(t, engine->topic, engine->info.subject_as,
+                              json_text_at(parse(t, session), "lang"));
     double seconds = g_str_equal(dialect(t), "none") ? 1 : TRAINING_SECONDS;
     return comes_to_match(t, informed_engine(t), utterance, intent, session, seconds);
 }
@@ -173,7 +181,7 @@ static void pass_sentinel(Case *t)
     while (!first_time(t, text(t, "sentinel %u", number)))
         number++;
     const char *intent = text(t, "$skill_sentinel:number_%u", number);
-    const char *phrase = text(t, "$word_sentinel_%u", number);
+    const char *phrase = text(t, "$word_the_%u $word_sentinel_%u $word_passes_%u", number, number, number);
     register_phrase(t, intent, phrase, NULL);
     given_matchable(t, phrase, intent, NULL);
 }

@@ -33,6 +33,14 @@ json_t *announcements(Case *t)
     return g_dataset_get_data(t, "announcements");
 }
 
+const char *without_announced(Case *t)
+{
+    json_t *skills = parse(t, "[]"), *messages = announcements(t);
+    for (size_t i = 0; i < json_array_size(messages); i++)
+        json_array_append(skills, json_at(json_array_get(messages, i), "data.skill_id"));
+    return fill(t, J({"blacklisted_skills": $1}), skills);
+}
+
 Scope *announce(Case *t, const char *topic, const char *name, const char *fields, const char *session_id)
 {
     json_t *data = identity_of(t, topic, name);

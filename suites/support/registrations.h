@@ -40,6 +40,9 @@ const char *phrase_fields(Case *t, const char *topic, const char *intent, const 
 /* What the case has announced, as [{"topic", "data", "scoped"}]. A caller may take entries out. */
 json_t *announcements(Case *t);
 
+/* A session that denies the skills of those: an engine that guesses may prefer them to a probe's intent. */
+const char *without_announced(Case *t);
+
 /* Asks core which intent an utterance would match in a session, which must have a `lang`. Nothing is
  * dispatched. Gives the reply, which may be missing. */
 const Frame *ask_for_intent(Case *t, const char *utterance, const char *session);
