@@ -58,7 +58,7 @@ SUITE("INTENT-4/3.1/drift-is-logged", .needs = CORE)
 {
     Turn *turn;
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
-    Scope *log = watch(t);
+    Scope *log = ending_at(t, watch(t), "echo mycroft.skill.handler.complete");
     /* The second is a topic that core itself consumes. */
     forward_from(t, dispatch, SPEAK, J({"utterance": "$word"}), J({"skill_id": "$skill2"}));
     complete_handler(t, dispatch, J({"skill_id": "$skill2"}));
