@@ -23,7 +23,7 @@ HARNESS := $(filter-out harness/cli/% harness/reaper/% harness/tests/%,$(wildcar
 PROGRAM := $(wildcard harness/cli/*.c) $(sort $(wildcard suites/*/*.c))
 TEST_SUPPORT := $(wildcard harness/tests/support/*.c)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
-EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/outlines/*.txt suites/survivors.json suites/*/*.[ch] harness/puppets/*.py harness/*/assets/*))
+EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/practice/*.json specs/outlines/*.txt suites/survivors.json suites/*/*.[ch] harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 .PHONY: all libraries conformance test audit bench soak tsan fuzz regressions lint compile-flags unit-tests e2e-tests tools install wheel dist clean FORCE

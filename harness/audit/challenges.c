@@ -24,7 +24,7 @@ static void add_alteration(Challenge *challenge, const Look *look, Effect effect
 }
 
 /* The next attempt has another nonce, and other words. */
-static const char *as_template(Case *t, const json_t *edit)
+static const char *pattern_of(Case *t, const json_t *edit)
 {
     g_autoptr(GString) template = g_string_new(dump(t, edit));
     EACH_MEMBER (name, value, t->names)
@@ -51,7 +51,7 @@ static void add_contradictions(Case *t, Challenge *challenge, const Look *look, 
         if (field_size(edit, "path") &&
             (!retypes ||
              json_object_set_new(edit, "value", other_topic(t, look->query.selector, frame)) == 0))
-            add_alteration(challenge, look, EFFECT_ALTER, nth, as_template(t, edit));
+            add_alteration(challenge, look, EFFECT_ALTER, nth, pattern_of(t, edit));
     }
 }
 

@@ -10,7 +10,8 @@
 #define EACH_ITEM(item, array)                                                   \
     for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0) \
         for (json_t * item; (item = json_array_get(array, item##_index)); item##_index++)
-#define EACH_MEMBER(key, value, object)                                                           \
-    for (const char *key = json_object_iter_key(json_object_iter(object)); key;                   \
-         key = json_object_iter_key(json_object_iter_next(object, json_object_key_to_iter(key)))) \
+#define EACH_MEMBER(key, value, object)                                                                     \
+    for (const char *key = json_object_iter_key(json_object_iter((json_t *)(object))); key;                 \
+         key =                                                                                              \
+             json_object_iter_key(json_object_iter_next((json_t *)(object), json_object_key_to_iter(key)))) \
         for (json_t *value = json_object_iter_value(json_object_key_to_iter(key)); value; value = NULL)

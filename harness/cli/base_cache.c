@@ -76,8 +76,9 @@ static bool adopt(json_t *results, const char *folder, GError **error)
 
 json_t *base_cache_judge(Judging *judging, const Lock *lock, const char *folder, GError **error)
 {
-    /* The program behind --service may change unseen. */
-    g_autofree char *slot = judging->services ? NULL : slot_for(judging, lock);
+    /* The program behind --service may change unseen, as may a fleet's releases and golden files. */
+    g_autofree char *slot =
+        judging->services || judging->fleet || judging->golden ? NULL : slot_for(judging, lock);
     if (slot)
         cache_touch(slot);
     json_auto_t *results = slot ? results_load(slot, NULL) : NULL;

@@ -101,7 +101,7 @@ static void choose_stack(Search *search)
 {
     const Judging *judging = search->judging;
     const Requirement *last = search->points->pdata[search->points->len - 1];
-    Lock *then = judging->pins || judging->with || judging->subject
+    Lock *then = judging->pins || judging->with || judging->subjects
                      ? NULL
                      : span_lock_of_the_day(search->lock, last, judging->tools);
     if (then) {

@@ -15,6 +15,7 @@
 static bool check_whole(const json_t *results, const char *path, GError **error)
 {
     json_auto_t *catalogue = catalogue_load(error);
+    rows_drop_those_for_subjects(catalogue);
     json_auto_t *rows = results_by_id(json_object_get(results, "clauses"));
     if (json_text_at(results, "tier") || json_text_at(results, "shard"))
         return fail_input(error, "%s holds only part of a run; the pages need a full one", path);

@@ -118,7 +118,7 @@ static json_t *checkouts_of(const Judging *j)
 {
     json_t *folders = json_array();
     g_autoptr(GPtrArray) pins = pins_parse((const char *const *)j->with, NULL);
-    g_ptr_array_extend_and_steal(pins, pins_parse((const char *[]){j->subject, NULL}, NULL));
+    g_ptr_array_extend_and_steal(pins, pins_parse((const char *const *)j->subjects, NULL));
     EACH_OF (const Pin, pin, pins)
         if (pin->folder)
             json_array_append_new(folders, json_text(pin->folder));
@@ -129,14 +129,21 @@ static void count_nothing(G_GNUC_UNUSED size_t done, G_GNUC_UNUSED size_t total,
 {
 }
 
-json_t *judging_run(Judging *j, const Lock *lock, const char *folder, const Extras *extras, GError **error)
+json_t *judging_run(Judging *j, const Lock *given, const char *folder, const Extras *extras, GError **error)
 {
     static const Extras none;
     extras = extras ?: &none;
+    json_auto_t *packages = json_copy(j->subject_packages), *rejected = j->fleet ? json_object() : NULL;
+    g_autoptr(Lock) lock =
+        j->fleet ? fleet_add(j->fleet, given, j->tools, packages, rejected, error) : lock_copy(given);
+    if (!lock)
+        return NULL;
+    json_object_update(packages, j->subject_packages);
+    Subjects subjects = {packages, j->subject_packages, rejected, (const char *const *)j->langs, j->golden};
     json_auto_t *facts = facts_of(j, folder), *checkouts = j->debug ? checkouts_of(j) : NULL;
     Pipeline pipeline = {.tools = j->tools,
                          .skill_pins = j->skill_pins,
-                         .subject_package = j->subject_package,
+                         .subjects = j->subjects || j->fleet ? &subjects : NULL,
                          .rows = j->rows,
                          .gaps = j->gaps,
                          .facts = facts,

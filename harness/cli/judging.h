@@ -3,6 +3,7 @@
 #pragma once
 
 #include "matrix/gaps.h"
+#include "pins/fleet.h"
 #include "pins/lock.h"
 #include "pins/toolchain.h"
 #include "report/progress.h"
@@ -14,8 +15,8 @@
 typedef struct {
     /* As typed: */
     char *pins, *gaps_folder, *baseline, *out, *bridge, *skill_pins, *config_file, *tier, *shuffle, *shard,
-        *progress_file, *fault, *subject;
-    GStrv with, overrides, services;
+        *progress_file, *fault, *fleet_source;
+    GStrv with, overrides, services, subjects, golden_files, langs;
     ToolchainOptions toolchain;
     int jobs, repeat;
     double time_scale;
@@ -23,10 +24,12 @@ typedef struct {
 
     /* From judging_open on: */
     GStrv selectors;
-    Lock *start;           /* the lock of --pins */
-    int claim;             /* on `out`, from judging_claim on */
-    char *subject_package; /* from judging_lock on */
-    json_t *rows;          /* the selection */
+    Lock *start;              /* the lock of --pins */
+    int claim;                /* on `out`, from judging_claim on */
+    json_t *subject_packages; /* from judging_lock on: {name: its checkout's folder, or null} */
+    json_t *golden;
+    Fleet *fleet;
+    json_t *rows; /* the selection */
     Gaps *gaps;
     Toolchain *tools;
     Progress *progress;

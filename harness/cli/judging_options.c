@@ -8,6 +8,7 @@
 #include "ovos/services.h"
 #include "pins/amend.h"
 #include "pins/pin.h"
+#include "run/golden.h"
 
 #include <errno.h>
 #include <string.h>
@@ -31,7 +32,14 @@ GOptionEntry *judging_options(Judging *j)
         SANDBOX_OPTIONS(&j->toolchain),
         {"bridge", 0, 0, word, &j->bridge, "The bus client's bridge to legacy topics (on)", "on|off|both"},
         {"skill-pins", 0, 0, word, &j->skill_pins, "Run skills from this second lock", "FILE"},
-        {"subject", 0, 0, word, &j->subject, "Judge only this package's plugins", "PIN"},
+        {"subject", 0, 0, words, &j->subjects,
+         "Judge only this package's skills and plugins; it may be repeated", "PIN"},
+        {"fleet", 0, 0, word, &j->fleet_source, "Judge every skill that a channel or a file names, together",
+         "CHANNEL|FILE"},
+        {"golden", 0, 0, words, &j->golden_files, "A skill's golden utterances (those in its checkout)",
+         "FILE|GLOB"},
+        {"lang", 0, 0, words, &j->langs, "Speak to skills only in this language (all; for a fleet, en-US)",
+         "TAG"},
         {"config", 0, 0, word, &j->config_file, "A mycroft.conf to merge into every stack's", "FILE"},
         {"service", 0, 0, words, &j->services, "Start this command in a service's place", "NAME=COMMAND"},
         {"tier", 0, 0, word, &j->tier, "Judge only a few clauses of each spec", "smoke"},
@@ -139,6 +147,10 @@ static bool select_rows(Judging *j, GError **error)
 {
     json_auto_t *catalogue = catalogue_load(error);
     j->rows = catalogue ? catalogue_select(catalogue, (const char *const *)j->selectors, error) : NULL;
+    if (j->rows && !j->subjects && !j->fleet_source)
+        rows_drop_those_for_subjects(j->rows);
+    if (j->rows && !json_array_size(j->rows))
+        return fail_input(error, "those rows judge somebody's package; name it with --subject or --fleet");
     return j->rows && (!j->tier || keep_smoke_rows(j->rows, error)) &&
            (!j->shard || keep_shard(j->rows, j->shard, error));
 }
@@ -147,12 +159,32 @@ static bool select_rows(Judging *j, GError **error)
 static bool read_pins(Judging *j, GError **error)
 {
     g_autoptr(GPtrArray) with = pins_parse((const char *const *)j->with, error);
-    g_autoptr(GPtrArray) subject = with ? pins_parse((const char *[]){j->subject, NULL}, error) : NULL;
+    g_autoptr(GPtrArray) subject = with ? pins_parse((const char *const *)j->subjects, error) : NULL;
     if (!subject || !(j->start = lock_load(j->pins, error)))
         return false;
     g_autoptr(Lock) overridden = lock_with_overrides(j->start, (const char *const *)j->overrides, error);
     g_autoptr(Lock) skills = overridden && j->skill_pins ? lock_load(j->skill_pins, error) : NULL;
     return overridden && (!j->skill_pins || skills);
+}
+
+static bool read_subject_options(Judging *j, GError **error)
+{
+    if ((j->langs || j->golden_files) && !j->subjects && !j->fleet_source)
+        return fail_input(error, "--lang and --golden are for the skills of --subject or --fleet");
+    g_autofree char *typed =
+        j->langs ? g_strjoinv(",", j->langs) : g_strdup(j->fleet_source ? "en-US" : NULL);
+    g_strfreev(j->langs);
+    j->langs = typed ? g_strsplit(typed, ",", -1) : NULL;
+    if (typed && !*typed)
+        return fail_input(error, "--lang takes a language tag, such as pt-BR");
+    for (char **lang = j->langs; lang && *lang; lang++) {
+        char *tag = language_tag(g_strstrip(*lang));
+        if (!tag)
+            return fail_input(error, "--lang takes a language tag, such as pt-BR, not \"%s\"", *lang);
+        g_free(*lang);
+        *lang = tag;
+    }
+    return !j->golden_files || (j->golden = golden_read((const char *const *)j->golden_files, error));
 }
 
 bool judging_open(Judging *j, const char *const *selectors, GError **error)
@@ -161,12 +193,13 @@ bool judging_open(Judging *j, const char *const *selectors, GError **error)
     j->bridge = j->bridge ?: g_strdup("on");
     j->selectors = g_strdupv((char **)selectors) ?: g_new0(char *, 1);
     j->commands = json_object();
+    j->subject_packages = json_object();
     j->progress = progress_new(stderr);
     for (char **service = j->services; service && *service; service++)
         if (!read_service(j, *service, error))
             return false;
     if (!check_values(j, error) || (j->config_file && !(j->config = config_read(j->config_file, error))) ||
-        !select_rows(j, error))
+        !read_subject_options(j, error) || !select_rows(j, error))
         return false;
     if (j->progress_file && !(j->events = fopen(j->progress_file, "ae")))
         return fail_input(error, "%s: %s", j->progress_file, g_strerror(errno));
@@ -174,29 +207,40 @@ bool judging_open(Judging *j, const char *const *selectors, GError **error)
         judging_say("Taking the known gaps from ./" GAPS_FOLDER, j);
     return (j->gaps = gaps_load(j->gaps_folder, error)) && gaps_add_built_in_races(j->gaps, error) &&
            read_pins(j, error) && (j->tools = toolchain_new(&j->toolchain, judging_say, j, error)) &&
-           (!j->services || toolchain_admit(j->tools, "--service", error));
+           (!j->services || toolchain_admit(j->tools, "--service", error)) &&
+           (!j->fleet_source || (j->fleet = fleet_read(j->fleet_source, j->tools, error)));
 }
 
 /* The name of a package that is locked already means that pin. */
-static Lock *add_subject(Judging *j, const Lock *lock, GError **error)
+static Lock *add_subjects(Judging *j, const Lock *lock, GError **error)
 {
-    g_autofree char *name = package_normalise(j->subject);
-    bool locked = lock_find(lock, name) && !g_file_test(j->subject, G_FILE_TEST_IS_DIR);
-    j->subject_package = locked ? g_steal_pointer(&name) : lock_package_of(lock, j->subject, j->tools, error);
-    const char *pins[] = {locked ? NULL : j->subject, NULL};
-    return j->subject_package ? lock_amend(lock, pins, NULL, j->tools, error) : NULL;
+    g_autoptr(GStrvBuilder) added = g_strv_builder_new();
+    json_object_clear(j->subject_packages);
+    for (char **subject = j->subjects; subject && *subject; subject++) {
+        g_autofree char *name = package_normalise(*subject);
+        bool locked = lock_find(lock, name) && !g_file_test(*subject, G_FILE_TEST_IS_DIR);
+        g_autofree char *package = locked ? g_strdup(name) : lock_package_of(lock, *subject, j->tools, error);
+        g_autoptr(Pin) pin = package ? pin_parse(*subject, error) : NULL;
+        if (!pin)
+            return NULL;
+        json_object_set_new(j->subject_packages, package, json_text(pin->folder));
+        if (!locked)
+            g_strv_builder_add(added, *subject);
+    }
+    g_auto(GStrv) pins = g_strv_builder_end(added);
+    return lock_amend(lock, (const char *const *)pins, NULL, j->tools, error);
 }
 
 Lock *judging_lock(Judging *j, GError **error)
 {
     g_autoptr(Lock) amended = lock_amend(j->start, (const char *const *)j->with,
                                          (const char *const *)j->overrides, j->tools, error);
-    return amended && j->subject ? add_subject(j, amended, error) : g_steal_pointer(&amended);
+    return amended ? add_subjects(j, amended, error) : NULL;
 }
 
 Lock *judging_lock_with_subject(Judging *j, GError **error)
 {
-    return j->subject ? add_subject(j, j->start, error) : lock_copy(j->start);
+    return add_subjects(j, j->start, error);
 }
 
 static void add_option(json_t *options, const char *name, const char *value)
@@ -217,7 +261,14 @@ json_t *judging_rerun_options(const Judging *j)
         add_option(options, "--allow-read", *path);
     add_option(options, "--bridge", g_str_equal(j->bridge, "on") ? NULL : j->bridge);
     add_option(options, "--skill-pins", j->skill_pins);
-    add_option(options, "--subject", j->subject_package);
+    /* A checkout is named again for its golden utterances, and so that an edit is what is judged next. */
+    EACH_MEMBER (package, folder, j->subject_packages)
+        add_option(options, "--subject", json_string_value(folder) ?: package);
+    add_option(options, "--fleet", j->fleet_source);
+    for (char **file = j->golden_files; file && *file; file++)
+        add_option(options, "--golden", *file);
+    for (char **lang = j->langs; lang && *lang; lang++)
+        add_option(options, "--lang", *lang);
     add_option(options, "--fault", j->fault);
     add_option(options, "--config", j->config_file);
     add_option(options, "--timeout-scale",
@@ -231,12 +282,13 @@ json_t *judging_rerun_options(const Judging *j)
 
 void judging_clear(Judging *j)
 {
-    char *words[] = {
-        j->pins, j->gaps_folder, j->baseline, j->out,           j->bridge, j->skill_pins, j->config_file,
-        j->tier, j->shuffle,     j->shard,    j->progress_file, j->fault,  j->subject,    j->subject_package};
+    char *words[] = {j->pins,          j->gaps_folder, j->baseline,    j->out,     j->bridge,
+                     j->skill_pins,    j->config_file, j->tier,        j->shuffle, j->shard,
+                     j->progress_file, j->fault,       j->fleet_source};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         g_free(words[i]);
-    GStrv lists[] = {j->with, j->overrides, j->services, j->selectors};
+    GStrv lists[] = {j->with,     j->overrides,    j->services, j->selectors,
+                     j->subjects, j->golden_files, j->langs};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     toolchain_options_clear(&j->toolchain);
@@ -244,6 +296,9 @@ void judging_clear(Judging *j)
     if (j->claim >= 0)
         close(j->claim);
     json_decref(j->rows);
+    json_decref(j->subject_packages);
+    json_decref(j->golden);
+    g_clear_pointer(&j->fleet, fleet_free);
     json_decref(j->audit_reasons);
     json_decref(j->audit_summary);
     json_decref(j->config);

@@ -7,10 +7,10 @@
 
 static void put_row(GString *out, const json_t *row, int width)
 {
-    const char *state = suite_find(field(row, "id"))     ? "suite"
-                        : json_object_get(row, "exempt") ? "exempt"
-                                                         : "untested";
-    g_string_append_printf(out, "%-*s  %-6s  %-8s  ", width, field(row, "id"), field(row, "level"), state);
+    const char *state = suite_find(field(row, "id")) || row_needs_subject(row) ? "suite"
+                        : json_object_get(row, "exempt")                       ? "exempt"
+                                                                               : "untested";
+    g_string_append_printf(out, "%-*s  %-8s  %-8s  ", width, field(row, "id"), field(row, "level"), state);
     put_line(out, field(row, "summary"), SIZE_MAX);
     g_string_append_c(out, '\n');
 }

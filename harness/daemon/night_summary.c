@@ -19,7 +19,7 @@ static bool has_news(const json_t *target)
 {
     const json_t *comparison = json_object_get(target, "comparison");
     bool news = !comparison;
-    EACH_MEMBER (name, list, (json_t *)comparison)
+    EACH_MEMBER (name, list, comparison)
         news |= json_array_size(list) > 0;
     return news;
 }

@@ -108,6 +108,8 @@ json_t *night_judge(const Night *night, const json_t *target, const char *lock, 
     g_autofree char *skills = skills_lock_path(night, target);
     add_option(words, "--skill-pins", skills);
     add_option(words, "--with", with);
+    add_option(words, "--fleet", json_text_at(target, "fleet"));
+    add_words(words, "--lang", json_object_get(target, "langs"));
     add_option(words, "--bridge", field(target, "bridge"));
     add_words(words, NULL, selectors);
     g_autofree char *complaint = NULL;

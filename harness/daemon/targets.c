@@ -29,6 +29,8 @@ static const Shape target_shape[] = {
     {"lock", JSON_STRING, .optional = true},
     {"channel", JSON_STRING, .optional = true},
     {"skill-pins", JSON_STRING, .optional = true},
+    {"fleet", JSON_STRING, .optional = true},
+    {"langs", JSON_ARRAY, .optional = true},
     {"dev", JSON_TRUE, .optional = true},
     {"update", JSON_TRUE, .optional = true},
     {"pins", JSON_ARRAY, .optional = true},
@@ -51,7 +53,7 @@ static bool check_target(const json_t *targets, const json_t *target, const json
         return fail_input(error, "two targets are named %s", field(target, "name"));
     if (json_text_at(target, "channel") && json_is_true(json_object_get(target, "dev")))
         return fail_input(error, "a target has either \"channel\" or \"dev\"");
-    for (const char *const *list = NAMES("pins", "overrides", "selectors"); *list; list++)
+    for (const char *const *list = NAMES("pins", "overrides", "selectors", "langs"); *list; list++)
         EACH_ITEM (word, json_object_get(target, *list))
             if (strchr("-", *field(word, "")))
                 return fail_input(error, "each of \"%s\" must be text that does not start with `-`", *list);
@@ -64,13 +66,16 @@ static bool check_target(const json_t *targets, const json_t *target, const json
 static void settle(json_t *target, const char *path)
 {
     g_autofree char *file = g_canonicalize_filename(path, NULL), *folder = g_path_get_dirname(file);
-    for (const char *const *key = NAMES("lock", "channel", "skill-pins"); *key; key++) {
+    for (const char *const *key = NAMES("lock", "channel", "skill-pins", "fleet"); *key; key++) {
         g_autofree char *beside = g_canonicalize_filename(field(target, *key), folder);
         if (json_text_at(target, *key) &&
             (strcmp(*key, "lock") == 0 || g_file_test(beside, G_FILE_TEST_IS_REGULAR)))
             json_object_set_new(target, *key, json_text(beside));
     }
-    json_object_set_new(target, "bridge", json_string(json_text_at(target, "bridge") ?: "both"));
+    json_object_set_new(target, "bridge",
+                        json_string(json_text_at(target, "bridge")
+                                        ?: json_text_at(target, "fleet") ? "on"
+                                                                         : "both"));
 }
 
 json_t *targets_load(const char *path, GError **error)

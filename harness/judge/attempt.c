@@ -3,7 +3,8 @@
 
 static void refuse_vacuous_pass(Case *t)
 {
-    if (!t->record->held->len && !t->record->findings->len)
+    if (!t->record->held->len && !t->record->findings->len && !t->record->parts->len &&
+        t->record->status != STATUS_ABSENT)
         cannot_judge(t, "the case has no expectation");
     if (!t->has_presence && !t->record->controls->len)
         cannot_judge(t, "the case has only absences, and no control");

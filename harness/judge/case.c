@@ -137,7 +137,8 @@ bool case_tear_down(Case *t)
 {
     g_ptr_array_set_size(t->call_rules, 0);
     t->awaited_call = NULL;
-    t->stack_rested = t->back_to_back = false;
+    t->stack_rested = false;
+    t->back_to_back = 0;
     t->unheard_from = 0;
     Call *desk = t->desk;
     g_ptr_array_remove(t->calls, desk);
@@ -178,7 +179,7 @@ bool case_has_company(const Case *t)
 
 Case *case_at(Case *t, const char *file, int line)
 {
-    if (!g_str_has_prefix(file, "suites/support/")) {
+    if (!t->pointed && !g_str_has_prefix(file, "suites/support/")) {
         t->file = file;
         t->line = line;
     }

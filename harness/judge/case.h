@@ -95,13 +95,15 @@ struct Case {
     const char *file;
     int line;
     bool has_presence, spoiled;
+    bool for_author, pointed; /* see parts.h */
 
     GArray *arena;
     json_t *names, *invented, *names_sent, *names_sought;
     GHashTable *frames; /* by entry */
     GPtrArray *scopes, *sent, *deferred_checks, *undos;
     size_t unheard_from; /* 0, or the place of a stimulus to which no reaction has been seen */
-    bool unheard_is_order, back_to_back;
+    bool unheard_is_order;
+    int back_to_back;  /* how many have turned it on */
     bool stack_rested; /* nothing was sent since a wait gave up */
     void (*diagnose)(Case *t);
 

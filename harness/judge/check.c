@@ -85,16 +85,6 @@ void expect_value(Case *t, const char *label, const json_t *value, const char *p
     check_pattern(t, false, label, NULL, value, pattern);
 }
 
-void given_that(Case *t, const char *label, bool holds, const char *seen)
-{
-    conclude(t, check_new(t, (Check){label, .control = true, .expected = label}), holds ? NULL : seen ?: "no", NULL);
-}
-
-void expect_that(Case *t, const char *label, bool holds, const char *seen)
-{
-    conclude(t, check_new(t, (Check){label, .expected = label}), holds ? NULL : seen ?: "no", NULL);
-}
-
 static void check_text(Case *t, bool control, const char *label, const char *seen, const char *expected)
 {
     expected = expected ? expand(t, expected) : NULL;

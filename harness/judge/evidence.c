@@ -55,7 +55,7 @@ Finding finding_new(Case *t, const Check *check, const char *seen, const Frame *
                        .sent = json_array(),
                        .near = check->scope && check->selector ? near_misses(t, check) : json_array(),
                        .frame = NO_FRAME};
-    for (guint i = t->sent->len - MIN(t->sent->len, MOST_SENT); i < t->sent->len; i++)
+    for (guint i = t->sent->len - MIN(t->sent->len, MOST_SENT); i < t->sent->len && !t->for_author; i++)
         json_array_append_new(finding.sent, cut_text(t->sent->pdata[i]));
     if (frame && !frame->missing) {
         json_array_insert_new(finding.near, 0, cut_text(frame->raw));
@@ -121,6 +121,8 @@ static const char *find_traceback(Case *t)
 
 void attach_evidence(Case *t)
 {
+    if (t->for_author)
+        return;
     bool passed = record_passes(t->record);
     t->record->frames = frames_of_case(t, !passed);
     t->record->traceback = record_keep(t->record, passed ? NULL : find_traceback(t));

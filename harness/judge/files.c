@@ -28,7 +28,7 @@ void write_file(Case *t, const char *path, const char *content)
     t->stack_rested = false;
 }
 
-const Frame *look_at_file(Case *t, const char *path)
+const Frame *file_as_frame(Case *t, const char *path)
 {
     g_autofree char *bytes = NULL;
     gsize size = 0;
@@ -45,7 +45,7 @@ const Frame *look_at_file(Case *t, const char *path)
 
 const char *read_file(Case *t, const char *path)
 {
-    return json_text_at(look_at_file(t, path)->data, "value");
+    return json_text_at(file_as_frame(t, path)->data, "value");
 }
 
 void zip_folder(Case *t, const char *folder, const char *archive)

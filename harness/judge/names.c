@@ -1,6 +1,8 @@
 /* A case's own names, and the way back from a value to its name. */
 #include "judge/case.h"
 
+#include "matrix/fields.h"
+
 #include <string.h>
 
 static json_t *invent_word(void)
@@ -74,6 +76,11 @@ bool first_time(Case *t, const char *what)
     bool first = !json_object_get(t->names, key);
     json_object_set_new(t->names, key, json_true());
     return first;
+}
+
+json_t *notes(Case *t, const char *what)
+{
+    return list_at(t->names, text(t, " notes of %s", what));
 }
 
 bool names_another_case(Case *t, const char *text)

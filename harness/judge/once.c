@@ -7,13 +7,14 @@
 
 typedef struct {
     const char *question, *answer;
-    const char *(*find_out)(Case *t);
+    const char *(*find_out)(Case *t, const void *data);
+    const void *data;
 } Inquiry;
 
 static void inquire(Case *t, void *data)
 {
     Inquiry *inquiry = data;
-    const char *answer = inquiry->find_out(t);
+    const char *answer = inquiry->find_out(t, inquiry->data);
     review_attempt(t, NULL);
     inquiry->answer = intern(answer);
 }
@@ -57,9 +58,20 @@ G_GNUC_NORETURN static void share_fate(Case *t, const Record *inquiry)
     case_leave(t, STATUS_BLOCKED, NULL);
 }
 
+static const char *find_out_plainly(Case *t, const void *find_out)
+{
+    return (*(const char *(*const *)(Case *))find_out)(t);
+}
+
 const char *once(Case *t, const char *question, const char *(*find_out)(Case *t))
 {
-    Inquiry inquiry = {intern(question), NULL, find_out};
+    return once_about(t, question, find_out_plainly, &find_out);
+}
+
+const char *once_about(Case *t, const char *question, const char *(*find_out)(Case *t, const void *data),
+                       const void *data)
+{
+    Inquiry inquiry = {intern(question), NULL, find_out, data};
     if (!wait_until(t, &(Wait){answer_or_duty, &inquiry, .keep_calls = true},
                     now() + case_scaled(t, ANSWER_SECONDS)))
         cannot_judge(t, "no answer to: %s", question);

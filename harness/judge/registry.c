@@ -59,6 +59,14 @@ const Suite *suite_find_for_subjects(const char *clause)
     return find_in(subject_suites, clause);
 }
 
+GPtrArray *suites_all(void)
+{
+    GPtrArray *all = suites ? g_ptr_array_copy(suites, NULL, NULL) : g_ptr_array_new();
+    if (subject_suites)
+        g_ptr_array_extend(all, subject_suites, NULL, NULL);
+    return all;
+}
+
 size_t suite_case_count(const Suite *suite)
 {
     return suite->table ? suite->table_rows : 1;

@@ -52,6 +52,8 @@ const Suite *suite_find(const char *clause); /* NULL if there is none */
 /* The three above leave out those that are `subject_only`. NULL if there is none. */
 const Suite *suite_find_for_subjects(const char *clause);
 
+GPtrArray *suites_all(void); /* of both kinds; the caller frees the array */
+
 /* A suite with no table has one case, "main". */
 size_t suite_case_count(const Suite *suite);
 const char *suite_case_name(const Suite *suite, size_t index);

@@ -41,6 +41,22 @@ Scope *during_boot(Case *t)
     return scope;
 }
 
+static size_t first_since(Case *t, double moment)
+{
+    size_t seq = transcript_length(t->transcript);
+    while (seq && transcript_at(t->transcript, seq - 1)->at >= moment)
+        seq--;
+    return seq;
+}
+
+Scope *between(Case *t, double from, double to)
+{
+    Scope *scope = watch_stack(t);
+    scope->from = first_since(t, from);
+    scope->to = first_since(t, to);
+    return scope;
+}
+
 Scope *after(Case *t, const Scope *scope, const Frame *frame)
 {
     if (frame->missing)
@@ -49,7 +65,7 @@ Scope *after(Case *t, const Scope *scope, const Frame *frame)
             "missing", NULL);
     Scope *part = allocate(t, sizeof *part);
     *part = *scope;
-    part->whole = scope;
+    part->whole = scope->whole ?: scope;
     part->from = MAX(scope->from, frame->seq + 1);
     return part;
 }
@@ -64,6 +80,11 @@ Scope *ending_at(Case *t, Scope *scope, const char *selector)
 {
     scope->ends = selector_parse(t, selector, ENTRY_BUS);
     return scope;
+}
+
+const char *tag_of(const Scope *scope)
+{
+    return scope->tag;
 }
 
 double opened_at(const Scope *scope)
@@ -182,7 +203,8 @@ static bool is_wanted(Case *t, const Scope *scope, const Selector *selector, con
 const Entry *scope_next(Case *t, const Scope *scope, const Selector *selector, size_t *cursor)
 {
     const Entry *entry;
-    for (*cursor = MAX(*cursor, scope->from); (entry = transcript_at(t->transcript, *cursor));) {
+    for (*cursor = MAX(*cursor, scope->from);
+         *cursor < scope->to && (entry = transcript_at(t->transcript, *cursor));) {
         ++*cursor;
         if (is_wanted(t, scope, selector, entry))
             return entry;
@@ -266,6 +288,16 @@ const Frame *scope_await(Case *t, const Scope *scope, const Selector *selector, 
 const Frame *await_frame(Case *t, const Scope *scope, const char *selector)
 {
     return scope_await(t, scope, selector_parse(t, selector, ENTRY_BUS), 1, NULL);
+}
+
+const Frame *await_frame_for(Case *t, const Scope *scope, const char *selector, double seconds)
+{
+    Query query = {scope, selector_parse(t, selector, ENTRY_BUS), .only_first = true};
+    wait_until(t,
+               &(Wait){enough_found, &(Search){scope, query.selector, 1, 0}, 1U << query.selector->kind,
+                       may_be_found, .any_entry = scope->kind == SCOPE_STACK},
+               now() + seconds);
+    return *read_frames(t, query) ?: frame_of(t, NULL);
 }
 
 const Frame *first_frame(Case *t, const Scope *scope, const char *selector)

@@ -53,12 +53,15 @@ const char *expand(Case *t, const char *template);
 json_t *parse(Case *t, const char *template);   /* the suite may change it; NULL gives an empty object */
 json_t *copy(Case *t, const json_t *value);     /* likewise */
 const char *dump(Case *t, const json_t *value); /* a template that gives this value; NULL gives "@absent" */
+const json_t *text_value(Case *t, const char *text); /* for `fill`, of a text that may hold a `$` */
+const char *as_template(Case *t, const char *text);  /* one that expands to this text */
 const char *merged(Case *t, const char *base, const char *changes); /* either may be NULL */
 const char *nested(Case *t, const char *path, const char *literal); /* "a.b" gives {"a": {"b": literal}} */
 void drop_absent_members(json_t *object);                           /* those whose value is "@absent" */
 void let(Case *t, const char *name, const json_t *value); /* only in a file of suites, for its own literals */
 bool names_another_case(Case *t, const char *text);
 bool first_time(Case *t, const char *what); /* true once in a case, for each text */
+json_t *notes(Case *t, const char *what);   /* a list that lasts for the case, one for each text */
 void *allocate(Case *t, size_t size);       /* zeroed */
 double now(void);                           /* monotonic seconds */
 double unix_time(void);
@@ -75,7 +78,9 @@ Scope *watch_stack(Case *t); /* from now on: everything, other cases' frames too
 Scope *since_boot(Case *t);  /* the same, from the stack's start */
 Scope *during_boot(Case *t); /* everything from the stack's start until its first case */
 Scope *after(Case *t, const Scope *scope, const Frame *frame); /* the part that follows the frame */
-void close_scope(Case *t, Scope *scope);                       /* nothing later belongs to it */
+Scope *between(Case *t, double from, double to); /* everything that came then, by the clock of `now` */
+void close_scope(Case *t, Scope *scope);         /* nothing later belongs to it */
+const char *tag_of(const Scope *scope);          /* in the context of what derives from its stimulus */
 double opened_at(const Scope *scope);
 /* A frame that `selector` selects shows that the stack is done: after it, waits in the scope give up sooner.
  */
@@ -85,6 +90,8 @@ Scope *ending_at(Case *t, Scope *scope, const char *selector);
 
 const Frame *await_frame(Case *t, const Scope *scope,
                          const char *selector); /* waits for the first; may be missing */
+const Frame *await_frame_for(Case *t, const Scope *scope, const char *selector,
+                             double seconds);                                /* at most so long */
 const Frame *first_frame(Case *t, const Scope *scope, const char *selector); /* the same, with no wait */
 const Frame *const *all_frames(Case *t, const Scope *scope, const char *selector); /* so far; ends in NULL */
 size_t count_frames(Case *t, const Scope *scope, const char *selector);            /* so far */
@@ -98,9 +105,11 @@ bool matches(Case *t, const json_t *value, const char *pattern);
 void allow_seconds(Case *t, double seconds);
 /* The harness does this itself whenever nothing yet shows that the last message or order has landed, before
  * it sends a new message, opens or closes a scope, looks with no wait, or follows a message with Python in
- * the host. A suite needs it only for what goes on after an event that it has seen. */
+ * the host. A reply, and an answer to a call, go at once, as a timer may be running. A suite needs it only
+ * for what goes on after an event that it has seen. */
 void let_stack_react(Case *t);  /* a probe behind all that was sent, and 50 ms */
 void let_stack_finish(Case *t); /* a probe and the grace time: for a suite that then counts frames itself */
+bool let_stack_rest(Case *t, double seconds); /* until it uses no CPU; false if it still does after so long */
 void back_to_back(Case *t, bool on); /* while on, the harness adds no such wait: for a burst or a race */
 void let_time_pass(Case *t, double seconds); /* only where the clause is about time */
 
@@ -127,7 +136,6 @@ const Frame *given(Case *t, const char *label, const Scope *scope, const char *s
 void given_match(Case *t, const char *label, const Frame *frame, const char *pattern);
 void given_value(Case *t, const char *label, const json_t *value, const char *pattern);
 void given_text(Case *t, const char *label, const char *seen, const char *expected);
-void given_that(Case *t, const char *label, bool holds, const char *seen);
 
 /* ---- Expectations: if one fails, it is a finding and the case goes on. Labels are unique in a case. ---- */
 
@@ -136,7 +144,6 @@ void expect_match(Case *t, const char *label, const Frame *frame, const char *pa
 void expect_value(Case *t, const char *label, const json_t *value, const char *pattern);
 /* For what no pattern can say. `seen` is stable text and `expected` a template; NULL is shown as "none". */
 void expect_text(Case *t, const char *label, const char *seen, const char *expected);
-void expect_that(Case *t, const char *label, bool holds, const char *seen); /* `seen` is stable text */
 /* These two take only frames whose order is sure. To show that a frame waits for a call, hold the call and
  * use the third, which sends a probe first. */
 void expect_order(Case *t, const char *label, const Frame *earlier, const Frame *later);
@@ -192,12 +199,14 @@ void await_ready(Case *t); /* until every service that is running answers */
 
 void write_file(Case *t, const char *path, const char *content); /* in place; only the path is a template */
 const char *read_file(Case *t, const char *path);                /* NULL if it cannot be read */
-const Frame *look_at_file(Case *t, const char *path); /* data.value is its text, data.json that parsed */
+const Frame *file_as_frame(Case *t, const char *path); /* data.value is its text, data.json that parsed */
 void zip_folder(Case *t, const char *folder, const char *archive); /* which appears whole, or not at all */
 
 /* Finds something out once per stack, as a case of its own, and gives every case the answer. Whatever
  * ends that case early ends the one that asked. */
 const char *once(Case *t, const char *question, const char *(*find_out)(Case *t));
+const char *once_about(Case *t, const char *question, const char *(*find_out)(Case *t, const void *data),
+                       const void *data);
 
 /* ---- Ending ---- */
 

@@ -20,6 +20,7 @@ bool came_within(Case *t, double since, double at, double seconds)
 void guard_timing(Case *t, double since, double seconds)
 {
     await_own_probe(t);
+    t->unheard_from = 0; /* the suite keeps its own time */
     if (came_within(t, since, now(), seconds))
         return;
     if (case_has_company(t)) {

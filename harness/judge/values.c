@@ -57,8 +57,17 @@ json_t *copy(Case *t, const json_t *value)
 
 const char *dump(Case *t, const json_t *value)
 {
-    g_autofree char *line = json_exact_line(value);
-    GString *template = g_string_new(line ?: "\"@absent\"");
+    return as_template(t, case_own(t, json_exact_line(value), g_free) ?: "\"@absent\"");
+}
+
+const json_t *text_value(Case *t, const char *text)
+{
+    return case_own_json(t, json_text(text));
+}
+
+const char *as_template(Case *t, const char *text)
+{
+    GString *template = g_string_new(text);
     g_string_replace(template, "$", "$$", 0);
     return case_own(t, g_string_free(template, false), g_free);
 }

@@ -10,6 +10,8 @@
  * services used less than this share of a core, or after this much longer. */
 #define RESTING_CPU_SHARE 0.04
 #define BUSY_SECONDS 15.0
+#define REST_SECONDS 0.2
+#define RESTED_SHARE 0.15
 
 /* With no limit at all, a check whose frame does not come would never fail. */
 #define DEBUGGING_SECONDS 30.0
@@ -161,6 +163,21 @@ void let_stack_finish(Case *t)
     probe_and_pause(t, GRACE_SECONDS);
 }
 
+bool let_stack_rest(Case *t, double seconds)
+{
+    for (double deadline = now() + case_scaled(t, seconds); now() < deadline;) {
+        await_probe(t, false);
+        double since = now(), cpu = t->target->cpu_seconds(t->target->stack);
+        let_time_pass(t, case_scaled(t, REST_SECONDS));
+        /* A thread that waited for a core had work to do. */
+        double wanted = t->target->cpu_seconds(t->target->stack) - cpu;
+        if (wanted <
+            RESTED_SHARE * (now() - since - MIN(machine_lateness(t, since, now()), (now() - since) * 0.8)))
+            return true;
+    }
+    return false;
+}
+
 void note_reaction(Case *t, size_t seq)
 {
     if (seq + 1 >= t->unheard_from)
@@ -176,5 +193,5 @@ void await_reaction(Case *t)
 void back_to_back(Case *t, bool on)
 {
     await_reaction(t);
-    t->back_to_back = on;
+    t->back_to_back += on ? 1 : -1;
 }

@@ -15,13 +15,14 @@ static const Shape exempt_shape[] = {
     {"reason", .type = JSON_STRING},
     {0}};
 
-static const Shape clause_shape[] = {{"id", JSON_STRING, .check = check_id},
-                                     {"level", JSON_STRING, .choices = NAMES("MUST", "SHOULD", "RULE")},
-                                     {"role", .type = JSON_STRING},
-                                     {"summary", .type = JSON_STRING},
-                                     {"fingerprints", JSON_ARRAY, .optional = true},
-                                     {"exempt", JSON_OBJECT, .optional = true, .members = exempt_shape},
-                                     {0}};
+static const Shape clause_shape[] = {
+    {"id", JSON_STRING, .check = check_id},
+    {"level", JSON_STRING, .choices = NAMES("MUST", "SHOULD", "RULE", "PRACTICE")},
+    {"role", .type = JSON_STRING},
+    {"summary", .type = JSON_STRING},
+    {"fingerprints", JSON_ARRAY, .optional = true},
+    {"exempt", JSON_OBJECT, .optional = true, .members = exempt_shape},
+    {0}};
 
 static const Shape spec_shape = {"a spec's catalogue", JSON_OBJECT,
                                  .members = (const Shape[]){{"spec", .type = JSON_STRING},
@@ -58,10 +59,23 @@ json_t *catalogue_load(GError **error)
     json_auto_t *catalogue = json_array();
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         g_autofree char *folder = g_path_get_dirname(file->path);
-        if (strcmp(folder, "specs") == 0 && !catalogue_add(catalogue, file->path, file->text, error))
+        if ((g_str_equal(folder, "specs") || g_str_equal(folder, PRACTICE_FOLDER)) &&
+            !catalogue_add(catalogue, file->path, file->text, error))
             return NULL;
     }
     return json_incref(catalogue);
+}
+
+bool row_needs_subject(const json_t *row)
+{
+    return g_str_has_prefix(field(row, "id"), "SKILL/") || g_str_has_prefix(field(row, "id"), "PLUGIN/");
+}
+
+void rows_drop_those_for_subjects(json_t *rows)
+{
+    for (size_t i = json_array_size(rows); i-- > 0;)
+        if (row_needs_subject(json_array_get(rows, i)))
+            json_array_remove(rows, i);
 }
 
 json_t *catalogue_find(const json_t *rows, const char *id)

@@ -4,11 +4,18 @@
 
 #include "base/json.h"
 
+/* The rows that no spec demands, in files of the same form. */
+#define PRACTICE_FOLDER "specs/practice"
+
 /* The catalogue that is compiled in: specs by name, clauses in their document's order. */
 json_t *catalogue_load(GError **error);
 
 /* Validates the text of one spec's file, and appends its rows. */
 bool catalogue_add(json_t *catalogue, const char *path, const char *text, GError **error);
+
+/* Whether it is about somebody's package, and so no row of a stack's own matrix. */
+bool row_needs_subject(const json_t *row);
+void rows_drop_those_for_subjects(json_t *rows);
 
 /* Borrowed. The row with this id, in any letter case, or NULL. It works on the rows of results too. */
 json_t *catalogue_find(const json_t *rows, const char *id);

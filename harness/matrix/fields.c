@@ -80,7 +80,7 @@ static bool check_members(const json_t *object, const Shape *shape, GString *whe
     if (!json_is_object(object))
         return fail_input(error, "an object is expected here");
     size_t length = where->len;
-    EACH_MEMBER (name, value, (json_t *)object) {
+    EACH_MEMBER (name, value, object) {
         if (shape->closed && !is_member(shape->members, name)) {
             g_string_append_printf(where, "%s.", name);
             return fail_input(error, "there is no field \"%s\"", name);

@@ -7,6 +7,7 @@ static void finding_free(void *data)
     Finding *finding = data;
     json_decref(finding->sent);
     json_decref(finding->near);
+    json_decref(finding->theft);
     g_free(finding);
 }
 
@@ -20,6 +21,7 @@ Record *record_new(const char *clause, const char *name, const char *file, int l
                        .controls = g_ptr_array_new(),
                        .findings = g_ptr_array_new_with_free_func(finding_free),
                        .voided = g_ptr_array_new_with_free_func(g_free),
+                       .parts = record_list_new(),
                        .texts = g_string_chunk_new(256)};
     record->clause = record_keep(record, clause);
     record->name = record_keep(record, name);
@@ -33,6 +35,7 @@ void record_free(Record *record)
     g_ptr_array_unref(record->controls);
     g_ptr_array_unref(record->findings);
     g_ptr_array_unref(record->voided);
+    g_ptr_array_unref(record->parts);
     g_clear_pointer(&record->blocked_by, finding_free);
     json_decref(record->replaced);
     json_decref(record->frames);
@@ -112,7 +115,9 @@ const char *record_trouble(const Record *record)
 {
     if (record->status == STATUS_ERROR)
         return record->reason ?: "the case gave no result";
-    return record_passes(record) && !record->held->len ? "the case evaluated no expectation" : NULL;
+    return record_passes(record) && !record->held->len && !record->parts->len
+               ? "the case evaluated no expectation"
+               : NULL;
 }
 
 static int by_label_and_seen(const void *a, const void *b)

@@ -20,7 +20,9 @@ typedef struct {
     json_t *sent, *near; /* arrays of texts */
     json_int_t frame;    /* the offending one's place in the transcript, or NO_FRAME */
     const char *sender, *package;
-    int fatal; /* the case broke its stack */
+    int fatal;     /* the case broke its stack */
+    int advice;    /* it fails a run only under --strict */
+    json_t *theft; /* who took whose utterance, as docs/results.md has it */
 } Finding;
 
 /* An attempt that was discarded. Only the first is sure to be there. */
@@ -44,6 +46,7 @@ typedef struct {
     GPtrArray *held, *controls; /* labels */
     GPtrArray *findings, *voided;
     Finding *blocked_by;
+    GPtrArray *parts; /* of Record: what the case found of each intent, say. Each becomes a case of the row */
     /* Under `--subject`: the case whose gaps count for this one, but for those in the replaced packages. */
     const char *stands_in_for;
     json_t *replaced;
@@ -63,7 +66,7 @@ const char *record_keep(Record *record, const char *text);
 /* Gives the record. `reason` may be NULL. */
 Record *record_end(Record *record, Status status, const char *reason);
 
-/* These copy the texts, and take the references to `sent` and `near`. */
+/* These copy the texts, and take the references to `sent`, `near` and `theft`. */
 void record_add_finding(Record *record, Finding finding);
 void record_block(Record *record, Finding control);
 void record_add_voided(Record *record, Voided voided);

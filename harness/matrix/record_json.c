@@ -11,19 +11,21 @@ const char *status_name(Status status)
 
 json_t *finding_to_json(const Finding *f)
 {
-    return json_pack("{s:s, s:s, s:s*, s:s*, s:o*, s:O*, s:O*, s:o*, s:s*, s:s*, s:o*}", "label", f->label,
-                     "seen", f->seen, "expected", f->expected, "file", f->file, "line",
+    return json_pack("{s:s, s:s, s:s*, s:s*, s:o*, s:O*, s:O*, s:o*, s:s*, s:s*, s:o*, s:o*, s:O*}", "label",
+                     f->label, "seen", f->seen, "expected", f->expected, "file", f->file, "line",
                      f->file ? json_integer(f->line) : NULL, "sent", f->sent, "near", f->near, "frame",
                      f->frame == NO_FRAME ? NULL : json_integer(f->frame), "sender", f->sender, "package",
-                     f->package, "fatal", f->fatal ? json_true() : NULL);
+                     f->package, "fatal", f->fatal ? json_true() : NULL, "advice",
+                     f->advice ? json_true() : NULL, "theft", f->theft);
 }
 
 static Finding finding_from_json(json_t *json)
 {
     Finding f = {"", "", .frame = NO_FRAME};
-    json_unpack(json, "{s:s, s:s, s?s, s?s, s?i, s?O, s?O, s?I, s?s, s?s, s?b}", "label", &f.label, "seen",
-                &f.seen, "expected", &f.expected, "file", &f.file, "line", &f.line, "sent", &f.sent, "near",
-                &f.near, "frame", &f.frame, "sender", &f.sender, "package", &f.package, "fatal", &f.fatal);
+    json_unpack(json, "{s:s, s:s, s?s, s?s, s?i, s?O, s?O, s?I, s?s, s?s, s?b, s?b, s?O}", "label", &f.label,
+                "seen", &f.seen, "expected", &f.expected, "file", &f.file, "line", &f.line, "sent", &f.sent,
+                "near", &f.near, "frame", &f.frame, "sender", &f.sender, "package", &f.package, "fatal",
+                &f.fatal, "advice", &f.advice, "theft", &f.theft);
     return f;
 }
 
@@ -70,6 +72,8 @@ json_t *record_to_json(const Record *r)
         r->blocked_by ? finding_to_json(r->blocked_by) : NULL, "voided",
         r->voided->len ? list_of(r->voided, voided_to_json) : NULL, "traceback", r->traceback, "frames",
         r->frames, "audit", r->audit);
+    EACH_OF (const Record, part, r->parts)
+        json_array_append_new(list_at(json, "parts"), record_to_json(part));
     if (r->reused)
         json_object_set_new(json, "reused", json_true());
     if (r->repeats > 1)
@@ -114,5 +118,8 @@ Record *record_from_json(json_t *json)
         record_block(record, finding_from_json(json_at(json, "blocked_by")));
     EACH_ITEM (voided, json_at(json, "voided"))
         record_add_voided(record, voided_from_json(voided));
+    EACH_ITEM (part, json_at(json, "parts"))
+        if (json_text_at(part, "clause") && json_text_at(part, "case"))
+            g_ptr_array_add(record->parts, record_from_json(part));
     return record;
 }

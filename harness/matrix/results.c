@@ -36,7 +36,19 @@ json_t *results_build(const json_t *rows, const GPtrArray *records, const Gaps *
     json_object_update(results, (json_t *)facts);
     json_object_update_new(results, json_pack("{s:o, s:o, s:o, s:o}", "totals", results_totals(clauses),
                                               "specs", specs, "gaps", described, "clauses", clauses));
+    json_auto_t *practices = results_practices(clauses);
+    if (json_array_size(practices))
+        json_object_set_new(results, "practice_totals", results_totals(practices));
     return results;
+}
+
+json_t *results_practices(const json_t *rows)
+{
+    json_t *practices = json_array();
+    EACH_ITEM (row, rows)
+        if (field_is(row, "level", "PRACTICE"))
+            json_array_append(practices, row);
+    return practices;
 }
 
 bool row_was_judged(const json_t *row)

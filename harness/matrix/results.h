@@ -34,6 +34,9 @@ json_t *results_load(const char *path, GError **error);
 /* {VERDICT: count} for an array of rows, with every verdict. */
 json_t *results_totals(const json_t *rows);
 
+/* Those of the rows that no spec demands. */
+json_t *results_practices(const json_t *rows);
+
 /* Why attempts were discarded, the commonest first: [{"reason", "gap" or null, "attempts", "times", "ids"}].
  * One cause can void many attempts at once, so `times` may be the smaller. */
 json_t *results_voided(const json_t *rows);

@@ -7,6 +7,7 @@ typedef struct {
     json_t *row;
     const json_t *named; /* what the known gaps say of this clause */
     const json_t *pins;
+    bool advises, strict; /* the first: its clause only recommends, to somebody's package */
 } RowDraft;
 
 static const char *mode_of(const Record *record)
@@ -120,6 +121,11 @@ static void find_gap(const RowDraft *draft, const Record *record, json_t *entry,
     }
 }
 
+static bool is_advice(const RowDraft *draft, const Finding *finding)
+{
+    return !finding->fatal && (draft->advises || finding->advice);
+}
+
 /* Adds a failed control, or each fault of a failed expectation, to the row. True if gaps explain them all. */
 static bool add_finding(const RowDraft *draft, const Record *record, const Finding *finding)
 {
@@ -127,6 +133,8 @@ static bool add_finding(const RowDraft *draft, const Record *record, const Findi
     json_auto_t *entries = json_pack("[{s:s, s:s, s:s, s:n, s:s}]", "case", record->name, "label",
                                      finding->label, "seen", finding->seen, "gap", "bridge", mode_of(record));
     json_object_update_new(json_at(entries, "0"), finding_to_json(finding));
+    if (!control && is_advice(draft, finding))
+        json_object_set_new(json_at(entries, "0"), "advice", json_true());
     if (!control)
         faults_split(entries);
     int unexplained = 0;
@@ -171,7 +179,9 @@ static Verdict judge_record(const RowDraft *draft, json_t *item, const Record *r
         return VERDICT_ERROR;
     Verdict verdict = record->status == STATUS_ABSENT ? VERDICT_ABSENT : VERDICT_PASS;
     EACH_OF (const Finding, finding, record->findings) {
-        Verdict own = add_finding(draft, record, finding) ? VERDICT_XFAIL : VERDICT_FAIL;
+        Verdict own = add_finding(draft, record, finding)           ? VERDICT_XFAIL
+                      : is_advice(draft, finding) && !draft->strict ? VERDICT_ADVICE
+                                                                    : VERDICT_FAIL;
         verdict = MAX(verdict, own);
     }
     bool explained = true;
@@ -277,7 +287,9 @@ json_t *results_row(const json_t *clause, const GPtrArray *records, const Gaps *
             g_ptr_array_add(own, record);
     /* Records come in the order in which workers finish. */
     g_ptr_array_sort(own, by_case_and_mode);
-    RowDraft draft = {row, gaps ? gaps_naming(gaps, id) : NULL, json_object_get(facts, "pins")};
+    RowDraft draft = {row, gaps ? gaps_naming(gaps, id) : NULL, json_object_get(facts, "pins"),
+                      .advises = json_at(facts, "subject") && field_is(row, "level", "SHOULD"),
+                      .strict = json_is_true(json_at(facts, "strict"))};
     json_t *cases = json_array();
     g_autoptr(GPtrArray) repeats = g_ptr_array_new();
     EACH_OF (Record, record, own) {

@@ -6,10 +6,10 @@ const char *const verdict_names[VERDICT_COUNT + 1] = {
     [VERDICT_EXEMPT] = "exempt", [VERDICT_UNTESTED] = "untested", [VERDICT_ABSENT] = "absent",
     [VERDICT_PASS] = "pass",     [VERDICT_XFAIL] = "xfail",       [VERDICT_BLOCKED] = "blocked",
     [VERDICT_XPASS] = "xpass",   [VERDICT_ERROR] = "error",       [VERDICT_UNSTABLE] = "unstable",
-    [VERDICT_FAIL] = "fail"};
+    [VERDICT_FAIL] = "fail",     [VERDICT_ADVICE] = "advice"};
 
 const Verdict verdict_columns[VERDICT_COUNT] = {
-    VERDICT_PASS,     VERDICT_FAIL,  VERDICT_XFAIL,  VERDICT_XPASS,    VERDICT_BLOCKED,
+    VERDICT_PASS,     VERDICT_FAIL,  VERDICT_ADVICE, VERDICT_XFAIL,    VERDICT_XPASS, VERDICT_BLOCKED,
     VERDICT_UNSTABLE, VERDICT_ERROR, VERDICT_ABSENT, VERDICT_UNTESTED, VERDICT_EXEMPT};
 
 const char *verdict_name(Verdict verdict)
@@ -28,7 +28,7 @@ Verdict verdict_of(const json_t *row)
 bool verdict_is_judged(Verdict verdict)
 {
     return verdict == VERDICT_PASS || verdict == VERDICT_FAIL || verdict == VERDICT_XFAIL ||
-           verdict == VERDICT_XPASS;
+           verdict == VERDICT_XPASS || verdict == VERDICT_ADVICE;
 }
 
 bool verdict_is_unexplained(const json_t *row)

@@ -9,6 +9,7 @@ typedef enum {
     VERDICT_ABSENT,
     VERDICT_PASS,
     VERDICT_XFAIL,
+    VERDICT_ADVICE,
     VERDICT_BLOCKED,
     VERDICT_XPASS,
     VERDICT_ERROR,
@@ -28,7 +29,7 @@ const char *verdict_name(Verdict verdict);
 /* The "verdict" of a row or a case; VERDICT_COUNT if it has none that is known. */
 Verdict verdict_of(const json_t *row);
 
-/* Whether the expectations were reached: pass, fail, xfail or xpass. */
+/* Whether the expectations were reached: pass, fail, advice, xfail or xpass. */
 bool verdict_is_judged(Verdict verdict);
 
 /* Whether a row or a case makes the run exit 1: fail, unstable, or blocked with no gap to explain it. */

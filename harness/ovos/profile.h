@@ -18,6 +18,10 @@ enum {
     DESKTOP = 1 << 12,   /* a private session D-Bus, and programs on it */
 };
 
+/* For a suite's `subjects`. The second is no plugin's: it stands for all the skills of a run together. */
+#define SKILL_GROUPS "opm.skill ovos.plugin.skill"
+#define FLEET_GROUP "conform.fleet"
+
 typedef struct Stack Stack;
 
 /* Each string is JSON, merged over what the services bring. It may use the stack's names (stack/stack.h). */

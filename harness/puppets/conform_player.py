@@ -29,5 +29,5 @@ if __name__ == "__main__":
     connection = _socket.socket(_socket.AF_UNIX)
     connection.connect(puppet_socket)
     connection.sendall(f'{{"type": "player.play", "data": {{{data}}}, "service": "audio"}}\n'.encode())
-    while b'"eval"' in connection.recv(4096):
+    while b'"python"' in connection.recv(4096):
         connection.sendall(f'{{"type": "returned", "data": {{"value": {sound}}}}}\n'.encode())

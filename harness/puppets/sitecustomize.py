@@ -27,3 +27,5 @@ class Witness:
 
 if "CONFORM_IMPORTS" in os.environ:
     sys.meta_path.insert(0, Witness(os.environ["CONFORM_IMPORTS"]))
+if "libfaketime" in os.environ.get("LD_PRELOAD", ""):
+    import conform_faketime  # noqa: F401

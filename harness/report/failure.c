@@ -105,7 +105,8 @@ static void put_case_notes(GString *out, const json_t *results, const json_t *ro
 void put_failure(GString *out, const json_t *results, const json_t *row, const json_t *findings, bool all)
 {
     EACH_ITEM (finding, findings ?: json_object_get(row, "findings"))
-        put_fault(out, results, finding, "", all || !json_text_at(finding, "gap"));
+        put_fault(out, results, finding, json_at(finding, "advice") ? "advice: " : "",
+                  all || !json_text_at(finding, "gap"));
     EACH_ITEM (control, json_object_get(row, "blocked_by"))
         put_fault(out, results, control, "the control failed: ", all || !json_text_at(control, "gap"));
     EACH_ITEM (closed, json_object_get(row, "closed"))
@@ -128,6 +129,20 @@ json_t *carried_gaps(const json_t *results)
                 if (json_at(fault, "carried") && !has_text(lines, line))
                     json_array_append_new(lines, json_string(line));
             }
+        }
+    }
+    return lines;
+}
+
+json_t *parts_not_judged(const json_t *rows)
+{
+    json_t *lines = json_array();
+    EACH_ITEM (row, rows) {
+        EACH_ITEM (item, json_object_get(row, "cases")) {
+            g_autofree char *line = g_strdup_printf("%s: %s", field(item, "case"), field(item, "reason"));
+            if (field_is(row, "level", "PRACTICE") && strstr(field(item, "case"), ": ") &&
+                *field(item, "reason") && verdict_of(item) != VERDICT_ERROR && !has_text(lines, line))
+                json_array_append_new(lines, json_string(line));
         }
     }
     return lines;

@@ -23,3 +23,6 @@ void put_voided(GString *out, const json_t *cause);
 
 /* "A, B, C and 7 more" */
 void put_some_ids(GString *out, const json_t *ids);
+
+/* A line for each part of a subject, such as an intent, that was left out in whole or in part, and why. */
+json_t *parts_not_judged(const json_t *rows);

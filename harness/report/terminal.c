@@ -22,10 +22,10 @@ bool stream_is_terminal(FILE *stream)
 void put_painted(GString *out, FILE *stream, Verdict verdict, const char *text)
 {
     static const char *const colours[VERDICT_COUNT] = {
-        [VERDICT_EXEMPT] = "2", [VERDICT_UNTESTED] = "2", [VERDICT_ABSENT] = "2",
-        [VERDICT_PASS] = "32",  [VERDICT_XFAIL] = "33",   [VERDICT_BLOCKED] = "33",
-        [VERDICT_XPASS] = "36", [VERDICT_ERROR] = "1;35", [VERDICT_UNSTABLE] = "1;31",
-        [VERDICT_FAIL] = "1;31"};
+        [VERDICT_EXEMPT] = "2",  [VERDICT_UNTESTED] = "2", [VERDICT_ABSENT] = "2",
+        [VERDICT_PASS] = "32",   [VERDICT_XFAIL] = "33",   [VERDICT_BLOCKED] = "33",
+        [VERDICT_XPASS] = "36",  [VERDICT_ERROR] = "1;35", [VERDICT_UNSTABLE] = "1;31",
+        [VERDICT_FAIL] = "1;31", [VERDICT_ADVICE] = "33"};
     if (!*(g_getenv("NO_COLOR") ?: "") && stream_is_terminal(stream))
         g_string_append_printf(out, "\033[%sm%s\033[0m", colours[verdict], text);
     else
@@ -56,7 +56,7 @@ static void put_matrix_row(GString *out, FILE *stream, const json_t *row, int wi
     g_autoptr(GString) note = g_string_new(NULL);
     put_note(note, row);
     g_autofree char *line =
-        g_strdup_printf("%-7s%-*s  %s", field(row, "level"), width, field(row, "id"), note->str);
+        g_strdup_printf("%-6s %-*s  %s", field(row, "level"), width, field(row, "id"), note->str);
     put_line(out, g_strchomp(line), SIZE_MAX);
     g_string_append_c(out, '\n');
 }
@@ -100,7 +100,7 @@ static void put_failures(GString *out, FILE *stream, const json_t *results)
     /* Whoever runs a single clause wants to see its known faults too. */
     bool alone = json_array_size(rows) == 1;
     EACH_ITEM (row, rows) {
-        if (verdict_is_unexplained(row) || field_size(row, "closed") ||
+        if (verdict_is_unexplained(row) || verdict_of(row) == VERDICT_ADVICE || field_size(row, "closed") ||
             (alone && field_size(row, "findings") + field_size(row, "blocked_by"))) {
             put_heading(out, stream, verdict_of(row), field(row, "verdict"), row);
             put_failure(out, results, row, NULL, alone);
@@ -208,7 +208,15 @@ void report_print(FILE *stream, const json_t *results)
     put_discarded(out, results);
     json_auto_t *carried = carried_gaps(results);
     put_lines(out, CARRIED_HEADING, carried, copy_text);
+    json_auto_t *unjudged = parts_not_judged(rows);
+    put_lines(out, "Not judged", unjudged, copy_text);
+    put_lines(out, "Matchers that decided", json_object_get(results, "matchers"), copy_text);
     put_failures(out, stream, results);
+    json_auto_t *practices = results_practices(rows);
+    if (json_array_size(practices)) {
+        put_totals(g_string_append(out, "\nRows beyond the specs: "), practices);
+        g_string_append_c(out, '\n');
+    }
 
     g_autoptr(GString) last = g_string_new(NULL);
     put_count(last, json_array_size(rows), "clause");

@@ -60,7 +60,7 @@ json_t *openings_for_commands(const RunRequest *request)
     json_t *paths = json_deep_copy(request->readable);
     if (json_object_size(request->commands))
         paths_add_guess(paths, ".");
-    EACH_MEMBER (service, command, (json_t *)request->commands) {
+    EACH_MEMBER (service, command, request->commands) {
         g_auto(GStrv) words = NULL;
         g_shell_parse_argv(json_string_value(command), NULL, &words, NULL);
         open_program(paths, words[0]);

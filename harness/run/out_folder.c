@@ -107,10 +107,20 @@ static bool is_unmarked_run(const char *folder)
     return holds(folder, "transcripts") && (shown || empty);
 }
 
-/* The mark holds the digest of the lock that was saved. Any other is the user's work. */
+static char *checksum_of_lock(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, LOCK_FILE, NULL),
+                    *bytes = file_head(path, REQUIREMENTS_MAX_BYTES);
+    return bytes ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, bytes, -1) : NULL;
+}
+
+/* The mark holds the checksum of the lock that was saved. Any other is the user's work. A run that was killed
+ * while it saved its lock has left only the digest of the pins. */
 static bool lock_is_ours(const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, LOCK_FILE, NULL);
+    g_autofree char *path = g_build_filename(folder, LOCK_FILE, NULL), *checksum = checksum_of_lock(folder);
+    if (!checksum || begins(folder, OUTPUT_MARK, checksum))
+        return checksum != NULL;
     g_autoptr(Lock) saved = lock_load(path, NULL);
     g_autofree char *digest = saved ? lock_digest(saved) : NULL;
     return digest && begins(folder, OUTPUT_MARK, digest);
@@ -154,15 +164,13 @@ static void remove_logs_and_transcripts(const char *folder)
             unlink(transcript);
 }
 
-static bool mark(const char *folder, const Lock *lock, GError **error)
+/* `coming` is the lock that is about to be saved, or NULL. */
+static bool mark(const char *folder, const Lock *coming, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, OUTPUT_MARK, NULL),
-                    *saved_path = g_build_filename(folder, LOCK_FILE, NULL);
-    /* The old lock's too, in case the run is killed before that is replaced. */
-    g_autoptr(Lock) saved = lock_load(saved_path, NULL);
-    g_autofree char *old = saved ? lock_digest(saved) : NULL, *new = lock_digest(lock);
-    g_autofree char *text =
-        g_strconcat("Written by ovos-conform, which replaces its own files here.\n", new, "\n", old, NULL);
+    g_autofree char *path = g_build_filename(folder, OUTPUT_MARK, NULL), *checksum = checksum_of_lock(folder);
+    g_autofree char *digest = coming ? lock_digest(coming) : NULL;
+    g_autofree char *text = g_strconcat("Written by ovos-conform, which replaces its own files here.\n",
+                                        checksum ?: "", "\n", digest, NULL);
     return file_write_text(path, text, error);
 }
 
@@ -182,5 +190,6 @@ bool out_folder_begin(const char *folder, const Lock *lock, GError **error)
     g_autofree char *logs = g_build_filename(folder, "logs", NULL),
                     *path = g_build_filename(folder, LOCK_FILE, NULL);
     g_autofree char *transcripts = g_build_filename(folder, "transcripts", NULL);
-    return folder_make(logs, error) && folder_make(transcripts, error) && lock_save(detached, path, error);
+    return folder_make(logs, error) && folder_make(transcripts, error) && lock_save(detached, path, error) &&
+           mark(folder, NULL, error);
 }

@@ -8,9 +8,11 @@
 #include "run/openings.h"
 #include "run/out_folder.h"
 #include "run/reach.h"
-#include "run/subject.h"
+#include "run/skills.h"
 
 #include <math.h>
+
+#define INSTALLS "SKILL/1/installs"
 
 typedef struct {
     const Pipeline *pipeline;
@@ -30,18 +32,23 @@ static json_t *facts_of(const Pipeline *pipeline, const Lock *lock, const RunReq
     g_autoptr(GDateTime) started = g_date_time_new_now_utc();
     g_autofree char *timestamp = g_date_time_format(started, "%FT%TZ");
     json_t *facts =
-        json_pack("{s:O, s:O*, s:[], s:s, s:s, s:s*, s:o}", "pins", request->environment->pins, "skill_pins",
+        json_pack("{s:O, s:O*, s:[], s:s, s:s, s:o*, s:o}", "pins", request->environment->pins, "skill_pins",
                   request->skill_environment ? request->skill_environment->pins : NULL, "overrides",
-                  "started", timestamp, "python", request->environment->python_version, "subject",
-                  pipeline->subject_package, "workarounds", workarounds_listed());
+                  "started", timestamp, "python", request->environment->python_version, "matchers",
+                  skills_matchers(request->subject_plugins), "workarounds", workarounds_listed());
     EACH_OF (const char, override, lock->overrides)
         json_array_append_new(json_at(facts, "overrides"), json_text(override));
+    g_autoptr(GString) names = g_string_new(NULL);
+    EACH_MEMBER (package, folder, pipeline->subjects ? (json_t *)pipeline->subjects->packages : NULL)
+        g_string_append_printf(names, "%s%s", names->len ? " " : "", package);
+    if (pipeline->subjects)
+        json_object_set_new(facts, "subject", json_text(names->str));
     json_object_update(facts, (json_t *)pipeline->facts);
     return facts;
 }
 
 /* With a subject, the rows that have no case for it are dropped from `rows`. */
-static GPtrArray *suites_of(json_t *rows, const json_t *subject_plugins)
+static GPtrArray *suites_of(json_t *rows, const json_t *subject_plugins, bool is_fleet)
 {
     GPtrArray *suites = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -51,7 +58,7 @@ static GPtrArray *suites_of(json_t *rows, const json_t *subject_plugins)
             g_ptr_array_extend_and_steal(suites, subject_suites(clause, subject_plugins));
         else if (suite_find(clause))
             g_ptr_array_add(suites, (void *)suite_find(clause));
-        if (subject_plugins && suites->len == before)
+        if (subject_plugins && suites->len == before && !(is_fleet && g_str_equal(clause, INSTALLS)))
             json_array_remove(rows, i--);
         else if (subject_plugins) /* what binds authors can be judged once there is an author's work */
             json_object_del(json_array_get(rows, i), "exempt");
@@ -100,16 +107,39 @@ static json_t *own_folders(const Environment *environment, const json_t *checkou
     return folders;
 }
 
+/* That row is judged before there is any stack. */
+static void add_installations(GPtrArray *records, const Subjects *subjects)
+{
+    static const char label[] = "it installs beside the stack";
+    EACH_MEMBER (package, folder, subjects->packages) {
+        Record *record = record_new(INSTALLS, package, NULL, 0);
+        g_ptr_array_add(record->held, (void *)label);
+        g_ptr_array_add(records, record);
+    }
+    EACH_MEMBER (package, why, subjects->rejected) {
+        Record *record = record_new(INSTALLS, package, NULL, 0);
+        g_autofree char *headline = g_strndup(field(why, ""), strcspn(field(why, ""), ":;\n"));
+        const char *seen = strstr(field(why, ""), "unknown package") ? "the index has no such release"
+                           : strcasestr(field(why, ""), "build")     ? "it does not build"
+                                                                     : headline;
+        record_add_finding(record,
+                           (Finding){label, seen, "a release that fits the lock, and builds",
+                                     .sent = json_array(), json_array(), NO_FRAME, .package = package});
+        record->traceback = record_keep(record, field(why, ""));
+        g_ptr_array_add(records, record);
+    }
+}
+
 static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, RunRequest request,
                                  GError **error)
 {
     double started = clock_now();
-    g_autoptr(GPtrArray) suites = suites_of(pipeline->rows, request.subject_plugins);
-    if (request.subject_plugins && !suites->len) {
-        fail_trouble(error,
-                     "no selected clause can exercise %s: it needs an entry point of a pipeline plugin, a "
-                     "transformer or a skill",
-                     pipeline->subject_package);
+    const json_t *rejected = pipeline->subjects ? pipeline->subjects->rejected : NULL;
+    g_autoptr(GPtrArray) suites = suites_of(pipeline->rows, request.subject_plugins, rejected);
+    if (!json_array_size(pipeline->rows)) {
+        fail_trouble(error, "no selected clause can exercise %s",
+                     json_object_iter_key(json_object_iter((json_t *)pipeline->subjects->packages))
+                         ?: "the fleet");
         return NULL;
     }
     if (!out_folder_begin(request.out, lock, error))
@@ -133,6 +163,8 @@ static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, Run
     if (!run_suites(suites, &request, &outcome, error))
         return NULL;
     g_autoptr(GPtrArray) records = outcome.records;
+    if (rejected && catalogue_find(pipeline->rows, INSTALLS))
+        add_installations(records, pipeline->subjects);
     if (pipeline->on_records)
         pipeline->on_records(records, request.data);
     json_object_update_new(facts, json_pack("{s:f, s:i, s:s, s:o}", "seconds",
@@ -160,6 +192,31 @@ static Environment *prepare_skill_environment(const Pipeline *pipeline, GError *
     return lock ? environment_prepare(lock, pipeline->tools, error) : NULL;
 }
 
+/* A fleet's file may name libraries too. A package that was named by itself must be judged. */
+static json_t *prepare_subjects(const Pipeline *pipeline, const Environment *environment, GError **error)
+{
+    const Subjects *subjects = pipeline->subjects;
+    json_auto_t *plugins = subject_plugins(environment, subjects, error);
+    for (size_t i = json_array_size(plugins); subjects->rejected && i-- > 0;)
+        if (!subject_is_skill(json_array_get(plugins, i)) &&
+            !json_object_get(subjects->named, field(json_array_get(plugins, i), "package")))
+            json_array_remove(plugins, i);
+    EACH_MEMBER (package, folder, plugins ? (json_t *)subjects->packages : NULL) {
+        g_autofree char *unjudged = subject_unjudged(package, plugins);
+        if (unjudged && json_object_get(subjects->named, package)) {
+            fail_trouble(error, "%s", unjudged);
+            return NULL;
+        }
+        if (unjudged)
+            toolchain_say(pipeline->tools, "%s has no entry point of a skill, so it is only installed",
+                          package);
+    }
+    return plugins && skills_prepare(plugins, subjects, environment, pipeline->tools,
+                                     pipeline->request.config, error)
+               ? json_incref(plugins)
+               : NULL;
+}
+
 json_t *pipeline_run(const Pipeline *pipeline, const Lock *lock, GError **error)
 {
     g_autoptr(Environment) skill_environment = NULL;
@@ -167,8 +224,7 @@ json_t *pipeline_run(const Pipeline *pipeline, const Lock *lock, GError **error)
         return NULL;
     g_autoptr(Environment) environment = environment_prepare(lock, pipeline->tools, error);
     json_auto_t *plugins = NULL;
-    if (!environment || (pipeline->subject_package &&
-                         !(plugins = subject_plugins(environment, pipeline->subject_package, error))))
+    if (!environment || (pipeline->subjects && !(plugins = prepare_subjects(pipeline, environment, error))))
         return NULL;
     RunRequest request = pipeline->request;
     request.environment = environment;

@@ -3,13 +3,14 @@
 
 #include "matrix/gaps.h"
 #include "run/run.h"
+#include "run/subject.h"
 
 /* Everything is borrowed. */
 typedef struct {
     const Toolchain *tools;
-    const char *skill_pins;      /* NULL, or the file of a second lock */
-    const char *subject_package; /* NULL, or the only one to judge */
-    json_t *rows; /* the selection; with a subject, the rows that cannot judge it are removed */
+    const char *skill_pins;   /* NULL, or the file of a second lock */
+    const Subjects *subjects; /* NULL, or the only packages to judge */
+    json_t *rows;             /* the selection; with a subject, the rows that cannot judge it are removed */
     const Gaps *gaps;
     const json_t *base;      /* NULL, or results to take all from that the change cannot reach */
     bool all;                /* but take nothing */

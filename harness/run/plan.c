@@ -4,6 +4,7 @@
 #include "run/attempts.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Estimates of wall time. Cases that share a stack overlap their waiting, so they cost only their CPU. */
 #define SHARED_CASE_SECONDS 0.06
@@ -112,6 +113,12 @@ static char *name_of(const Batch *batch, guint number)
             g_string_append_printf(name, "-%s", (*service)->name);
     if (batch->profile)
         g_string_append_printf(name, "-%s", batch->profile->name);
+    /* Short, since it is in the path of a socket. */
+    const char *package = json_text_at(batch->subject, "package");
+    if (package)
+        g_string_append_printf(name, "-%.20s",
+                               strstr(package, "skill-") ? strstr(package, "skill-") + strlen("skill-")
+                                                         : package);
     return g_string_free(g_string_append(name, batch->bridge ? "" : "-unbridged"), false);
 }
 

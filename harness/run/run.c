@@ -98,10 +98,11 @@ static void on_record(PlannedCase *planned, Record *record, void *data)
     Tally *tally = data;
     const RunRequest *request = tally->request;
     record->bridge = planned->bridge;
-    if (planned->subject)
-        subject_label_record(record, &planned->info, planned->subject);
     ClauseTally *clause = g_hash_table_lookup(tally->clauses, planned->suite->clause);
-    results_fold(clause->records, record);
+    if (planned->subject)
+        subject_fold_record(clause->records, record, &planned->info, planned->subject);
+    else
+        results_fold(clause->records, record);
     planned->done = true;
     request->on_cases(++tally->done, tally->cases->len, request->data);
     if (--clause->awaited == 0 && request->on_clause)

@@ -122,3 +122,8 @@ bool judges_subject(Case *t)
 {
     return t->target->stack->spec.subject != NULL;
 }
+
+const json_t *subject_of(Case *t)
+{
+    return t->target->stack->spec.subject;
+}

@@ -24,6 +24,7 @@ void connect_socket(Case *t, const char *name, const char *port, const char *rou
 
 /* Whether the case runs for a plugin of `--subject`, in the place of the one that its row names. */
 bool judges_subject(Case *t);
+const json_t *subject_of(Case *t); /* as run/subject.h describes it */
 
 /* ---- For a profile's `prepare` ---- */
 

@@ -16,7 +16,7 @@
 char *debug_with_own_paths(const Stack *stack, const char *text)
 {
     GString *shown = g_string_new(text);
-    EACH_MEMBER (installed, own, (json_t *)stack->spec.debug)
+    EACH_MEMBER (installed, own, stack->spec.debug)
         g_string_replace(shown, installed, json_string_value(own), 0);
     return g_string_free(shown, false);
 }

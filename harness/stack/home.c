@@ -160,6 +160,10 @@ bool home_furnish(Stack *stack, GError **error)
     }
     load_slow_plugins(config, stack->spec.profile ? stack->spec.profile->loads : NULL);
     deny_plugins(config, stack->spec.profile ? stack->spec.profile->denies : NULL);
+    json_merge(config, json_at(stack->spec.subject, "setup.config"));
+    json_merge(files, json_at(stack->spec.subject, "setup.files"));
+    if (json_object_size(json_at(stack->spec.subject, "setup.files")))
+        merge_template(stack, stack->env, J({"core": {"PYTHONPATH": "$puppets:$home/hidden"}}), NULL);
     if (stack->spec.config)
         json_merge(config, stack->spec.config);
     if (stack->spec.subject)

@@ -2,7 +2,7 @@
 
 SUITE("AUDIO-1/3/speech-is-played", .needs = AUDIO, .alone = true, .smoke = true)
 {
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     emit(t, SPEAK, J({"utterance": "$word $word2"}), J({"session": {"session_id": "default"}}));
     expect_match(t, "the text is synthesised", await_frame(t, all, "call voice.get_tts"),
                  J({"data": {"sentence": "$word $word2"}}));
@@ -29,7 +29,7 @@ static const struct speaker {
 SUITE("AUDIO-1/3.1/dialog-chain", .needs = AUDIO, .alone = true, CASES(speakers))
 {
     const struct speaker *speaker = case_row(t);
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     always_answer(t, "dialog-middle.transform", PY(($word2, context)));
     speak_aloud(t, "$word", NULL, speaker->context);
     const Call *player = given_call(t, "player.play");
@@ -53,7 +53,7 @@ static const struct language {
 SUITE("AUDIO-1/3.2/language", .needs = AUDIO, .alone = true, CASES(languages))
 {
     const struct language *language = case_row(t);
-    take_speakers(t);
+    use_audio_output(t);
     tell_audio(t, language->topic, language->data, language->context);
     expect_match(t, "the voice is given the language", given_call(t, "voice.get_tts")->frame,
                  fill(t, J({"data": {"lang": $1}}), language->winner));
@@ -67,7 +67,7 @@ static const struct rendering {
 SUITE("AUDIO-1/3.2/fallback-voice", .needs = AUDIO, .alone = true, CASES(renderings))
 {
     const struct rendering *rendering = case_row(t);
-    take_speakers(t);
+    use_audio_output(t);
     const Scope *request =
         tell_audio(t, rendering->remote ? SPEAK_B64 : SPEAK, J({"utterance": "$word"}), NULL);
     answer_by_raising(t, given_call(t, "voice.get_tts"), "no voice");
@@ -83,9 +83,9 @@ SUITE("AUDIO-1/3.2/fallback-voice", .needs = AUDIO, .alone = true, CASES(renderi
 
 SUITE("AUDIO-1/3.2/ends-after-failure", .needs = AUDIO, .alone = true)
 {
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     speak_aloud(t, "$word", NULL, NULL);
-    Call *player = await_playing(t, "$word");
+    Call *player = given_clip_playing(t, "$word");
 
     reserve_calls(t, "spare-voice.get_tts");
     speak_aloud(t, "$word2", NULL, NULL);
@@ -97,7 +97,7 @@ SUITE("AUDIO-1/3.2/ends-after-failure", .needs = AUDIO, .alone = true)
 
 SUITE("AUDIO-1/3.3/tts-chain", .needs = AUDIO, .alone = true)
 {
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     always_answer(t, "tts-middle.transform", fill(t, PY(($1, context)), make_clip(t, "$word2")));
     speak_aloud(t, "$word", NULL, J({"note": "$id"}));
     const Call *player = given_call(t, "player.play");

@@ -22,7 +22,7 @@ static const struct client {
 SUITE("AUDIO-1/3.4/speech-is-returned", .needs = AUDIO, .alone = true, CASES(clients))
 {
     const struct client *client = case_row(t);
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     const Scope *request = emit(t, SPEAK_B64, J({"utterance": "$word"}), client->context);
     const Frame *speech = await_frame(t, request, SPEECH);
     expect_match(t, "the audio comes back in base64", speech,
@@ -40,7 +40,7 @@ SUITE("AUDIO-1/3.4/speech-is-returned", .needs = AUDIO, .alone = true, CASES(cli
 
 SUITE("AUDIO-1/3.4/same-stages", .needs = AUDIO, .alone = true)
 {
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     const char *other = clip_in_base64(t, "$word3");
     always_answer(t, "dialog-middle.transform", PY(($word2, context)));
     always_answer(t, "tts-middle.transform", fill(t, PY(($1, context)), make_clip(t, "$word3")));
@@ -54,7 +54,7 @@ SUITE("AUDIO-1/3.4/same-stages", .needs = AUDIO, .alone = true)
 
 SUITE("AUDIO-1/3.4/listen-after-speech", .needs = AUDIO, .alone = true)
 {
-    take_speakers(t);
+    use_audio_output(t);
     const Scope *statement = tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE);
     given_speech(t, statement);
     const Scope *declined = tell_audio(t, SPEAK_B64, J({"utterance": "$word3", "listen": false}), REMOTE);
@@ -70,14 +70,14 @@ SUITE("AUDIO-1/3.4/listen-after-speech", .needs = AUDIO, .alone = true)
 
 SUITE("AUDIO-1/4.0/self-describing", .needs = AUDIO, .alone = true)
 {
-    take_speakers(t);
+    use_audio_output(t);
     const Frame *speech = given_speech(t, tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE));
     expect_match(t, "the speech is in a container", speech, nested(t, "data.audio", SELF_DESCRIBING));
 }
 
 SUITE("AUDIO-1/4.0/raw-is-declared", .needs = AUDIO, .alone = true)
 {
-    take_speakers(t);
+    use_audio_output(t);
     /* The voice gives bare samples, which the service may wrap or declare. */
     write_file(t, "$tmp/$word.pcm", "bare samples");
     const Scope *request = tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE);

@@ -22,7 +22,7 @@ static void send_mislabelled(Case *t, const char *topic, const char *sound)
 
 SUITE("AUDIO-1/4.0/container-wins", .needs = AUDIO, .alone = true, CASES(lies))
 {
-    take_speakers(t);
+    use_audio_output(t);
     send_mislabelled(t, QUEUE_SOUND, "$word");
     expect_match(t, "a WAV that is called an MP3 is played as a WAV", await_call(t, "player.play")->frame,
                  J({"data": {"sound": "$word", "played_as": "wav"}}));
@@ -35,7 +35,7 @@ SUITE("AUDIO-1/4.0/container-wins", .needs = AUDIO, .alone = true, CASES(lies))
 
 SUITE("AUDIO-1/4.1/local-sessions-only", .needs = AUDIO, .alone = true)
 {
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     speak_aloud(t, "$word", NULL, J({"session": {"session_id": "$session"}}));
     tell_audio(t, QUEUE_SOUND, fill(t, J({"uri": $1}), make_clip(t, "$word2")),
                J({"session": {"session_id": "$session"}}));
@@ -57,9 +57,9 @@ SUITE("AUDIO-1/4.1/local-sessions-only", .needs = AUDIO, .alone = true)
 
 SUITE("AUDIO-1/4.1/in-order-one-at-a-time", .needs = AUDIO, .alone = true)
 {
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     speak_aloud(t, "$word1", NULL, NULL);
-    Call *player = await_playing(t, "$word1");
+    Call *player = given_clip_playing(t, "$word1");
     queue_speech(t, "$word2");
     send_clip(t, QUEUE_SOUND, "$word3");
     queue_speech(t, "$word4");
@@ -100,15 +100,15 @@ static const Frame *play_source(Case *t, const char *topic)
 
 SUITE("AUDIO-1/4.1/queued-sounds", .needs = AUDIO, .alone = true, CASES(sources))
 {
-    take_speakers(t);
+    use_audio_output(t);
     expect_match(t, "the sound is played", play_source(t, QUEUE_SOUND), J({"data": {"sound": "$word"}}));
 }
 
 SUITE("AUDIO-1/4.2/instant-sounds", .needs = AUDIO, .alone = true, CASES(sources))
 {
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     speak_aloud(t, "$word2", NULL, NULL);
-    await_playing(t, "$word2");
+    given_clip_playing(t, "$word2");
     expect_match(t, "the sound plays over the speech", play_source(t, PLAY_SOUND),
                  J({"data": {"sound": "$word"}}));
     let_stack_react(t); /* a kill may follow the start */

@@ -7,7 +7,7 @@
 static Call *play_with_one_waiting(Case *t)
 {
     speak_aloud(t, "$word", NULL, NULL);
-    Call *player = await_playing(t, "$word");
+    Call *player = given_clip_playing(t, "$word");
     queue_speech(t, "$word2");
     return player;
 }
@@ -24,16 +24,16 @@ static void expect_so_far(Case *t, const char *label, const Scope *scope, const 
 
 SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
 {
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     Call *player = play_with_one_waiting(t);
     expect_match(t, "it comes while the first clip plays", await_frame(t, all, OUTPUT_STARTED),
                  BARE_AND_LOCAL);
     dismiss(t, player);
-    finish_playing(t, await_playing(t, "$word2"));
+    finish_playing(t, given_clip_playing(t, "$word2"));
     expect_so_far(t, "one for the two clips", all, OUTPUT_STARTED, 1);
 
     const Scope *later = send_clip(t, QUEUE_SOUND, "$word3");
-    await_playing(t, "$word3");
+    given_clip_playing(t, "$word3");
     expect(t, "another after a silence", later, OUTPUT_STARTED);
 
     const Scope *stopped = watch(t);
@@ -45,15 +45,15 @@ SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
     Call *voice = given_call(t, "voice.get_tts");
     expect_so_far(t, "none while speech is still being synthesised", stopped, OUTPUT_STARTED, 0);
     dismiss(t, voice);
-    await_playing(t, "$word4");
+    given_clip_playing(t, "$word4");
     expect(t, "another after a stop", stopped, OUTPUT_STARTED);
 }
 
 SUITE("AUDIO-1/5.2/output-ended", .needs = AUDIO, .alone = true)
 {
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     dismiss(t, play_with_one_waiting(t));
-    Call *last = await_playing(t, "$word2");
+    Call *last = given_clip_playing(t, "$word2");
     expect_so_far(t, "none while the last clip plays", all, in_any_dialect(t, OUTPUT_ENDED), 0);
     dismiss(t, last);
     expect_match(t, "it comes when the queue is empty", await_frame(t, all, OUTPUT_ENDED), BARE_AND_LOCAL);
@@ -61,9 +61,9 @@ SUITE("AUDIO-1/5.2/output-ended", .needs = AUDIO, .alone = true)
 
     const Scope *later = watch(t);
     send_clip(t, QUEUE_SOUND, "$word3");
-    last = await_playing(t, "$word3");
+    last = given_clip_playing(t, "$word3");
     send_clip(t, PLAY_SOUND, "$word4");
-    dismiss(t, await_playing(t, "$word4"));
+    dismiss(t, given_clip_playing(t, "$word4"));
     expect_so_far(t, "none when an instant sound ends over a clip", later, in_any_dialect(t, OUTPUT_ENDED),
                   0);
     dismiss(t, last);
@@ -72,9 +72,9 @@ SUITE("AUDIO-1/5.2/output-ended", .needs = AUDIO, .alone = true)
 
 SUITE("AUDIO-1/5.3/status-response", .needs = AUDIO, .alone = true)
 {
-    take_speakers(t);
+    use_audio_output(t);
     speak_aloud(t, "$word", NULL, NULL);
-    await_playing(t, "$word");
+    given_clip_playing(t, "$word");
     Scope *query = emit(t, IS_SPEAKING, NULL,
                         J({"source": "$peer", "destination": "audio", "session": {"session_id": "default"}}));
     ending_at(t, query, "* from audio");
@@ -94,9 +94,9 @@ static const Frame *ask_status(Case *t, const char *session)
 SUITE("AUDIO-1/5.3/status-per-session", .needs = AUDIO, .alone = true)
 {
     const char *yes = J({"data": {"speaking": true}}), *no = J({"data": {"speaking": false}});
-    take_speakers(t);
+    use_audio_output(t);
     speak_aloud(t, "$word", NULL, NULL);
-    Call *player = await_playing(t, "$word");
+    Call *player = given_clip_playing(t, "$word");
     expect_match(t, "the default session is speaking", ask_status(t, J({})), yes);
     expect_match(t, "no session means the default one", ask_status(t, J("@absent")), yes);
     expect_match(t, "a named session is not", ask_status(t, J({"session_id": "$session"})), no);

@@ -11,9 +11,9 @@ static const struct signal {
 SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(signals))
 {
     const struct signal *signal = case_row(t);
-    take_speakers(t);
+    use_audio_output(t);
     speak_aloud(t, "$word", NULL, NULL);
-    await_playing(t, "$word");
+    given_clip_playing(t, "$word");
     send_clip(t, QUEUE_SOUND, "$word2");
     queue_speech(t, "$word3");
 
@@ -32,7 +32,7 @@ SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(si
 
     send_clip(t, QUEUE_SOUND, "$word5");
     dismiss(t, player);
-    await_playing(t, "$word5");
+    given_clip_playing(t, "$word5");
     const Scope *last = watch(t);
     emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
     expect(t, "a queued sound is ended too", last, PLAYER_ENDED);
@@ -42,11 +42,11 @@ SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(si
 SUITE("AUDIO-1/6/instant-sounds-play-on", .needs = AUDIO, .alone = true, CASES(signals))
 {
     const struct signal *signal = case_row(t);
-    const Scope *all = take_speakers(t);
+    const Scope *all = use_audio_output(t);
     speak_aloud(t, "$word", NULL, NULL);
-    await_playing(t, "$word");
+    given_clip_playing(t, "$word");
     send_clip(t, PLAY_SOUND, "$word2");
-    Call *chime = await_playing(t, "$word2");
+    Call *chime = given_clip_playing(t, "$word2");
 
     tell_audio(t, signal->topic, NULL, NULL);
     given(t, "the stop ends the speech", all, in_any_dialect(t, OUTPUT_ENDED));

@@ -3,7 +3,7 @@
 
 SUITE("AUDIO-IN-1/3/reaches-stt", .needs = LISTENER, .alone = true)
 {
-    const Scope *all = take_microphone(t);
+    const Scope *all = use_listener(t);
     feed_chunk(t, WAKE_WORD);
     dictate(t, "$word");
     expect_match(t, "STT hears the command", await_frame(t, all, "call stt.transcribe"),
@@ -12,7 +12,7 @@ SUITE("AUDIO-IN-1/3/reaches-stt", .needs = LISTENER, .alone = true)
 
 SUITE("AUDIO-IN-1/4/audio-chain-before-stt", .needs = LISTENER, .alone = true)
 {
-    const Scope *all = take_microphone(t);
+    const Scope *all = use_listener(t);
     feed_chunk(t, WAKE_WORD);
     Call *stt = dictate_until(t, "$word", "stt.transcribe");
     for (const char *const *id = (const char *const[]){"early", "middle", "late", NULL}; *id; id++)
@@ -29,7 +29,7 @@ SUITE("AUDIO-IN-1/4/audio-chain-before-stt", .needs = LISTENER, .alone = true)
 
 SUITE("AUDIO-IN-1/4/format-metadata", .needs = LISTENER, .alone = true)
 {
-    take_microphone(t);
+    use_listener(t);
     feed_chunk(t, WAKE_WORD);
     expect_match(t, "a transformer is told the microphone's format",
                  dictate_until(t, "$word", "audio-early.transform")->frame,

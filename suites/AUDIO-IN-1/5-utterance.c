@@ -5,7 +5,7 @@
 
 SUITE("AUDIO-IN-1/5/emits-utterance", .needs = LISTENER, .alone = true, .smoke = true)
 {
-    const Scope *all = take_microphone(t);
+    const Scope *all = use_listener(t);
     feed_chunk(t, WAKE_WORD);
     answer(t, dictate_until(t, "$word", "stt.transcribe"), J([["$word2", 0.9], ["$word3", 0.8]]));
     expect_match(t, "the best candidate comes first, with a language",
@@ -38,7 +38,7 @@ static Scope *fail_a_capture(Case *t)
 
 SUITE("AUDIO-IN-1/5/no-phantom-utterance", .needs = LISTENER, .alone = true, CASES(failures))
 {
-    take_microphone(t);
+    use_listener(t);
     const Scope *failed = fail_a_capture(t);
     capture_command(t, "$word2");
     expect_match(t, "the first utterance is the next capture's",
@@ -48,7 +48,7 @@ SUITE("AUDIO-IN-1/5/no-phantom-utterance", .needs = LISTENER, .alone = true, CAS
 /* The next capture's utterance closes the window, and shows that a success is not called a failure. */
 SUITE("AUDIO-IN-1/5/stt-failed", .needs = LISTENER, .alone = true, CASES(failures))
 {
-    take_microphone(t);
+    use_listener(t);
     const Scope *failed = fail_a_capture(t);
     capture_command(t, "$word2");
     let_stack_react(t); /* a false one may follow the utterance */
@@ -82,7 +82,7 @@ static const struct hints {
 SUITE("AUDIO-IN-1/5.1/language-precedence", .needs = LISTENER, .alone = true, CASES(hints))
 {
     const struct hints *row = case_row(t);
-    take_microphone(t);
+    use_listener(t);
     if (row->legacy)
         via_legacy(t);
     if (row->detected)
@@ -98,7 +98,7 @@ SUITE("AUDIO-IN-1/5.1/language-precedence", .needs = LISTENER, .alone = true, CA
 /* German is not the configured language. */
 static const Frame *capture_german(Case *t)
 {
-    const Scope *all = take_microphone(t);
+    const Scope *all = use_listener(t);
     always_answer(t, "audio-middle.transform", fill(t, PY((audio, $1)), parse(t, GERMAN_BY_BOTH_NAMES)));
     const Frame *utterance = capture_command(t, "$word");
     given(t, "STT is run in German", all, "call stt.transcribe" J({"data": {"lang": "de-DE"}}));
@@ -118,7 +118,7 @@ SUITE("AUDIO-IN-1/5.1/writes-stt-lang", .needs = LISTENER, .alone = true)
 
 SUITE("AUDIO-IN-1/5.2/carries-the-session", .needs = LISTENER, .alone = true)
 {
-    take_microphone(t);
+    use_listener(t);
     const Scope *capture = open_microphone(t, NAMED_SESSION);
     dictate(t, "$word");
     expect_value(t, "the utterance has it", given_utterance(t, capture)->context, NAMED_SESSION);
@@ -130,7 +130,7 @@ SUITE("AUDIO-IN-1/5.2/carries-the-session", .needs = LISTENER, .alone = true)
 
 SUITE("AUDIO-IN-1/5.2/default-session", .needs = LISTENER, .alone = true)
 {
-    take_microphone(t);
+    use_listener(t);
     const Scope *remote = open_microphone(t, NAMED_SESSION);
     dictate(t, "$word");
     given_utterance(t, remote);

@@ -32,7 +32,7 @@ static void expect_one_bare(Case *t, const Scope *capture, const char *topic)
 SUITE("AUDIO-IN-1/6.1/record-started", .needs = LISTENER, .alone = true, CASES(openings))
 {
     const struct opening *opening = case_row(t);
-    take_microphone(t);
+    use_listener(t);
     const Scope *capture = begin_capture(t, opening->wake_word);
     expect(t, "it comes before any speech", capture, RECORD_STARTED);
     dictate(t, "$word");
@@ -56,7 +56,7 @@ static const struct ending {
 SUITE("AUDIO-IN-1/6.2/record-ended", .needs = LISTENER, .alone = true, CASES(endings))
 {
     const struct ending *ending = case_row(t);
-    take_microphone(t);
+    use_listener(t);
     const Scope *capture = begin_capture(t, ending->wake_word);
     feed_chunk(t, ending->result ? "$word" : "");
     let_stack_react(t); /* the listener's next read can overtake its signal */
@@ -85,7 +85,7 @@ static const struct wake_word {
 SUITE("AUDIO-IN-1/6.5/wake-word-signal", .needs = LISTENER, .alone = true, CASES(wake_words))
 {
     const struct wake_word *word = case_row(t);
-    take_microphone(t);
+    use_listener(t);
     const Scope *capture = feed_chunk(t, word->label);
     dictate(t, "$word");
     given_utterance(t, capture);
@@ -95,7 +95,7 @@ SUITE("AUDIO-IN-1/6.5/wake-word-signal", .needs = LISTENER, .alone = true, CASES
 
 SUITE("AUDIO-IN-1/6.5/only-before-its-capture", .needs = LISTENER, .alone = true)
 {
-    take_microphone(t);
+    use_listener(t);
     const Scope *woken = watch(t);
     capture_command(t, "$word");
     const Frame *signal = given(t, "a wake word is announced", woken, ANY_WAKE_WORD_SIGNAL);
@@ -113,7 +113,7 @@ SUITE("AUDIO-IN-1/6.5/only-before-its-capture", .needs = LISTENER, .alone = true
 
 SUITE("AUDIO-IN-1/6.5/request-lang", .needs = LISTENER, .alone = true)
 {
-    take_microphone(t);
+    use_listener(t);
     const Scope *capture = feed_chunk(t, FRENCH_WAKE_WORD);
     dictate(t, "$word");
     expect_match(t, "the wake word's language is reported as the hint", given_utterance(t, capture),

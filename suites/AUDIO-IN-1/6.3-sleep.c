@@ -60,7 +60,7 @@ static Scope *ask(Case *t, const char *topic)
 SUITE("AUDIO-IN-1/6.3/sleep-suspends-capture", .needs = LISTENER, .alone = true)
 {
     const char *other_session = J({"session": {"session_id": "$session2"}});
-    take_microphone(t);
+    use_listener(t);
     given(t, "awake, a wake word leads to STT", try_command(t, "$word"), STT);
     const Scope *awake = open_microphone(t, other_session);
     dictate(t, "$word");
@@ -86,7 +86,7 @@ SUITE("AUDIO-IN-1/6.3/sleep-suspends-capture", .needs = LISTENER, .alone = true)
 
 SUITE("AUDIO-IN-1/6.3/sleep-is-acknowledged", .needs = LISTENER, .alone = true)
 {
-    take_microphone(t);
+    use_listener(t);
     const Frame *response = await_frame(t, ask(t, LISTENER_SLEEP), LISTENER_SLEEP ".response");
     expect_match(t, "the asker gets an empty response", response,
                  merged(t, ANSWER_TO_ASKER, J({"data": "@empty"})));
@@ -96,7 +96,7 @@ SUITE("AUDIO-IN-1/6.3/sleep-is-acknowledged", .needs = LISTENER, .alone = true)
 
 SUITE("AUDIO-IN-1/6.3/sleep-while-asleep", .needs = LISTENER, .alone = true)
 {
-    const Scope *all = take_microphone(t);
+    const Scope *all = use_listener(t);
     put_to_sleep(t);
     const Frame *response = await_frame(t, ask(t, LISTENER_SLEEP), LISTENER_SLEEP ".response");
     expect_match(t, "the asker gets the same response", response,
@@ -107,7 +107,7 @@ SUITE("AUDIO-IN-1/6.3/sleep-while-asleep", .needs = LISTENER, .alone = true)
 
 SUITE("AUDIO-IN-1/6.3/sleep-query", .needs = LISTENER, .alone = true)
 {
-    take_microphone(t);
+    use_listener(t);
     expect_match(t, "awake, it says so", await_frame(t, ask(t, SLEEP_QUERY), SLEEP_QUERY ".response"),
                  merged(t, ANSWER_TO_ASKER, J({"data": {"asleep": false}})));
     put_to_sleep(t);
@@ -117,7 +117,7 @@ SUITE("AUDIO-IN-1/6.3/sleep-query", .needs = LISTENER, .alone = true)
 
 SUITE("AUDIO-IN-1/6.4/wake-request", .needs = LISTENER, .alone = true)
 {
-    take_microphone(t);
+    use_listener(t);
     put_to_sleep(t);
     given_value(t, "asleep, it captures nothing", count_frames(t, try_command(t, "$word"), STT), J(0));
     put_to_sleep(t); /* the wake word may have left it half awake */
@@ -131,7 +131,7 @@ SUITE("AUDIO-IN-1/6.4/wake-request", .needs = LISTENER, .alone = true)
 SUITE("AUDIO-IN-1/6.4/wake-while-awake", .needs = LISTENER, .alone = true)
 {
     const char *wake = wake_topic(t);
-    const Scope *all = take_microphone(t);
+    const Scope *all = use_listener(t);
     feed_chunk(t, WAKE_WORD);
     emit(t, wake, NULL, NULL);
     dictate(t, "$word");
@@ -153,7 +153,7 @@ SUITE("AUDIO-IN-1/6.4/awoken", .needs = LISTENER, .alone = true, CASES(wakings))
 {
     const struct waking *waking = case_row(t);
     const char *wake = waking->by_voice ? NULL : wake_topic(t);
-    const Scope *all = take_microphone(t);
+    const Scope *all = use_listener(t);
     put_to_sleep(t);
     expect_none_yet(t, "none comes on falling asleep", all, LISTENER_AWOKEN);
     if (waking->by_voice) {

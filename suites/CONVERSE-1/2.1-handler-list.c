@@ -46,7 +46,7 @@ SUITE("CONVERSE-1/2.1/eligibility-list", .needs = CORE)
 SUITE("CONVERSE-1/2.1/dotted-ids", .needs = CORE)
 {
     Turn *turn =
-        run_poll(t, &converse_poll, engaged(t, "$skill $skill.author.v2"), "-$skill +$skill.author.v2");
+        run_poll(t, &converse_poll, recent_skills(t, "$skill $skill.author.v2"), "-$skill +$skill.author.v2");
     expect_winner(t, "an id with dots can claim", turn, "$skill.author.v2:converse");
 }
 

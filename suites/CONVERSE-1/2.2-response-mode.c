@@ -10,7 +10,7 @@ SUITE("CONVERSE-1/2.2/expiry-forms", .needs = CORE, CASES(forms))
     const char *mode = J({"response_mode": {"skill_id": "$skill", "expires_at": $1}});
     mode = g_str_equal(form->name, "float") ? fill(t, mode, (double)whole + 0.25) : fill(t, mode, whole);
     expect_winner(t, "the holder gets the utterance",
-                  say_to(t, &converse_poll, merged(t, engaged(t, "$skill"), mode)), "$skill:response");
+                  say_to(t, &converse_poll, merged(t, recent_skills(t, "$skill"), mode)), "$skill:response");
 }
 
 SUITE("CONVERSE-1/2.2/holder-names-itself", .needs = CORE | SKILLS)

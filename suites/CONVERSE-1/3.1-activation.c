@@ -46,7 +46,7 @@ static const CaseInfo intents[] = {CASE("converse"), CASE("response")};
 SUITE("CONVERSE-1/3.1/reserved-names-stamp-too", .needs = CORE, CASES(intents))
 {
     const CaseInfo *intent = case_row(t);
-    const char *session = engaged(t, "$skill_a $skill $skill_c");
+    const char *session = recent_skills(t, "$skill_a $skill $skill_c");
     Turn *turn = g_str_equal(intent->name, "response")
                      ? say_to(t, &converse_poll, with_response_mode(t, session, "$skill", 60))
                      : run_poll(t, &converse_poll, session, "-$skill_a +$skill -$skill_c");
@@ -62,7 +62,7 @@ SUITE("CONVERSE-1/3.1/reserved-names-stamp-too", .needs = CORE, CASES(intents))
 SUITE("CONVERSE-1/3.1/stamp-rides-the-dispatch", .needs = CORE)
 {
     Turn *turn;
-    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", engaged(t, "$skill_a"));
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", recent_skills(t, "$skill_a"));
     expect_listed(t, "on the dispatch", dispatch, "converse_handlers", "$skill $skill_a");
     expect_listed(t, "on the end marker", finish_turn(t, turn), "converse_handlers", "$skill $skill_a");
     expect_listed(t, "on the handler's start", await_frame(t, turn, HANDLER_START), "converse_handlers",
@@ -70,7 +70,7 @@ SUITE("CONVERSE-1/3.1/stamp-rides-the-dispatch", .needs = CORE)
     expect_listed(t, "on the handler's end", await_frame(t, turn, HANDLER_COMPLETE), "converse_handlers",
                   "$skill $skill_a");
 
-    fail_handler(t, dispatch_to(t, &turn, "$skill:go", engaged(t, "$skill_a")), "broken");
+    fail_handler(t, dispatch_to(t, &turn, "$skill:go", recent_skills(t, "$skill_a")), "broken");
     expect_listed(t, "on a handler's error", await_frame(t, turn, HANDLER_ERROR), "converse_handlers",
                   "$skill $skill_a");
     expect_listed(t, "on the end marker after it", await_frame(t, turn, END_MARKER), "converse_handlers",
@@ -79,7 +79,7 @@ SUITE("CONVERSE-1/3.1/stamp-rides-the-dispatch", .needs = CORE)
 
 SUITE("CONVERSE-1/3.1/poll-does-not-activate", .needs = CORE)
 {
-    const char *session = engaged(t, "$skill_a $skill_b");
+    const char *session = recent_skills(t, "$skill_a $skill_b");
     Turn *turn = run_poll(t, &converse_poll, session, "-$skill_stranger -$skill_a -$skill_b");
     given_winner(t, "nobody claims", turn, NO_MATCH);
     expect_match(t, "both lists are as they were", await_frame(t, turn, END_MARKER),

@@ -22,20 +22,21 @@ static const char *listed_as_active(Case *t, const char *session)
 
 SUITE("CONVERSE-1/3.2/entries-age-out", .needs = CORE)
 {
-    given_winner(t, "a young entry can claim",
-                 run_poll(t, &converse_poll, engaged(t, "$skill $skill_stale"), "+$skill_stale -$skill"),
-                 "$skill_stale:converse");
+    given_winner(
+        t, "a young entry can claim",
+        run_poll(t, &converse_poll, recent_skills(t, "$skill $skill_stale"), "+$skill_stale -$skill"),
+        "$skill_stale:converse");
     expect_winner(t, "an entry a week old cannot",
-                  run_poll(t, &converse_poll, engaged(t, WITH_STALE_TAIL), "+$skill_stale / -$skill"),
+                  run_poll(t, &converse_poll, recent_skills(t, WITH_STALE_TAIL), "+$skill_stale / -$skill"),
                   NO_MATCH);
     expect_winner(t, "nor can a lone one that is past the recommended ten minutes",
-                  run_or_skip_poll(t, &converse_poll, engaged(t, "$skill_stale=630"), "+$skill_stale"),
+                  run_or_skip_poll(t, &converse_poll, recent_skills(t, "$skill_stale=630"), "+$skill_stale"),
                   NO_MATCH);
 }
 
 SUITE("CONVERSE-1/3.2/pruned-at-both-boundaries", .needs = CORE)
 {
-    Poll *poll = open_poll(t, &converse_poll, engaged(t, WITH_STALE_TAIL));
+    Poll *poll = open_poll(t, &converse_poll, recent_skills(t, WITH_STALE_TAIL));
     cast_votes(t, poll, "-$skill_stale +$skill");
     const Frame *dispatch = given_winner(t, "the young entry claims", poll->turn, "$skill:converse");
     expect_listed(t, "after the poll only the young entry is left", dispatch, "converse_handlers", "$skill");
@@ -43,13 +44,13 @@ SUITE("CONVERSE-1/3.2/pruned-at-both-boundaries", .needs = CORE)
     expect_listed(t, "the ping already has the pruned list", poll->ping, "converse_handlers", "$skill");
 
     expect_text(t, "the active list has only the young entry",
-                listed_as_active(t, engaged(t, WITH_STALE_TAIL)), "$skill");
+                listed_as_active(t, recent_skills(t, WITH_STALE_TAIL)), "$skill");
 }
 
 SUITE("CONVERSE-1/3.2/other-boundaries-change-nothing", .needs = CORE)
 {
     Turn *turn;
-    dispatch_to(t, &turn, "$skill_new:go", engaged(t, WITH_STALE_TAIL));
+    dispatch_to(t, &turn, "$skill_new:go", recent_skills(t, WITH_STALE_TAIL));
     const char *session = session_of(t, finish_turn(t, turn));
     turn = run_poll(t, &converse_poll, with_stages(t, session, CONVERSE_PLUGIN), "-$skill_new +$skill");
     expect_winner(t, "a young entry outlives a turn with no poll", turn, "$skill:converse");

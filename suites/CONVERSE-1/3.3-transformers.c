@@ -18,7 +18,7 @@ SUITE("CONVERSE-1/3.3/transformer-mutations-apply", .needs = CORE, .profile = &w
     Turn *turn = say_to(t, &converse_poll, awaiting_response(t, "$skill $skill_holder"));
     Call *transform = given_call(t, "metadata-a.transform");
     json_t *session = copy(t, json_at(transform->args, "context.session"));
-    json_object_update(session, parse(t, engaged(t, mutation->handlers)));
+    json_object_update(session, parse(t, recent_skills(t, mutation->handlers)));
     json_object_del(session, "response_mode");
     const char *edited =
         mutation->holder ? with_response_mode(t, dump(t, session), mutation->holder, 60) : dump(t, session);

@@ -7,7 +7,7 @@ SUITE("CONVERSE-1/4/pure-matcher", .needs = CORE, CASES(intents))
 {
     let(t, "plugin", CONVERSE_PLUGIN);
     const CaseInfo *intent = case_row(t);
-    const char *session = engaged(t, "$skill_a $skill $skill_c");
+    const char *session = recent_skills(t, "$skill_a $skill $skill_c");
     Turn *turn = g_str_equal(intent->name, "response")
                      ? say_to(t, &converse_poll, with_response_mode(t, session, "$skill", 60))
                      : run_poll(t, &converse_poll, session, "-$skill_a +$skill -$skill_c");
@@ -23,8 +23,8 @@ SUITE("CONVERSE-1/4/pure-matcher", .needs = CORE, CASES(intents))
 
 SUITE("CONVERSE-1/4/publishes-its-intent-names", .needs = CORE)
 {
-    given_winner(t, "the plugin is loaded", run_poll(t, &converse_poll, engaged(t, "$skill"), "+$skill"),
-                 "$skill:converse");
+    given_winner(t, "the plugin is loaded",
+                 run_poll(t, &converse_poll, recent_skills(t, "$skill"), "+$skill"), "$skill:converse");
     Scope *query = emit(t, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list", NULL, NULL);
     expect_match(t, "it lists converse and response",
                  await_frame(t, query, "ovos.pipeline." CONVERSE_PLUGIN ".intents.list.response"),

@@ -36,20 +36,20 @@ SUITE("CONVERSE-1/4.1/first-claimer-in-the-list", .needs = CORE, CASES(contests)
 {
     const struct contest *contest = case_row(t);
     expect_winner(t, "the claimer nearest the head wins",
-                  run_poll(t, &converse_poll, engaged(t, contest->handlers), contest->votes),
+                  run_poll(t, &converse_poll, recent_skills(t, contest->handlers), contest->votes),
                   "$skill_b:converse");
 }
 
 SUITE("CONVERSE-1/4.1/polls-in-parallel", .needs = CORE)
 {
-    Turn *turn = run_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"), "+$skill_c");
+    Turn *turn = run_poll(t, &converse_poll, recent_skills(t, "$skill_a $skill_b $skill_c"), "+$skill_c");
     expect_winner(t, "the tail is heard while the head is still silent", turn, "$skill_c:converse");
 }
 
 SUITE("CONVERSE-1/4.1/denied-owner-skipped", .needs = CORE)
 {
     const char *session =
-        merged(t, engaged(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
+        merged(t, recent_skills(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
     Turn *turn = run_poll(t, &converse_poll, session, "+$skill_denied / +$skill");
     expect_winner(t, "the next claimer wins", turn, "$skill:converse");
     expect_none(t, "no ping is addressed to the denied skill", turn, "$skill_denied.converse.ping");
@@ -58,8 +58,9 @@ SUITE("CONVERSE-1/4.1/denied-owner-skipped", .needs = CORE)
 SUITE("CONVERSE-1/4.1/no-claim-no-match", .needs = CORE)
 {
     reserve_calls(t, "first.match");
-    Turn *turn = run_poll(t, &converse_poll, with_stages(t, engaged(t, "$skill_a $skill_b"), THEN_A_PUPPET),
-                          "-$skill_a -$skill_b");
+    Turn *turn =
+        run_poll(t, &converse_poll, with_stages(t, recent_skills(t, "$skill_a $skill_b"), THEN_A_PUPPET),
+                 "-$skill_a -$skill_b");
     dismiss(t, expect_call(t, "the next stage is asked", "first.match"));
     expect_winner(t, "nothing is dispatched", turn, NO_MATCH);
 

@@ -4,7 +4,7 @@
 SUITE("CONVERSE-1/4.2/ping-is-a-reply", .needs = CORE)
 {
     let(t, "poll_lang", poll_lang(t));
-    const char *session = merged(t, engaged(t, "$skill_a $skill_b"), J({"site_id": "$id_site"}));
+    const char *session = merged(t, recent_skills(t, "$skill_a $skill_b"), J({"site_id": "$id_site"}));
     let(t, "sent", parse(t, session));
     Poll *poll = open_poll(t, &converse_poll, session);
     finish_poll(t, cast_votes(t, poll, "-$skill_a -$skill_b"));
@@ -74,7 +74,7 @@ SUITE("CONVERSE-1/4.2/silence-times-out", .needs = CORE, CASES(bystanders))
     const struct bystander *row = case_row(t);
     if (row->info.needs & SKILLS)
         make_skill(t, "$skill_silent", PLAIN_SKILL, NULL);
-    Turn *turn = run_poll(t, &converse_poll, engaged(t, row->owners), row->votes);
+    Turn *turn = run_poll(t, &converse_poll, recent_skills(t, row->owners), row->votes);
     if (g_str_equal(row->winner, NO_MATCH)) {
         expect_winner(t, "an owner that cannot converse wins nothing", turn, NO_MATCH);
         return;
@@ -86,11 +86,11 @@ SUITE("CONVERSE-1/4.2/silence-times-out", .needs = CORE, CASES(bystanders))
 /* The ceiling is the deployer's to choose, so it is only held against the sum of the owners' waits. */
 SUITE("CONVERSE-1/4.2/aggregate-ceiling", .needs = CORE, .seconds = 1.5)
 {
-    Poll *one = open_poll(t, &converse_poll, engaged(t, "$skill"));
+    Poll *one = open_poll(t, &converse_poll, recent_skills(t, "$skill"));
     given_winner(t, "one silent owner times out", one->turn, NO_MATCH);
     double wait = await_frame(t, one->turn, in_any_dialect(t, UNMATCHED))->at - one->ping->at;
 
-    Poll *many = open_poll(t, &converse_poll, engaged(t, numbered_skills(t, 10)));
+    Poll *many = open_poll(t, &converse_poll, recent_skills(t, numbered_skills(t, 10)));
     expect_decided_by(t, "ten silent owners cost less than their sum", many->turn, many->ping->at + 9 * wait);
 }
 
@@ -142,7 +142,7 @@ SUITE("CONVERSE-1/4.2/malformed-pong", .needs = CORE, CASES(malformed))
 
 SUITE("CONVERSE-1/4.2/first-pong-wins", .needs = CORE)
 {
-    const char *session = engaged(t, "$skill_a $skill_b");
+    const char *session = recent_skills(t, "$skill_a $skill_b");
     expect_winner(t, "a claim after a decline is ignored",
                   run_poll(t, &converse_poll, session, "-$skill_a / +$skill_a / +$skill_b"),
                   "$skill_b:converse");
@@ -153,7 +153,7 @@ SUITE("CONVERSE-1/4.2/first-pong-wins", .needs = CORE)
 
 SUITE("CONVERSE-1/4.2/pong-serves-one-utterance", .needs = CORE)
 {
-    const char *session = engaged(t, "$skill_a $skill_b");
+    const char *session = recent_skills(t, "$skill_a $skill_b");
     Poll *earlier = open_poll(t, &converse_poll, session);
     given_winner(t, "a timely claim wins", cast_votes(t, earlier, "+$skill_a +$skill_b"),
                  "$skill_a:converse");

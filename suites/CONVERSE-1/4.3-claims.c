@@ -4,7 +4,7 @@
 SUITE("CONVERSE-1/4.3/converse-dispatch", .needs = CORE)
 {
     let(t, "poll_lang", poll_lang(t));
-    Turn *turn = run_poll(t, &converse_poll, engaged(t, "$skill_a $skill"), "-$skill_a +$skill");
+    Turn *turn = run_poll(t, &converse_poll, recent_skills(t, "$skill_a $skill"), "-$skill_a +$skill");
     const Frame *dispatch = given_winner(t, "the claimer wins", turn, "$skill:converse");
     expect_match(t, "the topic", dispatch, J({"type": "$skill:converse"}));
     expect_match(t, "the language and a candidate", dispatch,

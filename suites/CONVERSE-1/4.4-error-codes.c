@@ -13,7 +13,7 @@ static Turn *poll_with_mishap(Case *t)
     const struct mishap *mishap = case_row(t);
     make_conversing_skill(t);
     reserve_calls(t, "$skill.can_converse");
-    Turn *turn = say_to(t, &converse_poll, engaged(t, "$skill"));
+    Turn *turn = say_to(t, &converse_poll, recent_skills(t, "$skill"));
     Call *hook = given_call(t, "$skill.can_converse");
     if (mishap->raises)
         answer_by_raising(t, hook, "cannot decide");
@@ -41,7 +41,7 @@ SUITE("CONVERSE-1/4.4/leaving-skill-says-done", .needs = CORE | SKILLS)
 {
     make_conversing_skill(t);
     reserve_calls(t, "$skill.can_converse");
-    Turn *turn = say_to(t, &converse_poll, engaged(t, "$skill"));
+    Turn *turn = say_to(t, &converse_poll, recent_skills(t, "$skill"));
     Call *hook = given_call(t, "$skill.can_converse");
     run_python(t, hook, PY(kept[$skill].deactivate()));
     answer(t, hook, "false");
@@ -51,7 +51,7 @@ SUITE("CONVERSE-1/4.4/leaving-skill-says-done", .needs = CORE | SKILLS)
 
 SUITE("CONVERSE-1/4.4/done-removes-the-owner", .needs = CORE)
 {
-    Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"));
+    Poll *poll = open_poll(t, &converse_poll, recent_skills(t, "$skill_a $skill_b $skill_c"));
     send_pong(t, poll, "$skill_a", "false", J({"error_code": "done"}), NULL);
     const Frame *dispatch = expect_winner(t, "the poll goes on", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
                                           "$skill_b:converse");
@@ -62,7 +62,7 @@ SUITE("CONVERSE-1/4.4/done-removes-the-owner", .needs = CORE)
 
 SUITE("CONVERSE-1/4.4/unknown-codes-are-opaque", .needs = CORE)
 {
-    Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"));
+    Poll *poll = open_poll(t, &converse_poll, recent_skills(t, "$skill_a $skill_b $skill_c"));
     send_pong(t, poll, "$skill_a", "false", J({"error_code": "not_done_yet"}), NULL);
     const Frame *dispatch = expect_winner(t, "the poll goes on", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
                                           "$skill_b:converse");

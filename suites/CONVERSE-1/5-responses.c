@@ -59,8 +59,9 @@ static const char *after_handler(Case *t, const char *session, const char *chang
 
 SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE)
 {
-    const char *waiting = with_response_mode(t, engaged(t, "$skill"), "$skill", 60);
-    const char *entered = after_handler(t, engaged(t, "$skill"), with_response_mode(t, NULL, "$skill", 60));
+    const char *waiting = with_response_mode(t, recent_skills(t, "$skill"), "$skill", 60);
+    const char *entered =
+        after_handler(t, recent_skills(t, "$skill"), with_response_mode(t, NULL, "$skill", 60));
     expect_winner(t, "setting the field captures the next utterance",
                   run_or_skip_poll(t, &converse_poll, entered, "-$skill"), "$skill:response");
     const char *cancelled = after_handler(t, waiting, J({"response_mode": "@absent"}));
@@ -70,7 +71,7 @@ SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE)
 
 SUITE("CONVERSE-1/5.4/targeted-stop-keeps-the-owner", .needs = CORE)
 {
-    Turn *turn = run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"), "-$skill_a +$skill_b");
+    Turn *turn = run_poll(t, &stop_poll, recent_skills(t, "$skill_a $skill_b"), "-$skill_a +$skill_b");
     given_winner(t, "the skill is stopped", turn, "$skill_b:stop");
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
     expect_match(t, "it stays listed", end, lists_owner(t, "$skill_b"));
@@ -85,7 +86,7 @@ SUITE("CONVERSE-1/5.4/global-stop-ends-conversations", .needs = CORE)
 {
     let(t, "stop", STOP_PLUGIN);
     Turn *turn = say(t, "stop everything",
-                     merged(t, engaged(t, "$skill_a $skill_b"), J({"pipeline": ["$stop-high"]})));
+                     merged(t, recent_skills(t, "$skill_a $skill_b"), J({"pipeline": ["$stop-high"]})));
     given_winner(t, "the stop is global", turn, GLOBAL_STOP);
     expect_match(
         t, "no skill is left to poll", await_frame(t, turn, END_MARKER),
@@ -94,7 +95,7 @@ SUITE("CONVERSE-1/5.4/global-stop-ends-conversations", .needs = CORE)
 
 SUITE("CONVERSE-1/5.4/interrupted-owner-stays", .needs = CORE)
 {
-    Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill_a $skill_b $skill_c"));
+    Poll *poll = open_poll(t, &converse_poll, recent_skills(t, "$skill_a $skill_b $skill_c"));
     send_pong(t, poll, "$skill_a", "false", J({"error_code": "killed"}), NULL);
     const Frame *dispatch = expect_winner(t, "the poll goes on", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
                                           "$skill_b:converse");

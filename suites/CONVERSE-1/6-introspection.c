@@ -2,7 +2,7 @@
 
 SUITE("CONVERSE-1/6.1/active-list", .needs = CORE)
 {
-    const char *session = engaged(t, "$skill_b $skill_a");
+    const char *session = recent_skills(t, "$skill_b $skill_a");
     let(t, "list", json_at(parse(t, session), "converse_handlers"));
     Scope *query = emit(t, ACTIVE_LIST, NULL, nested(t, "session", session));
     const Frame *response = expect_one(t, "one response", query, ACTIVE_LIST ".response");

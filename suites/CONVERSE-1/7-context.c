@@ -5,7 +5,7 @@ static const CaseInfo intents[] = {CASE("converse"), CASE("response")};
 SUITE("CONVERSE-1/7/context-decays", .needs = CORE, CASES(intents))
 {
     const CaseInfo *intent = case_row(t);
-    const char *session = merged(t, engaged(t, "$skill_a $skill $skill_c"),
+    const char *session = merged(t, recent_skills(t, "$skill_a $skill $skill_c"),
                                  J({"intent_context": {"topic": {"value": "tea", "turns_remaining": 3}}}));
     Turn *turn = g_str_equal(intent->name, "response")
                      ? say_to(t, &converse_poll, with_response_mode(t, session, "$skill", 60))

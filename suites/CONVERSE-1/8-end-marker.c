@@ -18,7 +18,8 @@ static Turn *posed_turn(Case *t, Turn *turn, const char *winner)
 
 static Turn *posed_claim(Case *t)
 {
-    return posed_turn(t, run_poll(t, &converse_poll, engaged(t, "$skill"), "+$skill"), "$skill:converse");
+    return posed_turn(t, run_poll(t, &converse_poll, recent_skills(t, "$skill"), "+$skill"),
+                      "$skill:converse");
 }
 
 static Turn *posed_response(Case *t)
@@ -29,7 +30,7 @@ static Turn *posed_response(Case *t)
 
 static Turn *no_claim(Case *t)
 {
-    return run_poll(t, &converse_poll, engaged(t, "$skill"), "-$skill");
+    return run_poll(t, &converse_poll, recent_skills(t, "$skill"), "-$skill");
 }
 
 static Turn *real_claim(Case *t)

@@ -2,7 +2,7 @@
 
 const char *awaiting_response(Case *t, const char *skills)
 {
-    return with_response_mode(t, engaged(t, skills), "$skill_holder", 60);
+    return with_response_mode(t, recent_skills(t, skills), "$skill_holder", 60);
 }
 
 const char *numbered_skills(Case *t, int count)

@@ -50,7 +50,7 @@ SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, C
 SUITE("FALLBACK-1/7/dispatch-activates", .needs = CORE)
 {
     fallback_poll.enlist(t, "$skill");
-    Turn *turn = run_poll(t, &fallback_poll, engaged(t, "$skill_earlier"), "+$skill");
+    Turn *turn = run_poll(t, &fallback_poll, recent_skills(t, "$skill_earlier"), "+$skill");
     const Frame *dispatch = given_winner(t, "the claimant wins", turn, "$skill:fallback");
     expect_listed(t, "it heads active_handlers", dispatch, "active_handlers", "$skill $skill_earlier");
 

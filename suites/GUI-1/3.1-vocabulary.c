@@ -70,7 +70,7 @@ SUITE("GUI-1/3.4/template-keys", .needs = SKILLS, CASES(gui_producers))
 
 static const char *reserved_key(const json_t *values)
 {
-    EACH_MEMBER (key, value, (json_t *)values)
+    EACH_MEMBER (key, value, values)
         if (g_str_has_prefix(key, "__"))
             return key;
     return NULL;

@@ -1,5 +1,5 @@
-#include "support/keyword_intent.h"
 #include "support/matchers.h"
+#include "support/skill.h"
 
 SUITE("INTENT-3/2/one-method-per-registration", .needs = CORE | SKILLS)
 {

@@ -1,5 +1,5 @@
-#include "support/keyword_intent.h"
 #include "support/matchers.h"
+#include "support/skill.h"
 
 /* Registers "$skill:go"; that it matches `fitting` is the control. */
 static void define(Case *t, const char *roles, const char *fitting)

@@ -1,5 +1,5 @@
-#include "support/keyword_intent.h"
 #include "support/matchers.h"
+#include "support/skill.h"
 
 SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
 {

@@ -1,5 +1,5 @@
-#include "support/keyword_intent.h"
 #include "support/matchers.h"
+#include "support/skill.h"
 
 /* The value is one that an engine might be tempted to turn into a number. */
 SUITE("INTENT-3/7/match-result", .needs = CORE, CASES(all_matchers))

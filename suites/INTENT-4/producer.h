@@ -1,8 +1,8 @@
 /* Real skills as producers of registrations. */
 #pragma once
 
-#include "support/keyword_intent.h"
 #include "support/matchers.h"
+#include "support/skill.h"
 
 /* Makes $skill with one registration of each kind: the keyword intent `dim`, the template intent `play` and
  * the entity `genre`. The handlers are named $word_handler and play. Gives a scope that holds what it sent.

@@ -15,7 +15,7 @@ static void run_rounds(Case *t)
         "pipeline": ["ovos-converse-pipeline-plugin", "ovos-fallback-pipeline-plugin-low", "first"],
         "converse_handlers": [{"skill_id": "$skill", "activated_at": $1}]}), (long)unix_time());
     given_unmatched(t, say(t, "$word é", session));
-    turn = say_to(t, &stop_poll, engaged(t, "$skill"));
+    turn = say_to(t, &stop_poll, recent_skills(t, "$skill"));
     finish_poll(t, turn);
     let_stack_finish(t); /* what core sends on hearing its own match may trail the end marker */
 }
@@ -34,14 +34,14 @@ static void run_skill(Case *t)
 
 static void speak_and_listen(Case *t)
 {
-    take_speakers(t);
+    use_audio_output(t);
     speak_aloud(t, "$word", J({"expect_response": true, "listen": true}), NULL);
-    finish_playing(t, await_playing(t, "$word"));
+    finish_playing(t, given_clip_playing(t, "$word"));
 }
 
 static void capture(Case *t)
 {
-    take_microphone(t);
+    use_listener(t);
     capture_command(t, "$word");
     let_listener_finish(t);
 }

@@ -2,7 +2,7 @@
 
 SUITE("OCP-1/2/one-player", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", "abc"));
     expect(t, "the new track goes to the backend", given_playing(t, media(t, "d", NULL)),
            track_loaded(t, "d"));
@@ -11,7 +11,7 @@ SUITE("OCP-1/2/one-player", AT_THE_PLAYER)
 
 SUITE("OCP-1/2/controls-acquire-nothing", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     expect(t, "a play request loads media", given_playing(t, media(t, "a", NULL)), track_loaded(t, "a"));
 
     Scope *controls = given_player_state(t, "pause", PAUSED);
@@ -99,5 +99,5 @@ SUITE("OCP-1/2/controls-reach-external-players", .profile = &with_external_contr
       CASES(requests))
 {
     const struct request *row = case_row(t);
-    row->judge(t, take_desktop(t));
+    row->judge(t, use_desktop(t));
 }

@@ -9,7 +9,7 @@ static const json_t *playback_type_for(Case *t, const char *title, const char *f
 
 SUITE("OCP-1/3/values-stay-on-their-axis", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     Scope *scope = given_playing(t, media(t, "a", NULL));
     ask_player(t, "player.state", J({"state": 77}));
     ask_player(t, "media.state", J({"state": 77}));
@@ -28,7 +28,7 @@ SUITE("OCP-1/3/values-stay-on-their-axis", AT_THE_PLAYER)
 
 SUITE("OCP-1/3/unknown-value-is-neutral", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     const json_t *neutral = playback_type_for(t, "plain", NULL);
     given_value(t, "a track with no kind has a playback type", neutral, J("@number"));
     expect_value(t, "an unknown kind has the same", playback_type_for(t, "odd", J({"playback": 77})),
@@ -45,7 +45,7 @@ static void expect_code(Case *t, const char *label, const char *verb, const char
 /* A skill's track, so that only the player reports and no backend does. */
 SUITE("OCP-1/3.1/player-state-codes", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_status(t, "the player is idle", J({"title": ""}));
     expect_code(
         t, "playing is 1", "play",
@@ -57,7 +57,7 @@ SUITE("OCP-1/3.1/player-state-codes", AT_THE_PLAYER)
 
 SUITE("OCP-1/3.2/media-state-is-independent", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     const json_t *idle = json_at(player_status(t, NULL)->data, "media_state");
     given_playing(t, media(t, "a", NULL));
     const json_t *loaded =
@@ -76,7 +76,7 @@ static void expect_mode(Case *t, const char *label, const char *verb, const char
 
 SUITE("OCP-1/3.3/loop-and-shuffle", AT_THE_PLAYER, .seconds = 1.5)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", "ab"));
     expect_mode(t, "shuffle.set", "shuffle.set", NULL,
                 fill(t, J({"shuffle": true, "loop_state": $1}), NO_LOOP));
@@ -115,7 +115,7 @@ static const struct forgery {
 SUITE("OCP-1/3.3/single-writer", AT_THE_PLAYER, CASES(forgeries))
 {
     const struct forgery *forgery = case_row(t);
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", "ab"));
     given_player_state(t, "pause", PAUSED);
     ask_player(t, forgery->topic, fill(t, J({"state": $1}), forgery->state));
@@ -126,7 +126,7 @@ SUITE("OCP-1/3.3/single-writer", AT_THE_PLAYER, CASES(forgeries))
 
 SUITE("OCP-1/3.4/pause-is-no-track-state", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given(t, "track states are reported", given_playing(t, media(t, "a", NULL)), OCP "track.state");
     expect_none(t, "a pause is not one", given_player_state(t, "pause", PAUSED),
                 fill(t, OCP "track.state" J({"data": {"state": {"@not": $1}}}), PLAYING_AUDIO));
@@ -134,7 +134,7 @@ SUITE("OCP-1/3.4/pause-is-no-track-state", AT_THE_PLAYER)
 
 SUITE("OCP-1/3.4/track-lifecycle", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     reserve_calls(t, "backend.play");
     Scope *scope = ask_player(t, "play", media(t, "a", NULL));
     Call *start = given_call(t, "backend.play");

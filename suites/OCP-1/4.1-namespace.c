@@ -3,7 +3,7 @@
 
 SUITE("OCP-1/4/messages-carry-a-session", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     Scope *scope = given_playing(t, media(t, "a", NULL));
     await_frame(t, run_in_backend(t, PY(self.ocp_stop())), state_report(t, "player", STOPPED));
     let_reports_land(t);

@@ -2,7 +2,7 @@
 
 SUITE("OCP-1/4.2/play-begins-playback", AT_THE_PLAYER, .smoke = true)
 {
-    take_player(t);
+    use_player(t);
     Scope *scope = ask_player(t, "play", media(t, "a", NULL));
     expect(t, "the backend loads the track", scope, track_loaded(t, "a"));
     expect(t, "the backend plays it", scope, "call backend.play");
@@ -65,7 +65,7 @@ SUITE("OCP-1/4.2.1/media-located-by-uri", AT_THE_PLAYER, CASES(lookups))
 {
     const struct lookup *lookup = case_row(t);
     const char *request = merged(t, media(t, "b", "abcd"), nested(t, "media", lookup->changes));
-    take_player(t);
+    use_player(t);
     given_playing(t, request);
     expect_value(t, "the track is found in the playlist", player_status(t, NULL)->data,
                  J({"playlist_position": 1, "playlist_size": 4}));
@@ -82,7 +82,7 @@ static void expect_seek(Case *t, const char *label, const char *request, int mil
 
 SUITE("OCP-1/4.2.2/seek", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", NULL));
     always_answer(t, "backend.get_track_position", J(40000));
     expect_seek(t, "seconds goes forward", J({"seconds": 2.5}), 42500);

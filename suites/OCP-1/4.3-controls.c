@@ -2,7 +2,7 @@
 
 SUITE("OCP-1/4.3/transport", AT_THE_PLAYER, .seconds = 1.5)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", "ab"));
     expect(t, "pause reaches the backend", ask_player(t, "pause", NULL), "call backend.pause");
     expect_status(t, "the player is paused", in_state(t, PAUSED));
@@ -62,7 +62,7 @@ static const struct ducking {
 SUITE("OCP-1/4.3/duck", AT_THE_PLAYER, CASES(duckings))
 {
     const struct ducking *ducking = case_row(t);
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", NULL));
     ducking->judge(t);
 }
@@ -76,7 +76,7 @@ static void expect_uncorked(Case *t, const char *label)
 
 SUITE("OCP-1/4.3/cork", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     Scope *scope = given_playing(t, media(t, "a", NULL));
     expect(t, "cork pauses the backend", ask_player(t, "cork", NULL), "call backend.pause");
     expect_status(t, "cork pauses the player", in_state(t, PAUSED));
@@ -108,7 +108,7 @@ static const struct pause {
 SUITE("OCP-1/4.3/uncork-spares-user-pause", AT_THE_PLAYER, CASES(pauses))
 {
     const struct pause *pause = case_row(t);
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", NULL));
     given_player_state(t, "cork", PAUSED);
     given_player_state(t, "uncork", PLAYING);
@@ -132,7 +132,7 @@ static const struct idle {
 SUITE("OCP-1/4.3/idle-controls-do-nothing", AT_THE_PLAYER, CASES(idles))
 {
     const struct idle *idle = case_row(t);
-    take_player(t);
+    use_player(t);
     given_rendering(t, false);
     given_player_state(t, "stop", STOPPED);
 

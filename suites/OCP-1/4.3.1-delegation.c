@@ -2,7 +2,7 @@
 
 SUITE("OCP-1/4.3.1/verbs-are-delegated", AT_THE_PLAYER, .seconds = 3)
 {
-    take_player(t);
+    use_player(t);
     Scope *scope = given_rendering(t, true);
     ask_player(t, "seek", J({"seekValue": 7000}));
     ask_player(t, "seek", J({"seconds": -3}));
@@ -23,7 +23,7 @@ SUITE("OCP-1/4.3.1/verbs-are-delegated", AT_THE_PLAYER, .seconds = 3)
 
 SUITE("OCP-1/4.3.1/seek-needs-declaration", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     ask_player(t, "announce", J({"skill_id": "$skill2", "skill_name": "$word2", "can_seek": true}));
     Scope *scope = given_rendering(t, false);
     ask_player(t, "seek", J({"seekValue": 7000}));

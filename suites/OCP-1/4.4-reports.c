@@ -2,7 +2,7 @@
 
 SUITE("OCP-1/4.4/transitions-are-announced", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     Scope *start = given_playing(t, media(t, "a", NULL));
     expect(t, "the player starts", start, state_report(t, "player", PLAYING));
     expect(t, "the media is loaded", start, state_report(t, "media", LOADED_MEDIA));
@@ -30,7 +30,7 @@ static const Frame *query(Case *t, const char *verb, const char *data)
 
 SUITE("OCP-1/4.4.1/status-shape", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     const Frame *idle = query(t, "status", NULL);
     expect_match(
         t, "the answer is a reply", idle,
@@ -56,7 +56,7 @@ SUITE("OCP-1/4.4.1/status-shape", AT_THE_PLAYER)
 
 SUITE("OCP-1/4.4.1/next-track", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "b", "abc"));
     expect_value(t, "the next entry", player_status(t, NULL)->data,
                  J({"next_track": {"title": "c"}, "next_track_hint": null}));
@@ -90,7 +90,7 @@ static const char *titles_of(Case *t, const Frame *answer)
 
 SUITE("OCP-1/4.4.2/candidates", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     json_t *a = track(t, "a", NULL), *scored = track(t, "a", J({"match_confidence": 20}));
     given_playing(t, fill(t, J({"media": $1, "disambiguation": [$2, $3,
                                 {"uri": $4, "title": "b", "match_confidence": 90},
@@ -174,7 +174,7 @@ static const struct liking {
 SUITE("OCP-1/4.4.2/likes", AT_THE_PLAYER, CASES(likings))
 {
     const struct liking *liking = case_row(t);
-    take_player(t);
+    use_player(t);
     defer(t, forget_likes, NULL);
     liking->judge(t);
 }
@@ -189,7 +189,7 @@ SUITE("OCP-1/4.4.3/unknown-collection-is-empty", .needs = MEDIA)
 
 SUITE("OCP-1/4.4.3/liked-songs-reserved", AT_THE_PLAYER, .seconds = 2)
 {
-    take_player(t);
+    use_player(t);
     defer(t, forget_likes, NULL);
     ask_player(t, "like", by_uri(t, "a"));
     given_likes(t, "a song is liked", fill(t, J([{"uri": $1}]), uri_of(t, "a")));
@@ -203,7 +203,7 @@ SUITE("OCP-1/4.4.3/liked-songs-reserved", AT_THE_PLAYER, .seconds = 2)
 
 SUITE("OCP-1/4.5/status-field-omitted", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     defer(t, forget_likes, NULL);
     given_playing(t, fill(t, J({"media": $1, "disambiguation": [$1]}), track(t, "a", NULL)));
     ask_player(t, "like", NULL);

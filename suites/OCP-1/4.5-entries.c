@@ -11,7 +11,7 @@ static void expect_plays(Case *t, const json_t *entry)
 
 SUITE("OCP-1/4.5/uri-suffices", AT_THE_PLAYER, .seconds = 2)
 {
-    take_player(t);
+    use_player(t);
     given_rendering(t, false);
     given_player_state(t, "stop", STOPPED);
     expect_plays(t, parse(t, fill(t, J({"uri": $1}), uri_of(t, "a"))));
@@ -34,14 +34,14 @@ SUITE("OCP-1/4.5/status-field-ignored", AT_THE_PLAYER, CASES(claims))
 {
     const struct claim *claim = case_row(t);
     const char *status = claim->known ? fill(t, J({"status": $1}), PLAYING_IN_SKILL) : J({"status": "$word"});
-    take_player(t);
+    use_player(t);
     expect_plays(t, track(t, "a", status));
     expect_plays_from_queue(t, status);
 }
 
 SUITE("OCP-1/4.5/unknown-fields-ignored", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     const char *unknown = J({"$word": {"deep": [1]}, "album": null});
     expect_plays(t, track(t, "a", unknown));
     expect_plays_from_queue(t, unknown);
@@ -57,7 +57,7 @@ static const char *in_nested_queue(Case *t, const char *title)
 
 SUITE("OCP-1/4.5.1/nested-playlists-flatten", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, in_nested_queue(t, "a"));
     json_t *played = parse(t, J([]));
     for (bool last = false; !last && json_array_size(played) < 3;) {
@@ -72,7 +72,7 @@ SUITE("OCP-1/4.5.1/nested-playlists-flatten", AT_THE_PLAYER)
 
 SUITE("OCP-1/4.5.2/status-counts-leaves", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, in_nested_queue(t, "d"));
     expect_value(t, "the last of four leaves", player_status(t, NULL)->data,
                  J({"playlist_size": 4, "playlist_position": 3}));
@@ -90,7 +90,7 @@ static const struct move {
 SUITE("OCP-1/4.5.2/repeat-track", AT_THE_PLAYER, CASES(moves))
 {
     const struct move *move = case_row(t);
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "b", "abc"));
     given_repeat_track(t);
     expect_loads(t, "the right track is loaded",

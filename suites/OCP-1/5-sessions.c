@@ -3,7 +3,7 @@
 /* The player may serve the other session or ignore it. */
 SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "b", "abc"));
     Scope *scope = watch(t);
     static const char *const verbs[] = {"pause", "cork",        "next",      "previous",
@@ -56,7 +56,7 @@ static const struct owner {
 SUITE("OCP-1/5/reports-carry-their-session", AT_THE_PLAYER, CASES(owners))
 {
     const struct owner *owner = case_row(t);
-    take_player(t);
+    use_player(t);
     Scope *scope = watch(t);
     emit(t, OCP "play", media(t, "a", NULL), owner->context);
     given(t, "the backend is started", scope, "call backend.play");

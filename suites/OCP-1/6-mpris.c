@@ -55,7 +55,7 @@ static const json_t *exported_position(Case *t, Call *desktop)
 
 SUITE("OCP-1/6/exported-over-mpris", ON_A_DESKTOP)
 {
-    Call *desktop = take_desktop(t);
+    Call *desktop = use_desktop(t);
     expect_value(t, "there is one MPRIS player", mpris_names(t, desktop), J(["@text"]));
     given_exported(t, desktop);
     given_playing(t, fill(t, J({"media": $1, "playlist": [$1, $2]}), track(t, "a", J({"length": 4000})),
@@ -91,7 +91,7 @@ static const struct roles {
 SUITE("OCP-1/6/roles-configured-apart", ON_A_DESKTOP, CASES(settings), .seconds = 2)
 {
     const struct roles *roles = case_row(t);
-    Call *desktop = take_desktop(t);
+    Call *desktop = use_desktop(t);
     if (roles->exports)
         expect_value(t, "the player is exported", mpris_names(t, desktop), J(["@text"]));
     start_external(t, desktop, BASIC_PLAYER, "$word", "Playing");
@@ -113,7 +113,7 @@ static void restore_seeking(Case *t, G_GNUC_UNUSED void *data)
 
 SUITE("OCP-1/6.1/capabilities-are-true", ON_A_DESKTOP)
 {
-    Call *desktop = take_desktop(t);
+    Call *desktop = use_desktop(t);
     given_exported(t, desktop);
     expect_value(t, "with no track", mpris_properties(t, desktop),
                  J({"CanSeek": false, "CanPause": false, "CanGoNext": false, "CanGoPrevious": false}));
@@ -136,7 +136,7 @@ SUITE("OCP-1/6.1/capabilities-are-true", ON_A_DESKTOP)
 
 SUITE("OCP-1/6.1/valid-strings", ON_A_DESKTOP)
 {
-    Call *desktop = take_desktop(t);
+    Call *desktop = use_desktop(t);
     given_exported(t, desktop);
     expect_value(t, "when idle", mpris_properties(t, desktop),
                  J({"PlaybackStatus": "Stopped", "LoopStatus": "None"}));
@@ -152,7 +152,7 @@ SUITE("OCP-1/6.1/valid-strings", ON_A_DESKTOP)
 /* The plain stack has MPRIS on, and no D-Bus. */
 SUITE("OCP-1/6.1/works-without-dbus", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     expect(t, "the log says so", since_boot(t),
            "log media" J({"data": {"line": {"@regex": " - [A-Z]+ - .*(?i:d-?bus|mpris)"}}}));
     expect(t, "a track plays", ask_player(t, "play", media(t, "a", NULL)), "call backend.play");
@@ -165,7 +165,7 @@ SUITE("OCP-1/6.1/works-without-dbus", AT_THE_PLAYER)
 /* The external player is idle: its reads only show that whole rounds of looking for players have passed. */
 SUITE("OCP-1/6.2/ignores-its-own-export", CONTROLLING)
 {
-    Call *desktop = take_desktop(t);
+    Call *desktop = use_desktop(t);
     given_exported(t, desktop);
     Scope *scope = given_playing(t, media(t, "a", NULL));
     start_external(t, desktop, BASIC_PLAYER, "$word", "Stopped");
@@ -198,7 +198,7 @@ static void signal_status(Case *t, Call *desktop, Call **held_read, const char *
 /* Neither the first nor the newest player on the bus is the right one both times. */
 SUITE("OCP-1/6.2/latest-external-player", CONTROLLING)
 {
-    Call *desktop = take_desktop(t);
+    Call *desktop = use_desktop(t);
     start_external(t, desktop, BASIC_PLAYER, "$word", "Playing");
     given_noticed(t, "$word");
     set_external_status(t, desktop, "$word", "Paused");
@@ -230,7 +230,7 @@ SUITE("OCP-1/6.2/latest-external-player", CONTROLLING)
 
 SUITE("OCP-1/6.3/one-player-per-request", CONTROLLING)
 {
-    Call *desktop = take_desktop(t);
+    Call *desktop = use_desktop(t);
     given_playing(t, media(t, "a", "ab"));
     start_external(t, desktop, BASIC_PLAYER, "$word", "Playing");
     given_noticed(t, "$word");

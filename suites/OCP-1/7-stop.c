@@ -3,7 +3,7 @@
 
 SUITE("OCP-1/7/global-stop-stops", AT_THE_PLAYER, .seconds = 1.5)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", NULL));
     Scope *scope = watch(t);
     emit(t, "ovos.stop", NULL, J({"session": {"session_id": "default"}}));
@@ -23,7 +23,7 @@ SUITE("OCP-1/7/global-stop-stops", AT_THE_PLAYER, .seconds = 1.5)
 /* In both dialects, since a player that is deaf to one would pass on that alone. */
 SUITE("OCP-1/7/stop-is-scoped", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", NULL));
     emit(t, "ovos.stop", NULL, NULL);
     emit(t, legacy_topic(t, "ovos.stop"), NULL, NULL);

@@ -2,7 +2,7 @@
 
 SUITE("OCP-1/8/media-needs-a-uri", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", NULL));
     Scope *scope = watch(t);
     ask_player(t, "play", fill(t, J({"media": {"title": "none", "playback": $1}}), BY_AUDIO));
@@ -33,7 +33,7 @@ static const struct failure {
 SUITE("OCP-1/8/invalid-media-announced", AT_THE_PLAYER, CASES(failures))
 {
     const struct failure *failure = case_row(t);
-    take_player(t);
+    use_player(t);
     const char *uri = failure->uri ? expand(t, failure->uri) : uri_of(t, "a");
     Scope *scope = ask_player(
         t, "play", fill(t, J({"media": {"uri": $1, "title": "bad", "playback": $2}}), uri, BY_AUDIO));
@@ -45,7 +45,7 @@ SUITE("OCP-1/8/invalid-media-announced", AT_THE_PLAYER, CASES(failures))
 
 SUITE("OCP-1/8/backend-death-announced", AT_THE_PLAYER)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", NULL));
     expect(t, "the player is reported stopped", run_in_backend(t, PY(self.ocp_error())),
            state_report(t, "player", STOPPED));

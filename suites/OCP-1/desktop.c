@@ -22,10 +22,10 @@ static void diagnose_dbus(Case *t)
         void_attempt(t, &dbus_hang, "media", "the player stopped answering on D-Bus");
 }
 
-Call *take_desktop(Case *t)
+Call *use_desktop(Case *t)
 {
     diagnose_afterwards(t, diagnose_dbus);
-    take_player(t);
+    use_player(t);
     return given_call(t, "desktop.desk");
 }
 

@@ -6,8 +6,8 @@
 /* Control of external players is on. In the second, export is off, and any session is served. */
 extern const Profile with_external_control, with_control_only;
 
-/* take_player, and an open call on the desktop. */
-Call *take_desktop(Case *t);
+/* use_player, and an open call on the desktop. */
+Call *use_desktop(Case *t);
 
 #define BASIC_PLAYER PY(external_player)
 #define FULL_PLAYER PY(full_player) /* it can also seek, shuffle and repeat */

@@ -110,7 +110,7 @@ static void expect_dropped_stop_leaves_no_trace(Case *t)
     const char *denied =
         J({"pipeline": ["first", "$plugin-high", "second"],
            "blacklisted_intents": ["$plugin:global_stop", "$skill:stop", "stop:global", "stop:skill"]});
-    const char *session = with_response_mode(t, merged(t, engaged(t, "$skill"), denied), "$skill", 60);
+    const char *session = with_response_mode(t, merged(t, recent_skills(t, "$skill"), denied), "$skill", 60);
     for (const char *const *words = (const char *const[]){"stop everything", "stop", NULL}; *words; words++) {
         Turn *turn = say(t, *words, session);
         let(t, "before", session_seen_by(t, "first.match"));

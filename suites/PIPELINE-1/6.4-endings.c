@@ -143,7 +143,7 @@ SUITE("PIPELINE-1/9.1.1/one-id-per-lifecycle", .needs = CORE, CASES(endings))
                 J({"context": {"utterance_id": "$stamp"}}));
     if (((const Ending *)case_row(t))->kind != HANDLER_COMPLETES)
         return;
-    Poll *poll = open_poll(t, &converse_poll, engaged(t, "$skill2"));
+    Poll *poll = open_poll(t, &converse_poll, recent_skills(t, "$skill2"));
     let(t, "stamp", json_at(finish_poll(t, cast_votes(t, poll, "-$skill2"))->context, "utterance_id"));
     expect_match(t, "a poll has its turn's", poll->ping,
                  J({"context": {"utterance_id": {"@all": ["@text", "$stamp"]}}}));
@@ -174,17 +174,26 @@ static Turn *no_candidates(Case *t)
 
 static Turn *falling_back_skill(Case *t)
 {
-    return handled_turn(t, real_fallback_turn);
+    Turn *turn;
+    make_fallback_skill(t);
+    answer(t, let_real_skill_win(t, &fallback_poll, &turn), "true");
+    return turn;
 }
 
 static Turn *conversing_skill(Case *t)
 {
-    return handled_turn(t, real_converse_turn);
+    Turn *turn;
+    make_conversing_skill(t);
+    answer(t, let_real_skill_win(t, &converse_poll, &turn), "true");
+    return turn;
 }
 
 static Turn *stopping_skill(Case *t)
 {
-    return handled_turn(t, real_stop_turn);
+    Turn *turn;
+    make_stoppable_skill(t);
+    answer(t, let_real_skill_win(t, &stop_poll, &turn), "true");
+    return turn;
 }
 
 /* Two turns are open: the one in which the skill asks, and the answer's. */

@@ -173,7 +173,7 @@ SUITE("PIPELINE-1/9.6/speak-payload", .needs = CORE | SKILLS, CASES(responses))
 
 SUITE("PIPELINE-1/9.6/responses-delivered-in-order", .needs = AUDIO, .alone = true)
 {
-    Scope *all = take_speakers(t);
+    Scope *all = use_audio_output(t);
     /* The first is slow to render, so that the second could overtake it; then both wait behind each other. */
     speak_aloud(t, "$word", NULL, NULL);
     Call *slow = given_call(t, "voice.get_tts");

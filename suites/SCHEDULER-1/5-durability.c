@@ -61,7 +61,7 @@ static const char *json_store(Case *t, const json_t **content)
 {
     const char *path = file_holding(t, "$state", "$skill-stored");
     given_value(t, "the state folder holds the schedule", path, J("@text"));
-    *content = json_at(look_at_file(t, path)->data, "json");
+    *content = json_at(file_as_frame(t, path)->data, "json");
     if (!*content)
         cannot_judge(t, "the store is not one JSON document, the only format that this suite reads");
     return path;

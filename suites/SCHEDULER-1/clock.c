@@ -8,9 +8,8 @@ const Profile with_settable_clock = {
     .name = "clock",
     .needs = CORE,
     .setup.config = J({"scheduler": {"admins": ["scheduler-admin"]}}),
-    .setup.files = J({"clock-offset": "+0", "faketime/sitecustomize.py": "import conform_faketime"}),
+    .setup.files = J({"clock-offset": "+0"}),
     .setup.env = J({"core": {"LD_PRELOAD": "$home/libfaketime.so", "NO_FAKE_STAT": "1",
-                             "PYTHONPATH": "$puppets:$home/faketime",
                              "FAKETIME_TIMESTAMP_FILE": "$home/clock-offset", "FAKETIME_NO_CACHE": "1",
                              "FAKETIME_DONT_FAKE_MONOTONIC": "1", "FAKETIME_FORCE_MONOTONIC_FIX": "0",
                              "PYTHONTZPATH": "$home/zones:/usr/share/zoneinfo"}}),
@@ -69,7 +68,7 @@ const char *file_holding(Case *t, const char *path, const char *wanted)
 {
     g_autoptr(GDir) folder = g_dir_open(expand(t, path), 0, NULL);
     if (!folder)
-        return matches(t, look_at_file(t, path)->data,
+        return matches(t, file_as_frame(t, path)->data,
                        fill(t, J({"value": {"@contains": $1}}), expand(t, wanted)))
                    ? path
                    : NULL;

@@ -2,7 +2,7 @@
 
 SUITE("STOP-1/3.1/one-broadcast", .needs = CORE)
 {
-    Turn *turn = say_stop_everything(t, with_stages(t, engaged(t, "$skill"), ALL_TIERS));
+    Turn *turn = say_stop_everything(t, with_stages(t, recent_skills(t, "$skill"), ALL_TIERS));
     given_winner(t, "the stop is global", turn, GLOBAL_STOP);
     expect_one(t, "one broadcast", turn, as_spoken(t, turn, BROADCAST));
 
@@ -14,7 +14,7 @@ SUITE("STOP-1/3.1/one-broadcast", .needs = CORE)
 SUITE("STOP-1/3.1/match-identity", .needs = CORE)
 {
     let(t, "plugin", STOP_PLUGIN);
-    Turn *targeted = run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"), "-$skill_a +$skill_b");
+    Turn *targeted = run_poll(t, &stop_poll, recent_skills(t, "$skill_a $skill_b"), "-$skill_a +$skill_b");
     finish_poll(t, targeted);
     expect_one(t, "a stop is dispatched to its target", targeted, "$skill_b:stop");
     expect_each(t, "the target owns the match", targeted, MATCHED, J({"data": {"skill_id": "$skill_b"}}));
@@ -43,7 +43,7 @@ SUITE("STOP-1/3.1/no-vocabulary-no-match", .needs = CORE, CASES(other_inputs))
     Turn *turn = say_with(t, input->payload, nested(t, "session", session));
     expect_winner(t, "no tier matches", turn, NO_MATCH);
 
-    session = with_stages(t, engaged(t, "$skill"), ALL_TIERS);
+    session = with_stages(t, recent_skills(t, "$skill"), ALL_TIERS);
     turn = say_with(t, input->payload, nested(t, "session", session));
     expect_winner(t, "nor with a skill to stop", turn, NO_MATCH);
 }
@@ -58,7 +58,7 @@ SUITE("STOP-1/3.1/reads-active-handlers", .needs = CORE)
 
 SUITE("STOP-1/3.1/poll-inside-match", .needs = CORE)
 {
-    Poll *poll = open_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"));
+    Poll *poll = open_poll(t, &stop_poll, recent_skills(t, "$skill_a $skill_b"));
     expect_winner(t, "the pongs decide the match", cast_votes(t, poll, "-$skill_a +$skill_b"),
                   "$skill_b:stop");
     expect_order(t, "the ping precedes the match", poll->ping, await_frame(t, poll->turn, MATCHED));
@@ -66,7 +66,7 @@ SUITE("STOP-1/3.1/poll-inside-match", .needs = CORE)
 
 SUITE("STOP-1/3.2/stop-everything", .needs = CORE)
 {
-    Turn *turn = say_stop_everything(t, engaged(t, "$skill"));
+    Turn *turn = say_stop_everything(t, recent_skills(t, "$skill"));
     expect_winner(t, "the stop is global though a handler is active", turn, GLOBAL_STOP);
     expect_none(t, "nobody is pinged", turn, any_ping(t, &stop_poll));
 }

@@ -5,13 +5,13 @@
 
 SUITE("STOP-1/4.1/waits-for-pongs", .needs = CORE)
 {
-    Turn *turn = run_poll(t, &stop_poll, engaged(t, SHUFFLED), "+$skill_old / / +$skill_middle");
+    Turn *turn = run_poll(t, &stop_poll, recent_skills(t, SHUFFLED), "+$skill_old / / +$skill_middle");
     expect_winner(t, "a slower pong counts, and silence ends the round", turn, "$skill_middle:stop");
 }
 
 SUITE("STOP-1/4.1/timeout-within-a-second", .needs = CORE)
 {
-    Poll *poll = open_poll(t, &stop_poll, engaged(t, "$skill"));
+    Poll *poll = open_poll(t, &stop_poll, recent_skills(t, "$skill"));
     /* The quarter is for the match to reach the bus. */
     expect_decided_by(t, "a silent round ends within a second", poll->turn, poll->ping->at + 1.25);
     finish_poll(t, poll->turn);
@@ -19,7 +19,7 @@ SUITE("STOP-1/4.1/timeout-within-a-second", .needs = CORE)
 
 SUITE("STOP-1/4.1/inactive-responder-ignored", .needs = CORE)
 {
-    const char *session = engaged(t, "$skill_a $skill_b");
+    const char *session = recent_skills(t, "$skill_a $skill_b");
     expect_winner(t, "it loses to an active responder",
                   run_poll(t, &stop_poll, session, "+$skill_stranger -$skill_a / +$skill_b"),
                   "$skill_b:stop");
@@ -34,7 +34,8 @@ SUITE("STOP-1/4.1/inactive-responder-ignored", .needs = CORE)
 
 SUITE("STOP-1/4.1/positive-responders-only", .needs = CORE, .smoke = true)
 {
-    Turn *turn = run_poll(t, &stop_poll, engaged(t, SHUFFLED), "+$skill_old / +$skill_middle -$skill_new");
+    Turn *turn =
+        run_poll(t, &stop_poll, recent_skills(t, SHUFFLED), "+$skill_old / +$skill_middle -$skill_new");
     expect_winner(t, "the newest of those that can stop is the target", turn, "$skill_middle:stop");
 }
 
@@ -49,7 +50,7 @@ static const struct refusal {
 SUITE("STOP-1/4.1/falls-back-to-recency", .needs = CORE, CASES(refusals))
 {
     const struct refusal *refusal = case_row(t);
-    Turn *turn = run_poll(t, &stop_poll, engaged(t, SHUFFLED), refusal->votes);
+    Turn *turn = run_poll(t, &stop_poll, recent_skills(t, SHUFFLED), refusal->votes);
     const Frame *dispatch = expect_winner(t, "the newest entry is the target", turn, "$skill_new:stop");
     expect_listed(t, "it is drained like a responder", dispatch, "active_handlers",
                   "$skill_old $skill_middle");
@@ -60,7 +61,7 @@ static const CaseInfo tiers[] = {CASE("high"), CASE("medium"), CASE("low")};
 SUITE("STOP-1/4.1/no-escalation", .needs = CORE, CASES(tiers))
 {
     const CaseInfo *tier = case_row(t);
-    const char *session = with_stages(t, engaged(t, "$skill"), text(t, STOP_PLUGIN "-%s", tier->name));
+    const char *session = with_stages(t, recent_skills(t, "$skill"), text(t, STOP_PLUGIN "-%s", tier->name));
     Poll *poll = open_poll(t, &stop_poll, session);
     expect_winner(t, "silence gives a targeted stop", poll->turn, "$skill:stop");
     expect_none(t, "nothing is broadcast", poll->turn, ANY_BROADCAST);
@@ -72,7 +73,7 @@ SUITE("STOP-1/4.1/no-escalation", .needs = CORE, CASES(tiers))
 
 SUITE("STOP-1/4.1/own-entry-skipped", .needs = CORE)
 {
-    const char *session = engaged(t, STOP_PLUGIN " $skill");
+    const char *session = recent_skills(t, STOP_PLUGIN " $skill");
     expect_winner(t, "by recency", run_poll(t, &stop_poll, session, "-$skill"), "$skill:stop");
     expect_winner(t, "among responders", run_poll(t, &stop_poll, session, "+" STOP_PLUGIN " / +$skill"),
                   "$skill:stop");
@@ -89,7 +90,7 @@ static const struct emptied {
 SUITE("STOP-1/4.1/no-candidate-no-match", .needs = CORE, CASES(emptied_sets))
 {
     const struct emptied *set = case_row(t);
-    const char *session = engaged(t, set->active);
+    const char *session = recent_skills(t, set->active);
     given_winner(t, "the skill is stopped while it is allowed", run_poll(t, &stop_poll, session, set->votes),
                  "$skill_denied:stop");
 
@@ -115,7 +116,7 @@ static const struct ranking {
 SUITE("STOP-1/4.1/recency-rule", .needs = CORE, CASES(rankings))
 {
     const struct ranking *ranking = case_row(t);
-    const char *session = engaged(t, ranking->active);
+    const char *session = recent_skills(t, ranking->active);
     if (ranking->holder)
         session = with_response_mode(t, session, ranking->holder, 60);
     expect_winner(t, "the most recent entry is the target", run_poll(t, &stop_poll, session, ranking->votes),
@@ -124,7 +125,7 @@ SUITE("STOP-1/4.1/recency-rule", .needs = CORE, CASES(rankings))
 
 SUITE("STOP-1/4.1/one-target", .needs = CORE)
 {
-    Turn *turn = run_poll(t, &stop_poll, with_stages(t, engaged(t, "$skill_a $skill_b"), ALL_TIERS),
+    Turn *turn = run_poll(t, &stop_poll, with_stages(t, recent_skills(t, "$skill_a $skill_b"), ALL_TIERS),
                           "+$skill_a +$skill_b");
     const Frame *dispatch = given_winner(t, "the newer skill is stopped", turn, "$skill_a:stop");
     expect_one(t, "one dispatch", turn, dispatch->type);

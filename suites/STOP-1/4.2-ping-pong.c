@@ -2,7 +2,7 @@
 
 SUITE("STOP-1/4.2/ping-is-a-reply", .needs = CORE)
 {
-    Turn *turn = run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"), "+$skill_a -$skill_b");
+    Turn *turn = run_poll(t, &stop_poll, recent_skills(t, "$skill_a $skill_b"), "+$skill_a -$skill_b");
     finish_poll(t, turn);
     expect_match(t, "it is a reply to the utterance",
                  expect_one(t, "one broadcast ping", turn, "ovos.stop.ping"), REPLIED);
@@ -29,7 +29,8 @@ SUITE("STOP-1/4.2/idle-skill-does-not-claim", .needs = CORE | SKILLS)
                 J({"data": {"can_handle": true}}));
     answer(t, given_call(t, STOP_OF_SKILL), "true");
 
-    const char *session = merged(t, engaged(t, "$skill $skill_plain"), J({"session_id": "$session_idle"}));
+    const char *session =
+        merged(t, recent_skills(t, "$skill $skill_plain"), J({"session_id": "$session_idle"}));
     Poll *idle = open_poll(t, &stop_poll, session);
     expect_none(
         t, "no idle skill claims", idle->turn,
@@ -38,7 +39,7 @@ SUITE("STOP-1/4.2/idle-skill-does-not-claim", .needs = CORE | SKILLS)
 
 SUITE("STOP-1/4.2/silence-is-a-decline", .needs = CORE)
 {
-    Turn *turn = run_poll(t, &stop_poll, engaged(t, "$skill_silent $skill"), "+$skill");
+    Turn *turn = run_poll(t, &stop_poll, recent_skills(t, "$skill_silent $skill"), "+$skill");
     expect_winner(t, "an older responder beats a silent skill", turn, "$skill:stop");
 }
 
@@ -62,7 +63,7 @@ SUITE("STOP-1/4.2/malformed-pong", .needs = CORE, CASES(malformed))
 
 SUITE("STOP-1/4.2/first-pong-wins", .needs = CORE)
 {
-    const char *session = engaged(t, "$skill_a $skill_b");
+    const char *session = recent_skills(t, "$skill_a $skill_b");
     expect_winner(t, "a claim after a decline is ignored",
                   run_poll(t, &stop_poll, session, "-$skill_a / +$skill_a / +$skill_b"), "$skill_b:stop");
     expect_winner(t, "a decline after a claim is ignored",
@@ -81,7 +82,7 @@ static void claim_after_the_match(Case *t)
 
 static void claim_in_the_next_round(Case *t)
 {
-    const char *session = engaged(t, "$skill_a $skill_b");
+    const char *session = recent_skills(t, "$skill_a $skill_b");
     Poll *earlier = open_poll(t, &stop_poll, session);
     given_winner(t, "a timely claim wins", cast_votes(t, earlier, "+$skill_a +$skill_b"), "$skill_a:stop");
 

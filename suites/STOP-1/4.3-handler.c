@@ -31,7 +31,7 @@ SUITE("STOP-1/4.3/other-sessions-go-on", .needs = CORE | SKILLS)
     OpenQuestion *stopped = pose_question(t, NULL);
     OpenQuestion *other = pose_question(t, J({"session_id": "$session_other"}));
 
-    say_to(t, &stop_poll, engaged(t, "$skill"));
+    say_to(t, &stop_poll, recent_skills(t, "$skill"));
     given_match(t, "the stopped session's question ends", await_python(t, stopped->handler),
                 J({"data": {"value": null}}));
     let_stack_react(t); /* the stop may yet spread to the other question */
@@ -52,7 +52,7 @@ static const struct repeat {
 SUITE("STOP-1/4.3/duplicate-is-a-no-op", .needs = CORE | SKILLS, CASES(repeats))
 {
     const struct repeat *repeat = case_row(t);
-    const char *session = with_stages(t, engaged(t, "$skill"), ALL_TIERS);
+    const char *session = with_stages(t, recent_skills(t, "$skill"), ALL_TIERS);
     make_stoppable_skill(t);
     say(t, repeat->utterance, session);
     given_call(t, STOP_OF_SKILL);
@@ -66,7 +66,7 @@ SUITE("STOP-1/4.3/duplicate-is-a-no-op", .needs = CORE | SKILLS, CASES(repeats))
 
 SUITE("STOP-1/4.3/drain-survives-an-error", .needs = CORE)
 {
-    const char *session = with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_a", 60);
+    const char *session = with_response_mode(t, recent_skills(t, "$skill_a $skill_b"), "$skill_a", 60);
     Turn *turn = run_poll(t, &stop_poll, session, "+$skill_a -$skill_b");
     given_text(t, "the stop is dispatched", poll_winner(t, turn), "$skill_a:stop");
     fail_handler(t, poll_dispatch(t, turn), "cannot stop");
@@ -83,7 +83,7 @@ SUITE("STOP-1/4.4/self-pruning", .needs = CORE | SKILLS)
     make_conversing_skill(t);
     teach_to_ask(t);
     Turn *turn;
-    dispatch_to(t, &turn, "$skill:ask", engaged(t, "$skill_other"));
+    dispatch_to(t, &turn, "$skill:ask", recent_skills(t, "$skill_other"));
     Call *handler = given_call(t, "$skill.ask");
     run_python(t, handler, PY(kept[$skill].deactivate()));
     let_stack_react(t); /* or the handler's end could overtake it */

@@ -34,7 +34,7 @@ SUITE("STOP-1/5.1/global-when-nothing-is-active", .needs = CORE, CASES(idle_sess
     expect_winner(t, "the stop is global", turn, GLOBAL_STOP);
     expect_none(t, "nobody is pinged", turn, any_ping(t, &stop_poll));
     expect_winner(t, "with an active handler it is not",
-                  run_poll(t, &stop_poll, engaged(t, "$skill"), "-$skill"), "$skill:stop");
+                  run_poll(t, &stop_poll, recent_skills(t, "$skill"), "-$skill"), "$skill:stop");
 }
 
 /* The dispatch stamps the plugin itself, which other rows judge. */
@@ -46,7 +46,7 @@ SUITE("STOP-1/5.2/session-is-cleaned", .needs = CORE, .smoke = true)
 {
     let(t, "plugin", STOP_PLUGIN);
     Turn *turn =
-        say_stop_everything(t, with_response_mode(t, engaged(t, "$skill_a $skill_b"), "$skill_b", 60));
+        say_stop_everything(t, with_response_mode(t, recent_skills(t, "$skill_a $skill_b"), "$skill_b", 60));
     expect_match(t, "on the dispatch", given_winner(t, "the stop is global", turn, GLOBAL_STOP), CLEANED);
     expect_match(t, "on the end marker", await_frame(t, turn, END_MARKER), CLEANED);
 
@@ -60,7 +60,7 @@ SUITE("STOP-1/5.2/session-is-cleaned", .needs = CORE, .smoke = true)
 
 SUITE("STOP-1/5.2/own-entry-is-stamped", .needs = CORE)
 {
-    Turn *turn = say_stop_everything(t, engaged(t, "$skill"));
+    Turn *turn = say_stop_everything(t, recent_skills(t, "$skill"));
     given_winner(t, "the stop is global", turn, GLOBAL_STOP);
     const Frame *end = given(t, "the turn ends", turn, END_MARKER);
     expect_listed(t, "only the plugin is active", end, "active_handlers", STOP_PLUGIN);
@@ -84,7 +84,7 @@ SUITE("STOP-1/5.3/only-dispatches-fire-the-trio", .needs = CORE)
     expect_sequence(t, "one trio beside a broadcast", global, "ovos.intent.handler.*",
                     HANDLER_START " " HANDLER_COMPLETE);
 
-    Turn *targeted = run_poll(t, &stop_poll, engaged(t, "$skill_a $skill_b"), "+$skill_a +$skill_b");
+    Turn *targeted = run_poll(t, &stop_poll, recent_skills(t, "$skill_a $skill_b"), "+$skill_a +$skill_b");
     finish_poll(t, targeted);
     expect_sequence(t, "one trio beside a poll", targeted, "ovos.intent.handler.*",
                     HANDLER_START " " HANDLER_COMPLETE);

@@ -12,16 +12,16 @@ static Scope *broadcast_stop(Case *t)
 
 static void stop_speech(Case *t)
 {
-    take_speakers(t);
+    use_audio_output(t);
     speak_aloud(t, "$word", NULL, NULL);
-    await_playing(t, "$word");
+    given_clip_playing(t, "$word");
     let_stack_react(t); /* until the service knows that its player runs */
     expect(t, "the sound ends", broadcast_stop(t), PLAYER_ENDED);
 }
 
 static void stop_music(Case *t)
 {
-    take_player(t);
+    use_player(t);
     given_playing(t, media(t, "a", NULL));
     expect(t, "the sound ends", broadcast_stop(t), "call backend.stop");
 }

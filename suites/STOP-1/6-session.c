@@ -2,7 +2,8 @@
 
 SUITE("STOP-1/6.1/response-mode-cleared", .needs = CORE)
 {
-    const char *session = with_response_mode(t, engaged(t, "$skill_a $skill_holder"), "$skill_holder", 60);
+    const char *session =
+        with_response_mode(t, recent_skills(t, "$skill_a $skill_holder"), "$skill_holder", 60);
     Turn *turn = run_poll(t, &stop_poll, session, "-$skill_a +$skill_holder");
     expect_match(t, "the target's entry is removed",
                  given_winner(t, "the holder is stopped", turn, "$skill_holder:stop"),
@@ -21,7 +22,7 @@ SUITE("STOP-1/6.1/response-mode-cleared", .needs = CORE)
 
 SUITE("STOP-1/6.2/only-the-target-is-drained", .needs = CORE)
 {
-    const char *session = engaged(t, "$skill_a $skill_b $skill_c");
+    const char *session = recent_skills(t, "$skill_a $skill_b $skill_c");
     Turn *turn = run_poll(t, &stop_poll, session, "-$skill_a +$skill_b +$skill_c");
     const Frame *dispatch = given_winner(t, "the middle entry is stopped", turn, "$skill_b:stop");
     expect_listed(t, "on the dispatch", dispatch, "active_handlers", "$skill_a $skill_c");
@@ -47,7 +48,7 @@ SUITE("STOP-1/6.3/denied-skill-skipped", .needs = CORE, CASES(rounds))
 {
     const struct round *round = case_row(t);
     const char *session =
-        merged(t, engaged(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
+        merged(t, recent_skills(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
     expect_winner(t, "the next candidate is the target", run_poll(t, &stop_poll, session, round->votes),
                   "$skill:stop");
 }
@@ -62,7 +63,8 @@ static const struct denial {
 
 static Turn *stop_with_denied(Case *t, const struct denial *denial, const char *intents)
 {
-    const char *session = merged(t, engaged(t, denial->active), nested(t, "blacklisted_intents", intents));
+    const char *session =
+        merged(t, recent_skills(t, denial->active), nested(t, "blacklisted_intents", intents));
     return denial->votes ? run_poll(t, &stop_poll, session, denial->votes) : say_to(t, &stop_poll, session);
 }
 
@@ -80,7 +82,7 @@ SUITE("STOP-1/6.3/denied-intent-not-matched", .needs = CORE, CASES(denials))
 
     /* On the bus the orchestrator's filter hides the plugin's, so a second instance is asked. */
     const char *denied = J({"blacklisted_intents": ["$topic"], "pipeline": ["first"]});
-    say_to(t, &stop_poll, merged(t, engaged(t, denial->active), denied));
+    say_to(t, &stop_poll, merged(t, recent_skills(t, denial->active), denied));
     Call *inside_core = given_call(t, "first.match");
     const json_t *match = run_python(t, inside_core, PY(
         from ovos_plugin_manager.pipeline import OVOSPipelineFactory;

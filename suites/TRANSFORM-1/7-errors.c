@@ -39,26 +39,26 @@ SUITE("TRANSFORM-1/7/exception-is-survived", CASES(every_chain))
 
 typedef struct {
     const char *name, *output;
-} Shape;
+} WrongShape;
 
-static const Shape *const wrong_shapes[] = {
-    [AUDIO_CHAIN] = (const Shape[]){{"nothing", PY(None)}, {"no audio", PY((None, {}))}, {0}},
-    [UTTERANCE_CHAIN] = (const Shape[]){{"nothing", PY(None)},
-                                        {"no list", PY((None, {}))},
-                                        {"a string for the list", PY(($word3, {}))},
-                                        {"no context", PY(([$word3], None))},
-                                        {0}},
-    [METADATA_CHAIN] = (const Shape[]){{"nothing", PY(None)}, {"a list", J([["mark", "$word3"]])}, {0}},
-    [INTENT_CHAIN] = (const Shape[]){{"nothing", PY(None)}, {"bare slots", J({"mark": "$word3"})}, {0}},
-    [DIALOG_CHAIN] = (const Shape[]){{"nothing", PY(None)}, {"no text", PY((None, context))}, {0}},
-    [TTS_CHAIN] = (const Shape[]){{"nothing", PY(None)}, {"no path", PY((None, context))}, {0}},
+static const WrongShape *const wrong_shapes[] = {
+    [AUDIO_CHAIN] = (const WrongShape[]){{"nothing", PY(None)}, {"no audio", PY((None, {}))}, {0}},
+    [UTTERANCE_CHAIN] = (const WrongShape[]){{"nothing", PY(None)},
+                                             {"no list", PY((None, {}))},
+                                             {"a string for the list", PY(($word3, {}))},
+                                             {"no context", PY(([$word3], None))},
+                                             {0}},
+    [METADATA_CHAIN] = (const WrongShape[]){{"nothing", PY(None)}, {"a list", J([["mark", "$word3"]])}, {0}},
+    [INTENT_CHAIN] = (const WrongShape[]){{"nothing", PY(None)}, {"bare slots", J({"mark": "$word3"})}, {0}},
+    [DIALOG_CHAIN] = (const WrongShape[]){{"nothing", PY(None)}, {"no text", PY((None, context))}, {0}},
+    [TTS_CHAIN] = (const WrongShape[]){{"nothing", PY(None)}, {"no path", PY((None, context))}, {0}},
 };
 
 SUITE("TRANSFORM-1/7/wrong-shape-is-ignored", CASES(every_chain))
 {
     let(t, "chain", prepare_chain(t));
     flank_the_middle(t);
-    for (const Shape *shape = wrong_shapes[chain_of(t)]; shape->name; shape++) {
+    for (const WrongShape *shape = wrong_shapes[chain_of(t)]; shape->name; shape++) {
         Pass *pass = start_pass(t, NULL, NULL);
         Call *middle = given_transformer(t, pass, "middle");
         answer(t, middle, shape->output);

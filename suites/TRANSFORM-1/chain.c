@@ -81,10 +81,10 @@ const char *prepare_chain(Case *t)
 {
     Chain chain = chain_of(t);
     if (chain == AUDIO_CHAIN) {
-        take_microphone(t);
+        use_listener(t);
         always_answer(t, "stt.transcribe", J([["$word", 1.0]]));
     } else if (is_in_audio_service(chain)) {
-        take_speakers(t);
+        use_audio_output(t);
         always_answer(t, "player.play", NULL);
     } else {
         always_answer(

@@ -1,48 +1,26 @@
 /* The locale files of a skill under --subject. */
 #include "subjects/loading.h"
-#include "support/locale.h"
-
-#include <string.h>
 
 static const char *const roles[] = {".intent",    ".dialog",   ".entity", ".voc",
                                     ".blacklist", ".required", ".prompt", NULL};
 
-static const char *subject_locale(Case *t)
+/* {LANGUAGE: {FILE NAME: [path...]}}, with each language as its folder spells it. */
+static json_t *resources_in(Case *t, const json_t *account)
 {
-    const char *folder = text(t, "%s/locale", subject_folder(t));
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        absent(t, "it has no locale folder");
-    return folder;
-}
-
-/* {LANGUAGE: {FILE NAME: [path...]}} */
-static json_t *resources_in(Case *t, const char *folder)
-{
-    let(t, "everything", text(t, "%s/*/**/*.*", folder));
-    const json_t *paths =
-        run_python(t, host(t), PY(from glob import glob; sorted(glob($everything, recursive=True))));
-    json_t *languages = parse(t, "{}"), *item;
-    size_t index;
-    json_array_foreach (paths, index, item) {
-        const char *below = json_string_value(item) + strlen(folder) + 1, *name = strrchr(below, '/') + 1;
-        const char *language = text(t, "%.*s", (int)strcspn(below, "/"), below);
-        if (!g_strv_contains(roles, strrchr(name, '.')))
-            continue;
-        json_object_update_missing_new(languages, json_pack("{s:{}}", language));
-        json_object_update_missing_new(json_object_get(languages, language), json_pack("{s:[]}", name));
-        json_array_append(json_object_get(json_object_get(languages, language), name), item);
+    json_t *languages = parse(t, "{}"), *judged = resources_of(t, account, subject_of(t));
+    EACH_MEMBER (lang, files, judged) {
+        EACH_MEMBER (name, paths, files) {
+            const char *below = g_strrstr(field(paths, "0"), "/locale/") + strlen("/locale/");
+            const char *folder = text(t, "%.*s", (int)strcspn(below, "/"), below);
+            if (!g_strv_contains(roles, strrchr(name, '.') ?: ""))
+                continue;
+            json_object_update_missing_new(languages, json_pack("{s:{}}", folder));
+            json_object_set(json_object_get(languages, folder), name, paths);
+        }
     }
+    if (!json_object_size(languages))
+        absent(t, "it has no locale folder");
     return languages;
-}
-
-static void expect_no_faults(Case *t, const char *label, const json_t *faults)
-{
-    GString *named = g_string_new(NULL);
-    EACH_ITEM (fault, faults)
-        g_string_append_printf(named, "%s%s", named->len ? "; " : "", json_string_value(fault));
-    const char *seen = text(t, "%s", named->str);
-    g_string_free(named, true);
-    expect_that(t, label, !*seen, seen);
 }
 
 /* `check` adds a line to `faults` for whatever is wrong with one file of one language. */
@@ -50,12 +28,19 @@ typedef void FileCheck(Case *t, json_t *faults, json_t *languages, const char *l
 
 static void expect_of_each_file(Case *t, const char *label, FileCheck *check)
 {
-    json_t *languages = resources_in(t, subject_locale(t)), *faults = parse(t, "[]"), *files, *paths;
-    const char *language, *name;
-    json_object_foreach (languages, language, files)
-        json_object_foreach (files, name, paths)
+    const json_t *account = loaded_subject(t);
+    json_t *languages = resources_in(t, account);
+    let(t, "site", json_at(account, "site"));
+    judge_part(t, NULL, label, NULL);
+    EACH_MEMBER (language, files, languages) {
+        EACH_MEMBER (name, paths, files) {
+            json_t *faults = parse(t, "[]");
             check(t, faults, languages, language, name);
-    expect_no_faults(t, label, faults);
+            EACH_ITEM (fault, faults)
+                judge_part(t, NULL, label,
+                           &(Defect){field(fault, ""), "no such file", field(paths, "0"), .line = 1});
+        }
+    }
 }
 
 static json_t *paths_of(const json_t *languages, const char *language, const char *name)
@@ -112,7 +97,7 @@ static json_t *slots_in(Case *t, const json_t *paths)
 {
     let(t, "path", json_array_get(paths, 0));
     json_t *slots = parse(t, "{}");
-    for (const char *line = read_file(t, "$path"); line;
+    for (const char *line = read_file(t, "$site/$path"); line;
          line = strchr(line, '\n') ? strchr(line, '\n') + 1 : NULL) {
         if (line[strspn(line, " \t\xEF\xBB\xBF")] == '#')
             continue;
@@ -164,16 +149,21 @@ SUITE("INTENT-2/4.3/slots-have-entities", ANY_SKILL)
 
 SUITE("INTENT-2/5/files-are-well-formed", ANY_SKILL, .packages = "ovos-spec-tools")
 {
-    const char *folder = subject_locale(t);
-    json_t *faults = parse(t, "[]"), *finding;
-    const json_t *findings = lint_findings(t, folder);
-    size_t index;
+    const char *label = "the linter of ovos-spec-tools finds no malformed file";
+    const json_t *account = loaded_subject(t), *languages = resources_in(t, account);
+    const char *folder = text(t, "%s/locale", field(account, "resources"));
     /* Names and duplicates have rows of their own. */
     const char *malformed = J({"severity": "error", "message": {"@not": {"@regex": "base name|^duplicate"}}});
-    json_array_foreach (findings, index, finding)
-        if (matches(t, finding, malformed))
-            json_array_append_new(faults,
-                                  json_sprintf("%s: %s", json_text_at(finding, "path") + strlen(folder) + 1,
-                                               json_text_at(finding, "message")));
-    expect_no_faults(t, "the linter of ovos-spec-tools finds no malformed file", faults);
+    judge_part(t, NULL, label, NULL);
+    allow_seconds(t, 60);
+    EACH_MEMBER (language, files, languages) {
+        const char *linting = PY(from ovos_spec_tools.lint import lint_locale; lint_locale("$1/$2"));
+        EACH_ITEM (finding, run_python(t, host(t), fill(t, linting, folder, language))) {
+            const char *path = field(finding, "path");
+            if (matches(t, finding, malformed))
+                judge_part(t, NULL, label,
+                           &(Defect){text(t, "%s: %s", path + strlen(folder) + 1, field(finding, "message")),
+                                     "a file that a loader takes", own_path(account, path), .line = 1});
+        }
+    }
 }

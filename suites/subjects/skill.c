@@ -1,15 +1,14 @@
 /* What can be judged of any skill under --subject, with no knowledge of what it is for: what it emits while
  * it loads and unloads. */
-#include "subjects/loading.h"
-
-#include <string.h>
+#include "subjects/sentences.h"
+#include "subjects/tour.h"
 
 #define INTENT_REGISTRATIONS REGISTER_TEMPLATE "|" REGISTER_KEYWORD
-#define SAMPLES "{\"@all\": [{\"@first\": \"@any\"}, {\"@each\": \"@text\"}]}"
+#define SAMPLES J({"@all": [{"@first": "@any"}, {"@each": "@text"}]})
 
 static Scope *registering(Case *t, const char *topics)
 {
-    Scope *all = load_and_unload_subject(t, NULL);
+    Scope *all = while_loading(t, loaded_subject(t));
     if (first_frame(t, all, topics)->missing)
         absent(t, text(t, "it sends nothing on %s", topics));
     return all;
@@ -25,24 +24,34 @@ static void expect_each_registration(Case *t, const char *topics, const char *la
 static void expect_no_intent_has(Case *t, const char *topics, const char *label,
                                  bool (*fault)(Case *t, const json_t *payload))
 {
-    const char *names = NULL;
+    const json_t *account = loaded_subject(t);
     EACH_FRAME (frame, all_frames(t, registering(t, topics), topics))
-        if (fault(t, frame->data))
-            names = text(t, "%s%s%s", names ?: "", names ? ", " : "",
-                         json_text_at(frame->data, "intent_name") ?: "?");
-    expect_that(t, label, !names, names);
+        judge_part(t, NULL, label,
+                   fault(t, frame->data) ? &(Defect){field(frame->data, "intent_name"), "no such intent",
+                                                     own_path(account, field(account, "place.file")),
+                                                     .line = field_int(account, "place.line")}
+                                         : NULL);
+}
+
+/* While it loads and, where they may run, in its handlers. */
+static Scope *all_that_it_sends(Case *t)
+{
+    loaded_subject(t);
+    if (json_is_true(json_at(subject_of(t), "sandboxed")))
+        tour_of_subject(t);
+    return since_boot(t);
 }
 
 SUITE("MSG-1/2.1/topic-syntax", ANY_SKILL)
 {
-    expect_each(t, "each topic is well formed", load_and_unload_subject(t, NULL), "* from skills",
+    expect_each(t, "each topic is well formed", all_that_it_sends(t), "* from skills",
                 J({"type": {"@regex": "\\A[A-Za-z0-9_-]+([.:][A-Za-z0-9_-]+)*\\z"}}));
 }
 
 SUITE("MSG-1/3.3/no-empty-identifier", ANY_SKILL)
 {
-    expect_each(t, "no frame has an empty source or destination", load_and_unload_subject(t, NULL),
-                "* from skills", J({"context": {"source": {"@not": ""}, "destination": {"@not": ""}}}));
+    expect_each(t, "no frame has an empty source or destination", all_that_it_sends(t), "* from skills",
+                J({"context": {"source": {"@not": ""}, "destination": {"@not": ""}}}));
 }
 
 SUITE("PIPELINE-1/7.3/reserved-name-not-indexed", ANY_SKILL)
@@ -84,12 +93,9 @@ SUITE("INTENT-4/6/skill-sends-template-payload", ANY_SKILL)
 
 static bool requires_undeclared_slot(Case *t, const json_t *payload)
 {
-    const char *templates = dump(t, json_at(payload, "samples"));
-    for (size_t i = 0; i < json_array_size(json_at(payload, "required_slots")); i++) {
-        const char *slot = json_text_at(payload, text(t, "required_slots.%zu", i)) ?: "";
-        if (!strstr(templates, text(t, "{%s}", slot)) && !strstr(templates, text(t, ":%s}", slot)))
+    EACH_ITEM (slot, json_at(payload, "required_slots"))
+        if (!has_text(slots_of_templates(t, json_at(payload, "samples")), field(slot, "")))
             return true;
-    }
     return false;
 }
 
@@ -105,10 +111,12 @@ SUITE("INTENT-4/7/skill-sends-entity-payload", ANY_SKILL)
         "data": {"skill_id": "$subject", "entity_name": "@text", "lang": "@text", "samples": "$samples"}}));
 }
 
-SUITE("INTENT-4/8.4/skill-retracts", ANY_SKILL)
+SUITE("INTENT-4/8.4/skill-retracts", SKILL_SUITE(0), .spoils = true)
 {
-    Scope *unloading;
-    load_and_unload_subject(t, &unloading);
+    loaded_subject(t);
+    Scope *unloading = watch(t);
+    try_python(t, host(t), PY(kept[$subject].shutdown()));
+    run_python(t, host(t), PY(kept[$subject].default_shutdown()));
     expect(t, "unloading is announced", unloading, DEREGISTER_SKILL J({"data": {"skill_id": "$subject"}}));
 }
 

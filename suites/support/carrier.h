@@ -22,7 +22,6 @@ const char *still_holding(Case *t, const char *session);
 /* ---- Judging a frame's session ---- */
 
 const json_t *session_in(const Frame *frame); /* NULL if it has none */
-#define carried(frame) session_in(frame)
 
 /* `expect_match` and `expect_each`, with a pattern for the session. */
 #define expect_session(t, label, frame, pattern) \

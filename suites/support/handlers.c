@@ -20,7 +20,7 @@ const char *handler_list(Case *t, const char *field, const char *skills)
     return dump(t, session);
 }
 
-const char *engaged(Case *t, const char *skills)
+const char *recent_skills(Case *t, const char *skills)
 {
     return merged(t, handler_list(t, "active_handlers", skills),
                   handler_list(t, "converse_handlers", skills));

@@ -10,7 +10,7 @@
 const char *handler_list(Case *t, const char *field, const char *skills);
 
 /* Both lists, so that the case does not depend on which one the stack reads. */
-const char *engaged(Case *t, const char *skills);
+const char *recent_skills(Case *t, const char *skills);
 
 /* `session` with a response_mode for `skill` that expires so many seconds from now. */
 const char *with_response_mode(Case *t, const char *session, const char *skill, double seconds);

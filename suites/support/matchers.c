@@ -91,17 +91,19 @@ static bool comes_to_match(Case *t, const Matcher *engine, const char *utterance
     return gives;
 }
 
-/* `once` runs its inquiry on the asker's thread, but as a case with no row. */
-static _Thread_local const Matcher *engine_in_question;
-static _Thread_local const char *without_asker;
+typedef struct {
+    const Matcher *engine;
+    const char *without_asker;
+} DialectQuestion;
 
 /* Here and in a sentinel a phrase has three words, the fewest that a model of trigrams tells apart. */
-static const char *find_dialect(Case *t)
+static const char *find_dialect(Case *t, const void *data)
 {
-    const Matcher *engine = engine_in_question;
+    const DialectQuestion *question = data;
+    const Matcher *engine = question->engine;
     const char *topic = engine->topic, *first = "$word $word2 $word3", *later = "$word4 $word5 $word6";
     const char *lang = fill(t, J({"lang": $1}), configured(t, "lang")),
-               *session = merged(t, lang, without_asker);
+               *session = merged(t, lang, question->without_asker);
     announce(t, topic, "$skill:first", merged(t, phrase_fields(t, topic, "$skill:first", first), lang), NULL);
     if (comes_to_match(t, engine, first, "$skill:first", session, 0.5))
         return "spec";
@@ -117,9 +119,9 @@ static const char *find_dialect(Case *t)
 /* "spec", "legacy" or "none". */
 static const char *dialect(Case *t)
 {
-    engine_in_question = matcher(t);
-    without_asker = without_announced(t);
-    return once(t, text(t, "how %s takes intents", matcher(t)->pipeline_id), find_dialect);
+    DialectQuestion question = {matcher(t), without_announced(t)};
+    return once_about(t, text(t, "how %s takes intents", question.engine->pipeline_id), find_dialect,
+                      &question);
 }
 
 void needs_spec_registrations(Case *t)

@@ -124,7 +124,7 @@ Scope *open_microphone(Case *t, const char *context)
     return scope;
 }
 
-Scope *take_microphone(Case *t)
+Scope *use_listener(Case *t)
 {
     listen_topic(t); /* finding it out opens a capture, which must be over before the suite watches */
     defer(t, make_idle, NULL);

@@ -1,4 +1,4 @@
-/* The audio input service. A suite that uses it needs LISTENER, runs alone, and begins with take_microphone.
+/* The audio input service. A suite that uses it needs LISTENER, runs alone, and begins with use_listener.
  *
  * Audio is a series of chunks, each a label; the empty label is silence. The listener's time moves only when
  * the suite feeds it. The calls at the end of a capture:
@@ -14,7 +14,7 @@
 #define WAKE_WORD "hey_puppet" /* the label on which it fires */
 
 /* When the case ends, the listener is left awake and idle. Gives a `watch`. */
-Scope *take_microphone(Case *t);
+Scope *use_listener(Case *t);
 
 /* Feeds one chunk, and returns once the listener has dealt with it. Gives a `watch` from before. */
 Scope *feed_chunk(Case *t, const char *label);

@@ -63,7 +63,7 @@ static void make_idle(Case *t, G_GNUC_UNUSED void *data)
                  fill(t, J({"player_state": $1, "loop_state": $2, "shuffle": false}), STOPPED, NO_LOOP));
 }
 
-void take_player(Case *t)
+void use_player(Case *t)
 {
     for (int title = 'a'; title <= 'd'; title++)
         write_file(t, text(t, "$home/tracks/$nonce-%c.mp3", title), "");

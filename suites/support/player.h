@@ -35,7 +35,7 @@ enum {
 };
 
 /* Starts a case, with audio tracks titled "a" to "d". The player is idle, and is made so again at the end. */
-void take_player(Case *t);
+void use_player(Case *t);
 
 /* A track's file; its entry, with `changes` (may be NULL) merged in; and the data of a request to play it:
  * media(t, "b", "abc") has a playlist of three, and media(t, "b", NULL) none. */

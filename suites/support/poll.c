@@ -15,7 +15,7 @@ const PollProtocol stop_poll = {
     .payload = J({"utterances": ["stop"], "lang": "en-US"}),
     .spec = {"ovos.stop.ping", "ovos.stop.pong", "can_handle"},
     .legacy = {"*.stop.ping", "skill.stop.pong", "can_handle"},
-    .enlist = engaged,
+    .enlist = recent_skills,
 };
 
 /* These are upstream's topics, which have superseded the addressed pair of CONVERSE-1 §4.2. */
@@ -25,7 +25,7 @@ const PollProtocol converse_poll = {
     .payload = J({"utterances": ["$word", "$word2"], "lang": "en-GB"}),
     .spec = {"ovos.converse.ping", "ovos.converse.pong", "result"},
     .legacy = {"*.converse.ping", "skill.converse.pong", "can_handle"},
-    .enlist = engaged,
+    .enlist = recent_skills,
 };
 
 Turn *say_to(Case *t, const PollProtocol *protocol, const char *session)

@@ -1,7 +1,5 @@
 #include "support/polled_skill.h"
 
-#include "support/keyword_intent.h"
-
 #define GIVEN_UP "skill.converse.get_response.disable"
 
 void make_stoppable_skill(Case *t)
@@ -39,7 +37,7 @@ void make_fallback_skill(Case *t)
 
 const Frame *poll_real_skill(Case *t, const PollProtocol *protocol, Turn **turn)
 {
-    *turn = say_to(t, protocol, protocol == &fallback_poll ? NULL : engaged(t, "$skill"));
+    *turn = say_to(t, protocol, protocol == &fallback_poll ? NULL : recent_skills(t, "$skill"));
     const Frame *pong = given(t, "the skill answers the ping", *turn,
                               text(t, "%s|%s from skills %s", protocol->spec.pong, protocol->legacy.pong,
                                    J({"data": {"skill_id": "$skill"}})));
@@ -54,36 +52,11 @@ Call *let_real_skill_win(Case *t, const PollProtocol *protocol, Turn **turn)
     return given_call(t, protocol == &stop_poll ? STOP_OF_SKILL : text(t, "$skill.%s", protocol->intent));
 }
 
-Call *real_stop_turn(Case *t, Turn **turn)
-{
-    make_stoppable_skill(t);
-    return let_real_skill_win(t, &stop_poll, turn);
-}
-
-Call *real_converse_turn(Case *t, Turn **turn)
-{
-    make_conversing_skill(t);
-    return let_real_skill_win(t, &converse_poll, turn);
-}
-
-Call *real_fallback_turn(Case *t, Turn **turn)
-{
-    make_fallback_skill(t);
-    return let_real_skill_win(t, &fallback_poll, turn);
-}
-
-Turn *handled_turn(Case *t, Call *(*real_turn)(Case *t, Turn **turn))
-{
-    Turn *turn;
-    answer(t, real_turn(t, &turn), "true");
-    return turn;
-}
-
 /* A keyword intent, since older releases listen for a template intent under its file's name. */
 void teach_to_ask(Case *t)
 {
     given_match(t, "the skill takes a keyword intent",
-                skill_keyword_intent(t, "$skill", "ask", "ask", J([["require", "$word_ask"]])),
+                skill_keywords(t, "$skill", "ask", PY(IntentBuilder("ask").require($word_ask))),
                 J({"type": "returned"}));
     reserve_calls(t, "$skill.ask");
 }

@@ -21,14 +21,6 @@ const Frame *poll_real_skill(Case *t, const PollProtocol *protocol, Turn **turn)
 /* The same, and then the control that it wins. Gives its handler's open call. */
 Call *let_real_skill_win(Case *t, const PollProtocol *protocol, Turn **turn);
 
-/* Each makes the skill first. */
-Call *real_stop_turn(Case *t, Turn **turn);
-Call *real_converse_turn(Case *t, Turn **turn);
-Call *real_fallback_turn(Case *t, Turn **turn);
-
-/* The turn of one of those three, whose handler returns true. */
-Turn *handled_turn(Case *t, Call *(*real_turn)(Case *t, Turn **turn));
-
 /* A handler of $skill that is inside get_response. `await_python` on the call gives the answer. */
 typedef struct {
     Turn *turn;

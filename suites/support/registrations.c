@@ -28,9 +28,7 @@ static void deregister_skill(Case *t, void *context)
 
 json_t *announcements(Case *t)
 {
-    if (first_time(t, "announcements"))
-        g_dataset_set_data(t, "announcements", parse(t, "[]"));
-    return g_dataset_get_data(t, "announcements");
+    return notes(t, "announcements");
 }
 
 const char *without_announced(Case *t)

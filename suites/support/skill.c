@@ -15,13 +15,6 @@ void skill_file(Case *t, const char *skill_id, const char *path, const char *con
     write_file(t, text(t, "$home/skills/%s/%s", skill_id, path), expand(t, content));
 }
 
-const char *skill_method(Case *t, const char *skill_id, const char *method, const char *args,
-                         const char *kwargs)
-{
-    return fill(t, PY(getattr(kept[$1], $2)(*$3, **$4)), expand(t, skill_id), method, as_python(args ?: "[]"),
-                as_python(kwargs ?: "{}"));
-}
-
 void destroy_skill(Case *t, const char *skill_id)
 {
     run_python(t, host(t),
@@ -61,4 +54,12 @@ void skill_intent(Case *t, const char *skill_id, const char *name)
     run_python(t, host(t),
                fill(t, PY(kept[$1].register_intent_file($2, handler("$1.$2"))), expand(t, skill_id),
                     expand(t, name)));
+}
+
+const Frame *skill_keywords(Case *t, const char *skill_id, const char *handler, const char *builder)
+{
+    run_python(t, host(t), PY(from ovos_workshop.intents import IntentBuilder));
+    return try_python(t, host(t),
+                      fill(t, PY(kept[$1].register_intent($3, handler("$1.$2"))), expand(t, skill_id),
+                           expand(t, handler), as_python(builder)));
 }

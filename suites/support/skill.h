@@ -24,9 +24,10 @@ bool try_making_skill(Case *t, const char *skill_id, SkillKind kind,
                       const char *hooks); /* false if it raises */
 void destroy_skill(Case *t, const char *skill_id);
 
-const char *skill_method(Case *t, const char *skill_id, const char *method, const char *args,
-                         const char *kwargs);
-
 /* Gives the skill a handler for "SKILL_ID:NAME", whose calls are "SKILL_ID.NAME". It is also registered with
  * the matchers if NAME.intent was written before the skill was made. */
 void skill_intent(Case *t, const char *skill_id, const char *name);
+
+/* Has the skill register what `builder` builds: PY(IntentBuilder("go").require("a")). Its .voc files must be
+ * written before it is made. The handler's calls are "SKILL_ID.HANDLER". Gives what `try_python` gives. */
+const Frame *skill_keywords(Case *t, const char *skill_id, const char *handler, const char *builder);

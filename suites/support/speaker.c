@@ -22,7 +22,7 @@ const char *make_clip(Case *t, const char *sound)
     return path;
 }
 
-Call *await_playing(Case *t, const char *sound)
+Call *given_clip_playing(Case *t, const char *sound)
 {
     return given_call(t, fill(t, "player.play" J({"data": {"sound": $1}}), expand(t, sound)));
 }
@@ -84,10 +84,10 @@ Scope *speak_aloud(Case *t, const char *sentence, const char *data, const char *
 static void drain_queue(Case *t, G_GNUC_UNUSED void *data)
 {
     speak_aloud(t, "$id_last", NULL, NULL);
-    finish_playing(t, await_playing(t, "$id_last"));
+    finish_playing(t, given_clip_playing(t, "$id_last"));
 }
 
-Scope *take_speakers(Case *t)
+Scope *use_audio_output(Case *t)
 {
     /* Finding the dialects out plays clips, which must be over before the suite watches. */
     topic_heard(t, SPEAK);

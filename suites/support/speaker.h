@@ -1,4 +1,4 @@
-/* The audio output service. A suite that uses it needs AUDIO, runs alone, and begins with take_speakers.
+/* The audio output service. A suite that uses it needs AUDIO, runs alone, and begins with use_audio_output.
  *
  * A clip's sound is text: what was spoken, or what make_clip was given. The calls, in the order of rendering:
  *   dialog-early, dialog-middle and dialog-late .transform    dialog, context
@@ -20,7 +20,7 @@
 
 /* From now on every clip plays until the suite takes and dismisses it. When the case ends, the queue is left
  * to run empty. Gives a `watch`. */
-Scope *take_speakers(Case *t);
+Scope *use_audio_output(Case *t);
 
 /* `emit` of one of the service's topics, in the dialect that it hears, from $skill in the default session
  * unless `context` says otherwise. */
@@ -30,7 +30,7 @@ Scope *tell_audio(Case *t, const char *topic, const char *data, const char *cont
 Scope *speak_aloud(Case *t, const char *sentence, const char *data, const char *context);
 
 /* The control that a clip with this sound is playing, which holds it. */
-Call *await_playing(Case *t, const char *sound);
+Call *given_clip_playing(Case *t, const char *sound);
 
 /* Lets the clip play out, and waits for the end of playback, which may be missing. */
 const Frame *finish_playing(Case *t, Call *player);

@@ -18,20 +18,22 @@ void request_training(Case *t)
     emit(t, "mycroft.skills.train", NULL, J({"session": "@absent"}));
 }
 
-/* `once` runs its inquiry on the asker's thread, and passes it nothing. */
-static _Thread_local const char *lang_in_question, *without_asker;
+typedef struct {
+    const char *lang, *without_asker;
+} KindsQuestion;
 
-static const char *subjects_match(Case *t, const char *utterance, const char *lang)
+static const char *subjects_match(Case *t, const char *utterance, const char *session)
 {
     const char *tiers = J({"pipeline": ["$subject-high", "$subject-medium", "$subject-low"]});
-    const Frame *reply = ask_for_intent(t, utterance, merged(t, merged(t, tiers, lang), without_asker));
+    const Frame *reply = ask_for_intent(t, utterance, merged(t, tiers, session));
     return json_text_at(reply->data, "intent.intent_name");
 }
 
 /* The topics of the kinds that it takes, one after the other; or GUESSES, if it gives only other intents. */
-static const char *find_kinds(Case *t)
+static const char *find_kinds(Case *t, const void *data)
 {
-    const char *lang = fill(t, J({"lang": $1}), lang_in_question);
+    const KindsQuestion *question = data;
+    const char *lang = fill(t, J({"lang": $1}), question->lang);
     const char *topics[] = {REGISTER_TEMPLATE, REGISTER_KEYWORD},
                *phrases[] = {"$word $word2 $word3", "$word4 $word5 $word6"},
                *intents[] = {"$skill:template", "$skill:keyword"}, *taken = "";
@@ -41,7 +43,7 @@ static const char *find_kinds(Case *t)
     request_training(t);
 
     bool guesses = false;
-    bool is_stacks = g_strcmp0(lang_in_question, json_string_value(configured(t, "lang"))) == 0;
+    bool is_stacks = g_strcmp0(question->lang, json_string_value(configured(t, "lang"))) == 0;
     double start = now(), deadline = start + (is_stacks ? FIRST_KIND_SECONDS : OTHER_LANGUAGE_SECONDS);
     while (now() < deadline) {
         if (!*taken && now() > start + SECOND_KIND_SECONDS && first_time(t, "the legacy topics")) {
@@ -50,7 +52,10 @@ static const char *find_kinds(Case *t)
         }
         let_time_pass(t, ASKING_INTERVAL);
         for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-            const char *intent = strstr(taken, topics[i]) ? NULL : subjects_match(t, phrases[i], lang);
+            const char *intent =
+                strstr(taken, topics[i])
+                    ? NULL
+                    : subjects_match(t, phrases[i], merged(t, lang, question->without_asker));
             guesses |= intent != NULL;
             if (g_strcmp0(intent, expand(t, intents[i])) != 0)
                 continue;
@@ -63,9 +68,8 @@ static const char *find_kinds(Case *t)
 
 static const char *kinds_in(Case *t, const char *lang)
 {
-    lang_in_question = lang;
-    without_asker = without_announced(t);
-    return once(t, text(t, "which registrations the subject takes in %s", lang), find_kinds);
+    return once_about(t, text(t, "which registrations the subject takes in %s", lang), find_kinds,
+                      &(KindsQuestion){lang, without_announced(t)});
 }
 
 void needs_subject_to_take(Case *t, const char *topic, const char *kind, const char *lang)

@@ -1,7 +1,9 @@
 /* The one header of a suite; docs/writing-suites.md is its guide. */
 #pragma once
 
+#include "judge/parts.h"   /* findings for the author of a package */
 #include "judge/suite.h"   /* values, scopes, waits, checks and puppets */
+#include "matrix/fields.h" /* reading JSON briefly */
 #include "ovos/messages.h" /* what a case says on the bus */
 #include "stack/actions.h" /* what it does to the stack's processes and connections */
 
@@ -10,12 +12,10 @@
 #define given_match(t, ...) given_match(HERE(t), __VA_ARGS__)
 #define given_value(t, label, x, pattern) given_value(HERE(t), label, FILLING(t, x).value, pattern)
 #define given_text(t, ...) given_text(HERE(t), __VA_ARGS__)
-#define given_that(t, ...) given_that(HERE(t), __VA_ARGS__)
 #define expect(t, ...) expect(HERE(t), __VA_ARGS__)
 #define expect_match(t, ...) expect_match(HERE(t), __VA_ARGS__)
 #define expect_value(t, label, x, pattern) expect_value(HERE(t), label, FILLING(t, x).value, pattern)
 #define expect_text(t, ...) expect_text(HERE(t), __VA_ARGS__)
-#define expect_that(t, ...) expect_that(HERE(t), __VA_ARGS__)
 #define expect_order(t, ...) expect_order(HERE(t), __VA_ARGS__)
 #define expect_none_before(t, ...) expect_none_before(HERE(t), __VA_ARGS__)
 #define expect_none_yet(t, ...) expect_none_yet(HERE(t), __VA_ARGS__)

@@ -55,7 +55,7 @@ const when = (time) => time && new Date(time).toLocaleString([], { dateStyle: "m
 
 // Each verdict has a sign and a word as well as a colour.
 const SIGNS = new Map([
-  ["pass", "✓"], ["xpass", "↑"], ["xfail", "△"], ["blocked", "⊘"], ["fail", "✗"], ["unstable", "≈"],
+  ["pass", "✓"], ["xpass", "↑"], ["xfail", "△"], ["advice", "◇"], ["blocked", "⊘"], ["fail", "✗"], ["unstable", "≈"],
   ["error", "!"], ["absent", "○"], ["untested", "?"], ["exempt", "–"], ["waiting", "…"],
 ]);
 

@@ -32,7 +32,7 @@ function caseView(row, item, results) {
     h("small", {}, notes.filter(Boolean).join(" · "))];
   const view = disclosure({ class: "case" }, summary, () => [
     item.reason && h("pre", {}, item.reason),
-    findings.map((fault) => faultNote(fault, fault.gap ? "xfail" : "fail", gaps)),
+    findings.map((fault) => faultNote(fault, fault.gap ? "xfail" : fault.advice ? "advice" : "fail", gaps)),
     controls.map((fault) => faultNote(fault, "blocked", gaps)),
     own(row.closed).map((fault) => faultNote(fault, "xpass", gaps)),
     facts([["controls", item.controls?.join("; ")], ["held", item.held?.join("; ")]]),
@@ -101,6 +101,15 @@ function comparisonView(comparison, anchor) {
       comparison.pins.map((pin) => [pin.name, code(pin.from ?? "none"), code(pin.to ?? "none")])));
 }
 
+function theftsView(results) {
+  const thefts = results.clauses.flatMap((row) => row.findings ?? []).map((fault) => fault.theft).filter(Boolean);
+  return results.matchers && h("section", { id: "thefts" },
+    thefts.length > 0 && [h("h2", {}, "Who takes whose utterances"),
+      table(["Utterance", "Language", "Belongs to", "Taken by", "Matcher"], thefts.map((theft) =>
+        [theft.utterance, theft.lang, code(theft.owner), code(theft.thief), theft.matcher]))],
+    h("p", {}, "Matchers that decided: ", results.matchers.join("; ")));
+}
+
 function runFacts(results) {
   const pins = Object.entries(results.pins ?? {}), core = results.pins?.["ovos-core"];
   const line = [core && `ovos-core ${core.version}`, results.bridge && `bridge ${results.bridge}`,
@@ -127,7 +136,7 @@ class MatrixView {
     this.search = h("input", { type: "search", placeholder: "Search clauses, findings, gaps", "aria-label": "Search", input });
     this.spec = h("select", { "aria-label": "Spec", input });
     this.level = h("select", { "aria-label": "Level", input },
-      ["", "MUST", "SHOULD", "RULE"].map((level) => h("option", { value: level }, level || "Any level")));
+      ["", "MUST", "SHOULD", "RULE", "PRACTICE"].map((level) => h("option", { value: level }, level || "Any level")));
     this.head = h("div", {});
     this.chips = h("div", { class: "chips" });
     this.bars = h("div", { class: "specs" });
@@ -141,7 +150,7 @@ class MatrixView {
   update(results, comparison) {
     this.results = results;
     const specs = [...groupBy(results.clauses, specOf)];
-    show(this.head, runFacts(results), comparison && comparisonView(comparison, this.anchor));
+    show(this.head, runFacts(results), comparison && comparisonView(comparison, this.anchor), theftsView(results));
     show(this.bars, specs.map(([spec, rows]) =>
       specBar(spec, rows, results.specs?.[spec]?.title, (chosen) => this.chooseSpec(chosen))));
     show(this.chips, tally(results.clauses).map(([verdict, count]) => this.chip(verdict, count)));

@@ -96,7 +96,7 @@ def become_service(request: Request, output: int) -> None:
     os.environ.clear()
     os.environ.update(request["env"])
     tempfile.tempdir = None
-    sys.path[:1] = [request["folder"], os.environ["PYTHONPATH"]]
+    sys.path[:1] = [request["folder"], *os.environ["PYTHONPATH"].split(os.pathsep)]
     del sys.argv[1:]
     sys.modules.pop("sitecustomize", None)
 

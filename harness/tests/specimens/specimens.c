@@ -9,12 +9,6 @@ static Scope *ask_core(Case *t)
     return emit(t, "ovos.intent.list", J({"skill_id": "$skill"}), NULL);
 }
 
-static const Frame *echo_from_host(Case *t, const char *words)
-{
-    let(t, "said", words);
-    return try_python(t, host(t), PY(str($said)));
-}
-
 static void expect_teardown_to_see(Case *t, void *scope)
 {
     if (await_frame(t, scope, LISTED)->missing)
@@ -35,10 +29,9 @@ SUITE("MSG-1/2/only-the-three-keys", .needs = CORE | SKILLS)
     expect_sequence(t, "sequence", all, LISTED, LISTED " " LISTED);
     expect_none(t, "absence", asked, "ovos.intent.mispelt");
     expect_none(t, "log", all, "log core" J({"data": {"line": {"@regex": "(?i)lost \\d+ of $skill"}}}));
-    expect_that(t, "computed", !g_strcmp0(json_text_at(echo_from_host(t, "tea")->data, "value"), "tea"),
-                "no");
+    expect_value(t, "computed", run_python(t, host(t), PY("TEA".lower())), J("tea"));
     write_file(t, "$tmp/$nonce", "tea");
-    expect_that(t, "file", read_file(t, "$tmp/$nonce"), "missing");
+    expect_text(t, "file", read_file(t, "$tmp/$nonce"), "tea");
 }
 
 /* Vacuous, in several ways. */
@@ -48,7 +41,7 @@ SUITE("MSG-1/2/absent-members-are-empty", .needs = CORE | SKILLS)
     close_scope(t, closed);
     Scope *asked = ask_core(t);
     const Frame *answer = given(t, "core answers", asked, LISTED J({"data": {"ok": true}}));
-    expect_that(t, "computed", answer->size > 0, "empty");
+    expect_value(t, "computed", answer->size, J({"@not": 0}));
     expect_match(t, "said by the control", answer, J({"data": {"ok": true}}));
     expect_none(t, "in an empty scope", after(t, closed, answer), LISTED);
     expect_none(t, "from a service that is not there", asked, LISTED " from audio");

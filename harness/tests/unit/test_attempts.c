@@ -155,7 +155,7 @@ static const char *find_at_the_third_time(Case *t)
 {
     if (++inquiries == 1)
         strike(t);
-    given_that(t, "the stack tells", inquiries != 2, "no");
+    given_text(t, "the stack tells", inquiries != 2 ? "yes" : "no", "yes");
     return inquiries == 3 ? "right" : "wrong";
 }
 
@@ -163,7 +163,7 @@ static void asks(Case *t)
 {
     const char *answer = once(t, "another question", find_at_the_third_time);
     passes(t);
-    expect_that(t, "the answer", g_str_equal(answer, "right"), answer);
+    expect_text(t, "the answer", answer, "right");
 }
 
 static void an_inquiry_shares_its_fate_and_keeps_only_a_sound_answer(void **state)

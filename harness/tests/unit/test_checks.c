@@ -51,7 +51,7 @@ static void no_expectation(Case *t)
 static void only_absences(Case *t)
 {
     expect_none(t, "no refusal", ask(t), "refusal");
-    expect_that(t, "nor anything computed", true, NULL);
+    expect_text(t, "nor anything computed", NULL, NULL);
 }
 
 static void repeated_label(Case *t)
@@ -74,7 +74,8 @@ static void mistyped_name(Case *t)
 
 static void mistyped_name_in_a_count(Case *t)
 {
-    expect_that(t, "no answer", !count_frames(t, ask_and_be_answered(t), "$skill.answer"), "some");
+    expect_value(t, "no answer", FILLING(t, count_frames(t, ask_and_be_answered(t), "$skill.answer")).value,
+                 "0");
 }
 
 static void another_cases_log(Case *t)
@@ -133,7 +134,7 @@ static void violated_then_absent(Case *t)
 static void violated_then_blocked(Case *t)
 {
     violate_and_keep(t);
-    given_that(t, "the next step", false, "no");
+    given_text(t, "the next step", "no", "yes");
 }
 
 static void a_violation_outlasts_an_early_end(void **state)
