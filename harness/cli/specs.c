@@ -144,7 +144,7 @@ static bool act(SpecsTally *tally, Action *action, const char *from, const char 
     if (!documents)
         return false;
     tally->links = links;
-    tally->commit = source->commit;
+    tally->commit = source->commit ?: tally->commit;
     tally->specs = specs->len;
     for (unsigned i = 0; i < specs->len; i++)
         if (!action(tally, specs->pdata[i], documents->pdata[i], error))
@@ -162,16 +162,20 @@ static bool dispatch(SpecsTally *tally, const char *const *arguments, const char
     Action *action = find_action(arguments[0]);
     if (!action || !from)
         return fail_input(error, "usage: ovos-conform specs " USAGE);
+    if (tally->commit && (action != record || !g_regex_match_simple("^[0-9a-f]{40}\\z", tally->commit, 0, 0)))
+        return fail_input(error, "--commit is for `specs accept`, and takes 40 hex digits");
     return act(tally, action, from, arguments + 1, error);
 }
 
 ExitCode command_specs(char **argv)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    g_autofree char *from = NULL;
+    g_autofree char *from = NULL, *commit = NULL;
     SpecsTally tally = {.out = out};
     const GOptionEntry options[] = {
         {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Where the spec documents are", DOCUMENTS_USAGE},
+        {"commit", 0, 0, G_OPTION_ARG_STRING, &commit,
+         "accept: the commit that a plain folder was taken from", "HASH"},
         {"keywords", 0, 0, G_OPTION_ARG_NONE, &tally.listing.keywords_only,
          "sentences: only those that need a row", NULL},
         {"unclaimed", 0, 0, G_OPTION_ARG_NONE, &tally.listing.unclaimed_only,
@@ -183,6 +187,7 @@ ExitCode command_specs(char **argv)
     g_autoptr(GError) error = NULL;
     if (!command_parse(argv, USAGE, (const GOptionEntry *[]){options, NULL}, &arguments, &error))
         return error_report(error);
+    tally.commit = commit;
     bool done = dispatch(&tally, (const char *const *)arguments, from, &error);
     fputs(out->str, stdout);
     if (!done)

@@ -6,7 +6,7 @@
 typedef enum {
     CLAIM_STANDS,
     CLAIM_MOVED,
-    CLAIM_VOID, /* its sentence was removed */
+    CLAIM_VOID, /* its sentence is gone */
     CLAIM_UNSETTLED,
 } Outcome;
 
@@ -17,14 +17,25 @@ typedef struct {
     unsigned unsettled;
 } Acceptance;
 
-static Outcome settle(Acceptance *acceptance, const json_t *claimant, json_t *claim, bool may_drop)
+/* New words may say something else, so a superseded row does not follow them. An informative entry needs no
+ * heir: whatever has a keyword in its place is reported as unclaimed. */
+static bool is_void(const json_t *claimant, Fate fate)
+{
+    if (row_is_superseded(claimant))
+        return fate.kind != FATE_SAME_WORDS;
+    if (!json_object_get(claimant, "id"))
+        return fate.kind == FATE_REMOVED || fate.kind == FATE_UNCLEAR;
+    return fate.kind == FATE_REMOVED && json_array_size(json_object_get(claimant, "fingerprints")) > 1;
+}
+
+static Outcome settle(Acceptance *acceptance, const json_t *claimant, json_t *claim)
 {
     const char *fingerprint = json_string_value(claim), *name = claimant_name(claimant);
     if (document_find(acceptance->document, fingerprint))
         return CLAIM_STANDS;
     Fate fate = drift_fate(acceptance->drift, fingerprint);
-    if (fate.kind == FATE_REMOVED && may_drop) {
-        g_string_append_printf(acceptance->out, "%s: dropped %s, which was removed\n", name, fingerprint);
+    if (is_void(claimant, fate)) {
+        g_string_append_printf(acceptance->out, "%s: dropped %s, which is gone\n", name, fingerprint);
         return CLAIM_VOID;
     }
     if (fate.count != 1 || fate.kind == FATE_UNCLEAR) {
@@ -40,13 +51,13 @@ static Outcome settle(Acceptance *acceptance, const json_t *claimant, json_t *cl
     return CLAIM_MOVED;
 }
 
-/* True if the row changed. Its last fingerprint is never dropped: a person removes the row and its suite. */
+/* True if the row changed. It keeps its last fingerprint until a person supersedes it. */
 static bool settle_row(Acceptance *acceptance, const json_t *row)
 {
     json_t *claims = json_object_get(row, "fingerprints");
     bool changed = false;
     for (size_t i = json_array_size(claims); i-- > 0;) {
-        Outcome outcome = settle(acceptance, row, json_array_get(claims, i), json_array_size(claims) > 1);
+        Outcome outcome = settle(acceptance, row, json_array_get(claims, i));
         if (outcome == CLAIM_VOID)
             json_array_remove(claims, i);
         changed |= outcome == CLAIM_VOID || outcome == CLAIM_MOVED;
@@ -58,7 +69,7 @@ static void settle_informative(Acceptance *acceptance, json_t *entries)
 {
     for (size_t i = json_array_size(entries); i-- > 0;) {
         json_t *entry = json_array_get(entries, i);
-        if (settle(acceptance, entry, json_object_get(entry, "fingerprint"), true) == CLAIM_VOID)
+        if (settle(acceptance, entry, json_object_get(entry, "fingerprint")) == CLAIM_VOID)
             json_array_remove(entries, i);
     }
 }
@@ -77,7 +88,7 @@ unsigned spec_accept(Spec *spec, const Document *document, GString *out)
 
     json_auto_t *claims = spec_claims(spec);
     json_array_foreach (changed, i, row) {
-        const char *due = row_due_level(row, document, claims);
+        const char *due = row_is_superseded(row) ? NULL : row_due_level(row, document, claims);
         if (!due)
             continue;
         g_string_append_printf(out, "%s: was a %s, and is now a %s\n", claimant_name(row),

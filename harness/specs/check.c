@@ -26,7 +26,23 @@ G_GNUC_PRINTF(3, 4) static void problem(Check *check, const char *where, const c
     check->problems++;
 }
 
-static void show_claimant(Check *check, const json_t *claimant)
+static void offer_to_supersede(Check *check)
+{
+    g_string_append(check->out, "    If the rule was dropped or reversed, keep the row and supersede it: "
+                                "\"exempt\": {\"kind\": \"superseded\", \"reason\": ...}\n");
+}
+
+static bool has_a_sentence(const Check *check, const json_t *row)
+{
+    size_t i;
+    json_t *fingerprint;
+    json_array_foreach (json_object_get(row, "fingerprints"), i, fingerprint)
+        if (document_find(check->document, json_string_value(fingerprint)))
+            return true;
+    return false;
+}
+
+static void show_claimant(Check *check, const json_t *claimant, Fate fate)
 {
     const char *id = json_text_at(claimant, "id");
     if (!id) {
@@ -39,6 +55,10 @@ static void show_claimant(Check *check, const json_t *claimant)
     json_t *link;
     json_array_foreach (json_object_get(check->links, id), i, link)
         g_string_append_printf(check->out, "    %s\n", json_string_value(link));
+    if (row_is_superseded(claimant))
+        g_string_append(check->out, "    The row is superseded, so `specs accept` settles this\n");
+    else if (fate.kind != FATE_SAME_WORDS && !has_a_sentence(check, claimant))
+        offer_to_supersede(check);
 }
 
 static void show_heirs(Check *check, Fate fate)
@@ -82,7 +102,7 @@ static void check_lost(Check *check)
         show_heirs(check, fate);
         size_t i;
         json_array_foreach (claimants, i, claimant)
-            show_claimant(check, claimant);
+            show_claimant(check, claimant, fate);
     }
 }
 
@@ -103,9 +123,12 @@ static void check_unclaimed(Check *check)
 static void check_row(Check *check, const json_t *row, GHashTable *phrases)
 {
     const char *path = check->spec->path, *id = claimant_name(row);
-    if (!json_array_size(json_object_get(row, "fingerprints")))
+    bool superseded = row_is_superseded(row);
+    if (!superseded && !json_array_size(json_object_get(row, "fingerprints"))) {
         problem(check, path, "%s has no fingerprint", id);
-    const char *due = row_due_level(row, check->document, check->claims);
+        offer_to_supersede(check);
+    }
+    const char *due = superseded ? NULL : row_due_level(row, check->document, check->claims);
     if (due)
         problem(check, path, "%s is a %s, but its sentences make it a %s", id, json_text_at(row, "level"),
                 due);

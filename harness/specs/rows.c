@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+bool row_is_superseded(const json_t *row)
+{
+    return g_strcmp0(json_text_at(row, "exempt.kind"), "superseded") == 0;
+}
+
 static unsigned keyword_of(const json_t *row)
 {
     const char *level = json_text_at(row, "level");

@@ -4,6 +4,9 @@
 #include "base/json.h"
 #include "specs/document.h"
 
+/* Upstream has dropped or reversed its rule, so it needs no sentence. */
+bool row_is_superseded(const json_t *row);
+
 /* The level that the row's sentences call for, where its own is too weak or too strong; else NULL. `claims`
  * is from spec_claims. A row that has lost a sentence is not assessed. */
 const char *row_due_level(const json_t *row, const Document *document, const json_t *claims);

@@ -34,6 +34,7 @@ ROWS = {
     "2/dry": ("MUST", ["drip"]),
     "3/cool": ("MUST", ["handle"]),
 }
+SUPERSEDED = {"kind": "superseded", "reason": "Upstream dropped it"}
 GAP = {
     "id": "wet-spout",
     "kind": "bug",
@@ -197,6 +198,46 @@ def test_a_removed_restatement_is_dropped_but_a_last_sentence_is_not(project):
     assert project.expect(1, "check").count("with nothing in its place") == 2
     assert project.expect(1, "accept").count("with nothing in its place") == 1
     assert len(project.row("1/stops")["fingerprints"]) == len(project.row("1/beeps")["fingerprints"]) == 1
+
+
+def test_a_row_that_lost_its_rule_is_superseded_and_kept(project):
+    project.reword(" It SHOULD beep.", "")
+    shown = project.expect(1, "accept")
+    assert "keep the row and supersede it" in shown and "remove" not in shown
+    project.row("1/beeps", exempt=SUPERSEDED)
+    assert "`specs accept` settles this" in project.expect(1, "check")
+    project.expect(0, "accept")
+    assert project.row("1/beeps")["fingerprints"] == []
+    project.expect(0, "check")
+
+
+def test_a_superseded_row_leaves_the_reversed_rule_to_its_successor(project):
+    project.reword("MUST NOT drip", "SHOULD drip")
+    project.row("2/dry", exempt=SUPERSEDED)
+    assert "no row claims this SHOULD" in project.expect(1, "accept")
+    assert (project.row("2/dry")["level"], project.row("2/dry")["fingerprints"]) == ("MUST", [])
+
+
+def test_a_superseded_row_needs_no_list_of_fingerprints(project):
+    catalogue = project.catalogue()
+    row = {"id": "KETTLE-1/1/old", "level": "MUST", "role": "kettle", "summary": "Old", "exempt": SUPERSEDED}
+    project.file.write_text(json.dumps({**catalogue, "clauses": [*catalogue["clauses"], row]}))
+    project.expect(0, "check")
+    project.expect(0, "accept")
+    assert project.row("1/old") == row
+
+
+def test_an_informative_sentence_with_no_certain_heir_is_dropped(project):
+    project.reword("The word MUST is loud.", "Words are loud. Some are not.")
+    project.expect(0, "accept")
+    assert project.catalogue()["informative"] == []
+
+
+def test_the_commit_of_a_plain_folder_can_be_given(project):
+    project.reword("NOT drip", "NOT dribble")
+    assert "40 hex digits" in project.expect(2, "accept", "--commit", "dev")
+    project.expect(0, "accept", "--commit", "b" * 40)
+    assert project.catalogue()["commit"] == "b" * 40
 
 
 @pytest.mark.parametrize(
