@@ -1,5 +1,9 @@
 #!/usr/bin/env python3
-"""Runs each pair of regressions/, and says whether its section has a finding on bad.txt that is gone on good.txt."""
+"""Runs each pair of regressions/, and says whether its section has a finding on bad.txt that is gone on good.txt.
+
+A side's skills run from a second lock if the pair has bad-skills.txt and good-skills.txt, or skills.txt for both.
+A pair with no bad.txt and good.txt runs on the project's own lock. A `selector` narrows the section.
+"""
 
 import argparse
 import json
@@ -14,10 +18,16 @@ PAIRS = Path(__file__).resolve().parent.parent / "regressions"
 Check = tuple[str, str, str]
 
 
-def judge(program: str, selector: str, lock: Path) -> tuple[dict[Check, str], set[Check]]:
+def locks(pair: Path, side: str) -> list[str]:
+    """The options that choose the locks of the side "bad" or "good"."""
+    choices = [("--pins", f"{side}.txt"), ("--skill-pins", f"{side}-skills.txt"), ("--skill-pins", "skills.txt")]
+    return [f"{option}={pair / name}" for option, name in choices if (pair / name).exists()]
+
+
+def judge(program: str, selector: str, options: list[str]) -> tuple[dict[Check, str], set[Check]]:
     """What was seen for each expectation that failed, and the expectations that held."""
     with tempfile.TemporaryDirectory() as out:
-        command = [program, "run", selector, f"--pins={lock}", f"--out={out}"]
+        command = [program, "run", selector, *options, f"--out={out}"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         path = Path(out, "results.json")
         if not path.exists():
@@ -30,11 +40,13 @@ def judge(program: str, selector: str, lock: Path) -> tuple[dict[Check, str], se
 
 def short_way_agrees(program: str, selector: str, pair: Path) -> bool:
     """Whether a pre-flight from good.txt to bad.txt finds without --all what it finds with it."""
+    if not (pair / "bad.txt").exists():
+        return True  # a pre-flight changes only the first lock
     good, bad = (set(re.findall(r"^[\w.-]+==\S+", (pair / name).read_text(), re.M)) for name in ("good.txt", "bad.txt"))
     found = []
     for options in ([], ["--all"]):
         with tempfile.TemporaryDirectory() as out:
-            command = [program, "preflight", f"--only={selector}", f"--pins={pair / 'good.txt'}", f"--out={out}"]
+            command = [program, "preflight", f"--only={selector}", *locks(pair, "good"), f"--out={out}"]
             done = subprocess.run(
                 [*command, *options, *sorted(bad - good)], capture_output=True, text=True, check=False
             )
@@ -60,9 +72,9 @@ def main() -> int:
 
     told_apart = 0
     for pair in pairs:
-        selector = pair["section"].replace(" §", "/")
-        failed, _ = judge(arguments.program, selector, PAIRS / pair["id"] / "bad.txt")
-        _, held = judge(arguments.program, selector, PAIRS / pair["id"] / "good.txt")
+        selector = pair.get("selector") or pair["section"].replace(" §", "/")
+        failed, _ = judge(arguments.program, selector, locks(PAIRS / pair["id"], "bad"))
+        _, held = judge(arguments.program, selector, locks(PAIRS / pair["id"], "good"))
         mended = sorted(held & failed.keys())
         agrees = short_way_agrees(arguments.program, selector, PAIRS / pair["id"])
         told_apart += bool(mended) and agrees
