@@ -47,7 +47,7 @@ static const Shape raise_shape[] = {{"module", .type = JSON_STRING},
                                     {"logged", JSON_STRING, .optional = true},
                                     {0}};
 
-const char *const gap_kinds[] = {"bug", "unimplemented", "spec-trails", "race", NULL};
+const char *const gap_kinds[] = {"bug", "unimplemented", "spec-trails", "compatibility", "race", NULL};
 
 static const Shape gap_members[] = {
     {"id", JSON_STRING, .check = check_id},

@@ -153,10 +153,11 @@ char *known_gaps_page(const Gaps *gaps)
     EACH_ITEM (gap, all)
         json_array_append(list_at(packages, field(gap, "package")), gap);
 
-    GString *out = g_string_new(
-        GENERATED "# Known gaps\n\nWhere the stack departs from the specs, one entry per "
-                  "cause. The findings are in `specs/gaps/`.\n\n"
-                  "| Package | bug | unimplemented | spec-trails | race |\n|---|--:|--:|--:|--:|\n");
+    GString *out =
+        g_string_new(GENERATED "# Known gaps\n\nWhere the stack departs from the specs, one entry per "
+                               "cause. The findings are in `specs/gaps/`.\n\n"
+                               "| Package | bug | unimplemented | spec-trails | compatibility | race |\n"
+                               "|---|--:|--:|--:|--:|--:|\n");
     EACH_MEMBER (package, own, packages)
         put_package_line(out, package, own);
     EACH_MEMBER (package, own, packages) {
