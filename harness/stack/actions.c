@@ -127,3 +127,8 @@ const json_t *subject_of(Case *t)
 {
     return t->target->stack->spec.subject;
 }
+
+const json_t *users_config(Case *t)
+{
+    return t->target->stack->spec.config;
+}

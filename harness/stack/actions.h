@@ -26,6 +26,8 @@ void connect_socket(Case *t, const char *name, const char *port, const char *rou
 bool judges_subject(Case *t);
 const json_t *subject_of(Case *t); /* as run/subject.h describes it */
 
+const json_t *users_config(Case *t); /* what `--config` gave, or NULL */
+
 /* ---- For a profile's `prepare` ---- */
 
 typedef struct Stack Stack;

@@ -1,7 +1,11 @@
-/* What a deployment gets when it configures nothing. The harness's own stacks override much of it. */
+/* A deployment's own configuration: the mycroft.conf that the stack ships, with `--config` over it. The rows
+ * that bind deployers are judged on this, since the harness's stacks override much of it. They need CORE. */
 #pragma once
 
 #include "support/suite.h"
 
-/* intents.pipeline in ovos-config's defaults, read inside core. */
+/* The value at a path such as "intents.match_timeout", or NULL. */
+const json_t *shipped_setting(Case *t, const char *path);
+
+/* intents.pipeline, which must name a stage, as a control. */
 const json_t *shipped_pipeline(Case *t);
