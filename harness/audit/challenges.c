@@ -28,7 +28,7 @@ static const char *pattern_of(Case *t, const json_t *edit)
 {
     g_autoptr(GString) template = g_string_new(dump(t, edit));
     EACH_MEMBER (name, value, t->names)
-        if (json_is_string(value) && (g_str_has_prefix(name, "word") || g_str_equal(name, "nonce")))
+        if (json_is_string(value) && (name_is_word(name) || g_str_equal(name, "nonce")))
             g_string_replace(template, json_string_value(value), text(t, "${%s}", name), 0);
     return intern(template->str);
 }

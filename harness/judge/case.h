@@ -16,8 +16,9 @@
 #define PATIENCE_SECONDS 2.0
 #define NONCE_PREFIX "nq"
 #define NONCE_LETTERS "bcdfghjkmpqrstvwxz"
-#define WORD_REGEX "(?:[bdfgkmpvz][aeiou]){4}[bdfgkmpvz]" /* as names.c invents them */
+#define WORD_REGEX "(?:[bdfgkmpvz][aeiou]){4}[bdfgkmpvz]" /* the stem of one that names.c invents */
 #define NONCE_REGEX NONCE_PREFIX "[" NONCE_LETTERS "]{8}"
+#define ID_REGEX NONCE_REGEX "(?:\\.(?:Skill|Session|Peer|Id_site))?" /* likewise, as far as its kind */
 
 struct Judge {
     Target target;
@@ -144,6 +145,8 @@ const json_t *parse_pattern(Case *t, const char *pattern);
 /* names.c */
 TemplateLookup case_look_up;
 bool name_is_invented(const char *name);
+bool name_is_word(const char *name); /* invented, and with no nonce in its value */
+bool holds_accented_name(const char *text);
 const char *without_nonces(Case *t, const char *seen);
 void note_names_sent(Case *t, const char *stimulus);
 void note_names_sought(Case *t, const char *selector);

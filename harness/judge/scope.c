@@ -139,6 +139,9 @@ const Selector *selector_parse(Case *t, const char *source, EntryKind kind)
     bool names_sender = g_strv_length(words) == 3 && g_str_equal(words[1], "from");
     if (g_strv_length(words) != 1 && !names_sender)
         cannot_judge(t, "not a selector: %s", source);
+    /* No service can send such a topic, so its absence would always hold. */
+    if (selector->kind == ENTRY_BUS && holds_accented_name(words[0]))
+        cannot_judge(t, "a topic is ASCII, so it takes $plain, $skill or $id: %s", source);
     selector->topics = case_own(t, g_strsplit(words[0], "|", -1), (GDestroyNotify)g_strfreev);
     selector->sender = names_sender ? words[2] : NULL;
     if (names_sender && selector->kind == ENTRY_BUS && !t->target->package_of(selector->sender))

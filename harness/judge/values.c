@@ -89,9 +89,10 @@ bool matches(Case *t, const json_t *value, const char *pattern)
 const char *nested(Case *t, const char *path, const char *literal)
 {
     json_t *value = parse(t, literal);
-    char **steps = case_own(t, g_strsplit(expand(t, path), ".", -1), (GDestroyNotify)g_strfreev);
+    /* Split first, since an id may hold dots. */
+    char **steps = case_own(t, g_strsplit(path, ".", -1), (GDestroyNotify)g_strfreev);
     for (guint i = g_strv_length(steps); i-- > 0;)
-        value = case_own_json(t, json_pack("{s:O}", steps[i], value));
+        value = case_own_json(t, json_pack("{s:O}", expand(t, steps[i]), value));
     return dump(t, value);
 }
 
@@ -120,7 +121,8 @@ const char *python_order(Case *t, const char *source, bool ends_call, const char
 Filling filling_of_text(Case *t, const char *value)
 {
     /* Sent as it is, a forgotten template would make an absence hold. */
-    if (value && g_regex_match_simple("\\$\\{?(word|skill|session|peer|id|nonce)", value, G_REGEX_RAW, 0))
+    if (value &&
+        g_regex_match_simple("\\$\\{?(word|plain|skill|session|peer|id|nonce)", value, G_REGEX_RAW, 0))
         cannot_judge(t, "\"%s\" would be taken as it is; pass it through `expand`, or as JSON", value);
     return (Filling){.value = value ? case_own_json(t, json_text(value)) : NULL};
 }

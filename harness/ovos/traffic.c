@@ -11,7 +11,8 @@
 #define TURN_END "ovos.utterance.handled"
 #define DEEPEST 3
 #define MOST_FIELDS 200
-#define INVENTED "(?i)[\\w-]*(?:" NONCE_REGEX "|" WORD_REGEX "|\\d{4}|[0-9a-f]{16})[\\w-]*"
+#define LETTERS "[\\w\\x80-\\xff-]*"
+#define INVENTED "(?i)" LETTERS "(?:" ID_REGEX "|" WORD_REGEX "|\\d{4}|[0-9a-f]{16})" LETTERS
 
 typedef struct {
     const char *name;

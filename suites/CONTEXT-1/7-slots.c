@@ -4,7 +4,7 @@
 static const json_t *person_in(Case *t, const Frame *dispatch)
 {
     json_t *slots = (json_t *)dispatched_slots(t, dispatch), *value;
-    const char *name, *slot = expand(t, "$word_slot");
+    const char *name, *slot = expand(t, "$plain_slot");
     if (json_object_get(slots, slot))
         return json_object_get(slots, slot);
     json_object_foreach (slots, name, value) {
@@ -24,7 +24,7 @@ static const json_t *person_for(Case *t, const char *utterance, const char *entr
 static void given_context_fills(Case *t)
 {
     given_value(t, "a live value fills the slot",
-                person_for(t, "$word $word2", J({"$word_slot": {"value": "$word_live"}})), J("$word_live"));
+                person_for(t, "$word $word2", J({"$plain_slot": {"value": "$word_live"}})), J("$word_live"));
 }
 
 /* The intent declares no gate. */
@@ -34,8 +34,8 @@ SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
     static const struct {
         const char *name, *entries, *value;
     } scopes[] = {
-        {"shared", J({"$word_slot": {"value": "$word_shared"}}), J("$word_shared")},
-        {"private", J({"$skill:$word_slot": {"value": "$word_private"}}), J("$word_private")},
+        {"shared", J({"$plain_slot": {"value": "$word_shared"}}), J("$word_shared")},
+        {"private", J({"$skill:$plain_slot": {"value": "$word_private"}}), J("$word_private")},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
         const char *name = scopes[i].name;
@@ -44,17 +44,17 @@ SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
                             "$skill:go", with_entries(t, scopes[i].entries));
         expect_value(t, text(t, "the %s value is the slot's", name), person_in(t, dispatch), scopes[i].value);
         expect_value(t, text(t, "the %s value is under the slot's bare name", name),
-                     dispatched_slots(t, dispatch), J({"$word_slot": "@any"}));
+                     dispatched_slots(t, dispatch), J({"$plain_slot": "@any"}));
     }
     if (!matcher_takes_templates(t))
         return;
 
     /* A pronoun stands in the slot's place, and the slot's blacklist leaves it unresolved. */
-    register_template(t, "$skill:ask", J({"samples": ["$word4 {$word_slot} $word5"],
-                                          "slot_blacklist": {"$word_slot": ["$word_he"]}}));
+    register_template(t, "$skill:ask", J({"samples": ["$word4 {$plain_slot} $word5"],
+                                          "slot_blacklist": {"$plain_slot": ["$word_he"]}}));
     given_matchable(t, "$word4 $word_ann $word5", "$skill:ask", NULL);
     const Frame *dispatch = given_dispatch(t, "$word4 $word_he $word5", "$skill:ask",
-                                           with_entries(t, J({"$word_slot": {"value": "$word_shared"}})));
+                                           with_entries(t, J({"$plain_slot": {"value": "$word_shared"}})));
     expect_value(t, "it takes the place of an excluded word", person_in(t, dispatch), J("$word_shared"));
 }
 
@@ -63,19 +63,20 @@ SUITE("CONTEXT-1/7/private-before-shared", CASES(all_matchers))
     register_with_person(t, true);
     expect_value(
         t, "the skill's own value wins",
-        person_for(t, "$word $word2",
-                   J({"$word_slot": {"value": "$word_shared"}, "$skill:$word_slot": {"value": "$word_own"}})),
+        person_for(
+            t, "$word $word2",
+            J({"$plain_slot": {"value": "$word_shared"}, "$skill:$plain_slot": {"value": "$word_own"}})),
         J("$word_own"));
     expect_value(
         t, "another skill's does not",
         person_for(
             t, "$word $word2",
-            J({"$skill2:$word_slot": {"value": "$word_other"}, "$word_slot": {"value": "$word_shared"}})),
+            J({"$skill2:$plain_slot": {"value": "$word_other"}, "$plain_slot": {"value": "$word_shared"}})),
         J("$word_shared"));
     expect_value(t, "nor does the skill's own, once dead",
                  person_for(t, "$word $word2",
-                            J({"$skill:$word_slot": {"value": "$word_own", "expires_at": 1000000000},
-                               "$word_slot": {"value": "$word_shared"}})),
+                            J({"$skill:$plain_slot": {"value": "$word_own", "expires_at": 1000000000},
+                               "$plain_slot": {"value": "$word_shared"}})),
                  J("$word_shared"));
 }
 
@@ -84,10 +85,10 @@ SUITE("CONTEXT-1/7/flag-fills-nothing", CASES(all_matchers))
     register_with_person(t, false);
     given_context_fills(t);
     const json_t *person = person_for(
-        t, "$word $word2", J({"$word_slot": {"value": null}, "$skill:$word_slot": {"value": null}}));
+        t, "$word $word2", J({"$plain_slot": {"value": null}, "$skill:$plain_slot": {"value": null}}));
     expect_value(t, "the slot stays unfilled", person, J("@absent"));
-    person = person_for(t, "$word $word2", J({"$skill2:$word_slot": {"value": "$word_other"},
-                                              "$word_slot": {"value": "$word_dead", "turns_remaining": 0}}));
+    person = person_for(t, "$word $word2", J({"$skill2:$plain_slot": {"value": "$word_other"},
+                                              "$plain_slot": {"value": "$word_dead", "turns_remaining": 0}}));
     expect_value(t, "nor does another skill's value fill it, or a dead one", person, J("@absent"));
 }
 
@@ -97,10 +98,11 @@ SUITE("CONTEXT-1/7/utterance-wins", CASES(all_matchers))
     given_context_fills(t);
     expect_value(
         t, "what was said replaces the context's value",
-        person_for(t, "$word $word_ann $word3",
-                   J({"$word_slot": {"value": "$word_shared"}, "$skill:$word_slot": {"value": "$word_own"}})),
+        person_for(
+            t, "$word $word_ann $word3",
+            J({"$plain_slot": {"value": "$word_shared"}, "$skill:$plain_slot": {"value": "$word_own"}})),
         J("$word_ann"));
     expect_value(t, "and a shared value that stands alone",
-                 person_for(t, "$word $word_ann $word3", J({"$word_slot": {"value": "$word_shared"}})),
+                 person_for(t, "$word $word_ann $word3", J({"$plain_slot": {"value": "$word_shared"}})),
                  J("$word_ann"));
 }

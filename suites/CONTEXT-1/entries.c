@@ -32,9 +32,9 @@ void register_with_person(Case *t, bool required)
     const char *roles = fill(
         t, required ? J({"required": [$1, $2], "optional": []}) : J({"required": [$1], "optional": [$2]}),
         parse(t, J({"name": "command", "samples": ["$word $word2", "$word"]})),
-        parse(t, J({"name": "$word_slot", "samples": ["$word_ann"]})));
+        parse(t, J({"name": "$plain_slot", "samples": ["$word_ann"]})));
     if (matcher_takes_templates(t))
-        register_template(t, "$skill:go", J({"samples": ["$word $word2", "$word {$word_slot} $word3"]}));
+        register_template(t, "$skill:go", J({"samples": ["$word $word2", "$word {$plain_slot} $word3"]}));
     else
         register_keyword(t, "$skill:go", merged(t, roles, J({"one_of": [], "excluded": []})));
     given_matchable(t, "$word $word_ann $word3", "$skill:go", NULL);

@@ -21,7 +21,8 @@ void expect_shut(Case *t, const char *label, const char *session);
 
 /* Registers "$skill:go" with a slot or vocabulary for a person. "$word $word2" leaves it out, and "$word
  * $word_ann $word3" fills it. If it is `required`, a keyword intent cannot match without it. Its name is
- * $word_slot, since a shared entry is offered to every intent that has a slot of that name, other cases' too.
+ * $plain_slot, since a shared entry is offered to every intent that has a slot of that name, other cases'
+ * too.
  */
 void register_with_person(Case *t, bool required);
 

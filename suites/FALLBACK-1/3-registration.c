@@ -134,7 +134,7 @@ SUITE("FALLBACK-1/3.2/foreign-deregistration-refused", .needs = CORE)
     expect_winner(t, "the skill stays", both_claim(t, NULL), "$skill:fallback");
     expect(t, "a warning names both ids and the topic", all,
            "log core" J({"data": {"level": "WARNING", "line": {"@all": [
-               {"@contains": "$skill"}, {"@contains": "$skill_impostor"},
+               {"@regex": "$skill(?!\\w)"}, {"@contains": "$skill_impostor"},
                {"@contains": "fallback.deregister"}]}}}));
 }
 

@@ -14,8 +14,8 @@ SUITE("INSTALL-1/2.2/other-services-ignored", AT_EACH_INSTALLER)
     const char *offered = offer_package(t, "a"), *planted = plant_package(t, "b");
     Scope *scope = watch(t);
     back_to_back(t, true); /* a pause after each would only cost time */
-    request_pip_of(t, "install", fill(t, J([$1]), offered), "$word");
-    request_pip_of(t, "uninstall", fill(t, J([$1]), planted), "$word");
+    request_pip_of(t, "install", fill(t, J([$1]), offered), "$plain");
+    request_pip_of(t, "uninstall", fill(t, J([$1]), planted), "$plain");
     for (const Installer *other = all_installers; other < all_installers + G_N_ELEMENTS(all_installers);
          other++)
         if (other != installer) {

@@ -8,7 +8,7 @@ static void expect_no_packages(Case *t, const char *verb, const char *packages, 
     expect_match(
         t, text(t, "%s: the error", label), reply,
         fill(t, J({"type": "ovos.pip.$1.failed", "data": {"error": "no packages to install"}}), verb));
-    expect_none(t, text(t, "%s: silence if for another", label), request_pip_of(t, verb, packages, "$word"),
+    expect_none(t, text(t, "%s: silence if for another", label), request_pip_of(t, verb, packages, "$plain"),
                 pip_replies(t));
 }
 

@@ -59,9 +59,9 @@ SUITE("INSTALL-1/4.2/error-vocabulary", AT_EACH_INSTALLER)
     given_match(t, "a good package installs",
                 await_frame(t, request_pip(t, "install", fill(t, J([$1]), good)), pip_replies(t)),
                 J({"type": "ovos.pip.install.complete"}));
-    expect_pip_error(t, "install", fill(t, J([$1, "$word"]), good));
+    expect_pip_error(t, "install", fill(t, J([$1, "$plain"]), good));
     expect_pip_error(t, "uninstall", J(["$word is no name"]));
     expect_match(t, "a later success does not hide a failure",
-                 await_frame(t, request_pip(t, "install", fill(t, J(["$word", $1]), good)), pip_replies(t)),
+                 await_frame(t, request_pip(t, "install", fill(t, J(["$plain", $1]), good)), pip_replies(t)),
                  J({"type": "ovos.pip.install.failed", "data": {"error": "error in pip subprocess"}}));
 }

@@ -11,7 +11,7 @@ static const Installer shipped[] = {
 /* These stacks have no sandbox, so the request is one that changes nothing even if it is obeyed. */
 SUITE("INSTALL-1/5/disabled-by-default", CASES(shipped), .smoke = true)
 {
-    Scope *scope = request_pip(t, "uninstall", J(["no-such-$word"]));
+    Scope *scope = request_pip(t, "uninstall", J(["no-such-$plain"]));
     expect_match(t, "the request is refused", given(t, "it is answered", scope, pip_replies(t)),
                  DISABLED_ERROR);
 }
@@ -36,7 +36,7 @@ SUITE("INSTALL-1/5/closed-gate-refuses-aloud", .profile = &with_gate_closed, CAS
                      await_frame(t, request_pip_of(t, verb, package, NULL), pip_replies(t)), DISABLED_ERROR);
     }
     expect_none(t, "a request for another service is not refused",
-                request_pip_of(t, "install", fill(t, J([$1]), offered), "$word"), pip_replies(t));
+                request_pip_of(t, "install", fill(t, J([$1]), offered), "$plain"), pip_replies(t));
     let_stack_finish(t);
     expect_text(t, "nothing is installed", package_state(t, offered), "absent");
     expect_text(t, "nothing is removed", package_state(t, planted), "installed");

@@ -7,8 +7,8 @@ static const struct implementation {
 } implementations[] = {
     {CASE("ovos-core", .packages = "ovos-core"), "ovos_core",
      PY(from ovos_core.skill_installer import SkillsStore; installer = SkillsStore(bus, {"allow_pip": False}))},
-    {CASE("ovos-utils"), "$word", PY(from ovos_utils.skill_installer import ServiceInstaller;
-                                     installer = ServiceInstaller(bus, $word, {"allow_pip": False}))},
+    {CASE("ovos-utils"), "$plain", PY(from ovos_utils.skill_installer import ServiceInstaller;
+                                      installer = ServiceInstaller(bus, $plain, {"allow_pip": False}))},
 };
 
 SUITE("INSTALL-1/7.2/silent-after-shutdown", .needs = SKILLS, .alone = true, CASES(implementations))

@@ -180,15 +180,15 @@ SUITE("INTENT-4/10.2/describe-order", .needs = CORE)
 
 SUITE("INTENT-4/10.2/describe-errors", .needs = CORE)
 {
-    register_any(t, REGISTER_TEMPLATE, "$skill:$word", "en-US", NULL);
-    given_entries(t, "$word en-us template default");
+    register_any(t, REGISTER_TEMPLATE, "$skill:$plain", "en-US", NULL);
+    given_entries(t, "$plain en-us template default");
     static const char *const queries[][2] = {
-        {"no skill_id", J({"intent_name": "$word", "lang": "en-US"})},
+        {"no skill_id", J({"intent_name": "$plain", "lang": "en-US"})},
         {"an unknown skill", J({"skill_id": "$skill2"})},
-        {"an unknown intent", J({"skill_id": "$skill", "intent_name": "$word2"})},
-        {"a language that it lacks", J({"skill_id": "$skill", "intent_name": "$word", "lang": "de-DE"})},
+        {"an unknown intent", J({"skill_id": "$skill", "intent_name": "$plain2"})},
+        {"a language that it lacks", J({"skill_id": "$skill", "intent_name": "$plain", "lang": "de-DE"})},
         {"a filter that nothing passes",
-         J({"skill_id": "$skill", "intent_name": "$word", "lang": "en-US", "method": "keyword"})},
+         J({"skill_id": "$skill", "intent_name": "$plain", "lang": "en-US", "method": "keyword"})},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
         /* The context names the skill, which is no substitute. */

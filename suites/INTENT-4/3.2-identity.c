@@ -112,7 +112,7 @@ SUITE("INTENT-4/3.2/cross-skill-control-logged", .profile = &with_debug_log, CAS
     register_any(t, matcher(t)->topic ?: REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
     given(t, "core logs at DEBUG", since_boot(t), "log core" J({"data": {"level": "DEBUG"}}));
     const char *topics[] = {DISABLE_INTENT, ENABLE_INTENT};
-    const char *both = J({"@all": [{"@contains": "$skill"}, {"@contains": "$skill2"}]});
+    const char *both = J({"@all": [{"@regex": "$skill(?!\\w)"}, {"@contains": "$skill2"}]});
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
         Scope *log = ending_at(t, watch(t), text(t, "echo %s", topics[i]));
         send_as_other_skill(t, topics[i]);

@@ -115,11 +115,11 @@ SUITE("INTENT-4/5.3/structured-log", .needs = CORE, CASES(all_matchers))
 {
     needs_spec_registrations(t);
     Scope *log = watch(t);
-    announce(t, matcher(t)->topic, "$skill:$word", NULL, NULL);
+    announce(t, matcher(t)->topic, "$skill:$plain", NULL, NULL);
     const char *warning = logged_by(t, matcher(t)->module, "WARNING", NULL);
     const char *line = json_text_at(given(t, "the rejection is logged", log, warning)->data, "line");
     static const char *const fields[][2] = {
-        {"skill_id", "$skill"}, {"intent_name", "$word"}, {"lang", "en-US"}};
+        {"skill_id", "$skill"}, {"intent_name", "$plain"}, {"lang", "en-US"}};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
         const char *pair = expand(t, text(t, "%s[\"']?\\s*[=:]\\s*[\"']?%s", fields[i][0], fields[i][1]));
         expect_text(t, text(t, "%s is a field", fields[i][0]),

@@ -55,8 +55,9 @@ SUITE("INTENT-4/6.1/slot-types-tolerated", .needs = CORE, CASES(template_matcher
 {
     register_template(t, "$skill:known",
                       J({"samples": ["$word {duration:length}"], "slot_types": {"length": "duration"}}));
-    register_template(t, "$skill:unknown",
-                      J({"samples": ["$word2 {$word_type:length}"], "slot_types": {"length": "$word_type"}}));
+    register_template(
+        t, "$skill:unknown",
+        J({"samples": ["$word2 {$plain_type:length}"], "slot_types": {"length": "$plain_type"}}));
     register_template(t, "$skill:unsent", J({"samples": ["$word3 {duration:length}"]}));
     let_matcher_catch_up(t);
     static const char *const intents[][2] = {{"known", "$word"}, {"unknown", "$word2"}, {"unsent", "$word3"}};

@@ -18,7 +18,7 @@ void expect_reserved_names_refused(Case *t)
 
 static const char *intent_for(Case *t, size_t flaw)
 {
-    return text(t, "$skill_%zu:$word_name", flaw);
+    return text(t, "$skill_%zu:$plain_name", flaw);
 }
 
 static void send_flaws(Case *t, const char *topic, const Flaw *flaws)
@@ -59,7 +59,7 @@ const char *logged_by(Case *t, const char *module, const char *level, const char
 static const char *omissions(Case *t, const char *line, const char *topic, const Flaw *flaw)
 {
     const json_t *fields = parse(t, flaw->fields);
-    const char *name = json_text_at(fields, "intent_name") ?: expand(t, "$word_name");
+    const char *name = json_text_at(fields, "intent_name") ?: expand(t, "$plain_name");
     const char *const wanted[][2] = {
         {"name", name}, {"lang", "en-US"}, {"topic", topic}, {"sample", expand(t, flaw->words ?: "")}};
     const char *lacking = "";

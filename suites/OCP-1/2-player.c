@@ -26,28 +26,28 @@ SUITE("OCP-1/2/controls-acquire-nothing", AT_THE_PLAYER)
 
 static void control_transport(Case *t, Call *desktop)
 {
-    start_external(t, desktop, BASIC_PLAYER, "$word", "Playing");
-    given_noticed(t, "$word");
-    expect(t, "next reaches it", ask_player(t, "next", NULL), "call $word.Next");
-    expect(t, "previous reaches it", ask_player(t, "previous", NULL), "call $word.Previous");
-    expect(t, "pause reaches it", ask_player(t, "pause", NULL), "call $word.Pause|$word.PlayPause");
+    start_external(t, desktop, BASIC_PLAYER, "$plain", "Playing");
+    given_noticed(t, "$plain");
+    expect(t, "next reaches it", ask_player(t, "next", NULL), "call $plain.Next");
+    expect(t, "previous reaches it", ask_player(t, "previous", NULL), "call $plain.Previous");
+    expect(t, "pause reaches it", ask_player(t, "pause", NULL), "call $plain.Pause|$plain.PlayPause");
 
-    set_external_status(t, desktop, "$word", "Paused");
-    given_noticed(t, "$word");
-    expect(t, "resume reaches it", ask_player(t, "resume", NULL), "call $word.Play|$word.PlayPause");
+    set_external_status(t, desktop, "$plain", "Paused");
+    given_noticed(t, "$plain");
+    expect(t, "resume reaches it", ask_player(t, "resume", NULL), "call $plain.Play|$plain.PlayPause");
 
-    set_external_status(t, desktop, "$word", "Playing");
-    given_noticed(t, "$word");
-    expect(t, "stop silences it", ask_player(t, "stop", NULL), "call $word.Stop|$word.Pause");
+    set_external_status(t, desktop, "$plain", "Playing");
+    given_noticed(t, "$plain");
+    expect(t, "stop silences it", ask_player(t, "stop", NULL), "call $plain.Stop|$plain.Pause");
 }
 
 #define property_set(t, name, value) \
-    fill(t, "call $word.Set" J({"data": {"arguments": ["@text", $1, $2]}}), name, parse(t, value))
+    fill(t, "call $plain.Set" J({"data": {"arguments": ["@text", $1, $2]}}), name, parse(t, value))
 
 static void toggle_modes(Case *t, Call *desktop)
 {
-    start_external(t, desktop, FULL_PLAYER, "$word", "Playing");
-    given_noticed(t, "$word");
+    start_external(t, desktop, FULL_PLAYER, "$plain", "Playing");
+    given_noticed(t, "$plain");
     expect(t, "shuffle.toggle reaches it", ask_player(t, "shuffle.toggle", NULL),
            property_set(t, "Shuffle", J(true)));
     expect(t, "repeat.toggle reaches it", ask_player(t, "repeat.toggle", NULL),
@@ -57,26 +57,26 @@ static void toggle_modes(Case *t, Call *desktop)
 /* Once a later request has got through, there is little left to wait for. */
 static void end_by_next(Case *t, Scope *scope)
 {
-    given(t, "a later request reaches it", ask_player(t, "next", NULL), "call $word.Next");
-    ending_at(t, scope, "call $word.Next");
+    given(t, "a later request reaches it", ask_player(t, "next", NULL), "call $plain.Next");
+    ending_at(t, scope, "call $plain.Next");
 }
 
 static void seek_and_set_modes(Case *t, Call *desktop)
 {
-    start_external(t, desktop, FULL_PLAYER, "$word", "Playing");
-    given_noticed(t, "$word");
+    start_external(t, desktop, FULL_PLAYER, "$plain", "Playing");
+    given_noticed(t, "$plain");
     Scope *on = ask_player(t, "seek", J({"seekValue": 5000}));
     ask_player(t, "shuffle.set", NULL);
     ask_player(t, "repeat.set", NULL);
     end_by_next(t, on);
     const char *offset = J({"data": {"arguments": {"@has": {"@between": [1000000, 5000000]}}}});
-    expect(t, "seek reaches it", on, text(t, "call $word.Seek|$word.SetPosition %s", offset));
+    expect(t, "seek reaches it", on, text(t, "call $plain.Seek|$plain.SetPosition %s", offset));
     expect(t, "shuffle.set reaches it", on, property_set(t, "Shuffle", J(true)));
     expect(t, "repeat.set reaches it", on, property_set(t, "LoopStatus", J("Playlist")));
 
-    run_python(t, desktop, PY(kept[$word].set_property("Shuffle", True)));
-    run_python(t, desktop, PY(kept[$word].set_property("LoopStatus", "Playlist")));
-    given_noticed(t, "$word");
+    run_python(t, desktop, PY(kept[$plain].set_property("Shuffle", True)));
+    run_python(t, desktop, PY(kept[$plain].set_property("LoopStatus", "Playlist")));
+    given_noticed(t, "$plain");
     Scope *off = ask_player(t, "shuffle.unset", NULL);
     ask_player(t, "repeat.unset", NULL);
     end_by_next(t, off);

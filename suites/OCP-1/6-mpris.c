@@ -94,15 +94,15 @@ SUITE("OCP-1/6/roles-configured-apart", ON_A_DESKTOP, CASES(settings), .seconds 
     Call *desktop = use_desktop(t);
     if (roles->exports)
         expect_value(t, "the player is exported", mpris_names(t, desktop), J(["@text"]));
-    start_external(t, desktop, BASIC_PLAYER, "$word", "Playing");
+    start_external(t, desktop, BASIC_PLAYER, "$plain", "Playing");
     if (!roles->exports)
-        await_frame(t, watch(t), "call $word.Get|$word.GetAll");
+        await_frame(t, watch(t), "call $plain.Get|$plain.GetAll");
     let_stack_finish(t); /* longer than a round of looking for players */
     if (!roles->exports)
         expect_value(t, "the player is not exported", mpris_names(t, desktop),
-                     J(["org.mpris.MediaPlayer2.$word"]));
+                     J(["org.mpris.MediaPlayer2.$plain"]));
     Scope *pause = ask_player(t, "pause", NULL);
-    expect_count(t, "control follows its setting", pause, "call $word.Pause|$word.PlayPause",
+    expect_count(t, "control follows its setting", pause, "call $plain.Pause|$plain.PlayPause",
                  !roles->exports);
 }
 
@@ -168,8 +168,8 @@ SUITE("OCP-1/6.2/ignores-its-own-export", CONTROLLING)
     Call *desktop = use_desktop(t);
     given_exported(t, desktop);
     Scope *scope = given_playing(t, media(t, "a", NULL));
-    start_external(t, desktop, BASIC_PLAYER, "$word", "Stopped");
-    given_noticed(t, "$word");
+    start_external(t, desktop, BASIC_PLAYER, "$plain", "Stopped");
+    given_noticed(t, "$plain");
     expect_match(
         t, "its own track goes on", player_status(t, NULL),
         fill(t, J({"data": {"player_state": $1, "playback_type": $2, "title": "a"}}), PLAYING, BY_AUDIO));
@@ -199,31 +199,31 @@ static void signal_status(Case *t, Call *desktop, Call **held_read, const char *
 SUITE("OCP-1/6.2/latest-external-player", CONTROLLING)
 {
     Call *desktop = use_desktop(t);
-    start_external(t, desktop, BASIC_PLAYER, "$word", "Playing");
-    given_noticed(t, "$word");
-    set_external_status(t, desktop, "$word", "Paused");
-    start_external(t, desktop, BASIC_PLAYER, "$word2", "Playing");
-    given_noticed(t, "$word2");
-    set_external_status(t, desktop, "$word2", "Paused");
-    given_noticed(t, "$word2");
+    start_external(t, desktop, BASIC_PLAYER, "$plain", "Playing");
+    given_noticed(t, "$plain");
+    set_external_status(t, desktop, "$plain", "Paused");
+    start_external(t, desktop, BASIC_PLAYER, "$plain2", "Playing");
+    given_noticed(t, "$plain2");
+    set_external_status(t, desktop, "$plain2", "Paused");
+    given_noticed(t, "$plain2");
     Scope *first = ask_player(t, "resume", NULL);
-    expect_sequence(t, "the newer one resumes", first, "call *.Play|*.PlayPause", "$word2.Play");
+    expect_sequence(t, "the newer one resumes", first, "call *.Play|*.PlayPause", "$plain2.Play");
     let_reports_land(t);
     close_scope(t, first);
 
     /* While the older one is the latest, ovos-media mirrors it just as it writes to the newer one, which
      * invites the hang that desktop.c describes. So its rounds of reads are held up until the newer one plays
      * again. */
-    Call *held_read = await_call(t, "$word.Get|$word.GetAll");
-    signal_status(t, desktop, &held_read, "$word", "Playing", PLAYING);
-    signal_status(t, desktop, &held_read, "$word", "Paused", PAUSED);
+    Call *held_read = await_call(t, "$plain.Get|$plain.GetAll");
+    signal_status(t, desktop, &held_read, "$plain", "Playing", PLAYING);
+    signal_status(t, desktop, &held_read, "$plain", "Paused", PAUSED);
     Scope *second = ask_player(t, "resume", NULL);
     if (await_frame(t, second, "call *.Play|*.PlayPause")->missing)
         release_read(t, &held_read);
     expect_sequence(t, "then the older one, having played since", second, "call *.Play|*.PlayPause",
-                    "$word.Play");
+                    "$plain.Play");
     let_reports_land(t);
-    signal_status(t, desktop, &held_read, "$word2", "Playing", PLAYING);
+    signal_status(t, desktop, &held_read, "$plain2", "Playing", PLAYING);
     release_read(t, &held_read);
     let_stack_react(t); /* its round of reads goes on */
 }
@@ -232,12 +232,12 @@ SUITE("OCP-1/6.3/one-player-per-request", CONTROLLING)
 {
     Call *desktop = use_desktop(t);
     given_playing(t, media(t, "a", "ab"));
-    start_external(t, desktop, BASIC_PLAYER, "$word", "Playing");
-    given_noticed(t, "$word");
+    start_external(t, desktop, BASIC_PLAYER, "$plain", "Playing");
+    given_noticed(t, "$plain");
     Scope *scope = watch(t);
     ask_player(t, "next", NULL);
-    expect_one(t, "next acts on one player", scope, "call backend.load_track|$word.Next");
+    expect_one(t, "next acts on one player", scope, "call backend.load_track|$plain.Next");
     let_reports_land(t);
     ask_player(t, "pause", NULL);
-    expect_one(t, "pause acts on one player", scope, "call backend.pause|$word.Pause|$word.PlayPause");
+    expect_one(t, "pause acts on one player", scope, "call backend.pause|$plain.Pause|$plain.PlayPause");
 }

@@ -12,7 +12,7 @@ Call *use_desktop(Case *t);
 #define BASIC_PLAYER PY(external_player)
 #define FULL_PLAYER PY(full_player) /* it can also seek, shuffle and repeat */
 
-/* Starts an external player until the case ends. NAME is a $word; its calls are "NAME.Pause" and the like,
+/* Starts an external player until the case ends. NAME is a $plain; its calls are "NAME.Pause" and the like,
  * and Python has it as kept[NAME]. */
 void start_external(Case *t, Call *desktop, const char *kind, const char *name, const char *status);
 void set_external_status(Case *t, Call *desktop, const char *name, const char *status);

@@ -105,7 +105,7 @@ static const json_t *speech_elsewhere(const json_t *turn)
 {
     EACH_ITEM (speech, json_at(turn, "speech"))
         if (!field_is(speech, "session", field(turn, "session_id")) &&
-            (!strstr(field(speech, "session"), "session-") || field_size(turn, "speech") == 1))
+            (!strstr(field(speech, "session"), ".Session-") || field_size(turn, "speech") == 1))
             return speech;
     return NULL;
 }
