@@ -82,8 +82,8 @@ static void seek_and_set_modes(Case *t, Call *desktop)
     end_by_next(t, off);
     expect(t, "shuffle.unset reaches it", off, property_set(t, "Shuffle", J(false)));
     expect(t, "repeat.unset reaches it", off, property_set(t, "LoopStatus", J("None")));
-    run_python(t, desktop, PY(kept[$word].set_property("Shuffle", False)));
-    run_python(t, desktop, PY(kept[$word].set_property("LoopStatus", "None")));
+    run_python(t, desktop, PY(kept[$plain].set_property("Shuffle", False)));
+    run_python(t, desktop, PY(kept[$plain].set_property("LoopStatus", "None")));
 }
 
 static const struct request {
