@@ -11,10 +11,12 @@ const Service hivemind_service = {
         "agent_protocol": {"module": "hivemind-ovos-agent-plugin",
                            "hivemind-ovos-agent-plugin": {"host": "127.0.0.1", "port": "$tap_hivemind"}},
         "network_protocol": {"hivemind-websocket-plugin": {"host": "127.0.0.1", "port": "$port_hivemind"}},
-        "presence": {"enabled": false}}}),
+        "presence": {"enabled": false}},
+        "config/hivemind/_identity.json": {"site_id": "hub"}}),
 };
 
-/* Both have the same name and session id, so only the hub can tell them apart. `porch` is under a policy. */
+/* All have the same name and session id, so only the hub can tell them apart. `porch` is under a policy, and
+ * `hall` leaves its greeting to the client library. */
 const Service satellites_service = {
     .name = "satellites",
     .bit = SATELLITES,
@@ -28,6 +30,7 @@ const Service satellites_service = {
         "satellites": {
             "kitchen": {"session": {}, "metadata": {}},
             "porch": {"session": {"site_id": "porch"},
-                      "metadata": {"skill_blacklist": ["denied-at-gate"],
-                                   "intent_blacklist": ["denied-at-gate:go"]}}}}}),
+                      "metadata": {"skill_blacklist": ["denied-at-gate", "denied"],
+                                   "intent_blacklist": ["denied-at-gate:go", "other:go"]}},
+            "hall": {"metadata": {}}}}}),
 };

@@ -1,5 +1,6 @@
 """Toolboxes for PHAL's tool service. "BOX.discover_tools" gives the names of the tools, and "BOX.NAME" runs one."""
 
+from datetime import date
 from typing import Any
 
 from conform_puppet import forward
@@ -13,6 +14,10 @@ class Arguments(ToolArguments):
 
 class Output(ToolOutput):
     answer: str
+
+
+class DatedOutput(Output):
+    day: date
 
 
 class Box(ToolBox):

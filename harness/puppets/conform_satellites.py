@@ -62,8 +62,11 @@ class Satellite:
         )
         self.client.emitter.on("message", lambda raw: self.inbox.put(json.loads(raw)))
         self.client.connect(FakeBus())
+        fields = self.plan["satellites"][self.name].get("session")
+        if fields is None:
+            return
         # The library's greeting holds a whole session. After this one, any further field is the hub's doing.
-        session = {"session_id": self.plan["session_id"], **self.plan["satellites"][self.name]["session"]}
+        session = {"session_id": self.plan["session_id"], **fields}
         self.client.emit(HiveMessage(HiveMessageType.HELLO, {"pubkey": identity.public_key, "session": session}))
 
     def disconnect(self) -> None:
@@ -71,7 +74,10 @@ class Satellite:
 
     def send(self, message: dict[str, Any]) -> None:
         """Sends a bus message as it is. The library's `emit` would fill in a source, a session and a site."""
-        envelope = json.dumps({"msg_type": HiveMessageType.BUS, "payload": message})
+        self.send_envelope({"msg_type": HiveMessageType.BUS, "payload": message})
+
+    def send_envelope(self, fields: dict[str, Any]) -> None:
+        envelope = json.dumps(fields)
         client, link = self.client, self.client.client.sock
         noise = getattr(client, "noise_transport", None)
         with self.sending:

@@ -14,9 +14,17 @@ static void expect_usable_source(Case *t, const char *context)
                "call kitchen.received");
 }
 
-SUITE("BRIDGE-1/3.1/source-stamped", .profile = &bridged)
+SUITE("BRIDGE-1/3.1/source-stamped", .profile = &bridged, CASES(ways_in))
 {
-    expect_usable_source(t, J({"source": "$peer"}));
+    const char *context = J({"source": "$peer"});
+    if (case_row(t) == ways_in)
+        expect_usable_source(t, context);
+    const Frame *utterance = utterance_from(t, "kitchen", case_row(t), context);
+    expect_match(t, "an utterance has a source", utterance, HAS_SOURCE);
+    const json_t *source = json_at(utterance->context, "source");
+    if (source)
+        expect(t, "that leads back to the participant", note_to(t, source, NULL, NULL),
+               "call kitchen.received");
 }
 
 SUITE("BRIDGE-1/3.1/source-generated", .profile = &bridged)

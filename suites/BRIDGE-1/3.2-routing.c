@@ -8,7 +8,6 @@ static const struct route {
     {CASE("no-session"), NO_SESSION},
     {CASE("no-source"), J({"source": "@absent"})},
     {CASE("from-another-participant"), J({"source": "$other_address"})},
-    {CASE("one-of-several"), J({"destination": ["$peer", "$own_address"]})},
 };
 
 SUITE("BRIDGE-1/3.2/relayed-by-destination", .profile = &bridged, CASES(routes))
@@ -16,7 +15,6 @@ SUITE("BRIDGE-1/3.2/relayed-by-destination", .profile = &bridged, CASES(routes))
     const struct route *route = case_row(t);
     let(t, "other_address", address_of(t, "porch"));
     const json_t *address = address_of(t, "kitchen");
-    let(t, "own_address", address);
     Scope *sent = note_to(t, address, J({"text": "$word"}), route->context);
     given_reachable(t, "kitchen");
     let_stack_finish(t);
@@ -73,6 +71,9 @@ SUITE("BRIDGE-1/3.2/mapping-keyed-by-participant", .profile = &bridged, .alone =
     let(t, "mapped", json_at(session_in(mapped_note(t, "$session")), "session_id"));
     expect_session(t, "another id maps to another value", mapped_note(t, "$session2"),
                    J({"session_id": {"@not": "$mapped"}}));
+    expect_session(t, "the id default is mapped like any other",
+                   note_from(t, "kitchen", J({"session": {"session_id": "default"}})),
+                   J({"session_id": {"@all": ["@text", {"@not": "default"}, {"@not": "$mapped"}]}}));
     disconnect_satellite(t, "kitchen");
     reconnect_satellite(t, "kitchen");
     expect_session(t, "the value is the same after a reconnect", mapped_note(t, "$session"),
@@ -81,6 +82,14 @@ SUITE("BRIDGE-1/3.2/mapping-keyed-by-participant", .profile = &bridged, .alone =
     Scope *answer = note_to(t, address_of(t, "kitchen"), NULL, J({"session": {"session_id": "$mapped"}}));
     expect_session(t, "it is mapped back on the way out", await_frame(t, answer, "call kitchen.received"),
                    J({"session_id": "$session"}));
+
+    /* The hub's own ids have a colon too. */
+    const char *odd = "a:$session::é";
+    answer = note_to(
+        t, address_of(t, "kitchen"), NULL,
+        fill(t, J({"session": {"session_id": $1}}), json_at(session_in(mapped_note(t, odd)), "session_id")));
+    expect_session(t, "so is an id with colons", await_frame(t, answer, "call kitchen.received"),
+                   fill(t, J({"session_id": $1}), expand(t, odd)));
 }
 
 SUITE("BRIDGE-1/3.2/cleanup-uses-hub-side-id", .profile = &bridged, .alone = true)

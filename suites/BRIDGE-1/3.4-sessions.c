@@ -42,6 +42,16 @@ SUITE("BRIDGE-1/3.4.1/session-not-modified", .profile = &bridged, CASES(relayeds
     const char *kept = merged(t, session, J({"session_id": "@text"}));
     expect_session(t, "each field keeps its value", note, kept);
     expect_text(t, "no field is added", other_keys(t, session_in(note), kept), NULL);
+    if (!row->full)
+        return;
+
+    /* A test for truth would take these for omitted. */
+    const char *empty = J({"x_count": 0, "x_flag": false, "x_text": "", "location": {"lat": 0, "lon": 0}});
+    expect_session(t, "so does one that is zero or false",
+                   note_from(t, "kitchen", nested(t, "session", empty)), empty);
+    expect_session(
+        t, "nothing of them is in the next message", note_from(t, "kitchen", NULL),
+        J({"x_vendor": "@absent", "x_count": "@absent", "persona_id": "@absent", "intent_context": "@empty"}));
 }
 
 SUITE("BRIDGE-1/3.4.2/managed-ids-distinct", .profile = &bridged)

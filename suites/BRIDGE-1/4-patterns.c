@@ -1,9 +1,9 @@
 #include "support/satellites.h"
 
-#define POLICY J({"blacklisted_skills": {"@has": "denied-at-gate"}, \
-                  "blacklisted_intents": {"@has": "denied-at-gate:go"}})
+#define POLICY J({"blacklisted_skills": {"@all": [{"@has": "denied-at-gate"}, {"@has": "denied"}]}, \
+                  "blacklisted_intents": {"@all": [{"@has": "denied-at-gate:go"}, {"@has": "other:go"}]}})
 
-SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged)
+static void expect_policy_whatever_the_session(Case *t)
 {
     static const struct {
         const char *name, *context;
@@ -19,10 +19,26 @@ SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged)
         expect_session(t, text(t, "a message with %s has the policy", attempts[i].name),
                        note_from(t, "porch", attempts[i].context), POLICY);
 
-    Scope *turn = send_up(t, "porch", entry_topic(t), J({"utterances": ["$word"], "lang": "en-US"}), NULL);
-    expect_session(t, "an utterance has the policy",
-                   await_frame(t, turn, text(t, "%s from hivemind", entry_topic(t))), POLICY);
-    await_frame(t, turn, END_MARKER);
+    /* SESSION-1 has the hub take such a field for omitted. To stop the message would do as well. */
+    Scope *sent = send_up(t, "porch", NOTE, NULL, J({"session": {"blacklisted_skills": "denied-at-gate",
+                                                     "blacklisted_intents": "denied-at-gate:go other:go"}}));
+    given_reachable(t, "porch");
+    const Frame *note =
+        first_frame(t, sent, NOTE " from hivemind" J({"context": {"conform_mark": "$id_mark"}}));
+    expect_text(t, "a message with denylists that are text has the policy",
+                note->missing || matches(t, session_in(note), POLICY) ? NULL : "it passes without", NULL);
+}
+
+SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged, CASES(ways_in))
+{
+    const WayIn *way = case_row(t);
+    if (way == ways_in)
+        expect_policy_whatever_the_session(t);
+    expect_session(t, "an utterance has the policy", utterance_from(t, "porch", way, NULL), POLICY);
+    expect_session(t, "another participant's has not", utterance_from(t, "kitchen", way, NULL),
+                   J({"blacklisted_skills": {"@not": {"@has": "denied-at-gate"}}}));
+    expect_session(t, "the next one has it again",
+                   utterance_from(t, "porch", way, J({"session": {"blacklisted_skills": []}})), POLICY);
 }
 
 /* What differs between a governed participant's session and a free one's is the policy's doing. */
@@ -45,8 +61,13 @@ SUITE("BRIDGE-1/4.1/policy-keeps-to-its-fields", .profile = &bridged)
     expect_value(t, "nothing else differs", with, fill(t, J({"@exact": $1}), without));
 }
 
-SUITE("BRIDGE-1/4.2.3/same-id-kept-apart", .profile = &bridged)
+SUITE("BRIDGE-1/4.2.3/same-id-kept-apart", .profile = &bridged, CASES(ways_in))
 {
+    const json_t *taken = json_at(session_in(utterance_from(t, "kitchen", case_row(t), NULL)), "session_id");
+    expect_session(t, "their utterances are in two sessions", utterance_from(t, "porch", case_row(t), NULL),
+                   fill(t, J({"session_id": {"@all": ["@text", {"@not": $1}]}}), taken));
+    if (case_row(t) != ways_in)
+        return;
     const char *const rounds[][2] = {
         {"two participants with one id have two on the hub", NULL},
         {"so have two that both call theirs default", J({"session": {"session_id": "default"}})}};

@@ -21,6 +21,7 @@ SUITE("INSTALL-1/2.2/other-services-ignored", AT_EACH_INSTALLER)
         if (other != installer) {
             request_pip_of(t, "install", NULL, other->service_name);
             request_pip_of(t, "uninstall", NULL, other->service_name);
+            request_pip_of(t, text(t, "install.%s", other->service_name), NULL, NULL);
         }
     let_stack_finish(t);
     close_scope(t, scope);

@@ -35,6 +35,13 @@ SUITE("INSTALL-1/5/closed-gate-refuses-aloud", .profile = &with_gate_closed, CAS
         expect_match(t, text(t, "a broadcast %s is refused too", verb),
                      await_frame(t, request_pip_of(t, verb, package, NULL), pip_replies(t)), DISABLED_ERROR);
     }
+    /* The older topics are optional, so only what they must not do is judged. */
+    const char *name = ((const Installer *)case_row(t))->service_name;
+    Scope *older = watch(t);
+    request_pip_of(t, text(t, "install.%s", name), fill(t, J([$1]), offered), NULL);
+    request_pip_of(t, text(t, "uninstall.%s", name), fill(t, J([$1]), planted), NULL);
+    let_stack_finish(t);
+    expect_none(t, "the suffixed topics are no way round", older, "ovos.pip.*.complete");
     expect_none(t, "a request for another service is not refused",
                 request_pip_of(t, "install", fill(t, J([$1]), offered), "$plain"), pip_replies(t));
     let_stack_finish(t);

@@ -9,5 +9,8 @@ SUITE("INSTALL-1/6/broadcast-reaches-each", AT_EACH_INSTALLER)
                  expect_one(t, "one reply to the install", install, pip_replies(t)),
                  J({"type": "ovos.pip.install.complete"}));
     expect_text(t, "the package is installed", package_state(t, package), "installed");
-    expect_one(t, "one reply to the uninstall", request_pip_of(t, "uninstall", NULL, NULL), pip_replies(t));
+    expect_match(t, "a failure is reported to a broadcast too",
+                 expect_one(t, "one reply to the uninstall", request_pip_of(t, "uninstall", NULL, NULL),
+                            pip_replies(t)),
+                 J({"type": "ovos.pip.uninstall.failed", "data": {"error": "no packages to install"}}));
 }

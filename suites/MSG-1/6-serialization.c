@@ -1,5 +1,7 @@
 #include "MSG-1/components.h"
 
+#include "support/satellites.h"
+
 static const char *not_one_object(G_GNUC_UNUSED Case *t, const Frame *frame)
 {
     return frame->strict && json_is_object(frame->json) ? NULL : "a frame is not one strict JSON object";
@@ -8,6 +10,14 @@ static const char *not_one_object(G_GNUC_UNUSED Case *t, const Frame *frame)
 SUITE("MSG-1/6/one-strict-json-object", CASES(working_components))
 {
     expect_no_frame_has(t, "each frame is one strict JSON object", not_one_object);
+}
+
+static Turn *claim_number(Case *t, const char *number)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    Call *call = given_call(t, "first.match");
+    claim_with(t, call, "$skill:go", fill(t, PY({"match_data": {"n": float($1)}}), number));
+    return after(t, turn, call->frame);
 }
 
 static const CaseInfo numbers[] = {CASE("nan"), CASE("inf"), CASE("-inf")};
@@ -26,11 +36,12 @@ SUITE("MSG-1/6/numbers-are-finite", .needs = CORE | SKILLS, CASES(numbers))
     run_python(t, host(t), PY(message = Message("a.b", {}, {"deep": [{"n": number}]})));
     expect_match(t, "so is one deep in the context", try_python(t, host(t), PY(message.serialize())), finite);
 
-    Turn *control;
-    dispatch_to(t, &control, "$skill:go", NULL);
-    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
-    claim_with(t, given_call(t, "first.match"), "$skill:go",
-               fill(t, PY({"match_data": {"n": float($1)}}), number));
+    const Frame *control =
+        given(t, "a claim with a finite number is dispatched", claim_number(t, "1.5"), "$skill:go");
+    given_value(t, "the dispatch holds the number", control->raw, J({"@regex": "\"n\": ?\"?1\\.5"}));
+    complete_handler(t, control, NULL);
+    Turn *turn = claim_number(t, number);
+    given(t, "core acts on the claim", turn, "* from core");
     let_stack_finish(t);
     const char *lax = NULL;
     EACH_FRAME (frame, all_frames(t, turn, "*"))
@@ -89,9 +100,56 @@ SUITE("MSG-1/6.1/malformed-frame-dropped", CASES(components), .alone = true, .se
     }
 }
 
-SUITE("MSG-1/6.1/connection-survives", CASES(components), .alone = true)
+/* The bus reads each frame too, and the connection that it could lose is the sender's. */
+static void expect_sender_kept(Case *t, const char *name, const char *frame)
 {
+    Scope *since = watch_stack(t);
+    emit_raw(t, frame);
+    const char *dropped = "link closed" J({"data": {"link": {"@regex": "^spare-"}}});
+    expect_text(t, text(t, "the sender stays connected after %s", name),
+                first_frame(t, since, dropped)->missing ? NULL : "it is dropped", NULL);
+}
+
+static void expect_senders_kept(Case *t)
+{
+    let(t, "request", expand(t, component(t)->request));
+    for (size_t i = 0; i < G_N_ELEMENTS(malformed); i++)
+        expect_sender_kept(t, malformed[i].name, malformed[i].frame);
+    expect_sender_kept(t, "a number", "5");
+    expect_sender_kept(t, "null", "null");
+    expect_sender_kept(t, "a string", J("$request"));
+    await_ready(t);
+    expect(t, "the others are still served", send_request(t, NULL), its_answer(t));
+}
+
+/* A bridge reads every frame, whatever its topic. */
+static void expect_bridge_kept(Case *t)
+{
+    let(t, "request", NOTE);
+    given_reachable(t, "kitchen");
+    const json_t *address = address_of(t, "kitchen");
+    Scope *since = watch(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(malformed); i++)
+        if (malformed[i].past_bus)
+            emit_past_bus(t, HIVEMIND, malformed[i].frame);
+        else
+            emit_raw(t, malformed[i].frame);
+    await_ready(t);
+    expect(t, "it still relays", note_to(t, address, NULL, NULL), "call kitchen.received");
+    expect_none_yet(t, "it stays connected", since, "link closed from hivemind");
+}
+
+SUITE("MSG-1/6.1/connection-survives", CASES(components_and_relays), .alone = true)
+{
+    if (component(t)->info.profile == &bridged) {
+        expect_bridge_kept(t);
+        return;
+    }
     given_it_answers(t);
+    if (g_str_equal(component(t)->info.name, "bus")) {
+        expect_senders_kept(t);
+        return;
+    }
     const char *dropped = text(t, "link closed from %s", component(t)->service);
     for (size_t i = 0; i < G_N_ELEMENTS(malformed); i++) {
         Scope *since = watch(t);

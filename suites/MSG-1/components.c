@@ -2,6 +2,7 @@
 
 #include "support/microphone.h"
 #include "support/poll.h"
+#include "support/satellites.h"
 #include "support/skill.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ static void run_rounds(Case *t)
     given_unmatched(t, say(t, "$word é", session));
     turn = say_to(t, &stop_poll, recent_skills(t, "$skill"));
     finish_poll(t, turn);
+    finish_poll(t, say_to(t, &stop_poll, NULL)); /* with nobody active, the stop is global */
     let_stack_finish(t); /* what core sends on hearing its own match may trail the end marker */
 }
 
@@ -69,14 +71,21 @@ static void show_page(Case *t)
 #define MEDIA_ROW "media", "ovos.common_play.status", "ovos.common_play.status.response"
 #define PHAL_ROW "phal", "ovos.tools.list", "ovos.tools.list.response"
 
-const Component components[] = {
-    {CASE("core", .needs = CORE), CORE_ROW, NULL},
-    {CASE("skill", .needs = CORE | SKILLS), SKILL_ROW, NULL},
-    {CASE("audio", .needs = AUDIO), AUDIO_ROW, NULL},
-    {CASE("listener", .needs = LISTENER), LISTENER_ROW, NULL},
-    {CASE("gui", .needs = GUI), GUI_ROW, NULL},
-    {CASE("media", .needs = MEDIA), MEDIA_ROW, NULL},
-    {CASE("phal", .needs = PHAL, .packages = "ovos-phal-plugin-tools"), PHAL_ROW, NULL},
+#define IDLE_ROWS                                                                                            \
+    {CASE("core", .needs = CORE), CORE_ROW, NULL}, {CASE("skill", .needs = CORE | SKILLS), SKILL_ROW, NULL}, \
+        {CASE("audio", .needs = AUDIO), AUDIO_ROW, NULL},                                                    \
+        {CASE("listener", .needs = LISTENER), LISTENER_ROW, NULL},                                           \
+        {CASE("gui", .needs = GUI), GUI_ROW, NULL}, {CASE("media", .needs = MEDIA), MEDIA_ROW, NULL},        \
+    {                                                                                                        \
+        CASE("phal", .needs = PHAL, .packages = "ovos-phal-plugin-tools"), PHAL_ROW, NULL                    \
+    }
+
+const Component components[] = {IDLE_ROWS};
+
+const Component components_and_relays[] = {
+    IDLE_ROWS,
+    {CASE("bus", .needs = CORE), CORE_ROW, NULL},
+    {CASE("bridge", .profile = &bridged), CORE_ROW, NULL},
 };
 
 const Component working_components[] = {

@@ -13,6 +13,9 @@ typedef struct {
 /* Each service; the same, in cases that may give it work to do. */
 extern const Component components[7], working_components[7];
 
+/* The former, and the cases "bus" and "bridge", whose component is core. */
+extern const Component components_and_relays[9];
+
 /* The case's component, ready to answer its request. */
 const Component *component(Case *t);
 

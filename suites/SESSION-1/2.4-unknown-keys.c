@@ -43,3 +43,15 @@ SUITE("SESSION-1/2.4/unknown-key-kept", CASES(producers))
     expect_derived(t, "unknown keys are kept", scope, UNKNOWN_KEYS);
     expect_derived(t, "an unknown key of location is kept", scope, J({"location": {"floor": 3}}));
 }
+
+/* At any level, since it is only for diagnosis. A line that dumps the whole session tells nothing of the key.
+ */
+SUITE("SESSION-1/6/unknown-key-logged", .needs = CORE, .alone = true)
+{
+    Scope *everything = watch_stack(t);
+    unmatched_turn(t, J({"session": {"x_$word": 1}}));
+    let_stack_finish(t);
+    const char *naming =
+        J({"data": {"line": {"@all": [{"@contains": "x_$word"}, {"@not": {"@regex": "['\"]session_id['\"]:"}}]}}});
+    expect_match(t, "a line names the key", first_frame(t, everything, text(t, "log core %s", naming)), "{}");
+}

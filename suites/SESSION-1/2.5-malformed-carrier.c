@@ -95,6 +95,9 @@ SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)
     use_fresh_default_session(t);
     const Frame *before =
         default_turn(t, J({"intent_context": {"$id": {"value": "a", "turns_remaining": 50}}}));
+    given_match(
+        t, "the store holds an entry that ages", before,
+        J({"context": {"session": {"intent_context": {"$id": {"turns_remaining": {"@between": [49, 50]}}}}}}));
     Scope *all = hand_over_each(t, &to_core);
     let_stack_finish(t);
     close_scope(t, all);
@@ -106,7 +109,7 @@ SUITE("SESSION-1/2.5/no-default-substituted", .needs = CORE, .alone = true)
     const char *count = expand(t, "intent_context.$id.turns_remaining");
     double spent = json_number_value(json_at(session_in(before), count)) -
                    json_number_value(json_at(session_in(unmatched_turn(t, NO_SESSION)), count));
-    expect_value(t, "the default session has aged by its own turn only", spent, J({"@between": [-50, 1]}));
+    expect_value(t, "the default session has aged by its own turn only", spent, J({"@between": [0, 1]}));
 }
 
 SUITE("SESSION-1/2.5/drop-logged", .alone = true, CASES(consumers))

@@ -61,18 +61,51 @@ SUITE("SESSION-1/3.1/state-keyed-on-id", .needs = CORE, CASES(pairs))
 
 static const struct opaque {
     CaseInfo info;
-    const char *id;
+    const char *id; /* for core; each other consumer is given them all */
 } opaque_ids[] = {
-    {CASE("default-prefix"), "default:$nonce"},
-    {CASE("default-suffix"), "$nonce:default"},
-    {CASE("capitals"), "DEFAULT"},
-    {CASE("padded"), " default "},
-    {CASE("punctuation"), " ../Küche 1/*::$nonce "},
+    {CASE("default-prefix", .needs = CORE), "default:$nonce"},
+    {CASE("default-suffix", .needs = CORE), "$nonce:default"},
+    {CASE("capitals", .needs = CORE), "DEFAULT"},
+    {CASE("padded", .needs = CORE), " default "},
+    {CASE("punctuation", .needs = CORE), " ../Küche 1/*::$nonce "},
+    {CASE("part-of-default", .needs = CORE), "fault"},
+    {CASE("zero", .needs = CORE), "0"},
+    {CASE("skill", .needs = CORE | SKILLS), NULL},
+    SERVICE_CASES(NULL),
 };
 
-SUITE("SESSION-1/3.1/id-is-opaque", .needs = CORE, CASES(opaque_ids))
+static const Frame *answer_in(Case *t, const char *session)
+{
+    if (service_request(t))
+        return service_answer(t, nested(t, "session", session));
+    Scope *scope;
+    Call *handler = run_go_handler(t, &scope, J({"lang": "en-US"}), session);
+    run_python(t, handler, PY(from ovos_bus_client.session import SessionManager;
+                              SessionManager.get(message); kept[$skill].speak("hello")));
+    dismiss(t, handler);
+    return await_frame(t, scope, in_any_dialect(t, SPEAK));
+}
+
+static void expect_each_id_opaque(Case *t)
+{
+    given_match(t, "a plain id is served", answer_in(t, "{}"), "{}");
+    for (const struct opaque *row = opaque_ids; row->id; row++) {
+        const char *id = fill(t, J({"session_id": $1}), expand(t, row->id));
+        const char *session = merged(t, id, J({"persona_id": "$id"}));
+        expect_session(t, text(t, "%s: the id travels as it is", row->info.name), answer_in(t, session),
+                       session);
+        expect_session(t, text(t, "%s: it is not remembered", row->info.name), answer_in(t, id),
+                       J({"persona_id": "@absent"}));
+    }
+}
+
+SUITE("SESSION-1/3.1/id-is-opaque", CASES(opaque_ids))
 {
     const struct opaque *row = case_row(t);
+    if (!row->id) {
+        expect_each_id_opaque(t);
+        return;
+    }
     const char *id = fill(t, J({"session_id": $1}), expand(t, row->id));
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", merged(t, id, J({"persona_id": "$id"})));

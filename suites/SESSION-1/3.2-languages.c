@@ -117,22 +117,24 @@ SUITE("SESSION-1/3.2.5/hint-overrides-nothing", .profile = &configured_device, C
 static const struct rung {
     CaseInfo info;
     const char *payload, *changes, *winner;
+    const char *signal; /* the winner, where it has a legacy form */
 } rungs[] = {
-    {CASE("payload"), J({"lang": "en-US"}), NULL, "en-US"},
-    {CASE("stt-lang"), NULL, NULL, "de-DE"},
-    {CASE("detected-lang"), NULL, J({"stt_lang": "@absent"}), "fr-FR"},
-    {CASE("request-lang"), NULL, J({"stt_lang": "@absent", "detected_lang": "@absent"}), "es-ES"},
-    {CASE("session-lang"), NULL, NO_OBSERVATIONS, "pt-PT"},
+    {CASE("payload"), J({"lang": "en-US"}), NULL, "en-US", NULL},
+    {CASE("stt-lang"), NULL, NULL, "de-DE", "stt_lang"},
+    {CASE("detected-lang"), NULL, J({"stt_lang": "@absent"}), "fr-FR", "detected_lang"},
+    {CASE("request-lang"), NULL, J({"stt_lang": "@absent", "detected_lang": "@absent"}), "es-ES",
+     "request_lang"},
+    {CASE("session-lang"), NULL, NO_OBSERVATIONS, "pt-PT", NULL},
     {CASE("deployment"), NULL,
      J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent", "lang": "@absent"}),
-     "it-IT"},
-    {CASE("empty-payload-lang"), J({"lang": ""}), NO_OBSERVATIONS, "pt-PT"},
-    {CASE("payload-not-enabled"), J({"lang": "ja-JP"}), NO_OBSERVATIONS, "pt-PT"},
+     "it-IT", NULL},
+    {CASE("empty-payload-lang"), J({"lang": ""}), NO_OBSERVATIONS, "pt-PT", NULL},
+    {CASE("payload-not-enabled"), J({"lang": "ja-JP"}), NO_OBSERVATIONS, "pt-PT", NULL},
     {CASE("signals-not-enabled"), NULL,
-     J({"stt_lang": "ja-JP", "detected_lang": "ko-KR", "request_lang": "fi-FI"}), "pt-PT"},
+     J({"stt_lang": "ja-JP", "detected_lang": "ko-KR", "request_lang": "fi-FI"}), "pt-PT", NULL},
     {CASE("session-lang-not-enabled"), NULL,
      J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent", "lang": "ja-JP"}),
-     "it-IT"},
+     "it-IT", NULL},
 };
 
 SUITE("SESSION-1/3.2.7/precedence", .profile = &configured_device, CASES(rungs))
@@ -141,7 +143,15 @@ SUITE("SESSION-1/3.2.7/precedence", .profile = &configured_device, CASES(rungs))
     expect_match(t, "the highest usable signal wins",
                  match_call(t, rung->payload, nested(t, "session", merged(t, SIGNALS, rung->changes))),
                  fill(t, J({"data": {"lang": $1}}), rung->winner));
+    if (!rung->signal)
+        return;
+    const char *signal = fill(t, J({$1: $2}), rung->signal, rung->winner);
+    const char *context = nested(t, "session", merged(t, signal, J({"lang": "pt-PT"})));
+    expect_match(t, "in some form, it beats the preference", match_call(t, NULL, merged(t, context, signal)),
+                 fill(t, J({"data": {"lang": $1}}), rung->winner));
 }
+
+#define STATED_LANG J({"utterances": ["$word"], "lang": "en-US"})
 
 /* With a language in the payload, no reader can get by on any one signal. */
 static const struct entry {
@@ -149,8 +159,8 @@ static const struct entry {
     const char *data, *beside_session;
 } entries[] = {
     {CASE("main"), J({"utterances": ["$word"]}), NULL},
-    {CASE("payload-lang"), J({"utterances": ["$word"], "lang": "en-US"}), NULL},
-    {CASE("legacy-signal"), J({"utterances": ["$word"], "lang": "en-US"}), J({"stt_lang": "de-DE"})},
+    {CASE("payload-lang"), STATED_LANG, NULL},
+    {CASE("legacy-signal"), STATED_LANG, J({"stt_lang": "de-DE"})},
 };
 
 static Turn *say_with_signals(Case *t, const char *session)
@@ -175,7 +185,20 @@ SUITE("SESSION-1/3.2.7/resolved-lang-travels", .profile = &configured_device, CA
     expect_match(t, "observers of a miss are told", given_unmatched(t, turn), told);
 }
 
-SUITE("SESSION-1/3.2.7/one-language-per-round", .profile = &configured_device, CASES(entries))
+static const Profile multilingual = {
+    .name = "multilingual",
+    .needs = CORE,
+    .setup.config = J({"secondary_langs": ["de-DE"], "intents": {"multilingual_matching": true}}),
+};
+
+static const struct entry rounds[] = {
+    {CASE("main", .profile = &configured_device), J({"utterances": ["$word"]}), NULL},
+    {CASE("payload-lang", .profile = &configured_device), STATED_LANG, NULL},
+    {CASE("legacy-signal", .profile = &configured_device), STATED_LANG, J({"stt_lang": "de-DE"})},
+    {CASE("multilingual-matching", .profile = &multilingual), STATED_LANG, NULL},
+};
+
+SUITE("SESSION-1/3.2.7/one-language-per-round", CASES(rounds))
 {
     Turn *turn = say_with_signals(
         t, J({"secondary_langs": ["it-IT", "fr-FR"], "pipeline": ["first", "tiered-high", "second"]}));

@@ -37,6 +37,23 @@ SUITE("SESSION-2/5.1/default-session-kept", .needs = CORE, .alone = true, CASES(
                    unmatched_turn(t, J({"session": {"session_id": "@absent"}})), stored);
 }
 
+/* New values for the session's lists, languages and records. No list shares an item with the old one. */
+static const char *other_values(Case *t, const char *session)
+{
+    json_t *others = parse(t, fill(t, J({
+        "secondary_langs": ["es-ES"], "output_lang": "en-ZA", "stt_lang": "en-IN", "request_lang": "en-SG",
+        "detected_lang": "en-PH", "pipeline": ["third"],
+        "response_mode": {"skill_id": "$skill2", "expires_at": 4102444801},
+        "active_handlers": [{"skill_id": "$skill2", "activated_at": $1}],
+        "converse_handlers": [{"skill_id": "$skill2", "activated_at": $1}]}), (long)unix_time()));
+    const char *name;
+    json_t *value, *fields = parse(t, session);
+    json_object_foreach (fields, name, value)
+        if (json_is_string(json_array_get(value, 0)) && !json_object_get(others, name))
+            json_object_set(others, name, parse(t, J(["other:one"])));
+    return dump(t, others);
+}
+
 SUITE("SESSION-2/5.1/inbound-fields-merged", .needs = CORE, .alone = true, CASES(inbounds))
 {
     const struct inbound *inbound = case_row(t);
@@ -56,6 +73,9 @@ SUITE("SESSION-2/5.1/inbound-fields-merged", .needs = CORE, .alone = true, CASES
                    result);
     expect_session(t, "the result is stored", unmatched_turn(t, NO_SESSION), result);
 
+    const char *others = other_values(t, stored);
+    expect_session(t, "so it is with each other field", default_turn(t, others), others);
+
     const Frame *end = unmatched_turn(
         t,
         J({"session": {"session_id": "@absent", "site_id": "cellar", "location": {"tz": "Asia/Kolkata"}}}));
@@ -63,6 +83,55 @@ SUITE("SESSION-2/5.1/inbound-fields-merged", .needs = CORE, .alone = true, CASES
                    J({"site_id": "cellar", "persona_id": "other"}));
     expect_session(t, "an object is replaced whole", end,
                    J({"location": {"tz": "Asia/Kolkata", "lat": {"@not": 38.5}}}));
+}
+
+SUITE("SESSION-2/5.1/context-merged-by-entry", .needs = CORE, .alone = true)
+{
+    use_fresh_default_session(t);
+    default_turn(t, J({"intent_context": {"kept": {"value": "a"}, "removed": {"value": "a"},
+                                          "replaced": {"value": "a", "expires_at": 4102444800}}}));
+    const char *changes =
+        J({"intent_context": {"added": {"value": "b"}, "replaced": {"value": "b"}, "removed": null}});
+    const char *result =
+        J({"intent_context": {"kept": {"value": "a"}, "added": {"value": "b"},
+           "replaced": {"value": "b", "expires_at": {"@not": 4102444800}}, "removed": "@absent"}});
+    expect_session(t, "each sent entry takes effect, and the rest stay", default_turn(t, changes), result);
+    expect_session(t, "an empty map removes nothing", default_turn(t, J({"intent_context": {}})), result);
+    expect_session(t, "the result is stored", unmatched_turn(t, NO_SESSION), result);
+
+    /* Two handlers run at once. The one that ends last has never seen the other's entry. */
+    Turn *one, *other;
+    const Frame *first = dispatch_to(t, &one, "$skill:go", J({"session_id": "default"}));
+    let_store_catch_up(t, one, first);
+    const Frame *second = dispatch_to(t, &other, "$skill2:go", J({"session_id": "default"}));
+    let_store_catch_up(t, other, second);
+    complete_handler(t, second, J({"session": {"intent_context": {"second": {"value": "c"}}}}));
+    await_frame(t, other, END_MARKER);
+    complete_handler(t, first, J({"session": {"intent_context": {"first": {"value": "c"}}}}));
+    await_frame(t, one, END_MARKER);
+    expect_session(t, "handlers that overlap keep each other's entries", unmatched_turn(t, NO_SESSION),
+                   J({"intent_context": {"first": "@object", "second": "@object", "kept": "@object"}}));
+}
+
+SUITE("SESSION-2/5.1/unknown-keys-stored", .needs = CORE, .alone = true)
+{
+    use_fresh_default_session(t);
+    const char *unknown = J({"x_vendor": {"tier": [1, "two"]}, "x_flag": false, "x_count": 0});
+    default_turn(t, merged(t, unknown, J({"persona_id": "$id"})));
+    const Frame *next = unmatched_turn(t, NO_SESSION);
+    expect_session(t, "the write is taken", next, J({"persona_id": "$id"}));
+    expect_value(t, "a later turn has the keys", session_in(next), unknown);
+
+    const char *changed = merged(t, unknown, J({"x_flag": true}));
+    default_turn(t, J({"x_flag": true}));
+    expect_value(t, "a sent one replaces the stored one, and the rest stay",
+                 session_in(unmatched_turn(t, NO_SESSION)), changed);
+
+    Turn *turn;
+    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", J({"session_id": "default"}));
+    expect_value(t, "a dispatch has them", session_in(dispatch), changed);
+    let_store_catch_up(t, turn, dispatch);
+    expect_value(t, "so has its end marker", session_in(finish_turn(t, turn)), changed);
 }
 
 SUITE("SESSION-2/5.1/outbound-derives-from-store", .needs = CORE, .alone = true)
@@ -78,11 +147,12 @@ SUITE("SESSION-2/5.1/outbound-derives-from-store", .needs = CORE, .alone = true)
     expect_each_session(t, "each message of the turn has the store's fields", turn, "* from core", stored);
 }
 
-/* PERSONA-1 section 8.2 names this as a write that a handler may make. */
+/* A handler may write only what it owns. PERSONA-1 section 8.2 gives this field to a persona plugin's. */
 static void expect_handlers_persona_stored(Case *t)
 {
     Turn *turn;
-    const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", J({"session_id": "default"}));
+    const Frame *dispatch =
+        dispatch_to(t, &turn, "ovos-persona-pipeline-plugin:$word", J({"session_id": "default"}));
     let_store_catch_up(t, turn, dispatch);
     const char *written = J({"session": {"persona_id": "$id"}});
     forward_from(t, dispatch, SPEAK, J({"utterance": "$word", "lang": "en-US"}), written);
@@ -153,6 +223,8 @@ SUITE("SESSION-2/5.1/updated-session-replaces", .needs = CORE, CASES(rounds))
            "converse_handlers": {"@not": {"@has": {"skill_id": "$skill_talking"}}}});
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_session(t, "what the plugin left out is gone from the dispatch", dispatch, replaced);
+    expect_session(t, "the dispatch is recorded on top of it", dispatch,
+                   J({"active_handlers": {"@first": {"skill_id": "$skill"}}}));
     let_store_catch_up(t, turn, dispatch);
     expect_session(t, "and from the end marker", finish_turn(t, turn), replaced);
     if (round->info.alone)

@@ -1,4 +1,6 @@
 #include "support/carrier.h"
+#include "support/fallback.h"
+#include "support/matchers.h"
 
 /* Objects only: SESSION-1 section 2.5 lets a relay stop a session that is none. */
 static const struct odd {
@@ -22,8 +24,70 @@ SUITE("SESSION-2/6.1/bus-leaves-session-alone", .needs = CORE, CASES(odd_session
                    nested(t, "@exact", row->session));
 }
 
-SUITE("SESSION-2/6.2/session-propagated", .needs = CORE)
+/* What no plugin owns, and so none may touch. */
+static const char *bystanding_fields(Case *t)
 {
+    return merged(t, full_session(t), J({
+        "lang": "@absent", "secondary_langs": "@absent", "stt_lang": "@absent", "request_lang": "@absent",
+        "detected_lang": "@absent", "pipeline": "@absent", "active_handlers": "@absent",
+        "converse_handlers": "@absent", "response_mode": "@absent", "fallback_handlers": "@absent"}));
+}
+
+static const struct plugin {
+    Matcher matcher;
+    const PollProtocol *poll;
+} plugins[] = {
+    {{.info = CASE("main", .needs = CORE)}, NULL},
+    {{.info = CASE("legacy-entry", .needs = CORE)}, NULL},
+    {PADACIOSO_MATCHER, NULL},
+    {PADATIOUS_MATCHER, NULL},
+    {ADAPT_MATCHER, NULL},
+    {{.info = CASE("stop", .needs = CORE)}, &stop_poll},
+    {{.info = CASE("converse", .needs = CORE)}, &converse_poll},
+    {{.info = CASE("fallback", .needs = CORE)}, &fallback_poll},
+};
+
+/* A stock plugin sends messages of its own, and hands back a session of its own, only when it has work. */
+static void expect_kept_by_plugin(Case *t, const PollProtocol *poll)
+{
+    json_t *fields = parse(t, bystanding_fields(t));
+    drop_absent_members(fields);
+    const char *session = dump(t, fields);
+    Turn *turn;
+    if (poll) {
+        turn = run_poll(t, poll, merged(t, session, poll->enlist(t, "$skill")), "+$skill");
+        given_winner(t, "the plugin picks the skill", turn, text(t, "$skill:%s", poll->intent));
+    } else {
+        register_phrase(t, "$skill:go", "$word $word2", NULL);
+        given_matchable(t, "$word $word2", "$skill:go", NULL);
+        turn = matcher_turn(t, "$word $word2", session);
+        given(t, "the plugin matches", turn, "$skill:go");
+    }
+    expect_text(t, "each message of the turn has it unchanged",
+                session_faults(t, turn, "* from core", session), NULL);
+}
+
+static void expect_kept_from_legacy_entry(Case *t)
+{
+    const char *session = merged(t, full_session(t), J({"lang": "en-US"}));
+    Turn *turn = emit_turn(t, legacy_topic(t, ENTRY), J({"utterances": ["$word"], "lang": "en-US"}),
+                           nested(t, "session", session), END_MARKER, END_MARKER);
+    if (await_frame(t, turn, END_MARKER)->missing)
+        absent(t, "the stack no longer takes utterances on the legacy topic");
+    expect_each_session(t, "each message of the turn has it unchanged", turn, "* from core", session);
+}
+
+SUITE("SESSION-2/6.2/session-propagated", CASES(plugins))
+{
+    const struct plugin *plugin = case_row(t);
+    if (g_str_equal(plugin->matcher.info.name, "legacy-entry")) {
+        expect_kept_from_legacy_entry(t);
+        return;
+    }
+    if (plugin != plugins) {
+        expect_kept_by_plugin(t, plugin->poll);
+        return;
+    }
     const char *session = merged(t, full_session(t), J({"lang": "en-US", "pipeline": ["second", "first"]}));
     Turn *turn;
     dispatch_to(t, &turn, "$skill:go", session);

@@ -30,19 +30,21 @@ SUITE("TOOLS-1/3/definition-shape", WITH_TOOLBOXES)
                  nested(t, "data", definition));
 }
 
-static void rediscover(Case *t, G_GNUC_UNUSED void *data)
-{
-    discover_box_b(t);
-}
-
 /* The toolbox is ovos-plugin-manager's base class, whatever its plugin hands it. */
 SUITE("TOOLS-1/3/names-unique-in-toolbox", WITH_TOOLBOXES, .alone = true)
 {
-    defer(t, rediscover, NULL);
+    rediscover_afterwards(t);
     always_answer(t, "box-b.discover_tools", J(["only_b", "shared", "only_b"]));
     Scope *scope = watch(t);
     const Frame *answer = discover_box_b(t);
     given(t, "the plugin is asked for its tools", scope, "call box-b.discover_tools");
     expect_match(t, "each name is listed once", answer,
                  J({"data": {"tools": {"@unordered": [{"name": "only_b"}, {"name": "shared"}]}}}));
+
+    size_t i, listed = 0;
+    json_t *tool,
+        *tools = json_at(given_tool_answer(t, ask_tools(t, "ovos.tools.list", NULL))->data, "tools");
+    json_array_foreach (tools, i, tool)
+        listed += matches(t, tool, J({"toolbox_id": "box-b", "name": "only_b"}));
+    expect_value(t, "the service lists it once too", listed, "1");
 }

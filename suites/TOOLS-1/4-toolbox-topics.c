@@ -14,6 +14,8 @@ SUITE("TOOLS-1/4/host-subscribes", WITH_TOOLBOXES, .seconds = 2)
     expect(t, "box-b answers a discovery", discovery, discovery_of(t, "box-b"));
     expect(t, "box-a answers a call", first, TOOL_CALL ".response");
     expect(t, "box-b answers a call", second, TOOL_CALL ".response");
+    ToolRequest either = call_tool(t, "box-b", J({"name": "shared", "kwargs": {"word": "$nonce"}}));
+    expect(t, "in some form, a call is answered", either.scope, either.answers);
 }
 
 static const struct history {
@@ -38,16 +40,9 @@ SUITE("TOOLS-1/4.1/one-answer-per-toolbox", WITH_TOOLBOXES, CASES(histories))
                  J({"data": {"tools": {"@unordered": [{"name": "only_b"}, {"name": "shared"}]}}}));
 }
 
-static void restore_boxes(Case *t, G_GNUC_UNUSED void *data)
-{
-    const Scope *discovery = ask_tools(t, DISCOVER, NULL).scope;
-    await_frame(t, discovery, discovery_of(t, "box-a"));
-    await_frame(t, discovery, discovery_of(t, "box-b"));
-}
-
 SUITE("TOOLS-1/4.1/discovery-refreshes", WITH_TOOLBOXES, .alone = true)
 {
-    defer(t, restore_boxes, NULL);
+    rediscover_afterwards(t);
     const Scope *first = ask_tools(t, DISCOVER, NULL).scope;
     given(t, "a first discovery is answered", first, discovery_of(t, "box-a"));
     await_frame(t, first, discovery_of(t, "box-b"));
@@ -77,6 +72,19 @@ SUITE("TOOLS-1/4.2/call-runs-the-tool", WITH_TOOLBOXES, .alone = true)
     call_tool(t, "box-a", J({"name": "shared", "args": {"word": "$word"}}));
     expect_match(t, "no kwargs means none", expect_one(t, "one tool runs", all, "call box-*.shared"),
                  J({"type": "box-a.shared", "data": {"word": "unset", "count": 1}}));
+    close_scope(t, all);
+
+    /* The later of two calls ends first. */
+    ToolRequest slow = call_tool(t, "box-a", J({"name": "only_a", "kwargs": {"word": "", "count": 0}}));
+    Call *held = given_call(t, "box-a.only_a");
+    expect_match(t, "empty arguments are arguments", held->frame, J({"data": {"word": "", "count": 0}}));
+    ToolRequest quick = call_tool(t, "box-a", J({"name": "only_a"}));
+    answer(t, await_call(t, "box-a.only_a"), J({"answer": "$word3"}));
+    answer(t, held, DATED_OUTPUT);
+    expect_match(t, "an output model is given as JSON, to its own caller",
+                 await_frame(t, slow.scope, slow.answers), DATED_RESULT);
+    expect_match(t, "a call that overlaps it is answered too", await_frame(t, quick.scope, quick.answers),
+                 J({"data": {"result": {"day": "@absent"}}}));
 }
 
 /* Never via legacy: there the topic does the addressing, and silence would prove nothing. */
@@ -109,6 +117,8 @@ static const struct outcome {
     {CASE("tool-of-another-toolbox"), J({"name": "only_b"}), NULL, false},
     {CASE("bad-arguments"), J({"kwargs": {"count": "many"}}), NULL, false},
     {CASE("bad-output"), NULL, J({"reply": 1}), false},
+    {CASE("output-of-another-model"), NULL, PY(load("conform_phal:ToolOutput")()), false},
+    {CASE("arguments-in-a-list"), J({"kwargs": ["$nonce"]}), NULL, false},
     {CASE("no-output"), NULL, "null", false},
     {CASE("tool-raises"), NULL, RAISES, false},
 };

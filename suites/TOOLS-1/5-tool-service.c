@@ -41,9 +41,29 @@ SUITE("TOOLS-1/5/list-and-get", WITH_TOOLBOXES, .smoke = true)
                  J({"data": {"name": "only_b", "toolbox_id": "box-b", "error": "@absent"}}));
 }
 
-/* Alone, since a call with no arguments holds nothing by which to tell whose it is. */
-SUITE("TOOLS-1/5/invoke", WITH_TOOLBOXES, .alone = true)
+static void expect_late_tool_invoked(Case *t)
 {
+    rediscover_afterwards(t);
+    always_answer(t, "box-b.discover_tools", J(["only_b", "shared", "$word"]));
+    given(t, "box-b answers a discovery", ask_tools(t, DISCOVER, NULL).scope,
+          DISCOVER ".response" J({"data": {"toolbox_id": "box-b"}}));
+    if (!matches(t, puppet_tools(t, answer_to(t, "list", NULL)), J({"@has": "box-b/$word"})))
+        absent(t, "the service lists a new tool only after a reload");
+    expect_value(t, "a listed tool can be got", answer_to(t, "get", J({"name": "$word"}))->data,
+                 J({"toolbox_id": "box-b", "error": "@absent"}));
+    expect_value(t, "a listed tool can be invoked", answer_to(t, "invoke", J({"name": "$word"}))->data,
+                 J({"result": "@object", "error": "@absent"}));
+}
+
+static const CaseInfo arrivals[] = {CASE("main"), CASE("found-after-the-start")};
+
+/* Alone, since a call with no arguments holds nothing by which to tell whose it is. */
+SUITE("TOOLS-1/5/invoke", WITH_TOOLBOXES, .alone = true, CASES(arrivals))
+{
+    if (case_row(t) != arrivals) {
+        expect_late_tool_invoked(t);
+        return;
+    }
     ToolRequest request =
         ask_tools(t, "ovos.tools.invoke", J({"name": "only_b", "args": {"word": "$word", "count": 3}}));
     Call *run = expect_call(t, "the tool runs", "box-b.only_b");
@@ -60,6 +80,12 @@ SUITE("TOOLS-1/5/invoke", WITH_TOOLBOXES, .alone = true)
     expect_match(t, "bad arguments give its name and an error",
                  answer_to(t, "invoke", J({"name": "only_b", "args": {"count": "many"}})),
                  J({"data": {"name": "only_b", "error": "@text", "result": "@absent"}}));
+    request = ask_tools(t, "ovos.tools.invoke", J({"name": "only_b", "args": {"word": "", "count": 0}}));
+    run = given_call(t, "box-b.only_b");
+    expect_match(t, "empty arguments are arguments", run->frame, J({"data": {"word": "", "count": 0}}));
+    answer(t, run, DATED_OUTPUT);
+    expect_match(t, "an output model is given as JSON", await_frame(t, request.scope, request.answers),
+                 DATED_RESULT);
     always_answer(t, "box-b.only_b", J({"reply": 1}));
     expect_match(t, "so does bad output", answer_to(t, "invoke", J({"name": "only_b"})),
                  J({"data": {"name": "only_b", "error": "@text", "result": "@absent"}}));
@@ -71,7 +97,11 @@ SUITE("TOOLS-1/5/reload", WITH_TOOLBOXES, .alone = true)
     always_answer(t, "box-a.discover_tools", J(["$word"]));
     always_answer(t, "box-b.discover_tools", J(["only_b", "$word2"]));
     const char *refreshed = J({"@unordered": ["box-a/$word", "box-b/only_b", "box-b/$word2"]});
-    expect_value(t, "the answer is the new list", puppet_tools(t, answer_to(t, "reload", NULL)), refreshed);
+    const Frame *reloaded = answer_to(t, "reload", NULL);
+    expect_value(t, "the answer is the new list", puppet_tools(t, reloaded), refreshed);
+    expect_value(t, "in some form, it tells what is loaded", reloaded->data,
+                 J({"@either": [{"tools": "@array"},
+                                {"loaded": {"@has": "box-b"}, "total_tools": {"@between": [3, 1000]}}]}));
     expect_value(t, "a later list agrees", puppet_tools(t, answer_to(t, "list", NULL)), refreshed);
     expect_match(t, "a new tool can be invoked", answer_to(t, "invoke", J({"name": "$word"})),
                  J({"data": {"result": "@object"}}));

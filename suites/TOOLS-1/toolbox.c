@@ -40,3 +40,15 @@ void restart_phal_afterwards(Case *t)
 {
     defer(t, restart_phal, NULL);
 }
+
+static void rediscover(Case *t, G_GNUC_UNUSED void *data)
+{
+    const Scope *discovery = ask_tools(t, DISCOVER, NULL).scope;
+    await_frame(t, discovery, DISCOVER ".response" J({"data": {"toolbox_id": "box-a"}}));
+    await_frame(t, discovery, DISCOVER ".response" J({"data": {"toolbox_id": "box-b"}}));
+}
+
+void rediscover_afterwards(Case *t)
+{
+    defer(t, rediscover, NULL);
+}

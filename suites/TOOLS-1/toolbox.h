@@ -9,6 +9,10 @@
 #define DISCOVER "ovos.persona.tools.discover"
 #define TOOL_CALL "ovos.persona.tools.call"
 
+/* A tool's output as a model, with a value that JSON has no type for; and a pattern for its answer. */
+#define DATED_OUTPUT PY(load("conform_phal:DatedOutput")(answer="", day="2030-01-02"))
+#define DATED_RESULT J({"data": {"result": {"answer": "", "day": "2030-01-02"}, "error": "@absent"}})
+
 /* A request, and the selector of its answers. */
 typedef struct {
     Scope *scope;
@@ -25,3 +29,6 @@ const Frame *given_tool_answer(Case *t, ToolRequest request);
 
 /* Restarts PHAL when the case ends: a reload changes the process for good. The case must run alone. */
 void restart_phal_afterwards(Case *t);
+
+/* Has the toolboxes list their usual tools again when the case ends. The case must run alone. */
+void rediscover_afterwards(Case *t);

@@ -17,17 +17,51 @@ void run_on_satellites(Case *t, const char *source)
     dismiss(t, desk);
 }
 
-Scope *send_up(Case *t, const char *satellite, const char *topic, const char *data, const char *context)
+static json_t *message_of(Case *t, const char *topic, const char *data, const char *context)
 {
     json_t *whole =
         parse(t, merged(t, J({"conform_mark": "$id_mark", "session": {"session_id": "$session"}}), context));
     drop_absent_members(whole);
     drop_absent_members(json_object_get(whole, "session"));
+    return parse(
+        t, fill(t, J({"type": $1, "data": $2, "context": $3}), expand(t, topic), parse(t, data), whole));
+}
+
+Scope *send_up(Case *t, const char *satellite, const char *topic, const char *data, const char *context)
+{
+    Scope *scope = watch(t);
+    run_on_satellites(t, fill(t, PY($1.send($2)), as_python(satellite), message_of(t, topic, data, context)));
+    return scope;
+}
+
+const WayIn ways_in[] = {
+    {CASE("main"), NULL, NULL},
+    {CASE("legacy-topic"), NULL, "recognizer_loop:utterance"},
+    {CASE("query"), J({"msg_type": "query"}), "recognizer_loop:utterance"},
+    {CASE("cascade"), J({"msg_type": "cascade"}), "recognizer_loop:utterance"},
+    {CASE("escalate"), J({"msg_type": "escalate", "target_site_id": "hub"}), NULL},
+    {CASE("propagate"), J({"msg_type": "propagate", "target_site_id": "hub"}), NULL},
+};
+
+const Frame *utterance_from(Case *t, const char *satellite, const WayIn *way, const char *context)
+{
+    /* A query keeps nothing of the context, so the words tell which utterance it is. */
+    json_t *earlier = notes(t, "utterances sent up");
+    json_array_append(earlier, json_null());
+    const char *data =
+        fill(t, J({"utterances": ["$word $nonce $1"], "lang": "en-US"}), json_array_size(earlier));
+    const char *envelope = fill(t, J({"msg_type": "bus", "payload": $1}),
+                                message_of(t, way->topic ?: entry_topic(t), data, context));
+    if (way->envelope)
+        envelope = merged(t, way->envelope, nested(t, "payload", envelope));
 
     Scope *scope = watch(t);
-    run_on_satellites(t, fill(t, PY($1.send({"type": $2, "data": $3, "context": $4})), as_python(satellite),
-                              expand(t, topic), parse(t, data), whole));
-    return scope;
+    run_on_satellites(t, fill(t, PY($1.send_envelope($2)), as_python(satellite), parse(t, envelope)));
+    const Frame *relayed =
+        given(t, "the bridge puts the utterance on the bus", scope,
+              text(t, "%s from hivemind %s", in_any_dialect(t, ENTRY), nested(t, "data", data)));
+    await_frame(t, after(t, scope, relayed), END_MARKER);
+    return relayed;
 }
 
 const Frame *note_from(Case *t, const char *satellite, const char *context)
