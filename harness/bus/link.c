@@ -117,10 +117,24 @@ static void tell_listener(const Wire *wire, const Entry *entry)
         wire->spec.listener(entry, wire->spec.data);
 }
 
+static void note_event_of(const Wire *wire, const char *name, const char *event)
+{
+    tell_listener(wire, transcript_note(wire->spec.transcript, ENTRY_LINK, name, event,
+                                        json_pack("{s:s}", "link", name), NULL));
+}
+
 static void note_event(const Link *link, const char *event)
 {
-    tell_listener(link->wire, transcript_note(link->wire->spec.transcript, ENTRY_LINK, link->name, event,
-                                              json_pack("{s:s}", "link", link->name), NULL));
+    note_event_of(link->wire, link->name, event);
+}
+
+static bool refuses(struct lws *tap)
+{
+    const Wire *wire = lws_context_user(lws_get_context(tap));
+    bool refusing = wire->refusing;
+    if (refusing)
+        note_event_of(wire, intern(lws_get_vhost_name(lws_get_vhost(tap))), "refused");
+    return refusing;
 }
 
 /* A tapped connection counts as open while both its halves are. */
@@ -135,6 +149,8 @@ static void on_opened(Link *link, struct lws *socket)
     link->socket = socket;
     link->broken = false;
     link->open = true;
+    if (link->role == LINK_MAIN)
+        link->wire->refusing = false;
     if (completes_connection(link))
         note_event(link, "opened");
     lws_callback_on_writable(socket);
@@ -188,6 +204,8 @@ static bool on_bytes(Link *link, const char *bytes, size_t size)
 int link_event(struct lws *socket, enum lws_callback_reasons reason, G_GNUC_UNUSED void *user, void *bytes,
                size_t size)
 {
+    if (reason == LWS_CALLBACK_FILTER_NETWORK_CONNECTION)
+        return refuses(socket);
     Link *link = socket ? lws_get_opaque_user_data(socket) : NULL;
     if (reason == LWS_CALLBACK_ESTABLISHED)
         link = tap_accept(lws_context_user(lws_get_context(socket)), socket);

@@ -42,7 +42,7 @@ struct Wire {
     Link *main;
     pthread_t thread;
     bool started;
-    _Atomic bool wants_attention, stopping;
+    _Atomic bool wants_attention, stopping, refusing;
     GQueue delayed; /* frames that a fault holds back; the wire's thread alone */
     pthread_mutex_t lock;
     GPtrArray *links; /* under the lock; it only grows */

@@ -112,6 +112,11 @@ Link *wire_main(Wire *wire)
     return wire->main;
 }
 
+void wire_refuse_services(Wire *wire)
+{
+    wire->refusing = true;
+}
+
 static Link *dial(Link *link)
 {
     wire_call_attention(link_add(link)->wire);

@@ -36,6 +36,10 @@ void wire_free(Wire *wire);
 /* The harness's own connection, whose name is HARNESS_SENDER. If it is lost, it is made again at once. */
 Link *wire_main(Wire *wire);
 
+/* Until the harness's own connection is next made, taps drop each new one before its handshake, and record
+ * ENTRY_LINK "refused". Else a service would never learn that the bus is down. */
+void wire_refuse_services(Wire *wire);
+
 /* A further connection to the bus, for frames that may get their sender dropped. */
 Link *wire_connect_spare(Wire *wire, const char *name);
 

@@ -63,6 +63,8 @@ static bool put_sentences(GString *out, const json_t *row, const Documents *sour
                           GError **error)
 {
     const char *name = field(row, "source.document");
+    if (field_is(row, "level", "PRACTICE"))
+        return true; /* no document stands behind it */
     if (*document && !g_str_equal((*document)->path, name))
         g_clear_pointer(document, document_free);
     if (!*document)

@@ -3,6 +3,8 @@
 #include "cli/documents.h"
 #include "judge/case.h"
 #include "judge/registry.h"
+#include "matrix/catalogue.h"
+#include "matrix/results.h"
 #include "specs/accept.h"
 #include "specs/check.h"
 #include "specs/links.h"
@@ -125,6 +127,10 @@ static bool check_links(SpecsTally *tally, GError **error)
     if (!gaps)
         return false;
     json_auto_t *rows = rows_of(specs), *suites = compiled_suites(), *workarounds = workarounds_listed();
+    /* No document stands behind these, so they are not among the specs. */
+    json_auto_t *catalogue = catalogue_load(NULL), *practices = results_practices(catalogue);
+    rows_drop_those_for_subjects(practices);
+    json_array_extend(rows, practices);
     tally->problems = links_check(rows, suites, gaps, tally->out) +
                       links_check_races(workarounds, gaps, tally->out) + check_literals(tally->out);
     g_string_append_printf(tally->out, "rows: %zu, suites: %zu, problems: %u\n", json_array_size(rows),

@@ -96,6 +96,7 @@ struct Case {
     const char *file;
     int line;
     bool has_presence, spoiled;
+    bool stopped_bus;         /* so the harness lost its connection by the case's own doing */
     bool for_author, pointed; /* see parts.h */
 
     GArray *arena;

@@ -45,7 +45,7 @@ void review_attempt(Case *t, G_GNUC_UNUSED void *data)
     if (race)
         leave_void(t, (Voided){text(t, "a known race struck in %s", race->sender), race->sender, race->type,
                                case_own(t, record_outcome(t->record), g_free), .seq = (json_int_t)race->seq});
-    if (lost_link) {
+    if (lost_link && !t->stopped_bus) {
         t->target->report_lost_link(t->target->stack);
         await_probe(t, true);
     }

@@ -15,8 +15,12 @@ enum {
     PHAL = 1 << 7,
     HIVEMIND = 1 << 8,
     SATELLITES = 1 << 9, /* two clients of HIVEMIND, which they need */
+    LAUNCHER = 1 << 10,  /* ovos-skill-launcher, which runs only once a case starts it */
     DESKTOP = 1 << 12,   /* a private session D-Bus, and programs on it */
 };
+
+/* Those that `--skill-pins` runs from its lock. */
+#define SKILL_SERVICES (SKILLS | LAUNCHER)
 
 /* For a suite's `subjects`. The second is no plugin's: it stands for all the skills of a run together. */
 #define SKILL_GROUPS "opm.skill ovos.plugin.skill"

@@ -57,13 +57,32 @@ static const Service skills_service = {
     .probes = {"conform.host.is_ready"},
 };
 
+/* It takes the skill from CONFORM_SKILL_ID and CONFORM_SKILL_FOLDER. */
+static const Service launcher_service = {
+    .name = "launcher",
+    .bit = LAUNCHER,
+    .package = "ovos-workshop",
+    .module = "conform_launcher",
+};
+
 extern const Service audio_service, listener_service;
 extern const Service gui_service, media_service, phal_service, desktop_service;
 extern const Service hivemind_service, satellites_service;
 
 const Service *const service_table[] = {
-    &bus_service,   &core_service, &skills_service,  &audio_service,    &listener_service,   &gui_service,
-    &media_service, &phal_service, &desktop_service, &hivemind_service, &satellites_service, NULL,
+    &bus_service,
+    &core_service,
+    &skills_service,
+    &audio_service,
+    &listener_service,
+    &gui_service,
+    &media_service,
+    &phal_service,
+    &desktop_service,
+    &hivemind_service,
+    &satellites_service,
+    &launcher_service,
+    NULL,
 };
 
 const Service *service_named(const char *name)

@@ -11,7 +11,7 @@ typedef struct {
     const char *package; /* whose absence from the lock makes its cases `absent`, and who is blamed */
     const char *module;  /* started as `python -m MODULE` */
     /* Topics that are answered on TOPIC.response with a true `status` once it is ready. Releases differ, so
-     * any of them will do. */
+     * any of them will do. A service with none is no part of the boot: a case starts it. */
     const char *probes[3];
     const char *companion[5]; /* a command to start before any service, which prints once it is ready */
     Setup setup;

@@ -139,10 +139,20 @@ void put_spec_table(GString *out, const json_t *rows)
         }
     }
     g_string_append_printf(out, "%s\n", rule->str);
-    EACH_MEMBER (spec, own, specs)
-        put_spec_line(out, spec, own, columns);
-    if (json_object_size(specs) > 1)
-        put_spec_line(out, "All", rows, columns);
+    json_auto_t *of_specs = json_array(), *practices = results_practices(rows),
+                *beyond = results_by_spec(practices);
+    EACH_MEMBER (spec, own, specs) {
+        if (!json_object_get(beyond, spec)) {
+            put_spec_line(out, spec, own, columns);
+            json_array_extend(of_specs, own);
+        }
+    }
+    if (json_object_size(specs) - json_object_size(beyond) > 1)
+        put_spec_line(out, "All", of_specs, columns);
+    EACH_MEMBER (name, own, beyond) {
+        g_autofree char *heading = g_strconcat(name, ", beyond the specs", NULL);
+        put_spec_line(out, heading, own, columns);
+    }
 }
 
 void print_plain(const char *text)

@@ -12,7 +12,7 @@ static const char *lacking_package(const PlannedCase *planned, const RunRequest 
 {
     for (const Service *const *each = service_table; *each; each++) {
         const Service *service = *each;
-        const Environment *environment = service->bit == SKILLS
+        const Environment *environment = service->bit & SKILL_SERVICES
                                              ? request->skill_environment ?: request->environment
                                              : request->environment;
         if (planned->info.needs & service->bit && !json_object_get(request->commands, service->name) &&

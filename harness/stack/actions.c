@@ -92,6 +92,10 @@ Scope *emit_past_bus(Case *t, ServiceSet service, const char *template)
 void kill_service(Case *t, ServiceSet service)
 {
     Member *member = provoke_service(t, service);
+    if (service == BUS) {
+        t->stopped_bus = true;
+        wire_refuse_services(member->stack->wire);
+    }
     member_stop(member);
     note_sent(t, text(t, "SIGKILL to %s", member->service->name));
     let_bus_forget_client(t);
@@ -107,6 +111,14 @@ void start_service(Case *t, ServiceSet service, const char *environment)
         case_fail_with(t, error);
     note_names_sent(t, expand(t, environment ?: ""));
     note_sent(t, text(t, "start of %s", member->service->name));
+}
+
+bool service_is_running(Case *t, ServiceSet service)
+{
+    EACH_SERVICE_OF (t->target->stack, member)
+        if (member->service->bit == service)
+            return member->pid != 0;
+    return false;
 }
 
 void connect_socket(Case *t, const char *name, const char *port, const char *route)

@@ -13,11 +13,14 @@ Scope *emit_raw(Case *t, const char *template);
  * frame that the bus would stop. */
 Scope *emit_past_bus(Case *t, ServiceSet service, const char *template);
 
-/* The kill is a SIGKILL. `environment` (may be NULL) is JSON; starting does not wait. */
+/* The kill is a SIGKILL. `environment` (may be NULL) is JSON; starting does not wait. While the BUS
+ * is down nothing can be sent, and a service that tries to connect shows as "link refused from NAME". */
 void kill_service(Case *t, ServiceSet service);
 void start_service(Case *t, ServiceSet service, const char *environment);
 
 /* ---- For any case ---- */
+
+bool service_is_running(Case *t, ServiceSet service);
 
 /* A websocket other than the bus. Its frames are "socket TOPIC from NAME". Connecting is a control. */
 void connect_socket(Case *t, const char *name, const char *port, const char *route);

@@ -86,7 +86,8 @@ static GStrv command_of(const Member *member, GError **error)
     const StackSpec *spec = &member->stack->spec;
     const Service *service = member->service;
     const char *swapped = json_text_at(spec->commands, service->name);
-    const char *python = service->bit == SKILLS && spec->skills_python ? spec->skills_python : spec->python;
+    const char *python =
+        service->bit & SKILL_SERVICES && spec->skills_python ? spec->skills_python : spec->python;
     if (!swapped)
         return g_strdupv((char *[]){(char *)python, "-m", (char *)service->module, NULL});
 

@@ -1,7 +1,12 @@
 /* Readiness probes: a service that has answered one has read all that the bus delivered before it. */
 #include "stack/private.h"
 
-/* Under the stack's lock. */
+/* Under the stack's lock, as are the next two. */
+static bool is_probed(const Member *member)
+{
+    return !member->stopping && member->service->probes[0];
+}
+
 static unsigned send_probe(Stack *stack, ServiceSet services)
 {
     unsigned number = ++stack->probes;
@@ -13,7 +18,7 @@ static unsigned send_probe(Stack *stack, ServiceSet services)
     json_auto_t *context = probe_context(number);
     bool sent = false;
     EACH_SERVICE_OF (stack, member) {
-        if (member->service->bit == BUS || !(services & member->service->bit) || member->stopping)
+        if (member->service->bit == BUS || !(services & member->service->bit) || !is_probed(member))
             continue;
         for (const char *const *probe = member->service->probes; *probe; probe++)
             if (!member->probe || member->probe == *probe)
@@ -29,7 +34,7 @@ static unsigned answered_by_all(Stack *stack)
 {
     unsigned number = UINT_MAX;
     EACH_SERVICE_OF (stack, member)
-        number = MIN(number, member->stopping ? UINT_MAX : member->answered);
+        number = MIN(number, is_probed(member) ? member->answered : UINT_MAX);
     return number;
 }
 
@@ -82,7 +87,7 @@ ServiceSet stack_silent(Stack *stack, ServiceSet services, unsigned probe)
     ServiceSet silent = 0;
     pthread_mutex_lock(&stack->lock);
     EACH_SERVICE_OF (stack, member)
-        if (!member->stopping && member->answered < probe)
+        if (is_probed(member) && member->answered < probe)
             silent |= member->service->bit;
     pthread_mutex_unlock(&stack->lock);
     return silent & services;

@@ -158,7 +158,7 @@ static bool start_members(Stack *stack, GError **error)
         if (member->service->companion[0] && !companion_start(member, error))
             return false;
     EACH_SERVICE_OF (stack, member)
-        if (!member_start(member, NULL, error))
+        if (member->service->probes[0] && !member_start(member, NULL, error))
             return false;
     return true;
 }

@@ -36,7 +36,8 @@ static json_t *imports_of(const Member *member)
 
 json_t *stack_usage(Stack *stack)
 {
-    json_t *usage = json_pack("{s:O, s:{}, s:{}}", "boot", stack->boot, "memory", "imports");
+    json_t *usage = json_pack("{s:f, s:O, s:{}, s:{}}", "clock", transcript_at(stack->transcript, 0)->at,
+                              "boot", stack->boot, "memory", "imports");
     EACH_SERVICE_OF (stack, member) {
         json_object_set_new(json_at(usage, "memory"), member->service->name,
                             json_pack("[f, f]", member->first_megabytes, megabytes_of(member)));
