@@ -19,11 +19,11 @@ static void run_body(Case *t, G_GNUC_UNUSED void *data)
     if (t->plan.warm_up)
         once(t, "is the stack warm", t->plan.warm_up);
     t->plan.suite->body(t);
-    if (t->deferred_checks->len) {
+    if (deferred_checks_are_open(t)) {
         turns_await_leaving(t);
         let_stack_finish(t);
-        judge_deferred_checks(t, false);
     }
+    judge_deferred_checks(t, false);
     refuse_vacuous_pass(t);
 }
 

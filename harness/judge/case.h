@@ -213,6 +213,7 @@ void conclude(Case *t, const Check *check, const char *seen, const Frame *frame)
 
 /* expect.c. In a case that was cut short nothing is known to hold, so only violations are recorded. */
 void judge_deferred_checks(Case *t, bool cut_short);
+bool deferred_checks_are_open(const Case *t); /* a frame that comes now could change one */
 
 /* evidence.c */
 Finding finding_new(Case *t, const Check *check, const char *seen, const Frame *frame);

@@ -26,6 +26,14 @@ static const Frame *defer_check(Case *t, const char *label, const char *wanted, 
     return deferred.count ? scope_await(t, scope, selector, deferred.count, NULL) : frame_of(t, NULL);
 }
 
+bool deferred_checks_are_open(const Case *t)
+{
+    EACH_OF (const Deferred, deferred, t->deferred_checks)
+        if (deferred->check->scope->to == SIZE_MAX)
+            return true;
+    return false;
+}
+
 void judge_deferred_checks(Case *t, bool cut_short)
 {
     while (t->deferred_checks->len) {

@@ -19,6 +19,17 @@ static bool goes_on_speaking(Case *t, const json_t *turn)
     return late > 1; /* one sentence may be its answer, or its goodbye */
 }
 
+/* Such a mistake is one with a key too. */
+static bool blames_slip(const json_t *exception)
+{
+    return g_regex_match_simple("^(NameError|TypeError|AttributeError|ImportError|ModuleNotFoundError|RuntimeError)$", field(exception, "type"), 0, 0) && !strstr(field(exception, "text"), "NoneType");
+}
+
+static bool has_said_what_it_lacks(Case *t, const json_t *turn)
+{
+    return matches(t, json_at(turn, "speech"), J({"@has": {"dialog": {"@regex": "(?i)(^|[._-])(api|key|apikey|token|credentials?|login|offline|internet)([._-]|$)"}}}));
+}
+
 SUITE("SKILL/3/handlers-finish", ANY_SKILL)
 {
     const char *label = "its handler runs to its end";
@@ -28,9 +39,13 @@ SUITE("SKILL/3/handlers-finish", ANY_SKILL)
         const char *part = field(turn, "part");
         Defect defect = at_handler(t, account, turn, json_at(turn, "fatal") ? "it ends the whole process" : json_text_at(turn, "failed") ?: "it is still running 15 s after a stop", "an end");
         place_defect(t, account, json_at(turn, "stuck"), &defect);
-        if (exception)
+        if (exception && !blames_slip(exception) && has_said_what_it_lacks(t, turn))
+            skip_part(t, part, text(t, "needs a key or the network, as it says (%s)", field(exception, "type")));
+        else if (exception)
             judge_exception(t, part, label, account, facts, exception, defect.said);
-        else if (json_at(turn, "stuck") && reached_outside(facts))
+        else if (waits_for_service(json_at(turn, "stuck")))
+            skip_part(t, part, "needs an answer from a service that is not there");
+        else if (json_at(turn, "stuck") && !json_at(turn, "asked") && reached_outside(facts))
             skip_part(t, part, "waits for the network or a program");
         else if (json_at(turn, "stuck") && (goes_on_speaking(t, turn) || field_int(turn, "asked")))
             skip_part(t, part, "does not stop; see SKILL/3/stop-stops-it");
@@ -96,6 +111,8 @@ SUITE("SKILL/3/one-end-marker", ANY_SKILL)
             at_handler(t, account, turn, text(t, "%zu end markers", markers), "one, which core sends");
         if (json_at(turn, "stuck") || json_at(turn, "fatal"))
             skip_part(t, field(turn, "part"), "does not end");
+        else if (!markers && json_at(turn, "asked"))
+            skip_part(t, field(turn, "part"), "asks a question, and the stack does not end such a turn");
         else
             judge_part(t, field(turn, "part"), "its turn ends once", markers == 1 ? NULL : &defect);
     }

@@ -37,10 +37,15 @@ static void expect_of_each_file(Case *t, const char *label, FileCheck *check)
             json_t *faults = parse(t, "[]");
             check(t, faults, languages, language, name);
             EACH_ITEM (fault, faults)
-                judge_part(t, NULL, label,
-                           &(Defect){field(fault, ""), "no such file", field(paths, "0"), .line = 1});
+                judge_part(t, NULL, label, &(Defect){field(fault, ""), label, field(paths, "0"), .line = 1});
         }
     }
+}
+
+static void needs_two_languages(Case *t)
+{
+    if (json_object_size(resources_in(t, loaded_subject(t))) < 2)
+        absent(t, "only one language is judged");
 }
 
 static json_t *paths_of(const json_t *languages, const char *language, const char *name)
@@ -89,6 +94,7 @@ static void check_parity(G_GNUC_UNUSED Case *t, json_t *faults, json_t *language
 
 SUITE("INTENT-2/2.3/same-files-in-every-language", ANY_SKILL)
 {
+    needs_two_languages(t);
     expect_of_each_file(t, "each language has every file", check_parity);
 }
 
@@ -129,6 +135,7 @@ static void check_slot_parity(Case *t, json_t *faults, json_t *languages, const 
 
 SUITE("INTENT-2/2.3/same-slots-in-every-language", ANY_SKILL)
 {
+    needs_two_languages(t);
     expect_of_each_file(t, "each intent has the same slots in every language", check_slot_parity);
 }
 

@@ -27,7 +27,7 @@ static void expect_no_intent_has(Case *t, const char *topics, const char *label,
     const json_t *account = loaded_subject(t);
     EACH_FRAME (frame, all_frames(t, registering(t, topics), topics))
         judge_part(t, NULL, label,
-                   fault(t, frame->data) ? &(Defect){field(frame->data, "intent_name"), "no such intent",
+                   fault(t, frame->data) ? &(Defect){field(frame->data, "intent_name"), label,
                                                      own_path(account, field(account, "place.file")),
                                                      .line = field_int(account, "place.line")}
                                          : NULL);
@@ -39,7 +39,7 @@ static Scope *all_that_it_sends(Case *t)
     loaded_subject(t);
     if (json_is_true(json_at(subject_of(t), "sandboxed")))
         tour_of_subject(t);
-    return since_boot(t);
+    return between(t, 0, now());
 }
 
 SUITE("MSG-1/2.1/topic-syntax", ANY_SKILL)
@@ -114,7 +114,7 @@ SUITE("INTENT-4/7/skill-sends-entity-payload", ANY_SKILL)
 SUITE("INTENT-4/8.4/skill-retracts", SKILL_SUITE(0), .spoils = true)
 {
     loaded_subject(t);
-    Scope *unloading = watch(t);
+    Scope *unloading = ending_at(t, watch(t), "detach_skill");
     try_python(t, host(t), PY(kept[$subject].shutdown()));
     run_python(t, host(t), PY(kept[$subject].default_shutdown()));
     expect(t, "unloading is announced", unloading, DEREGISTER_SKILL J({"data": {"skill_id": "$subject"}}));

@@ -7,6 +7,7 @@
 #define WORK_SECONDS 5.0    /* then it is told to stop */
 #define SILENCE_SECONDS 1.0 /* to fall silent in, after a stop */
 #define END_SECONDS 15.0
+#define SERVICE_SECONDS 3.0 /* further, for one that asks services which are not there */
 #define MATCH_SECONDS 60.0
 #define MOST_ANSWERS 6
 
@@ -15,11 +16,11 @@
 
 typedef struct {
     Request request;
-    const json_t *skill;
     json_t *turn;
     const char *session_id, *answer_tag, *stop_tag;
     const Frame *speaking;
     double deadline, ended_at, stopped_at, answer_at;
+    bool lingered; /* a thread went on after the handler */
     int tries; /* answers to the question that is open */
 } Play;
 
@@ -114,9 +115,8 @@ static void hear(Case *t, Play *play, const Frame *frame)
             count(play, "taken");
     } else if (of_turn && of_skill && g_str_equal(type, "mycroft.skill.handler.error")) {
         json_object_set_new(play->turn, "failed", json_text(field(frame->data, "exception")));
-    } else if (g_str_equal(type, END_MARKER) ||
-               (of_turn && of_skill && g_str_equal(type, "mycroft.skill.handler.complete") &&
-                play->stop_tag)) {
+    } else if (g_str_equal(type, END_MARKER) || (of_turn && of_skill && g_str_equal(type, "mycroft.skill.handler.complete") && json_at(play->turn, "asked"))) {
+        /* Core may never end a turn whose handler has asked a question. */
         play->ended_at = of_turn && !play->ended_at ? now() : play->ended_at;
         play->stopped_at =
             g_strcmp0(tag, play->stop_tag) == 0 && !play->stopped_at ? now() : play->stopped_at;
@@ -141,6 +141,14 @@ static const json_t *thread_at_work(const json_t *before, const json_t *threads,
     return NULL;
 }
 
+bool waits_for_service(const json_t *stack)
+{
+    EACH_ITEM (place, stack)
+        if (field_is(place, "function", "wait_for_response") || field_is(place, "function", "wait_for_message"))
+            return true;
+    return false;
+}
+
 /* False when the turn is over, for good or ill. */
 static bool attend(Case *t, Play *play, const json_t *account, const json_t *before)
 {
@@ -153,13 +161,14 @@ static bool attend(Case *t, Play *play, const json_t *account, const json_t *bef
                                ? thread_at_work(before, threads_now(t, account),
                                                 play->ended_at && now() < play->ended_at + THREAD_SECONDS)
                                : NULL;
+    play->lingered |= play->ended_at && thread;
     if (play->ended_at && !thread)
         return play->stop_tag && !play->stopped_at && !overdue;
-    if (overdue && play->stop_tag) {
+    if (overdue && (play->stop_tag || (waits_for_service(json_at(thread, "stack")) && now() > play->deadline + SERVICE_SECONDS))) {
         json_object_set(play->turn, "stuck", json_at(thread, "stack") ?: parse(t, "[]"));
         return false;
     }
-    if (overdue)
+    if (overdue && !waits_for_service(json_at(thread, "stack")))
         stop(t, play);
     return true;
 }
@@ -180,9 +189,10 @@ json_t *play_turn(Case *t, const json_t *account, Request request)
     Scope *rest = watch_stack(t);
     json_object_set_new(turn, "tag",
                         json_string(say_in_session(t, &play, request.said, request.lang, request.stages)));
+    double attended = 0;
     for (bool open = true; open;) {
         const Frame *frame =
-            await_frame_for(t, rest, "*", play.ended_at && !play.speaking ? 0.01 : PULSE_SECONDS);
+            await_frame_for(t, rest, "*", PULSE_SECONDS);
         bool had_ended = play.ended_at;
         if (!frame->missing) {
             rest = after(t, rest, frame);
@@ -190,16 +200,19 @@ json_t *play_turn(Case *t, const json_t *account, Request request)
         } else if (play.speaking) { /* a handler may be waiting for its speech to end, or about to */
             forward_from(t, play.speaking, "recognizer_loop:audio_output_end", NULL, NULL);
         }
-        if (frame->missing || had_ended != (play.ended_at > 0) || now() > play.deadline)
-            open = attend(t, &play, account, before);
+        if (frame->missing || had_ended != (play.ended_at > 0) || (now() > play.deadline && now() > attended + PULSE_SECONDS)) {
+ attended = now();
+ open = attend(t, &play, account, before);
+}
     }
     json_object_set(turn, "facts", (json_t *)run_python(t, host(t), PY(load("conform_witness").take())));
     /* What a thread said just before it ended may still be on its way. */
-    if (play.ended_at && now() > play.ended_at + PULSE_SECONDS / 5)
+    if (play.lingered)
         let_stack_react(t);
     EACH_FRAME (frame, all_frames(t, rest, "*"))
         hear(t, &play, frame);
-    json_object_set_new(turn, "ended", json_boolean(play.ended_at));
+    if (!play.ended_at && !json_text_at(turn, "intent"))
+        cannot_judge(t, "core neither dispatched nor ended %s within %g s", step, MATCH_SECONDS);
     json_object_set_new(turn, "session_id", json_string(play.session_id));
     back_to_back(t, false);
     survived(step);

@@ -13,7 +13,7 @@ typedef struct {
 /* Says it, answers the skill's questions, and stops a handler that takes long. Gives an account:
  *   said, lang, tag, session (the last one seen)      intent (the topic that was dispatched, or null)
  *   speech  [{"text", "dialog", "session", "late" (well after a stop)}]         facts, from
- * conform_witness.py failed (its handler reported an error), ended, stopped, fatal               stuck (the
+ * conform_witness.py failed (its handler reported an error), stopped, fatal               stuck (the
  * stack of one that did not end) asked, answered, taken: how many questions it put, how many answers were
  * said, and how many it received */
 json_t *play_turn(Case *t, const json_t *account, Request request);
@@ -25,3 +25,6 @@ const json_t *winner_for(Case *t, const char *said, const char *lang, const json
 
 /* pl-PL "która godzina", of anything that has `said` and `lang`. */
 const char *as_said(Case *t, const json_t *turn);
+
+/* Whether a thread with this stack is waiting for an answer on the bus. */
+bool waits_for_service(const json_t *stack);
