@@ -26,7 +26,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
 EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/practice/*.json specs/outlines/*.txt suites/survivors.json suites/*/*.[ch] harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all libraries conformance test audit bench soak tsan fuzz regressions lint compile-flags unit-tests e2e-tests tools install wheel dist clean FORCE
+.PHONY: all libraries conformance test audit bench bench-skills soak tsan fuzz regressions lint compile-flags unit-tests e2e-tests tools install wheel dist clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/ovos-conform
@@ -53,6 +53,9 @@ audit: $(BUILD)/ovos-conform
 
 bench: $(BUILD)/ovos-conform tools
 	ci/bench.py $< $(ARGS)
+
+bench-skills: $(BUILD)/ovos-conform tools
+	ci/bench_skills.py $< $(ARGS)
 
 soak: $(BUILD)/ovos-conform
 	ci/soak.py $< $(ARGS)

@@ -4,6 +4,7 @@
 #include "bus/fault.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
+#include "matrix/results.h"
 #include "ovos/config.h"
 #include "ovos/services.h"
 #include "pins/amend.h"
@@ -143,10 +144,25 @@ static bool keep_shard(json_t *rows, const char *shard, GError **error)
     return true;
 }
 
+/* Else a new suite would be passed over in silence. */
+static bool suites_have_rows(const json_t *catalogue, const char *const *selectors, GError **error)
+{
+    json_auto_t *ids = results_by_id(catalogue);
+    g_autoptr(GPtrArray) suites = suites_all();
+    EACH_OF (const Suite, suite, suites)
+        if (!json_object_get(ids, suite->clause) && selectors_match(selectors, suite->clause))
+            return fail_input(error, "%s:%d: the suite of %s needs a row; add one to specs/%.*s.json",
+                              suite->file, suite->line, suite->clause, (int)strcspn(suite->clause, "/"),
+                              suite->clause);
+    return true;
+}
+
 static bool select_rows(Judging *j, GError **error)
 {
     json_auto_t *catalogue = catalogue_load(error);
-    j->rows = catalogue ? catalogue_select(catalogue, (const char *const *)j->selectors, error) : NULL;
+    j->rows = catalogue && suites_have_rows(catalogue, (const char *const *)j->selectors, error)
+                  ? catalogue_select(catalogue, (const char *const *)j->selectors, error)
+                  : NULL;
     if (j->rows && !j->subjects && !j->fleet_source)
         rows_drop_those_for_subjects(j->rows);
     if (j->rows && !json_array_size(j->rows))

@@ -60,8 +60,7 @@ static json_t *stages_of_checkout(const char *folder, const Toolchain *tools, GE
     if (!text || !strstr(text, "ovoscope"))
         return json_array();
     g_autofree char *tomli = toolchain_install_tomli(tools, error), *printed = NULL;
-    if (!tomli || !toolchain_script(tools, "read pyproject.toml", "harness/pins/assets/stages.py", tomli,
-                                    path, &printed, error))
+    if (!tomli || !toolchain_script(tools, "read pyproject.toml", "stages.py", tomli, path, &printed, error))
         return NULL;
     json_auto_t *stages = json_loads(printed, 0, NULL);
     bool sound = json_is_array(stages);
@@ -107,10 +106,13 @@ static bool add_golden(json_t *skill, const json_t *skills, const Subjects *subj
 
 static bool names_plugin(const json_t *stages, const char *plugin)
 {
-    EACH_ITEM (stage, stages)
-        if (g_str_has_prefix(field(stage, ""), plugin) &&
-            g_regex_match_simple("^(-high|-medium|-low)?$", field(stage, "") + strlen(plugin), 0, 0))
+    g_autoptr(GRegex) tier = g_regex_new("[-_](high|medium|low)$", 0, 0, NULL);
+    EACH_ITEM (stage, stages) {
+        g_autofree char *name = g_regex_replace_literal(tier, field(stage, ""), -1, 0, "", 0, NULL);
+        g_autofree char *of_old_name = g_strdup_printf("ovos-%s-pipeline-plugin", name);
+        if (g_str_equal(name, plugin) || g_str_equal(of_old_name, plugin))
             return true;
+    }
     return false;
 }
 

@@ -22,12 +22,17 @@ static bool goes_on_speaking(Case *t, const json_t *turn)
 /* Such a mistake is one with a key too. */
 static bool blames_slip(const json_t *exception)
 {
-    return g_regex_match_simple("^(NameError|TypeError|AttributeError|ImportError|ModuleNotFoundError|RuntimeError)$", field(exception, "type"), 0, 0) && !strstr(field(exception, "text"), "NoneType");
+    return g_regex_match_simple(
+               "^(NameError|TypeError|AttributeError|ImportError|ModuleNotFoundError|RuntimeError)$",
+               field(exception, "type"), 0, 0) &&
+           !strstr(field(exception, "text"), "NoneType");
 }
 
 static bool has_said_what_it_lacks(Case *t, const json_t *turn)
 {
-    return matches(t, json_at(turn, "speech"), J({"@has": {"dialog": {"@regex": "(?i)(^|[._-])(api|key|apikey|token|credentials?|login|offline|internet)([._-]|$)"}}}));
+    return matches(
+        t, json_at(turn, "speech"),
+        J({"@has": {"dialog": {"@regex": "(?i)(^|[._-])(api|key|apikey|token|credentials?|login|offline|internet)([._-]|$)"}}}));
 }
 
 SUITE("SKILL/3/handlers-finish", ANY_SKILL)
@@ -40,7 +45,8 @@ SUITE("SKILL/3/handlers-finish", ANY_SKILL)
         Defect defect = at_handler(t, account, turn, json_at(turn, "fatal") ? "it ends the whole process" : json_text_at(turn, "failed") ?: "it is still running 15 s after a stop", "an end");
         place_defect(t, account, json_at(turn, "stuck"), &defect);
         if (exception && !blames_slip(exception) && has_said_what_it_lacks(t, turn))
-            skip_part(t, part, text(t, "needs a key or the network, as it says (%s)", field(exception, "type")));
+            skip_part(t, part,
+                      text(t, "needs a key or the network, as it says (%s)", field(exception, "type")));
         else if (exception)
             judge_exception(t, part, label, account, facts, exception, defect.said);
         else if (waits_for_service(json_at(turn, "stuck")))
@@ -118,6 +124,7 @@ SUITE("SKILL/3/one-end-marker", ANY_SKILL)
     }
 }
 
+/* Beside an answer of its own, speech in an earlier asker's session is an earlier handler's. */
 static const json_t *speech_elsewhere(const json_t *turn)
 {
     EACH_ITEM (speech, json_at(turn, "speech"))

@@ -142,12 +142,31 @@ static bool ships_or_has_run(Case *t, const json_t *files, const json_t *turns, 
     return false;
 }
 
+/* A stage that core has no plugin for, or NULL. */
+static const char *missing_stage(Case *t)
+{
+    const json_t *plugins = run_python(
+        t, host(t), PY(sorted(load("importlib.metadata:entry_points")(group="opm.pipeline").names)));
+    EACH_ITEM (stage, json_at(subject_of(t), "golden_stages")) {
+        bool found = !strchr(field(stage, ""), '-'); /* an old name, of one of core's own */
+        EACH_ITEM (plugin, plugins)
+            found |= g_str_has_prefix(field(stage, ""), field(plugin, ""));
+        if (!found)
+            return field(stage, "");
+    }
+    return NULL;
+}
+
 /* A row that a machine drafted, for something that the language has, shows only a gap in the corpus. */
 SUITE("SKILL/2/golden-utterances", ANY_SKILL)
 {
     const json_t *turns = golden_turns(t), *resources = resources_of(t, loaded_subject(t), subject_of(t));
     if (!turns)
         absent(t, "it has no golden utterances");
+    if (missing_stage(t))
+        cannot_judge(
+            t, "its pyproject.toml asks for the stage %s, which the lock lacks; add its package with --with",
+            missing_stage(t));
     EACH_ITEM (turn, turns) {
         const json_t *row = json_at(turn, "row");
         const char *label = json_text_at(row, "intent"),

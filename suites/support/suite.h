@@ -1,4 +1,4 @@
-/* The one header of a suite; docs/writing-suites.md is its guide. */
+/* The one header of a suite; docs/writing-suites.md is its guide, and docs/suite-reference.md lists it. */
 #pragma once
 
 #include "judge/parts.h"   /* findings for the author of a package */

@@ -70,7 +70,14 @@ FAULTY_BODY = """
 
 
 def test_each_fault_of_a_skill_is_found_once_and_placed_in_its_files(tmp_path):
-    done = run(tmp_path, "SKILL/1", "SKILL/2", "SKILL/3", "--subject", skill(tmp_path, "kettle", FAULTY, FAULTY_FILES, body=FAULTY_BODY))
+    done = run(
+        tmp_path,
+        "SKILL/1",
+        "SKILL/2",
+        "SKILL/3",
+        "--subject",
+        skill(tmp_path, "kettle", FAULTY, FAULTY_FILES, body=FAULTY_BODY),
+    )
     assert done.returncode == 1, done.stdout + done.stderr
     assert seen(done, "SKILL/3/handlers-finish") == {
         "raising": ["RuntimeError: broken, badly"],
@@ -82,7 +89,11 @@ def test_each_fault_of_a_skill_is_found_once_and_placed_in_its_files(tmp_path):
     (raised,) = findings(done, "SKILL/3/handlers-finish")["raising"]
     assert "raise RuntimeError" in (tmp_path / raised["file"]).read_text().splitlines()[raised["line"] - 1]
     assert raised["sent"] == ['en-US "please do raising"']
-    wants = {name: case["reason"] for name, case in cases(done, "SKILL/3/handlers-finish").items() if case["verdict"] == "absent"}
+    wants = {
+        name: case["reason"]
+        for name, case in cases(done, "SKILL/3/handlers-finish").items()
+        if case["verdict"] == "absent"
+    }
     assert wants == {
         "online": "needs the network (URLError)",
         "launching": "needs a program (FileNotFoundError)",
@@ -96,19 +107,29 @@ def test_each_fault_of_a_skill_is_found_once_and_placed_in_its_files(tmp_path):
     assert cases(done, "SKILL/3/stop-stops-it")["asking"]["verdict"] == "pass"
     assert cases(done, "SKILL/3/questions-get-answers")["asking"]["verdict"] == "pass"
     assert set(seen(done, "SKILL/2/intents-are-reached")) == {"twin_b", "misspelt", "pour"}
-    assert seen(done, "SKILL/2/samples-keep-to-their-intent") == {"skill.json": ['en-US "something else for $5" matches nothing']}
+    assert seen(done, "SKILL/2/samples-keep-to-their-intent") == {
+        "skill.json": ['en-US "something else for $5" matches nothing']
+    }
     assert not any(word in done.stdout for word in ("puppet", "conform_", "suites/", "host.desk"))
 
 
 def kettle(folder, **more):
-    files = {"en-US/done.dialog": "Done", "de-de/done.dialog": "Fertig", "en-US/boil.intent": "boil [some] {drink}", "de-de/boil.intent": "koche {drink}"}
+    files = {
+        "en-US/done.dialog": "Done",
+        "de-de/done.dialog": "Fertig",
+        "en-US/boil.intent": "boil [some] {drink}",
+        "de-de/boil.intent": "koche {drink}",
+    }
     return skill(folder, "kettle", {"boil": 'self.speak_dialog("done")'}, files, **more)
 
 
 def test_a_sound_skill_passes_in_each_language_and_advice_fails_only_when_strict(tmp_path):
     done = run(tmp_path, "--subject", kettle(tmp_path))
     assert (done.returncode, done.verdicts["INTENT-2/4.3/slots-have-entities"]) == (0, "advice"), done.stdout
-    assert cases(done, "SKILL/2/intents-are-reached")["boil"]["held"] == ["it is reached in de-DE", "it is reached in en-US"]
+    assert cases(done, "SKILL/2/intents-are-reached")["boil"]["held"] == [
+        "it is reached in de-DE",
+        "it is reached in en-US",
+    ]
     assert "Rows beyond the specs" in done.stdout
     strict = run(tmp_path, "INTENT-2/4.3", "SKILL/2", "--subject=./kettle", "--strict", "--lang=de")
     assert (strict.returncode, strict.verdicts["INTENT-2/4.3/slots-have-entities"]) == (1, "fail")
@@ -129,7 +150,11 @@ def test_golden_rows_are_found_in_the_checkout_and_mean_what_they_do_to_ovoscope
     golden(tmp_path / "kettle/test/end2end/golden_utterances_all.jsonl", rows)
     done = run(tmp_path, "SKILL/2/golden-utterances", "--subject", subject)
     found = done.rows["SKILL/2/golden-utterances"]["findings"]
-    assert [(each["line"], each["seen"], "advice" in each) for each in found] == [(5, "boil", False), (6, "no intent", True), (7, "no intent", False)], done.stdout
+    assert [(each["line"], each["seen"], "advice" in each) for each in found] == [
+        (5, "boil", False),
+        (6, "no intent", True),
+        (7, "no intent", False),
+    ], done.stdout
     assert "for golden utterances: ovos-padatious-pipeline-plugin-high\n" in done.stdout
 
 
@@ -161,7 +186,12 @@ def test_a_fleet_goes_on_past_broken_skills_and_proves_each_theft(tmp_path):
     examples = json.dumps({"examples": ["Play the news", "Play chess with ___"]})
     members = [
         skill(tmp_path, "radio", {"play": "pass"}, {"en-US/play.intent": "play the news\nplay chess with {name}"}),
-        skill(tmp_path, "news", {"read": "pass"}, {"en-US/read.intent": "play the {programme}", "en-US/skill.json": examples}),
+        skill(
+            tmp_path,
+            "news",
+            {"read": "pass"},
+            {"en-US/read.intent": "play the {programme}", "en-US/skill.json": examples},
+        ),
         skill(tmp_path, "quitter", {}, body="    def initialize(self):\n        raise SystemExit('no')\n"),
         skill(tmp_path, "capped", {}, needs=["ovos-workshop<1"]),
         skill(tmp_path, "unbuilt", {}, project="[oops"),
@@ -172,7 +202,9 @@ def test_a_fleet_goes_on_past_broken_skills_and_proves_each_theft(tmp_path):
     assert set(seen(done, "SKILL/1/installs")) == {"capped", "unbuilt", "ovos-skill-parrot"}, done.stdout + done.stderr
     assert seen(done, "SKILL/1/loads") == {"quitter.test": ["SystemExit: no"]}
     thefts = [finding["theft"] for finding in done.rows["SKILL/5/keeps-its-utterances"]["findings"]]
-    assert [(each["utterance"], each["owner"], each["thief"]) for each in thefts] == [("play the news", "news.test:read", "radio.test:play")]
+    assert [(each["utterance"], each["owner"], each["thief"]) for each in thefts] == [
+        ("play the news", "news.test:read", "radio.test:play")
+    ]
 
     both = run(tmp_path, "SKILL/1", "--subject=./radio", "--subject=./news")
     assert set(cases(both, "SKILL/1/loads")) == {"radio.test", "news.test"}
@@ -186,7 +218,9 @@ def test_a_preflight_shows_which_skills_a_change_breaks(tmp_path):
     done = conform("preflight", "ovos-workshop==9.8.19a1", "--fleet=fleet.txt", "--only=SKILL/1", cwd=tmp_path)
     worse = json.loads((tmp_path / "results/comparison.json").read_text())["worse"]
     assert done.returncode == 1, done.stdout + done.stderr
-    assert [finding["case"] for change in worse if change["id"] == "SKILL/1/installs" for finding in change["findings"]] == ["picky"]
+    assert [
+        finding["case"] for change in worse if change["id"] == "SKILL/1/installs" for finding in change["findings"]
+    ] == ["picky"]
 
 
 @pytest.mark.parametrize(("version", "code"), [("1.10.4a1", 1), ("1.10.5a1", 0)])

@@ -19,9 +19,9 @@ static void echo(Stack *stack, const char *frame)
     transcript_append(stack->transcript, ENTRY_BUS, HARNESS_SENDER, frame, strlen(frame), NULL);
 }
 
-static unsigned share_probe(G_GNUC_UNUSED Stack *stack)
+static unsigned share_probe(Stack *stack)
 {
-    return 1;
+    return ++stack->probes;
 }
 
 static unsigned probe(Stack *stack, G_GNUC_UNUSED ServiceSet services)

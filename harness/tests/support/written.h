@@ -14,6 +14,7 @@ struct Stack {
     char *home;
     const char *trouble;
     bool hangs;
+    unsigned probes;
     double machine_lateness; /* the share of any stretch of time */
 };
 

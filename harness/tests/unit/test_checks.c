@@ -163,12 +163,45 @@ static void an_odd_frame_passes_no_absence(void **state)
                    "\"its fields\" saw not JSON; \"no leak\" saw 3");
 }
 
+static void expect_waits(Case *t, const char *label, const char *count)
+{
+    expect_value(t, label, filling_of_integer(t, t->target->stack->probes).value, count);
+    t->target->stack->probes = 0;
+}
+
+static void stimuli_in_turn(Case *t)
+{
+    ask_and_be_answered(t);
+    ask(t);
+    expect_waits(t, "none after an answer", "0");
+    Scope *unanswered = ask(t);
+    expect_waits(t, "one before the next stimulus", "1");
+    count_frames(t, unanswered, "answer");
+    first_frame(t, unanswered, "answer");
+    expect_waits(t, "one before two looks", "1");
+    back_to_back(t, true);
+    back_to_back(t, true);
+    back_to_back(t, false);
+    ask(t);
+    Scope *last = ask(t);
+    expect_waits(t, "none in a burst", "0");
+    back_to_back(t, false);
+    close_scope(t, last);
+    expect_waits(t, "one before a scope closes", "1");
+}
+
+static void a_stimulus_with_no_answer_is_given_time(void **state)
+{
+    assert_attempt(*state, stimuli_in_turn, ATTEMPT_DONE, STATUS_JUDGED, "all 5 held");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_A_WRITTEN_STACK(checks_hold_and_fail_on_what_is_written),
         ON_A_WRITTEN_STACK(a_suite_that_proves_nothing_is_an_error),
         ON_A_WRITTEN_STACK(a_violation_outlasts_an_early_end),
+        ON_A_WRITTEN_STACK(a_stimulus_with_no_answer_is_given_time),
         ON_A_WRITTEN_STACK(an_odd_frame_passes_no_absence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
