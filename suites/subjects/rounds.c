@@ -12,18 +12,21 @@
 static const struct {
     const char *stages, *poll, *reply, *dispatch, *asking;
 } polls[] = {
-    [FALLBACK_SKILL] = {J(["ovos-fallback-pipeline-plugin-high", "ovos-fallback-pipeline-plugin-medium", "ovos-fallback-pipeline-plugin-low"]),
-                        "ovos.fallback.ping|ovos.skills.fallback.ping",
-                        "ovos.fallback.pong|ovos.skills.fallback.pong from skills",
-                        "$subject:fallback|ovos.skills.fallback.$subject.request", "fallback_ack"},
+    [FALLBACK_SKILL] =
+        {J(["ovos-fallback-pipeline-plugin-high", "ovos-fallback-pipeline-plugin-medium", "ovos-fallback-pipeline-plugin-low"]),
+         "ovos.fallback.ping|ovos.skills.fallback.ping",
+         "ovos.fallback.pong|ovos.skills.fallback.pong from skills",
+         "$subject:fallback|ovos.skills.fallback.$subject.request", "fallback_ack"},
     [CONVERSING_SKILL] = {J(["ovos-converse-pipeline-plugin"]), "ovos.converse.ping|$subject.converse.ping",
                           "ovos.converse.pong|skill.converse.pong from skills",
                           "$subject:converse|$subject.converse.request", "converse_.*ack"},
-    [QUERY_SKILL] = {J(["ovos-common-query-pipeline-plugin"]), "ovos.common_query.request|question:query",
-                     "ovos.common_query.response|question:query.response from skills" J({"data": {"searching": {"@not": true}}}),
-                     "ovos.common_query.request|question:query", "question_query"},
+    [QUERY_SKILL] =
+        {J(["ovos-common-query-pipeline-plugin"]), "ovos.common_query.request|question:query",
+         "ovos.common_query.response|question:query.response from skills" J({"data": {"searching": {"@not": true}}}),
+         "ovos.common_query.request|question:query", "question_query"},
     [STOPPABLE_SKILL] = {J(["ovos-stop-pipeline-plugin-high"]), "ovos.stop.ping|$subject.stop.ping",
-                         "ovos.stop.pong|skill.stop.pong from skills", "$subject:stop|$subject.stop", "stop_ack"},
+                         "ovos.stop.pong|skill.stop.pong from skills", "$subject:stop|$subject.stop",
+                         "stop_ack"},
 };
 
 static const char *find_traits(Case *t)
@@ -77,7 +80,8 @@ const json_t *exception_through(const json_t *round, const char *functions)
     EACH_ITEM (fact, json_at(round, "facts")) {
         if (!field_is(fact, "kind", "exception") || g_str_has_prefix(field(fact, "type"), "Abort"))
             continue;
-        /* A traceback starts where the exception was caught, so one that the skill caught has no such frame. */
+        /* A traceback starts where the exception was caught, so one that the skill caught has no such frame.
+         */
         EACH_ITEM (place, json_at(fact, "stack"))
             if (strstr(field(place, "file"), "/ovos_workshop/") &&
                 g_regex_match_simple(functions, field(place, "function"), 0, 0))
@@ -115,7 +119,8 @@ static json_t *play_once(Case *t, const json_t *account, SkillKind kind, Request
     const Frame *poll = first_frame(t, all, polls[kind].poll);
     if (poll->missing || json_at(round, "fatal"))
         return round;
-    const Frame *reply = await_unless_raised(t, round, after(t, all, poll), polls[kind].reply, polls[kind].asking);
+    const Frame *reply =
+        await_unless_raised(t, round, after(t, all, poll), polls[kind].reply, polls[kind].asking);
     json_object_set_new(round, "polled", json_true());
     if (!first_frame(t, all, polls[kind].dispatch)->missing)
         json_object_set_new(round, "taken_up", json_true());
@@ -138,7 +143,8 @@ static bool spoke_elsewhere(const json_t *round)
     return false;
 }
 
-/* A first call may fill a cache, and a timer may speak at any time, so these count only if they come twice. */
+/* A first call may fill a cache, and a timer may speak at any time, so these count only if they come twice.
+ */
 static json_t *play(Case *t, json_t *rounds, const json_t *account, SkillKind kind, Request request)
 {
     json_t *round = play_once(t, account, kind, request);
@@ -185,21 +191,63 @@ static void play_in_sessions(Case *t, json_t *rounds, const json_t *account, Ski
     }
 }
 
+/* Core waits out its whole window when no skill has an answer. So a question is put as core puts it, and only
+ * the first that has an answer goes through core as well. */
+static void ask(Case *t, json_t *rounds, const json_t *account, Request request)
+{
+    json_t *round = parse(
+        t,
+        fill(t, J({"said": $1, "lang": $2, "session_id": "$session-query", "speech": [], "taken_up": true}),
+             text_value(t, request.said), request.lang));
+    const char *context =
+        fill(t, J({"session": {"session_id": "$session-query", "lang": $1}, "lang": $1}), request.lang);
+    const Scope *all = watch_stack(t);
+    const Scope *asked =
+        emit(t, "question:query", fill(t, J({"phrase": $1}), text_value(t, request.said)), context);
+    if (await_frame(t, asked, "question:query.response")
+            ->missing) /* the legacy dialect acknowledges at once */
+        asked =
+            emit(t, "ovos.common_query.request",
+                 fill(t, J({"utterance": $1, "skill_id": "$subject"}), text_value(t, request.said)), context);
+    const Frame *reply =
+        await_unless_raised(t, round, asked, polls[QUERY_SKILL].reply, polls[QUERY_SKILL].asking);
+    take_facts(t, round);
+    const Frame *speech = first_frame(
+        t, all, SPEAK "|speak from skills" J({"context": {"session": {"session_id": "$session-query"}}}));
+    json_object_set(round, "reply", (json_t *)reply->data);
+    json_object_set(round, "early", json_at(speech->data, "utterance"));
+    json_array_append(rounds, round);
+    if (json_at(reply->data, "answer") && !matches(t, rounds, J({"@has": {"polled": true}})))
+        play(t, rounds, account, QUERY_SKILL, request);
+}
+
+static void put(Case *t, json_t *rounds, const json_t *account, SkillKind kind, Request request)
+{
+    /* One that never responds is enough. */
+    const json_t *last = json_array_get(rounds, json_array_size(rounds) - 1);
+    if (json_at(last, "taken_up") && !json_at(last, "reply") && !exception_through(last, polls[kind].asking))
+        return;
+    if (kind == QUERY_SKILL)
+        ask(t, rounds, account, request);
+    else
+        play(t, rounds, account, kind, request);
+}
+
 static void play_questions(Case *t, json_t *rounds, const json_t *account, SkillKind kind)
 {
     const json_t *examples = examples_of(t, account, subject_of(t));
     EACH_ITEM (lang, json_at(subject_of(t), "langs")) {
         Request request = {ANY_WORDS, .lang = field(lang, "")};
         if (kind == FALLBACK_SKILL)
-            play(t, rounds, account, kind, request);
+            put(t, rounds, account, kind, request);
         request.said = "what is the meaning of chocolate";
         if (g_str_has_prefix(request.lang, "en"))
-            play(t, rounds, account, kind, request);
+            put(t, rounds, account, kind, request);
         int left = lang_index ? 1 : MOST_EXAMPLES;
         EACH_ITEM (example, examples) {
             request.said = field(example, "said");
             if (field_is(example, "lang", request.lang) && left-- > 0)
-                play(t, rounds, account, kind, request);
+                put(t, rounds, account, kind, request);
         }
     }
 }
@@ -207,8 +255,12 @@ static void play_questions(Case *t, json_t *rounds, const json_t *account, Skill
 /* As the OCP pipeline asks. It is not loaded, since it would go on to play what is found. */
 static json_t *search(Case *t, const char *phrase, const char *lang, const json_t *media)
 {
-    json_t *round = parse(t, fill(t, J({"said": $1, "lang": $2, "session_id": "$session-search", "results": [], "speech": [], "taken_up": true}),
-                                  text_value(t, phrase), lang));
+    json_t *round = parse(
+        t,
+        fill(
+            t,
+            J({"said": $1, "lang": $2, "session_id": "$session-search", "results": [], "speech": [], "taken_up": true}),
+            text_value(t, phrase), lang));
     const Scope *asked = emit(t, "ovos.common_play.query",
                               fill(t, J({"phrase": $1, "question_type": $2}), text_value(t, phrase), media),
                               fill(t, J({"session": {"session_id": "$session-search", "lang": $1}}), lang));

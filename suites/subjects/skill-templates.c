@@ -10,7 +10,7 @@
 #define NEVER_HEARD "[?!¿¡,;:.\"“”«»。？！]"
 
 typedef struct {
-    const char *lang, *path, *template;
+    const char *lang, *path, *whole, *template;
     int number;
 } Line;
 
@@ -24,6 +24,7 @@ static const char *replaced(Case *t, const char *regex, const char *whole, const
 static void check_file(Case *t, const char *label, Line line, const char *at,
                        void (*check)(Case *t, const char *label, const Line *line))
 {
+    line.whole = at;
     /* What is not UTF-8 is for INTENT-2/5/files-are-well-formed. */
     for (at = g_utf8_validate(at, -1, NULL) ? at : ""; *at; at += *at == '\n') {
         at += g_str_has_prefix(at, "\xEF\xBB\xBF") ? 3 : 0;
@@ -47,7 +48,8 @@ static void check_lines(Case *t, const char *label, const char *const *roles,
             any = true;
             judge_part(t, NULL, label, NULL);
             EACH_ITEM (path, paths)
-                check_file(t, label, (Line){lang, .path = field(path, "")}, text_of_file(t, account, field(path, "")), check);
+                check_file(t, label, (Line){lang, .path = field(path, "")},
+                           text_of_file(t, account, field(path, "")), check);
         }
     }
     if (!any)
@@ -65,21 +67,43 @@ static bool reaches_it(Case *t, const char *said, const char *lang)
     return intent_in(t, subject_of(t), json_text_at(winner, "intent_name"));
 }
 
-/* The sentence that reaches the skill with the template's punctuation, and in no way without. Else NULL. */
+/* Whether a plain line of the same vocabulary reaches a keyword intent by itself. */
+static bool neighbour_suffices(Case *t, const Line *line)
+{
+    GRegex *plain = g_regex_new("^\\p{Ll}[\\p{Ll} ]*$", G_REGEX_MULTILINE, 0, NULL);
+    GMatchInfo *match = NULL;
+    char *found = g_regex_match(plain, line->whole, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+    const char *words = text(t, "%s", found ?: ""), *name = strrchr(line->path, '/') + 1;
+    g_free(found);
+    g_match_info_free(match);
+    g_regex_unref(plain);
+    if (!*words || !g_str_has_suffix(name, ".voc"))
+        return false;
+    const json_t *winner = winner_for(t, words, line->lang, json_at(subject_of(t), "stages"), NULL);
+    EACH_MEMBER (key, value, winner)
+        if (g_str_has_suffix(key, text(t, "%.*s", (int)(strlen(name) - strlen(".voc")), name)) &&
+            field_is(value, "", words))
+            return true;
+    return false;
+}
+
+/* What a recogniser would give, if that misses the skill and only the punctuation can be why. Else NULL. */
 static const char *lost_sentence(Case *t, const Line *line)
 {
     json_t *probes = notes(t, "probes");
     if (json_array_size(probes) == MOST_PROBES || strchr(line->template, '<') ||
         !(g_str_has_suffix(line->path, ".intent") || g_str_has_suffix(line->path, ".voc")))
         return NULL;
-    const char *written = sentence_from(t, line->template, &(Wording){0}), *joined = replaced(t, NEVER_HEARD, written, ""),
+    const char *written = sentence_from(t, line->template, &(Wording){0}),
+               *joined = replaced(t, NEVER_HEARD, written, ""),
                *parted = replaced(t, "(\\s|" NEVER_HEARD ")+", written, " ");
     if (g_str_equal(written, joined) || !*parted || !first_time(t, text(t, "probing %s", line->path)))
         return NULL;
     if (!json_array_size(probes))
         given_trained(t, json_at(subject_of(t), "stages"));
     json_array_append_new(probes, json_text(written));
-    return !reaches_it(t, parted, line->lang) && reaches_it(t, written, line->lang) && !reaches_it(t, joined, line->lang)
+    return !reaches_it(t, parted, line->lang) && !reaches_it(t, joined, line->lang) &&
+                   (reaches_it(t, written, line->lang) || neighbour_suffices(t, line))
                ? parted
                : NULL;
 }
@@ -88,19 +112,23 @@ static const char *lost_sentence(Case *t, const Line *line)
 static void check_form(Case *t, const char *label, const Line *line)
 {
     static GRegex *abnormal;
-    abnormal = abnormal ?: g_regex_new("(?:" NOT_WORDS ")(*SKIP)(*FAIL)|" ABNORMAL, G_REGEX_OPTIMIZE, 0, NULL);
+    abnormal =
+        abnormal ?: g_regex_new("(?:" NOT_WORDS ")(*SKIP)(*FAIL)|" ABNORMAL, G_REGEX_OPTIMIZE, 0, NULL);
     if (!g_regex_match(abnormal, line->template, 0, NULL))
         return;
     const char *lost = strpbrk(line->template, "?!,;:.\"") ? lost_sentence(t, line) : NULL;
     if (lost)
         judge_part(t, NULL, label,
-                   &(Defect){text(t, "%s: \"%s\" matches only if its punctuation is heard", short_path(line), line->template),
-                             "words alone", line->path, line->number, .said = text(t, "%s \"%s\"", line->lang, lost)});
+                   &(Defect){text(t, "%s: \"%s\" never matches, for its punctuation", short_path(line),
+                                  line->template),
+                             "words alone", line->path, line->number,
+                             .said = text(t, "%s \"%s\"", line->lang, lost)});
     else if (first_time(t, line->path))
         judge_part(t, NULL, label,
-                   &(Defect){text(t, "%s has capitals or punctuation, first in \"%s\"", short_path(line), line->template),
-                             "lower-case words alone, though engines may normalise them", line->path, line->number,
-                             .advice = true});
+                   &(Defect){text(t, "%s has capitals or punctuation, first in \"%s\"", short_path(line),
+                                  line->template),
+                             "lower-case words alone, though engines may normalise them", line->path,
+                             line->number, .advice = true});
 }
 
 SUITE("INTENT-1/2/templates-are-normalised", ANY_SKILL)
@@ -111,7 +139,8 @@ SUITE("INTENT-1/2/templates-are-normalised", ANY_SKILL)
                 NAMES(".intent", ".entity", ".voc", ".blacklist"), check_form);
 }
 
-/* The length of the group at `open` if it has one branch; else 0. One that is empty or unclosed is malformed. */
+/* The length of the group at `open` if it has one branch; else 0. One that is empty or unclosed is malformed.
+ */
 static int lone_branch(const char *open)
 {
     int depth = 0;
@@ -127,12 +156,15 @@ static void check_groups(Case *t, const char *label, const Line *line)
 {
     for (const char *open = strchr(line->template, '('); open; open = strchr(open + 1, '('))
         if (lone_branch(open))
-            judge_part(t, NULL, label,
-                       &(Defect){text(t, "%s: %.*s offers no choice", short_path(line), lone_branch(open), open),
-                                 "(one|other), [optional], or no brackets", line->path, line->number, .advice = true});
+            judge_part(
+                t, NULL, label,
+                &(Defect){text(t, "%s: %.*s offers no choice", short_path(line), lone_branch(open), open),
+                          "(one|other), [optional], or no brackets", line->path, line->number,
+                          .advice = true});
 }
 
 SUITE("INTENT-1/3.2/groups-have-two-branches", ANY_SKILL)
 {
-    check_lines(t, "each group has two branches or more", NAMES(".intent", ".entity", ".voc", ".blacklist", ".dialog"), check_groups);
+    check_lines(t, "each group has two branches or more",
+                NAMES(".intent", ".entity", ".voc", ".blacklist", ".dialog"), check_groups);
 }

@@ -173,7 +173,7 @@ class Guest(OVOSSkill):
 
 
 def test_a_plain_skill_gets_only_the_rows_of_its_templates(tmp_path):
-    files = {"guest/locale/en-US/brew.intent": "Brew (some) {drink} now!", "guest/locale/en-US/hello.voc": "well, hello"}
+    files = {"guest/locale/en-US/brew.intent": "Brew (some) {drink} now!", "guest/locale/en-US/hello.voc": "good day\nwell, hello"}
     done = run(tmp_path, *ROWS, package(tmp_path, "guest-skill", "opm.skill", PLAIN, files))
     judged = {row: verdict for row, verdict in done.verdicts.items() if verdict != "absent"}
     list_row = "CONVERSE-1/3.3/mutations-keep-the-invariants"
