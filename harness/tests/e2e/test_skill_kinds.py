@@ -121,7 +121,12 @@ RAISING_HANDLERS = [
 ]
 
 BAD_PONGS = [
-    ("FALLBACK-1/6.1/skill-answers", "longer than core waits", "return True\n\n    @f", "__import__('time').sleep(0.7); return True\n\n    @f"),
+    (
+        "FALLBACK-1/6.1/skill-answers",
+        "longer than core waits",
+        "return True\n\n    @f",
+        "__import__('time').sleep(0.7); return True\n\n    @f",
+    ),
     ("CONVERSE-1/4.2/pong-is-a-reply", "can_converse returns None", IN_SESSION + "\n", "pass\n"),
     ("STOP-1/4.2/pong-is-a-reply", "can_stop is not implemented", "def can_stop", "def may_stop"),
 ]
@@ -173,7 +178,10 @@ class Guest(OVOSSkill):
 
 
 def test_a_plain_skill_gets_only_the_rows_of_its_templates(tmp_path):
-    files = {"guest/locale/en-US/brew.intent": "Brew (some) {drink} now!", "guest/locale/en-US/hello.voc": "good day\nwell, hello"}
+    files = {
+        "guest/locale/en-US/brew.intent": "Brew (some) {drink} now!",
+        "guest/locale/en-US/hello.voc": "good day\nwell, hello",
+    }
     done = run(tmp_path, *ROWS, package(tmp_path, "guest-skill", "opm.skill", PLAIN, files))
     judged = {row: verdict for row, verdict in done.verdicts.items() if verdict != "absent"}
     list_row = "CONVERSE-1/3.3/mutations-keep-the-invariants"
