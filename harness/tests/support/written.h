@@ -7,6 +7,8 @@
 
 #include <cmocka.h>
 
+#undef expect_value /* cmocka has one too */
+
 struct Stack {
     Transcript *transcript;
     Judge *judge;
