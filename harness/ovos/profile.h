@@ -25,6 +25,7 @@ enum {
 /* For a suite's `subjects`. The second is no plugin's: it stands for all the skills of a run together. */
 #define SKILL_GROUPS "opm.skill ovos.plugin.skill"
 #define FLEET_GROUP "conform.fleet"
+#define PHAL_GROUPS "opm.phal ovos.plugin.phal"
 
 typedef struct Stack Stack;
 
@@ -47,9 +48,12 @@ struct Profile {
     const char *packages; /* as a suite's */
     const char *loads;    /* the slow pipeline plugins to load after all, parted by spaces */
     const char *denies;   /* the pipeline plugins to deny besides the slow ones, likewise */
-    bool unsplit;         /* its boot, or what its cases share, costs too much to repeat on a second stack */
-    double boot_seconds;  /* how much longer than others it takes to boot */
-    double cost;          /* how many times an ordinary case each of its shared cases takes, if over 1 */
+    /* Services that may fail to start, or end, with no trouble: they run somebody's plugin. The boot does not
+     * wait for them, no probe covers them, and their end is "link exited" with a `code`. */
+    ServiceSet unwatched;
+    bool unsplit;        /* its boot, or what its cases share, costs too much to repeat on a second stack */
+    double boot_seconds; /* how much longer than others it takes to boot */
+    double cost;         /* how many times an ordinary case each of its shared cases takes, if over 1 */
     /* Runs once on each stack, as a case of its own, before any other case's body. It gives any text. */
     const char *(*warm_up)(Case *t);
     Setup setup;

@@ -1,5 +1,7 @@
 """Plugins for the listener. A chunk of audio is a label padded with zeros, and the empty label is silence."""
 
+import math
+from array import array
 from typing import Any
 
 from conform_puppet import forward
@@ -18,6 +20,17 @@ class Microphone(microphone.Microphone):
         """The listener's timers count chunks, so its time stands still while this waits."""
         label: str = forward("mic.read", "", parked=True)
         return label.encode().ljust(self.chunk_size, b"\0")
+
+
+class HummingMicrophone(Microphone):
+    """For real plugins, which need sound: the label "hum" is a tone with the overtones of a voice."""
+
+    def read_chunk(self) -> bytes:
+        chunk = super().read_chunk()
+        if labels(chunk) != ["hum"]:
+            return chunk
+        phases = (2 * math.pi * 125 * n / self.sample_rate for n in range(len(chunk) // 2))
+        return array("h", (int(sum(5000 / k * math.sin(k * x) for k in range(1, 9))) for x in phases)).tobytes()
 
 
 class VAD(vad.VADEngine):

@@ -29,3 +29,5 @@ if "CONFORM_IMPORTS" in os.environ:
     sys.meta_path.insert(0, Witness(os.environ["CONFORM_IMPORTS"]))
 if "libfaketime" in os.environ.get("LD_PRELOAD", ""):
     import conform_faketime  # noqa: F401
+if "CONFORM_SUBJECT" in os.environ:
+    import conform_subject  # noqa: F401

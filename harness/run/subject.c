@@ -97,6 +97,19 @@ static json_t *files_that_hide_skills(const Environment *environment)
     return files;
 }
 
+/* PHAL starts every plugin that is installed, and one's faults must not be laid to another. */
+static void disable_other_phal_plugins(json_t *plugins)
+{
+    EACH_ITEM (plugin, plugins)
+        EACH_ITEM (other, plugins) {
+            if (other == plugin || !has_word(PHAL_GROUPS, field(other, "group")) ||
+                !field_is(other, "package", field(plugin, "package")))
+                continue;
+            json_auto_t *off = json_pack("{s:{s:{s:b}}}", "PHAL", field(other, "name"), "enabled", false);
+            json_merge(json_at(plugin, "setup.config"), off);
+        }
+}
+
 json_t *subject_plugins(const Environment *environment, const Subjects *subjects, GError **error)
 {
     json_auto_t *plugins = json_array(), *taken = groups_taken(),
@@ -118,6 +131,7 @@ json_t *subject_plugins(const Environment *environment, const Subjects *subjects
             }
         }
     }
+    disable_other_phal_plugins(plugins);
     return json_incref(plugins);
 }
 

@@ -144,3 +144,13 @@ const json_t *users_config(Case *t)
 {
     return t->target->stack->spec.config;
 }
+
+double timeout_scale(Case *t)
+{
+    return case_scaled(t, 1);
+}
+
+const char *clause_of(Case *t)
+{
+    return t->plan.suite->clause;
+}

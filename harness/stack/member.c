@@ -56,6 +56,12 @@ char *member_log_tail(const Member *member)
                          false);
 }
 
+static bool is_unwatched(const Member *member)
+{
+    const Profile *profile = member->stack->spec.profile;
+    return profile && profile->unwatched & member->service->bit;
+}
+
 static void *read_output(void *data)
 {
     Member *member = data;
@@ -78,6 +84,9 @@ static void *read_output(void *data)
     g_autofree char *detail = g_strdup_printf(" with exit code %d", code);
     if (died)
         trouble_declare(stack, TROUBLE_DEATH, member, detail);
+    if (is_unwatched(member))
+        transcript_note(stack->transcript, ENTRY_LINK, member->service->name, "exited",
+                        json_pack("{s:i}", "code", code), NULL);
     return NULL;
 }
 
@@ -146,7 +155,7 @@ bool member_start(Member *member, const json_t *environment, GError **error)
     close(ends[1]);
     member->output = ends[0];
     pthread_mutex_lock(&stack->lock);
-    member->stopping = false;
+    member->stopping = is_unwatched(member);
     pthread_mutex_unlock(&stack->lock);
     member->pid = member->process ? process_pid(member->process) : 0;
     if (member->process && pthread_create(&member->reader, NULL, read_output, member) == 0)
