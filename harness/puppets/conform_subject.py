@@ -46,11 +46,16 @@ def in_own_code() -> bool:
     return has_own(traceback.walk_stack(sys._getframe()))
 
 
+def in_a_call() -> bool:
+    """Also in what the plugin inherits, which is not its own code."""
+    return in_own_code() or any(frame.f_code is follow.__code__ for frame, _ in traceback.walk_stack(sys._getframe()))
+
+
 class Journal(list[Fact]):
     def append(self, fact: Fact) -> None:
         # The service has connections and programs of its own, but a library may work for the plugin on any thread.
         outward = fact["kind"] in ("connection", "program")
-        if outward and not in_own_code() and not (open_calls and fact.get("to", "/")[0] != "/"):
+        if outward and not in_a_call() and not (open_calls and fact.get("to", "/")[0] != "/"):
             return
         if "stack" in fact:
             fact["stack"] = [place for place in fact["stack"] if not place["file"].startswith((PUPPETS, "<frozen"))]
@@ -181,6 +186,8 @@ def on_record(*arguments: Any, **keywords: Any) -> logging.LogRecord:
     error = record.msg if isinstance(record.msg, BaseException) else sys.exc_info()[1]
     if error and record.levelno >= logging.WARNING and not in_own_code():
         note_exception(error, "logged")
+    elif error and record.levelno >= logging.ERROR:
+        witness.note("caught", type=type(error).__name__)
     return record
 
 
@@ -197,7 +204,7 @@ def on_thread_error(arguments: threading.ExceptHookArgs) -> None:
 
 def which(program: Any, *arguments: Any, **keywords: Any) -> Any:
     path = find_program(program, *arguments, **keywords)
-    if not path and in_own_code():
+    if not path and in_a_call():
         witness.note("no program", name=str(program))
     return path
 

@@ -17,10 +17,11 @@ const json_t *fact_of(const json_t *facts, const char *kind, const char *method)
     return NULL;
 }
 
-const json_t *unfinished_call(const json_t *facts)
+const json_t *unfinished_call(const json_t *facts, const char *but)
 {
     EACH_ITEM (call, facts) {
-        bool open = field_is(call, "kind", "began") && json_is_true(json_at(call, "outermost"));
+        bool open = field_is(call, "kind", "began") && json_is_true(json_at(call, "outermost")) &&
+                    !(but && field_is(call, "method", but));
         for (size_t i = call_index + 1; open && i < json_array_size(facts); i++)
             open = !fields_equal(call, json_array_get(facts, i), NAMES("number"));
         if (open)
@@ -43,8 +44,9 @@ static const json_t *last_own_place(Case *t, const json_t *account, const json_t
 /* Such as an abstract class, or one that lacks what its base class would have set up. */
 static bool is_about_its_class(Case *t, const json_t *account, const json_t *exception)
 {
-    return json_text_at(account, "class") && holds("^(Type|Attribute)Error$", field(exception, "type")) &&
-           holds(text(t, "'%1$s' object|abstract class %1$s\\b|\\b%1$s\\(\\) takes", field(account, "class")),
+    const char *class = json_text_at(account, "class");
+    return class && holds("^(Type|Attribute)Error$", field(exception, "type")) &&
+           holds(text(t, "'%s' object|abstract class %s\\b|\\b%s\\(\\) takes", class, class, class),
                  field(exception, "text"));
 }
 
@@ -140,7 +142,7 @@ static const json_t *call_left_by(Case *t, const json_t *facts, const json_t *ex
 bool judge_stage(Case *t, const json_t *account, const char *stage, const json_t *excused)
 {
     const json_t *record = json_at(account, stage), *facts = json_at(record, "facts");
-    const json_t *exceptions = plugins_exceptions(t, account, facts), *call = unfinished_call(facts);
+    const json_t *exceptions = plugins_exceptions(t, account, facts), *call = unfinished_call(facts, NULL);
     const char *said = g_str_equal(stage, "working") ? json_text_at(account, "said") : NULL;
     EACH_ITEM (exception, exceptions) {
         const char *want = want_of(t, account, facts, exception), *message = field(exception, "text");

@@ -6,8 +6,9 @@
 /* The first fact of this kind, about this method (NULL: any); or NULL. */
 const json_t *fact_of(const json_t *facts, const char *kind, const char *method);
 
-/* The "began" of a call that has neither returned nor raised, or NULL. */
-const json_t *unfinished_call(const json_t *facts);
+/* The "began" of a call that has neither returned nor raised, or NULL. `but` (may be NULL) is a method to
+ * leave out. */
+const json_t *unfinished_call(const json_t *facts, const char *but);
 
 /* Those that left a call of the plugin or ended a thread of its own, and those that its service met on it. */
 const json_t *plugins_exceptions(Case *t, const json_t *account, const json_t *facts);

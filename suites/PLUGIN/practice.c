@@ -72,9 +72,13 @@ static const char *want_behind_success(Case *t, const json_t *account)
                       (kind_is(kind, STT_PLUGIN) &&
                        count_results(t, facts, J({"value": {"@first": ["@text", "@number"]}})));
     bool is_backend = kind >= &plugin_kinds[AUDIO_BACKEND] && kind <= &plugin_kinds[WEB_BACKEND];
-    return !shows_work && (is_backend || fact_of(facts, "connection", NULL))
-               ? sought_in_vain(t, account, "working")
-               : NULL;
+    const json_t *caught = fact_of(facts, "caught", NULL);
+    const char *sought = is_backend || caught || fact_of(facts, "connection", NULL)
+                             ? sought_in_vain(t, account, "working")
+                             : NULL;
+    if (shows_work || sought || !caught)
+        return shows_work ? NULL : sought;
+    return text(t, "it caught and logged a %s, so it may not have done its work", field(caught, "type"));
 }
 
 static void refuse_users_mistake(Case *t, const json_t *account)

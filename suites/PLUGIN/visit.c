@@ -52,7 +52,7 @@ bool await_end_of_calls(Case *t, Visit *visit)
     for (int looks = 0;
          looks < CALL_SECONDS * timeout_scale(t) / LOOK_SECONDS && !json_at(visit->account, "hung");
          looks++) {
-        if (!unfinished_call(stage_facts(t, visit)))
+        if (!unfinished_call(stage_facts(t, visit), visit->lasting))
             return !service_has_ended(t, visit);
         if (!await_exit(t, visit, LOOK_SECONDS)->missing)
             return false;
@@ -85,7 +85,7 @@ static const json_t *end_stage(Case *t, Visit *visit, const char *name)
     json_t *stage =
         json_pack("{s:O, s:O*}", "facts", facts, "exit", json_at(await_exit(t, visit, 0)->data, "code"));
     json_object_set_new(visit->account, name, stage);
-    if (json_at(visit->account, "hung") && unfinished_call(facts))
+    if (json_at(visit->account, "hung") && unfinished_call(facts, NULL))
         json_object_set(stage, "stuck",
                         (json_t *)in_service(t, visit, PY((watcher.stacks_at_work(0, True) or [[]])[0])));
     visit->stage_from += json_array_size(facts);

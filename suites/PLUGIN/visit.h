@@ -23,6 +23,7 @@ struct Visit {
     const Scope *life; /* of the service */
     size_t stage_from; /* in the journal */
     Call *desk;
+    const char *lasting; /* NULL, or a method whose calls may go on for now */
 };
 
 /* The facts of this stage so far. */

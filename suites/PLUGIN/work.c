@@ -5,6 +5,7 @@
 #include "support/player.h"
 
 #define SENTENCE "Dr. Smith has 3 apples."
+#define GAVE_UP "it gave the track up: it may need a program, or a sound card"
 #define CROWD_SECONDS 50
 #define TRACK_SECONDS 20
 
@@ -86,6 +87,21 @@ static const char *track_for(Case *t, Visit *visit)
     return expand(t, "file://$tmp/silence.wav");
 }
 
+static void steer_playback(Case *t, Visit *visit, const Scope *playing)
+{
+    for (const char *const *verb = NAMES("pause", "resume", "stop"); *verb; verb++) {
+        /* The player acts on its own reports, which could undo the next request. */
+        let_stack_rest(t, 1);
+        if (!first_frame(t, playing, state_report(t, "media", INVALID_MEDIA))->missing) {
+            note_text(visit, "no_work", GAVE_UP);
+            return;
+        }
+        ask_player(t, *verb, NULL);
+        if (!await_method(t, visit, *verb) && !json_at(visit->account, "no_work"))
+            note_text(visit, "no_work", text(t, "the track did not play long enough for a %s", *verb));
+    }
+}
+
 void play_track(Case *t, Visit *visit)
 {
     const char *uri = track_for(t, visit);
@@ -99,23 +115,17 @@ void play_track(Case *t, Visit *visit)
     note_text(visit, "said", "play, pause, resume and stop");
     const Scope *playing = ask_player(
         t, "play", fill(t, J({"media": {"uri": $1, "title": "A track", "playback": $2}}), uri, playback));
-    if (!await_method(t, visit, "play")) {
-        if (!fact_of(stage_facts(t, visit), "began", "load_track"))
-            note_text(visit, "no_work",
-                      text(t, "it is not chosen for a URI of the scheme %.*s: set conform.uri",
-                           (int)strcspn(uri, ":"), uri));
-        return;
-    }
-    if (fact_of(stage_facts(t, visit), "raised", "play"))
-        return;
-    await_frame(t, playing, state_report(t, "player", PLAYING));
-    for (const char *const *verb = NAMES("pause", "resume", "stop"); *verb; verb++) {
-        /* The player acts on its own reports, which could undo the next request. */
-        let_stack_rest(t, 1);
-        ask_player(t, *verb, NULL);
-        if (!await_method(t, visit, *verb))
-            let_stack_rest(t, 1);
-    }
+    /* Some backends stay in `play` until the track ends. */
+    visit->lasting = "play";
+    if (await_method(t, visit, "play"))
+        steer_playback(t, visit, playing);
+    else if (!fact_of(stage_facts(t, visit), "began", "load_track"))
+        note_text(visit, "no_work",
+                  text(t, "it is not chosen for a URI of the scheme %.*s: set conform.uri",
+                       (int)strcspn(uri, ":"), uri));
+    else if (!first_frame(t, playing, state_report(t, "media", INVALID_MEDIA))->missing)
+        note_text(visit, "no_work", GAVE_UP);
+    visit->lasting = NULL;
 }
 
 void send_users_message(Case *t, Visit *visit)

@@ -16,7 +16,7 @@ packages = ["guest"]
 """
 
 SOUND = """
-import os, shutil, socket, sys, threading, time, wave
+import os, shutil, socket, subprocess, sys, threading, time, wave
 from ovos_bus_client import Message
 from ovos_plugin_manager.templates import agent_tools, hotwords, media, phal, stt, transformers, tts, vad
 
@@ -159,6 +159,14 @@ class Online(Ear):
         except OSError:
             return ""
 
+class Mute(Player):
+    def play(self):
+        self.ocp_error()
+
+class Hollow(Speaker):
+    def get_tts(self, sentence, wav_file, lang=None, voice=None):
+        subprocess.run(["no-such-synthesizer", sentence])
+
 class Unequipped(Speaker):
     def __init__(self, config=None):
         raise FileNotFoundError("no model at /srv/voice.onnx")
@@ -186,8 +194,9 @@ CONFIG = {
 
 def judge(folder, kinds):
     project = PROJECT
-    for name, group in kinds.items():
-        project += f'[project.entry-points."{group}"]\n{name.lower()} = "guest:{name}"\n'
+    for group in dict.fromkeys(kinds.values()):
+        project += f'[project.entry-points."{group}"]\n'
+        project += "".join(f'{name.lower()} = "guest:{name}"\n' for name in kinds if kinds[name] == group)
     (folder / "guest/guest").mkdir(parents=True)
     (folder / "guest/pyproject.toml").write_text(project)
     (folder / "guest/guest/__init__.py").write_text(SOUND + FAULTY)
@@ -284,8 +293,9 @@ def test_each_fault_is_listed_once_at_its_line(tmp_path):
 
 
 def test_a_plugin_that_lacks_something_is_absent(tmp_path):
-    done = judge(tmp_path, {"Online": "opm.stt", "Unequipped": "opm.tts"})
-    served, loaded = cases(done, "PLUGIN/2/serves")["online"], cases(done, "PLUGIN/1/loads")["unequipped"]
-    assert (served["verdict"], "needs the network" in served["reason"]) == ("absent", True), done.stdout
-    assert (loaded["verdict"], "needs a model" in loaded["reason"]) == ("absent", True), done.stdout
+    done = judge(tmp_path, {"Online": "opm.stt", "Mute": "opm.media.audio", "Hollow": "opm.tts", "Unequipped": "opm.tts"})
+    served, loaded = cases(done, "PLUGIN/2/serves"), cases(done, "PLUGIN/1/loads")
+    wants = {"the network": served["online"], "a sound card": served["mute"], "a program": served["hollow"]}
+    for want, case in (wants | {"a model": loaded["unequipped"]}).items():
+        assert (case["verdict"], want in case["reason"]) == ("absent", True), done.stdout
     assert not any(row["findings"] for row in done.rows.values())
