@@ -7,6 +7,15 @@ static void make_original(Case *t, const char *context)
                                       original = Message("a.b", {"old": 1}, $1)), parse(t, context)));
 }
 
+/* The class of a collection's messages has derivations of its own. */
+static void make_collection_message(Case *t, const char *context)
+{
+    run_python(t, host(t),
+               fill(t, PY(from ovos_bus_client.message import CollectionMessage;
+                          original = CollectionMessage("a.b", "handler", "query", {"old": 1}, $1)),
+                    parse(t, context)));
+}
+
 static const CaseInfo forwarders[] = {CASE("core"), CASE("library", .needs = SKILLS)};
 
 SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
@@ -25,6 +34,10 @@ SUITE("MSG-1/5.1/forward-keeps-the-context", .needs = CORE, CASES(forwarders))
         expect_match(t, "a broadcast stays one", made,
                      J({"data": {"value": {"data": "@empty",
                                            "context": {"source": "$peer", "destination": "@absent"}}}}));
+        make_collection_message(t, context);
+        expect_match(t, "a collection's message keeps its context too",
+                     try_python(t, host(t), PY(original.forward("c.d", {}))),
+                     nested(t, "data.value.context", context));
         return;
     }
     /* PIPELINE-1 makes the handler's start a forward of the dispatch. */
@@ -59,6 +72,15 @@ SUITE("MSG-1/5.2/reply-swaps-the-pair", CASES(components))
     make_original(t, pairs[0].sent);
     expect_value(t, "the swap is made on a copy",
                  run_python(t, host(t), PY(original.reply("c.d", {}); original.context)), pairs[0].sent);
+    make_original(t, J({"x": {"y": [1]}}));
+    expect_value(
+        t, "which shares nothing with the original",
+        run_python(t, host(t), PY(original.reply("c.d", {}).context["x"]["y"].append(2); original.context)),
+        J({"x": {"y": [1]}}));
+    make_collection_message(t, pairs[0].sent);
+    expect_match(t, "a collection's message is swapped too",
+                 try_python(t, host(t), PY(original.reply("c.d", {}))),
+                 nested(t, "data.value.context", pairs[0].answered));
 }
 
 SUITE("MSG-1/5.3/response-shorthand", .needs = CORE | SKILLS)

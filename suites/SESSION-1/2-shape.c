@@ -54,6 +54,26 @@ static void expect_as_if_omitted(Case *t, const char *name, const char *fields, 
     expect_session(t, text(t, "%s: nothing is made of the value", name), dispatch, dump(t, pattern));
 }
 
+/* Good fields stand on both sides of the bad ones, and the plugin is given the session as core has read it.
+ */
+static void expect_neighbours_kept(Case *t, const char *bad)
+{
+    const char *before = J({"site_id": "$id", "blacklisted_skills": ["$skill2"]});
+    const char *behind = J({"persona_id": "$id", "blacklisted_intents": ["$skill2:go"]});
+    json_t *session = parse(t, before), *fields = parse(t, bad);
+    json_object_update_missing(session, fields);
+    json_t *last = parse(t, behind), *value;
+    const char *name;
+    json_object_foreach (last, name, value) {
+        json_object_del(session, name);
+        json_object_set(session, name, value);
+    }
+    Turn *turn = say(t, "$word", dump(t, session));
+    expect_match(t, "the good fields beside it are read", await_frame(t, turn, "call third.match"),
+                 nested(t, "data.session", merged(t, before, behind)));
+    finish_turn(t, turn);
+}
+
 static const Frame *dispatch_with_all_omitted(Case *t)
 {
     Turn *turn = say_with(t, J({"utterances": ["$word"]}), NULL);
@@ -102,12 +122,14 @@ static const struct nulled {
 SUITE("SESSION-1/2/null-is-omitted", CASES(nulled))
 {
     const struct nulled *row = case_row(t);
-    if (service_request(t))
+    if (service_request(t)) {
         expect_service_answers(t, "null");
-    else if (row->is_the_id)
+    } else if (row->is_the_id) {
         expect_default_session_for(t, "null");
-    else
+    } else {
+        expect_neighbours_kept(t, all_fields_as(t, "null"));
         expect_as_if_omitted(t, "null", all_fields_as(t, "null"), dispatch_with_all_omitted(t));
+    }
 }
 
 /* A string in place of a list names what the turn needs: a consumer that searches it finds the name. */
@@ -125,6 +147,7 @@ static const struct mistyped {
     {CASE("list-items", .needs = CORE),
      J({"pipeline": [5], "secondary_langs": [5], "blacklisted_skills": [{"a": 1}],
         "blacklisted_pipelines": [["third"]]})},
+    {CASE("mixed-items", .needs = CORE), J({"pipeline": ["first", 5], "secondary_langs": ["de-DE", 5]})},
     {CASE("transformer-lists", .needs = CORE),
      J({"audio_transformers": 5, "utterance_transformers": 5, "metadata_transformers": "a",
         "intent_transformers": 5, "dialog_transformers": "a", "tts_transformers": {"a": 1}})},
@@ -151,6 +174,7 @@ SUITE("SESSION-1/2/wrong-type-is-omitted", CASES(mistyped))
         expect_default_session_for(t, "5");
         return;
     }
+    expect_neighbours_kept(t, row->fields);
     const Frame *omitted = dispatch_with_all_omitted(t);
     const char *name;
     json_t *value, *fields = parse(t, row->fields);

@@ -49,9 +49,9 @@ SUITE("SESSION-1/2.4/unknown-key-kept", CASES(producers))
 SUITE("SESSION-1/6/unknown-key-logged", .needs = CORE, .alone = true)
 {
     Scope *everything = watch_stack(t);
-    unmatched_turn(t, J({"session": {"x_$word": 1}}));
+    unmatched_turn(t, J({"session": {"x_$plain": 1}}));
     let_stack_finish(t);
     const char *naming =
-        J({"data": {"line": {"@all": [{"@contains": "x_$word"}, {"@not": {"@regex": "['\"]session_id['\"]:"}}]}}});
+        J({"data": {"line": {"@all": [{"@contains": "x_$plain"}, {"@not": {"@regex": "['\"]session_id['\"]:"}}]}}});
     expect_match(t, "a line names the key", first_frame(t, everything, text(t, "log core %s", naming)), "{}");
 }

@@ -1,8 +1,29 @@
 #include "support/producers.h"
 #include "support/skill.h"
 
-SUITE("SESSION-1/3.2.2/secondary-excludes-lang", .profile = &configured_device)
+/* Neither message has the clash: it comes of merging the second into the store. */
+static void expect_no_clash_in_store(Case *t)
 {
+    use_fresh_default_session(t);
+    given_match(t, "the store holds the list",
+                default_turn(t, J({"lang": "en-US", "secondary_langs": ["de-DE", "es-ES"]})),
+                J({"context": {"session": {"secondary_langs": ["de-DE", "es-ES"]}}}));
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "de-DE"}),
+                          J({"session": {"session_id": "default", "lang": "de-DE"}}));
+    const Frame *end = await_frame(t, turn, END_MARKER);
+    expect_session(t, "the new lang leaves the list", end,
+                   J({"lang": "de-DE", "secondary_langs": {"@not": {"@has": "de-DE"}}}));
+    let_store_catch_up(t, turn, end);
+}
+
+static const CaseInfo clashes[] = {CASE("main"), CASE("default-session", .alone = true)};
+
+SUITE("SESSION-1/3.2.2/secondary-excludes-lang", .profile = &configured_device, CASES(clashes))
+{
+    if (case_row(t) != clashes) {
+        expect_no_clash_in_store(t);
+        return;
+    }
     /* The user speaks one of their other languages. */
     Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "de-DE"}),
                           J({"session": {"lang": "fr-FR", "secondary_langs": ["de-DE", "es-ES"]}}));
@@ -129,6 +150,8 @@ static const struct rung {
      J({"stt_lang": "@absent", "detected_lang": "@absent", "request_lang": "@absent", "lang": "@absent"}),
      "it-IT", NULL},
     {CASE("empty-payload-lang"), J({"lang": ""}), NO_OBSERVATIONS, "pt-PT", NULL},
+    {CASE("empty-signals"), NULL, J({"stt_lang": "", "detected_lang": "", "request_lang": "", "lang": ""}),
+     "it-IT", NULL},
     {CASE("payload-not-enabled"), J({"lang": "ja-JP"}), NO_OBSERVATIONS, "pt-PT", NULL},
     {CASE("signals-not-enabled"), NULL,
      J({"stt_lang": "ja-JP", "detected_lang": "ko-KR", "request_lang": "fi-FI"}), "pt-PT", NULL},

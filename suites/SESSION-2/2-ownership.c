@@ -37,7 +37,7 @@ static const struct first_round {
 SUITE("SESSION-2/2.2/named-session-not-kept", .needs = CORE, CASES(first_rounds))
 {
     const struct first_round *round = case_row(t);
-    const char *session = full_session(t);
+    const char *full_fields = full_session(t), *session = merged(t, full_fields, J({"x_vendor": 1}));
     Turn *first = say(t, "$word", session);
     Call *call = given_call(t, "first.match");
     if (round->matched)
@@ -55,17 +55,22 @@ SUITE("SESSION-2/2.2/named-session-not-kept", .needs = CORE, CASES(first_rounds)
     expect_session(t, "none of its fields comes back", end, none_of_full_session(t, session));
     expect_session(t, "nor does its dispatch", end,
                    J({"active_handlers": {"@not": {"@has": {"skill_id": {"@not": "$skill_denied"}}}}}));
-    finish_turn(t, first);
+    const Frame *late = finish_turn(t, first);
+    if (!round->ended)
+        expect_session(
+            t, "the first round ends with its own session", late,
+            still_holding(t, merged(t, full_fields, J({"lang": "@any", "response_mode": "@any"}))));
 }
 
 SUITE("SESSION-2/2.3/only-default-is-stored", .needs = CORE, .alone = true)
 {
     use_fresh_default_session(t);
-    default_turn(t, J({"persona_id": "$id", "blacklisted_skills": ["$skill"]}));
-    expect_session(t, "a named session gets nothing from the store", unmatched_turn(t, NULL),
-                   J({"persona_id": "@absent", "blacklisted_skills": {"@not": {"@has": "$skill"}}}));
+    default_turn(t, J({"persona_id": "$id", "blacklisted_skills": ["$skill"], "x_own": 1}));
+    expect_session(
+        t, "a named session gets nothing from the store", unmatched_turn(t, NULL),
+        J({"persona_id": "@absent", "blacklisted_skills": {"@not": {"@has": "$skill"}}, "x_own": "@absent"}));
 
-    const char *named = full_session(t);
+    const char *named = merged(t, full_session(t), J({"x_vendor": 1}));
     Turn *turn;
     dispatch_to(t, &turn, "$skill2:go", named);
     finish_turn(t, turn);

@@ -51,6 +51,7 @@ SUITE("SESSION-2/2.6/handler-writes-ride-on", .needs = CORE | SKILLS)
     let_stack_react(t);
     run_python(t, handler, PY(from ovos_bus_client.session import SessionManager;
                               session = SessionManager.get(message);
+                              earlier = message.forward("conform.earlier");
                               session.intent_context["new"] = {"value": "a"};
                               del session.intent_context["gone"];
                               session.response_mode = {"skill_id": $skill, "expires_at": 4102444800}));
@@ -62,6 +63,8 @@ SUITE("SESSION-2/2.6/handler-writes-ride-on", .needs = CORE | SKILLS)
     expect_value(t, "forward carries the write", json_array_get(derived, 0), written);
     expect_value(t, "reply carries the write", json_array_get(derived, 1), written);
     expect_value(t, "response carries the write", json_array_get(derived, 2), written);
+    expect_value(t, "one derived before it does not", run_python(t, handler, PY(earlier)),
+                 J({"context": {"session": {"intent_context": {"new": "@absent", "gone": "@object"}}}}));
 }
 
 static const struct ending {

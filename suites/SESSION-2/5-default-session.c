@@ -152,7 +152,7 @@ static void expect_handlers_persona_stored(Case *t)
 {
     Turn *turn;
     const Frame *dispatch =
-        dispatch_to(t, &turn, "ovos-persona-pipeline-plugin:$word", J({"session_id": "default"}));
+        dispatch_to(t, &turn, "ovos-persona-pipeline-plugin:$plain", J({"session_id": "default"}));
     let_store_catch_up(t, turn, dispatch);
     const char *written = J({"session": {"persona_id": "$id"}});
     forward_from(t, dispatch, SPEAK, J({"utterance": "$word", "lang": "en-US"}), written);

@@ -100,6 +100,10 @@ SUITE("SESSION-2/6.2/session-propagated", CASES(plugins))
     await_frame(t, turn, END_MARKER);
     expect_each_session(t, "so has each of a failed turn", turn, "* from core", unchanged);
 
+    const char *several = merged(t, session, recent_skills(t, "$skill_b $skill_c $skill_a"));
+    expect_session(t, "lists of several handlers keep their order and times",
+                   unmatched_turn(t, nested(t, "session", several)), several);
+
     turn = say(t, "$word", session);
     given(t, "the turn ends", turn, END_MARKER);
     expect_each_session(t, "and of an unmatched one, whose lists do not grow", turn, "* from core", session);
