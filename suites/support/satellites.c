@@ -55,12 +55,14 @@ const Frame *utterance_from(Case *t, const char *satellite, const WayIn *way, co
     if (way->envelope)
         envelope = merged(t, way->envelope, nested(t, "payload", envelope));
 
-    Scope *scope = watch(t);
+    Scope *scope = watch(t), *everything = watch_stack(t); /* a query's end marker has no mark of the case */
     run_on_satellites(t, fill(t, PY($1.send_envelope($2)), as_python(satellite), parse(t, envelope)));
     const Frame *relayed =
         given(t, "the bridge puts the utterance on the bus", scope,
               text(t, "%s from hivemind %s", in_any_dialect(t, ENTRY), nested(t, "data", data)));
-    await_frame(t, after(t, scope, relayed), END_MARKER);
+    const char *in_its_session =
+        fill(t, J({"context": {"session": {"session_id": $1}}}), json_at(session_in(relayed), "session_id"));
+    await_frame(t, after(t, everything, relayed), text(t, END_MARKER " %s", in_its_session));
     return relayed;
 }
 
