@@ -50,4 +50,6 @@ SUITE("CONTEXT-1/2/dead-entries-ignored", CASES(all_matchers))
                 mood(t, J({"turns_remaining": 1, "expires_at": 4102444800})));
     expect_shut(t, "no turns left is dead", mood(t, J({"turns_remaining": 0, "expires_at": 4102444800})));
     expect_shut(t, "expired is dead", mood(t, J({"turns_remaining": 3, "expires_at": 1000000000})));
+    expect_shut(t, "fewer than no turns is dead", mood(t, J({"turns_remaining": -1})));
+    expect_shut(t, "expired at the epoch is dead", mood(t, J({"expires_at": 0})));
 }

@@ -55,13 +55,29 @@ SUITE("CONTEXT-1/5.1/plugin-writes-apply", .needs = CORE)
     expect_entries(t, "which does not come back", finish_turn(t, turn), J("@empty"));
 }
 
+/* A matcher can reach the stored default session, and write there with no updated session. */
+static const Matcher writers[] = {
+    PADACIOSO_MATCHER,
+    PADATIOUS_MATCHER,
+    ADAPT_MATCHER,
+    {CASE("adapt-default-session", .needs = CORE, .packages = "ovos-adapt-parser", .alone = true),
+     "ovos-adapt-pipeline-plugin", REGISTER_KEYWORD, "ovos_adapt"},
+};
+
 /* The keys that a matcher leaves in an empty context when it captures a slot, of those that the regex finds.
- */
+ * Writing is optional, so one that leaves none makes the case `absent`. */
 static const char *keys_left_by_matcher(Case *t, const char *regex)
 {
+    bool on_default = matcher(t)->info.alone;
+    if (on_default)
+        use_fresh_default_session(t);
     register_with_person(t, true);
-    const Frame *dispatch = given_dispatch(t, "$word $word_ann $word3", "$skill:go", NULL);
+    Turn *turn = matcher_turn(t, "$word $word_ann $word3", on_default ? J({"session_id": "default"}) : NULL);
+    const Frame *dispatch = given(t, "the registered intent is dispatched", turn, "$skill:go");
     json_t *entries = copy(t, json_at(session_in(dispatch), "intent_context")), *entry;
+    json_object_update(entries, json_at(session_in(first_frame(t, turn, END_MARKER)), "intent_context"));
+    if (!json_object_size(entries))
+        absent(t, "this engine writes no context when it matches");
     const char *key, *found = NULL;
     json_object_foreach (entries, key, entry)
         if (g_regex_match_simple(expand(t, regex), key, 0, 0))
@@ -69,12 +85,12 @@ static const char *keys_left_by_matcher(Case *t, const char *regex)
     return found;
 }
 
-SUITE("CONTEXT-1/5.1/private-under-matched-skill", CASES(all_matchers))
+SUITE("CONTEXT-1/5.1/private-under-matched-skill", CASES(writers))
 {
     expect_text(t, "no private entry has another owner", keys_left_by_matcher(t, "^(?!$skill:).*:"), NULL);
 }
 
-SUITE("CONTEXT-1/5.1/shared-left-to-handler", CASES(all_matchers))
+SUITE("CONTEXT-1/5.1/shared-left-to-handler", CASES(writers))
 {
     expect_text(t, "no capture becomes a shared entry", keys_left_by_matcher(t, "^[^:]*$$"), NULL);
 }

@@ -97,10 +97,11 @@ SUITE("CONTEXT-1/5.3/store-merges-by-entry", .needs = CORE, .alone = true)
 
 static const struct setter {
     CaseInfo info;
-    const char *method, *key;
+    const char *method, *key, *remover;
 } setters[] = {
-    {CASE("private"), PY(kept[$skill].set_context), "$skill:topic"},
-    {CASE("shared"), PY(kept[$skill].set_cross_skill_context), "topic"},
+    {CASE("private"), PY(kept[$skill].set_context), "$skill:topic", PY(kept[$skill].remove_context)},
+    {CASE("shared"), PY(kept[$skill].set_cross_skill_context), "topic",
+     PY(kept[$skill].remove_cross_skill_context)},
 };
 
 /* A turn whose handler calls the row's method with these keywords. Gives the end marker's entries. */
@@ -186,6 +187,16 @@ SUITE("CONTEXT-1/8/scope-as-chosen", .needs = CORE | SKILLS, CASES(setters))
     expect_value(t, "the entry has the key of its scope", json_object_get(entries, expand(t, setter->key)),
                  J({"value": "tea"}));
     expect_text(t, "it is not written under another key", written_elsewhere(t, entries, false), NULL);
+
+    const char *namesakes =
+        J({"topic": {"value": "a"}, "$skill:topic": {"value": "a"}, "$skill2:topic": {"value": "a"}});
+    Call *handler = turn_to_go_handler(t, &turn, with_entries(t, namesakes));
+    run_python(t, handler, fill(t, PY($1("topic")), as_python(setter->remover)));
+    let_stack_finish(t); /* whatever the method sends would race the handler's end */
+    dismiss(t, handler);
+    expect_entries(t, "a removal takes the key of its scope, and no other",
+                   given(t, "the turn ends", turn, END_MARKER),
+                   merged(t, namesakes, fill(t, J({$1: "@absent"}), expand(t, setter->key))));
 }
 
 SUITE("CONTEXT-1/8/entry-shape", .needs = CORE | SKILLS, CASES(setters))

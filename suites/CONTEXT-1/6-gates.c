@@ -1,6 +1,6 @@
 #include "CONTEXT-1/entries.h"
 
-SUITE("CONTEXT-1/6/requires-gate", CASES(all_matchers))
+SUITE("CONTEXT-1/6/requires-gate", CASES(all_senders))
 {
     const char *both =
         with_entries(t, J({"$skill:mood": {"value": null, "turns_remaining": 1}, "room": {"value": "hall"}}));
@@ -15,7 +15,7 @@ SUITE("CONTEXT-1/6/requires-gate", CASES(all_matchers))
     expect_dispatch(t, "an empty list is no gate", "$word3 $word4", "$skill:free", NULL);
 }
 
-SUITE("CONTEXT-1/6.1/excludes-gate", CASES(all_matchers))
+SUITE("CONTEXT-1/6.1/excludes-gate", CASES(all_senders))
 {
     register_phrase(t, "$skill2:both", "$word3 $word4",
                     J({"requires_context": ["ready"], "excludes_context": ["done"]}));

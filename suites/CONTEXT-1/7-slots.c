@@ -58,7 +58,7 @@ SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
     expect_value(t, "it takes the place of an excluded word", person_in(t, dispatch), J("$word_shared"));
 }
 
-SUITE("CONTEXT-1/7/private-before-shared", CASES(all_matchers))
+SUITE("CONTEXT-1/7/private-before-shared", CASES(all_senders))
 {
     register_with_person(t, true);
     expect_value(

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/carrier.h"
-#include "support/matchers.h"
+#include "support/declarations.h"
 
 const char *with_entries(Case *t, const char *entries); /* a session, or a pattern for one */
 
@@ -15,7 +15,8 @@ const char *with_flag(Case *t, const char *key);
 /* Registers "$skill:go" for "$word $word2" with these gates, and waits until it matches with `open`. */
 void register_gated(Case *t, const char *gates, const char *open);
 
-/* Says that phrase with this session. */
+/* Says that phrase with this session. The engine is asked by itself too, since core prunes and gates as well.
+ */
 void expect_open(Case *t, const char *label, const char *session);
 void expect_shut(Case *t, const char *label, const char *session);
 

@@ -11,6 +11,8 @@ SUITE("INTENT-1/3.2/alternatives", CASES(loaders), .smoke = true)
         {0},
     };
     expect_vectors(t, vectors, NULL);
+    expect_in_other_roles(t, "(wake|stir up) (tues|fri)day",
+                          J(["wake tuesday", "wake friday", "stir up tuesday", "stir up friday"]));
 }
 
 SUITE("INTENT-1/3.3/optional-segments", CASES(loaders))
@@ -22,6 +24,9 @@ SUITE("INTENT-1/3.3/optional-segments", CASES(loaders))
         {0},
     };
     expect_vectors(t, vectors, NULL);
+    expect_in_other_roles(
+        t, "feed [my|a] cat[s]",
+        J(["feed my cats", "feed my cat", "feed a cats", "feed a cat", "feed cats", "feed cat"]));
 }
 
 SUITE("INTENT-1/3.4/double-braces", CASES(loaders))
@@ -68,6 +73,8 @@ SUITE("INTENT-1/3.5/nesting", CASES(loaders))
         {0},
     };
     expect_vectors(t, vectors, NULL);
+    expect_in_other_roles(t, "go (up|down [a (bit|way)])",
+                          J(["go up", "go down", "go down a bit", "go down a way"]));
 }
 
 SUITE("INTENT-1/3.7/vocabulary-references", CASES(loaders))

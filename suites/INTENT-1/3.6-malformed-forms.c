@@ -90,6 +90,7 @@ SUITE("INTENT-1/3.6/single-branch-folded", CASES(loaders))
     const Vector vectors[] = {
         {"go (right) home", J(["go right home"])}, {"go ((up|down))", J(["go up", "go down"])}, {0}};
     expect_vectors(t, vectors, NULL);
+    expect_in_other_roles(t, "go (right) home", J(["go right home"]));
 }
 
 SUITE("INTENT-1/3.6/unknown-type-degrades", CASES(loaders))
@@ -99,6 +100,9 @@ SUITE("INTENT-1/3.6/unknown-type-degrades", CASES(loaders))
         {"bake {{recipe:dish}} now", J([{"@either": ["bake {dish} now", "bake {{dish}} now"]}])},
         {0}};
     expect_vectors(t, vectors, NULL);
+    Locale *locale = locale_of(t, J({"done.dialog": "Cooked {recipe:dish}."}));
+    expect_value(t, ".dialog: Cooked {recipe:dish}.", rendered(t, locale, "done", J({"dish": "figs"})),
+                 J("Cooked figs."));
 }
 
 /* The oddity is the nonce, so that a line about it can be told from the rest. */

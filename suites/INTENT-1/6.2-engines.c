@@ -1,15 +1,16 @@
 /* An engine may decline a sample and accept other words, so a match is only a control. The evidence is which
  * slots it binds. */
+#include "support/declarations.h"
 #include "support/value_sets.h"
 
 static const json_t *slots_from(Case *t, const char *intent, const char *samples, const char *utterance)
 {
-    register_template(t, intent, nested(t, "samples", samples));
+    declare_intent(t, intent, nested(t, "samples", samples));
     given_matchable(t, utterance, intent, NULL);
     return given_slots(t, utterance, intent);
 }
 
-SUITE("INTENT-1/5.1/match-time-fill", .needs = CORE, CASES(template_matchers))
+SUITE("INTENT-1/5.1/match-time-fill", .needs = CORE, CASES(template_senders))
 {
     const char *samples = J(["$word {thing} $word2 [$word3 {place} $word4]"]);
     expect_value(t, "each slot holds its words",
@@ -38,7 +39,7 @@ SUITE("INTENT-1/5.6/empty-type-dropped", .needs = CORE)
         nested(t, "data.message.data.typed_slots", J({"date": "@absent", "number": {"@length": 1}})));
 }
 
-SUITE("INTENT-1/5.6/binds-the-covering-entry", .needs = CORE, CASES(template_matchers))
+SUITE("INTENT-1/5.6/binds-the-covering-entry", .needs = CORE, CASES(template_senders))
 {
     slots_from(t, "$skill:go", J(["nine {number:count} $word $word2"]), "nine five $word $word2");
     Turn *turn = say_with(t, J({"utterances": ["nine five $word $word2"], "lang": "en-US", "typed_slots": {
@@ -48,9 +49,20 @@ SUITE("INTENT-1/5.6/binds-the-covering-entry", .needs = CORE, CASES(template_mat
     expect_value(t, "the slot has the number at its place, not the first",
                  dispatched_slots(t, given(t, "the intent is dispatched", turn, "$skill:go")),
                  J({"count": "five"}));
+    finish_turn(t, turn);
+
+    /* Spans count code points, the entries are in no order, and the last was read from another candidate. */
+    slots_from(t, "$skill2:go", J(["größe {number:low} or {number:high} $word3"]), "größe two or six $word3");
+    turn = say_with(t, J({"utterances": ["größe two or six $word3"], "lang": "en-US", "typed_slots": {
+        "number": [{"span": [13, 16], "surface": "six", "value": 6}, {"span": [6, 9], "surface": "two", "value": 2},
+                   {"span": [6, 9], "surface": "ten", "value": 10}]}}),
+                    nested(t, "session", all_tiers(t)));
+    expect_value(t, "two slots of one type each have their own",
+                 dispatched_slots(t, given(t, "the intent is dispatched", turn, "$skill2:go")),
+                 J({"low": "two", "high": "six"}));
 }
 
-SUITE("INTENT-1/6.2/engine-expands", .needs = CORE, CASES(template_matchers))
+SUITE("INTENT-1/6.2/engine-expands", .needs = CORE, CASES(template_senders))
 {
     const char *samples = J(["$word [($word2|$word3) ]lamp[s] {{thing}} $word4", "$word5 {other} $word6"]);
     expect_value(t, "a sample from inside nested groups",
@@ -84,6 +96,15 @@ SUITE("INTENT-1/6.2/engine-verifies", .needs = CORE, CASES(template_matchers))
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         expect_no_report(t, text(t, "no slot is bound by a template with this fault: %s", forms[i].name),
                          forms[i].utterance, text(t, "$skill:%s", forms[i].name), J({"bad": "@any"}));
+
+    /* Each intent has no other template, so any match shows training, be it on the text as it stands. */
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        const char *intent = text(t, "$skill:%s", forms[i].name);
+        bool learnt = engine_reports(t, forms[i].utterance, intent, NULL) ||
+                      engine_reports(t, forms[i].template, intent, NULL);
+        expect_text(t, text(t, "nothing is learnt from a template with this fault: %s", forms[i].name),
+                    learnt ? "a match" : NULL, NULL);
+    }
 }
 
 SUITE("INTENT-1/6.2/typed-slot-keeps-its-words", .needs = CORE, CASES(template_matchers))

@@ -10,3 +10,7 @@ typedef struct {
 
 /* Loads each template as the one line of an .intent file, beside `other_files` (may be NULL). */
 void expect_vectors(Case *t, const Vector *vectors, const char *other_files);
+
+/* Loads a template with no slots as a .voc, an .entity, a .blacklist and a .dialog, which speaks one sample.
+ */
+void expect_in_other_roles(Case *t, const char *template, const char *samples);

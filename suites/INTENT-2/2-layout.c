@@ -1,4 +1,5 @@
 #include "support/locale.h"
+#include "support/registrations.h"
 
 static const CaseInfo linter[] = {CASE("spec-tools", .needs = SKILLS, .packages = "ovos-spec-tools")};
 
@@ -19,6 +20,12 @@ SUITE("INTENT-2/2/found-in-subfolders", CASES(loaders), .smoke = true)
     expect_files_load_as(t, locale,
                          J({"deep.intent": ["one"], "deep.dialog": ["Two."], "deep.voc": ["three"],
                             "deep.entity": ["four"], "deep.blacklist": ["five"]}));
+
+    locale =
+        locale_of(t, J({"a/go.intent": "go {way}", "b/c/go.required": "way", "d/e/deep.prompt": "Six."}));
+    expect_files_load_as(t, locale, J({"go.required": ["way"]}));
+    if (loader_is_library(t))
+        expect_files_load_as(t, locale, J({"deep.prompt": "Six."}));
 }
 
 SUITE("INTENT-2/2/roles-keep-names-apart", CASES(loaders))
@@ -42,6 +49,13 @@ SUITE("INTENT-2/2/duplicate-is-malformed", CASES(loaders))
                    "one is");
     expect_nothing(t, "neither dialog is spoken", locale ? loaded(t, locale, "say.dialog") : json_null(),
                    "one is");
+    const char *roles[] = {"voc", "entity", "blacklist"};
+    for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
+        locale =
+            try_locale(t, fill(t, J({"a/set.$1": "one", "b/set.$1": "two", "set.intent": "host"}), roles[i]));
+        expect_nothing(t, text(t, "neither .%s is loaded", roles[i]),
+                       locale ? loaded(t, locale, text(t, "set.%s", roles[i])) : json_null(), "one is");
+    }
 }
 
 SUITE("INTENT-2/2/base-names", CASES(linter))
@@ -77,6 +91,18 @@ SUITE("INTENT-2/2.1/user-file-replaces-the-skills", CASES(loaders))
         "user/en-US/b/go.intent": "new", "user/en-US/b/say.dialog": "New.", "user/en-US/word.voc": "new"}));
     expect_files_load_as(t, locale, J({"go.intent": ["new"], "say.dialog": ["New."], "word.voc": ["new"],
                                        "kept.intent": ["kept"], "kept.dialog": ["Kept."]}));
+
+    locale = locale_of(
+        t,
+        J({"set.entity": "old", "set.blacklist": "old", "set.prompt": "Old.", "set.intent": "host",
+           "user/en-US/set.entity": "new", "user/en-US/set.blacklist": "new", "user/en-US/set.prompt": "New."}));
+    expect_files_load_as(t, locale, J({"set.entity": ["new"], "set.blacklist": ["new"]}));
+    if (loader_is_library(t))
+        expect_files_load_as(t, locale, J({"set.prompt": "New."}));
+    else
+        expect_none(
+            t, "the replaced entity is never sent", locale->sent,
+            fill(t, REGISTER_ENTITY J({"data": {"skill_id": $1, "samples": ["old"]}}), locale->skill));
 
     Locale *other = locale_of(t, J({"go.intent": "english", "user/de-DE/go.intent": "deutsch"}));
     expect_value(t, "an override in another language changes nothing", loaded(t, other, "go.intent"),

@@ -1,4 +1,4 @@
-#include "support/matchers.h"
+#include "support/declarations.h"
 
 SUITE("INTENT-2/4.3/blacklist-suppresses", .needs = CORE, CASES(template_matchers))
 {
@@ -14,13 +14,15 @@ SUITE("INTENT-2/4.3/blacklist-suppresses", .needs = CORE, CASES(template_matcher
     expect_dispatch(t, "another intent is not affected", "$word3 art $word4", "$skill:other", NULL);
 }
 
-SUITE("INTENT-2/4.3/excluded-value-not-bound", .needs = CORE, CASES(template_matchers))
+SUITE("INTENT-2/4.3/excluded-value-not-bound", .needs = CORE, CASES(template_senders))
 {
-    register_template(t, "$skill:go", J({"samples": ["$word {person} $word2 {place} $word3"],
+    declare_intent(t, "$skill:go", J({"samples": ["$word {person} $word2 {place} $word3"],
                                          "slot_blacklist": {"person": ["he", "that one"]}}));
     given_matchable(t, "$word ana $word2 faro $word3", "$skill:go", NULL);
     expect_value(t, "a value that only starts like it is bound",
                  given_slots(t, "$word helen $word2 faro $word3", "$skill:go"), J({"person": "helen"}));
+    expect_value(t, "so is one that only holds it",
+                 given_slots(t, "$word he man $word2 faro $word3", "$skill:go"), J({"person": "he man"}));
     expect_value(t, "the excluded value is left unbound, in that slot alone",
                  given_slots(t, "$word he $word2 he $word3", "$skill:go"),
                  J({"person": "@absent", "place": "he"}));

@@ -69,4 +69,15 @@ SUITE("INTENT-3/3/defined-per-language", .profile = &with_german, CASES(all_matc
     expect_no_dispatch(t, "they do not match in the first", "$word3 $word4", "$skill:go", top_tier(t));
     expect_no_dispatch(t, "nor the first's in the second", "$word $word2", "$skill:go",
                        merged(t, top_tier(t), GERMAN));
+    if (!matcher_takes_templates(t))
+        return;
+
+    const char *asking = J({"samples": ["$word5 {who} $word6"], "slot_blacklist": {"who": [$1]}});
+    register_template(t, "$skill:ask", fill(t, asking, expand(t, "$word_he")));
+    register_template(t, "$skill:ask", merged(t, fill(t, asking, expand(t, "$word_er")), GERMAN));
+    let_matcher_catch_up(t);
+    expect_value(t, "the first language keeps its slot blacklist",
+                 given_slots(t, "$word5 $word_he $word6", "$skill:ask"), J({"who": "@absent"}));
+    expect_value(t, "and does not gain the second's", given_slots(t, "$word5 $word_er $word6", "$skill:ask"),
+                 J({"who": "$word_er"}));
 }

@@ -1,16 +1,16 @@
-#include "support/matchers.h"
+#include "support/declarations.h"
 #include "support/skill.h"
 
 /* Registers "$skill:go"; that it matches `fitting` is the control. */
 static void define(Case *t, const char *roles, const char *fitting)
 {
-    register_keyword(t, "$skill:go",
-                     merged(t, J({"required": [], "optional": [], "one_of": [], "excluded": []}), roles));
+    declare_intent(t, "$skill:go",
+                   merged(t, J({"required": [], "optional": [], "one_of": [], "excluded": []}), roles));
     given_matchable(t, fitting, "$skill:go", NULL);
     given_dispatch(t, fitting, "$skill:go", NULL);
 }
 
-SUITE("INTENT-3/4.1/entries-are-expanded", .needs = CORE, CASES(keyword_matchers))
+SUITE("INTENT-3/4.1/entries-are-expanded", .needs = CORE, CASES(keyword_senders))
 {
     define(t, J({"required": [{"name": "a", "samples": ["$word", "($word2|$word3)", "$word4 [$word5]",
                                                         "$word6 [$word7] ($word8|$word9)"]}]}),
@@ -43,7 +43,7 @@ SUITE("INTENT-3/4.1/free-word-order", .needs = CORE, CASES(keyword_matchers))
 }
 
 /* With three, an engine that scores instead of demanding would still find two enough. */
-SUITE("INTENT-3/4.2/required", .needs = CORE, CASES(keyword_matchers), .smoke = true)
+SUITE("INTENT-3/4.2/required", .needs = CORE, CASES(keyword_senders), .smoke = true)
 {
     define(t, J({"required": [{"name": "a", "samples": ["$word_a"]}, {"name": "b", "samples": ["$word_b"]},
                               {"name": "c", "samples": ["$word_c", "$word_d"]}]}),
@@ -53,7 +53,7 @@ SUITE("INTENT-3/4.2/required", .needs = CORE, CASES(keyword_matchers), .smoke = 
     expect_no_dispatch(t, "one twice is not two", "$word_a $word_c $word_d", "$skill:go", NULL);
 }
 
-SUITE("INTENT-3/4.2/optional", .needs = CORE, CASES(keyword_matchers))
+SUITE("INTENT-3/4.2/optional", .needs = CORE, CASES(keyword_senders))
 {
     define(t, J({"required": [{"name": "a", "samples": ["$word_a"]}],
                  "optional": [{"name": "o", "samples": ["$word_o"]}]}), "$word_a $word_o");
@@ -61,7 +61,7 @@ SUITE("INTENT-3/4.2/optional", .needs = CORE, CASES(keyword_matchers))
     expect_no_dispatch(t, "it is not enough", "$word_o", "$skill:go", NULL);
 }
 
-SUITE("INTENT-3/4.2/one-of", .needs = CORE, CASES(keyword_matchers))
+SUITE("INTENT-3/4.2/one-of", .needs = CORE, CASES(keyword_senders))
 {
     define(t, J({"required": [{"name": "a", "samples": ["$word_a"]}],
                  "one_of": [[{"name": "b", "samples": ["$word_b"]}, {"name": "c", "samples": ["$word_c"]}],
@@ -74,7 +74,7 @@ SUITE("INTENT-3/4.2/one-of", .needs = CORE, CASES(keyword_matchers))
 }
 
 /* The last utterance holds an excluded phrase that overlaps a required one. */
-SUITE("INTENT-3/4.2/excluded", .needs = CORE, CASES(keyword_matchers))
+SUITE("INTENT-3/4.2/excluded", .needs = CORE, CASES(keyword_senders))
 {
     define(t, J({"required": [{"name": "a", "samples": ["$word_a"]}, {"name": "b", "samples": ["$word_b"]}],
                  "excluded": [{"name": "x", "samples": ["$word_x"]},
@@ -121,10 +121,23 @@ static const json_t *values_of(Case *t, const json_t *slots)
     return values;
 }
 
-SUITE("INTENT-3/4.3/captured-values", .needs = CORE, CASES(keyword_matchers))
+/* An engine that holds a word both as itself and as an alias picks one by chance, so one line would not do.
+ */
+#define LINES 20
+
+static const json_t *lines_of_alternatives(Case *t)
+{
+    json_t *lines = parse(t, J(["$word", "$word_a $word_a2"]));
+    for (int i = 0; i < LINES; i++)
+        json_array_append_new(lines, json_string(expand(t, text(t, "($word_left_%d|$word_right_%d)", i, i))));
+    return lines;
+}
+
+SUITE("INTENT-3/4.3/captured-values", .needs = CORE, CASES(keyword_senders))
 {
     const char *utterance = "$word_a $word_a2 $word_c $word_o";
-    define(t, J({"required": [{"name": "a", "samples": ["$word", "$word_a $word_a2"]}],
+    let(t, "lines", lines_of_alternatives(t));
+    define(t, J({"required": [{"name": "a", "samples": "$lines"}],
                  "one_of": [[{"name": "b", "samples": ["$word_b"]}, {"name": "c", "samples": ["$word_c"]}]],
                  "optional": [{"name": "o", "samples": ["$word_o"]}, {"name": "p", "samples": ["$word_p"]}],
                  "excluded": [{"name": "x", "samples": ["$word_x"]}]}),
@@ -135,6 +148,20 @@ SUITE("INTENT-3/4.3/captured-values", .needs = CORE, CASES(keyword_matchers))
     expect_value(t, "what did not has no key", slots, J({"b": "@absent", "p": "@absent", "x": "@absent"}));
     expect_value(t, "each phrase is captured", values_of(t, slots),
                  J({"@all": [{"@has": "$word_a $word_a2"}, {"@has": "$word_c"}, {"@has": "$word_o"}]}));
+    expect_value(t, "a phrase is under its name in some form", slot_in_some_form(t, slots, "c"),
+                 J("$word_c"));
+    expect_value(t, "what did not occur has no key in any form",
+                 slot_in_some_form(t, slots, "b") ?: slot_in_some_form(t, slots, "p"), J("@absent"));
+
+    bool as_said = true;
+    for (int i = 0; i < 2 * LINES && as_said; i++) {
+        const char *word = expand(t, text(t, "$word_%s_%d", i % 2 ? "left" : "right", i / 2));
+        const Frame *reply = ask_for_intent(t, text(t, "%s $word_c", word), all_tiers(t));
+        as_said =
+            matches(t, slot_in_some_form(t, json_at(reply->data, "intent"), "a"), fill(t, J("$1"), word));
+    }
+    expect_text(t, "each alternative of a line is captured as it was said",
+                as_said ? NULL : "one is captured as another", NULL);
 }
 
 SUITE("INTENT-3/4.4/no-entity-hints", .needs = CORE, CASES(keyword_matchers))

@@ -1,4 +1,4 @@
-#include "support/matchers.h"
+#include "support/declarations.h"
 #include "support/skill.h"
 
 SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
@@ -22,9 +22,16 @@ SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
     dismiss(t, expect_call(t, "its handler is bound", "$skill.play"));
     await_frame(t, turn, END_MARKER);
 
+    expect_text(t, "the keyword intent matches", settled_match(t, "$word", "$skill:go"), "$skill:go");
+    expect_text(t, "the template intent matches", settled_match(t, "$word2 $word3", "$skill:play"),
+                "$skill:play");
+
     Scope *later = watch(t);
     destroy_skill(t, "$skill");
     expect(t, "unloading withdraws the definition", later, DEREGISTER_SKILL "|detach_skill");
+    expect_text(t, "the keyword intent stops matching", settled_match(t, "$word", "no match"), "no match");
+    expect_text(t, "the template intent stops matching", settled_match(t, "$word2 $word3", "no match"),
+                "no match");
     dispatch_to(t, &turn, "$skill:go", NULL);
     expect_none(t, "and releases the handler", later, "call $skill.go");
     finish_turn(t, turn);

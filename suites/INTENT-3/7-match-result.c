@@ -17,6 +17,8 @@ SUITE("INTENT-3/7/match-result", .needs = CORE, CASES(all_matchers))
         return;
     const json_t *slots = given_slots(t, "$word 42", "$skill:go");
     expect_value(t, "the value is text, under its name", slots, J({"amount": "$amount"}));
+    expect_value(t, "it is under that name in some form", slot_in_some_form(t, slots, "amount"),
+                 J("$amount"));
     expect_text(t, "the map holds slots alone", json_object_size(slots) == 1 ? "one key" : "other keys",
                 "one key");
 }

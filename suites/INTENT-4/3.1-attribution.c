@@ -26,6 +26,14 @@ SUITE("INTENT-4/3.1/skill-stamps-its-id", .needs = CORE | SKILLS, .alone = true)
     close_scope(t, turn);
     expect_each(t, "in a handler", turn, "* from skills", OWN_ID);
 
+    expect_each(t, "redeclaring, on another skill's message", act_on_foreign_message(t, REDECLARING),
+                "* from skills", OWN_ID);
+    expect_each(t, "speaking, on another skill's message",
+                act_on_foreign_message(t, PY(kept[$skill].speak($word))), "* from skills", OWN_ID);
+    expect_none(t, "writing context, on another skill's message",
+                act_on_foreign_message(t, PY(kept[$skill].set_cross_skill_context("topic", "tea"))),
+                "mycroft.skill.* from skills" J({"context": {"skill_id": {"@not": "$skill"}}}));
+
     Scope *unloading = watch(t);
     destroy_skill(t, "$skill");
     expect_each(t, "while unloading", unloading, "* from skills", OWN_ID);
@@ -56,12 +64,21 @@ SUITE("INTENT-4/3.1/loader-stamps-emissions", .needs = CORE | SKILLS)
 
 SUITE("INTENT-4/3.1/drift-is-logged", .needs = CORE)
 {
+    const char *warning = "log core" J({"data": {"level": "WARNING", "line": {"@contains": $1}}});
     Turn *turn;
     const Frame *dispatch = dispatch_to(t, &turn, "$skill:go", NULL);
+    Scope *faithful = watch(t);
+    forward_from(t, dispatch, SPEAK, J({"utterance": "$word"}), NULL);
+    let_stack_react(t);
+    close_scope(t, faithful);
+    expect_none(t, "the dispatch's own id draws none", faithful, fill(t, warning, expand(t, "$skill")));
+
+    /* Core itself consumes only the second topic. Each has an id of its own, which tells the warnings apart.
+     */
     Scope *log = ending_at(t, watch(t), "echo mycroft.skill.handler.complete");
-    /* The second is a topic that core itself consumes. */
-    forward_from(t, dispatch, SPEAK, J({"utterance": "$word"}), J({"skill_id": "$skill2"}));
+    forward_from(t, dispatch, SPEAK, J({"utterance": "$word"}), J({"skill_id": "$skill3"}));
     complete_handler(t, dispatch, J({"skill_id": "$skill2"}));
-    expect(t, "a warning tells of it", log, "log core" J({"data": {"level": "WARNING"}}));
+    expect(t, "a warning tells of it", log, fill(t, warning, expand(t, "$skill2")));
+    expect(t, "another tells of the drifted speech", log, fill(t, warning, expand(t, "$skill3")));
     finish_turn(t, turn);
 }

@@ -71,22 +71,16 @@ SUITE("INTENT-4/3.2/matcher-folds-language-case", .alone = true, .needs = CORE, 
     expect_no_dispatch(t, "another spelling removes it", "$word $word2", "$skill:go", NULL);
 }
 
-static void send_as_other_skill(Case *t, const char *topic)
-{
-    emit(t, topic, J({"skill_id": "$skill", "intent_name": "go", "lang": "en-US"}),
-         J({"skill_id": "$skill2", "session": "@absent"}));
-}
-
 /* No policy against it is configured. The source has an intent of the same name, which is not the target. */
 SUITE("INTENT-4/3.2/cross-skill-control", .profile = &with_german)
 {
     register_any(t, REGISTER_KEYWORD, "$skill2:go", "en-US", NULL);
     register_any(t, REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
     given_entries(t, "go en-us keyword default");
-    send_as_other_skill(t, DISABLE_INTENT);
+    announce_from(t, "$skill2", DISABLE_INTENT, "$skill:go", NULL);
     expect_entries(t, "the target is disabled", "go en-us keyword default off");
     expect_filtered(t, "the source is not", J({"skill_id": "$skill2"}), "go en-us keyword default");
-    send_as_other_skill(t, ENABLE_INTENT);
+    announce_from(t, "$skill2", ENABLE_INTENT, "$skill:go", NULL);
     expect_entries(t, "the target is enabled again", "go en-us keyword default");
 }
 
@@ -105,19 +99,29 @@ static const Matcher consumers[] = {
     ADAPT_MATCHER,
 };
 
-SUITE("INTENT-4/3.2/cross-skill-control-logged", .profile = &with_debug_log, CASES(consumers))
+SUITE("INTENT-4/3.2/cross-skill-control-logged", .profile = &with_debug_log, .alone = true, CASES(consumers))
 {
     if (matcher(t)->topic)
         needs_spec_registrations(t);
-    register_any(t, matcher(t)->topic ?: REGISTER_KEYWORD, "$skill:go", "en-US", NULL);
+    const char *method = matcher(t)->topic ?: REGISTER_KEYWORD;
     given(t, "core logs at DEBUG", since_boot(t), "log core" J({"data": {"level": "DEBUG"}}));
-    const char *topics[] = {DISABLE_INTENT, ENABLE_INTENT};
-    const char *both = J({"@all": [{"@regex": "$skill(?!\\w)"}, {"@contains": "$skill2"}]});
-    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-        Scope *log = ending_at(t, watch(t), text(t, "echo %s", topics[i]));
-        send_as_other_skill(t, topics[i]);
-        expect(t, text(t, "%s: both ids are logged", topics[i]), log,
-               logged_by(t, matcher(t)->module, "DEBUG", both));
+    const char *const messages[][3] = {
+        {method, "$skill:go", phrase_fields(t, method, "$skill:go", "$word $word2")},
+        {DISABLE_INTENT, "$skill:go", NULL},
+        {ENABLE_INTENT, "$skill:go", NULL},
+        {DEREGISTER_INTENT, "$skill:go", NULL},
+        {DEREGISTER_SKILL, "$skill", NULL}};
+    Scope *log = watch(t);
+    /* Each has a source of its own, which tells the lines apart. */
+    for (size_t i = 0; i < G_N_ELEMENTS(messages); i++)
+        announce_from(t, text(t, "$peer_%zu", i), messages[i][0], messages[i][1], messages[i][2]);
+    let_stack_finish(t);
+    for (size_t i = 0; i < G_N_ELEMENTS(messages); i++) {
+        const char *both = fill(t, J({"@all": [{"@regex": "$skill(?!\\w)"}, {"@contains": $1}]}),
+                                expand(t, text(t, "$peer_%zu", i)));
+        bool logged = count_frames(t, log, logged_by(t, matcher(t)->module, "DEBUG", both));
+        expect_text(t, text(t, "%s: both ids are logged", messages[i][0]), logged ? "logged" : "missing",
+                    "logged");
     }
 }
 

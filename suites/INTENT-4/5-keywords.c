@@ -37,8 +37,9 @@ SUITE("INTENT-4/5.1/name-keys-the-capture", .needs = CORE, CASES(keyword_matcher
     needs_spec_registrations(t);
     register_keyword(t, "$skill:go", J({"required": [{"name": "colour", "samples": ["$word", "$word2"]}]}));
     given_matchable(t, "$word2", "$skill:go", NULL);
-    expect_value(t, "the phrase is under its vocabulary's name", given_slots(t, "$word2", "$skill:go"),
-                 J({"colour": "$word2"}));
+    const json_t *slots = given_slots(t, "$word2", "$skill:go");
+    expect_value(t, "the phrase is under its vocabulary's name", slots, J({"colour": "$word2"}));
+    expect_value(t, "it is under that name in some form", slot_in_some_form(t, slots, "colour"), J("$word2"));
 }
 
 SUITE("INTENT-4/5.2/roles-are-honoured", .needs = CORE, CASES(keyword_matchers))

@@ -1,4 +1,5 @@
 #include "INTENT-4/producer.h"
+#include "support/declarations.h"
 
 SUITE("INTENT-4/6/skill-sends-template-payload", .needs = CORE | SKILLS, .smoke = true)
 {
@@ -12,9 +13,9 @@ SUITE("INTENT-4/6/skill-sends-template-payload", .needs = CORE | SKILLS, .smoke 
                 REGISTER_KEYWORD J({"data": {"intent_name": "play"}}));
 }
 
-SUITE("INTENT-4/6.1/blacklist-suppresses", .needs = CORE, CASES(template_matchers))
+SUITE("INTENT-4/6.1/blacklist-suppresses", .needs = CORE, CASES(template_senders))
 {
-    register_template(t, "$skill:go", J({"samples": ["$word {query}"], "blacklist": ["$word2"]}));
+    declare_intent(t, "$skill:go", J({"samples": ["$word {query}"], "blacklist": ["$word2"]}));
     given_matchable(t, "$word $word3", "$skill:go", NULL);
     given_dispatch(t, "$word $word3", "$skill:go", NULL);
     expect_no_dispatch(t, "a listed phrase suppresses the match", "$word $word2", "$skill:go", NULL);
@@ -33,11 +34,10 @@ SUITE("INTENT-4/6.1/required-slots-extracted", .needs = CORE, CASES(template_mat
     expect_no_dispatch(t, "nothing that lacks one is dispatched", "$word3 $word4", "$skill:go", top_tier(t));
 }
 
-SUITE("INTENT-4/6.1/slot-blacklist-unbinds", .needs = CORE, CASES(template_matchers))
+SUITE("INTENT-4/6.1/slot-blacklist-unbinds", .needs = CORE, CASES(template_senders))
 {
-    register_template(
-        t, "$skill:go",
-        J({"samples": ["$word {what} $word2 {where}"], "slot_blacklist": {"what": ["$word_it"]}}));
+    declare_intent(t, "$skill:go",
+                   J({"samples": ["$word {what} $word2 {where}"], "slot_blacklist": {"what": ["$word_it"]}}));
     register_template(t, "$skill2:go", J({"samples": ["$word5 {what} $word6"]}));
     given_matchable(t, "$word $word3 $word2 $word4", "$skill:go", NULL);
     expect_value(t, "another value binds", given_slots(t, "$word $word3 $word2 $word4", "$skill:go"),

@@ -47,6 +47,11 @@ SUITE("INTENT-4/7.2/bad-entry-skipped", .needs = CORE, CASES(template_matchers))
     given_text(t, "the hint can be taken back", hint_state(t, heads.hint), LOST);
     register_entity(t, "$skill:head", fill(t, J({"samples": ["$word (", "(|)", $1]}), heads.hint));
     expect_text(t, "the valid entry is indexed", hint_state(t, heads.hint), DECIDES);
+
+    /* An engine that dropped the brackets, or expanded them leniently, would learn the hint from these. */
+    register_entity(t, "$skill:head",
+                    fill(t, J({"samples": ["$1 (", "$1 ()", "[$1]", "$word"]}), heads.hint));
+    expect_text(t, "nothing is learnt from a bad entry", hint_state(t, heads.hint), LOST);
 }
 
 SUITE("INTENT-4/7.2/bad-entry-logged", .needs = CORE, CASES(template_matchers))

@@ -49,6 +49,16 @@ SUITE("INTENT-4/8.1/matcher-replaces", .needs = CORE, CASES(all_matchers))
     expect_dispatch(t, "the old gate is gone", "$word5 $word6", "$skill:gated",
                     J({"intent_context": {"$skill:done": {"value": null}}}));
     expect_no_dispatch(t, "the old words do not", "$word $word2", "$skill:go", top_tier(t));
+    if (!matcher_takes_templates(t))
+        return;
+
+    const char *slotted = J({"samples": ["$word7 {who} $word8"]});
+    register_template(t, "$skill:ask", merged(t, slotted, J({"slot_blacklist": {"who": ["$word_he"]}})));
+    given_matchable(t, "$word7 $word_ann $word8", "$skill:ask", top_tier(t));
+    register_template(t, "$skill:ask", slotted);
+    let_matcher_catch_up(t);
+    expect_value(t, "the old slot blacklist is gone", given_slots(t, "$word7 $word_he $word8", "$skill:ask"),
+                 J({"who": "$word_he"}));
 }
 
 SUITE("INTENT-4/8.1/manifest-keeps-disabled", .profile = &with_padatious)

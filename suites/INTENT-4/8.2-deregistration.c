@@ -3,6 +3,7 @@
 #include "INTENT-4/manifest.h"
 #include "INTENT-4/producer.h"
 #include "INTENT-4/rejections.h"
+#include "support/declarations.h"
 
 SUITE("INTENT-4/8.2/manifest-removes-intent", .profile = &with_padatious)
 {
@@ -149,6 +150,9 @@ SUITE("INTENT-4/8.4/unknown-is-a-no-op", .alone = true, .needs = CORE, CASES(all
 SUITE("INTENT-4/8.4/skill-retracts", .needs = CORE | SKILLS)
 {
     launch_producer(t);
+    given_text(t, "its template intent matches", settled_match(t, "$word_go $word_now", "$skill:go"),
+               "$skill:go");
+    given_text(t, "its keyword intent matches", settled_match(t, "$word_light", "$skill:dim"), "$skill:dim");
     Scope *dropping = watch(t);
     run_python(t, host(t), PY(launcher.skill_loader.instance.disable_intent("go.intent")));
     const Frame *retraction =
@@ -156,8 +160,17 @@ SUITE("INTENT-4/8.4/skill-retracts", .needs = CORE | SKILLS)
     if (!retraction->missing)
         expect_match(t, "it names the intent as it was registered", retraction,
                      J({"data": {"skill_id": "$skill", "intent_name": "go"}}));
+    expect_text(t, "in some form: the dropped intent stops matching",
+                settled_match(t, "$word_go $word_now", "no match"), "no match");
+    expect_text(t, "its other intent still matches", settled_match(t, "$word_light", "$skill:dim"),
+                "$skill:dim");
 
     Scope *unloading = watch(t);
     run_python(t, host(t), PY(launcher.unload()));
-    expect(t, "unloading is announced", unloading, DEREGISTER_SKILL J({"data": {"skill_id": "$skill"}}));
+    const char *own = J({"data": {"skill_id": "$skill"}});
+    expect(t, "unloading is announced in some form", unloading,
+           text(t, DEREGISTER_SKILL "|detach_skill %s", own));
+    expect(t, "unloading is announced", unloading, text(t, DEREGISTER_SKILL " %s", own));
+    expect_text(t, "in some form: the unloaded skill stops matching",
+                settled_match(t, "$word_light", "no match"), "no match");
 }

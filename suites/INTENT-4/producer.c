@@ -27,6 +27,19 @@ Scope *make_producer(Case *t)
     return sent;
 }
 
+Scope *act_on_foreign_message(Case *t, const char *source)
+{
+    run_python(t, host(t), PY(kept[$skill].bus.once("$id.news", handler("$skill.news")); None));
+    Scope *sent = watch(t);
+    emit(t, "$id.news", NULL, J({"skill_id": "$skill2"}));
+    Call *listener = given_call(t, "$skill.news");
+    run_python(t, listener, source);
+    dismiss(t, listener);
+    let_stack_react(t);
+    close_scope(t, sent);
+    return sent;
+}
+
 static void stop_launcher(Case *t, G_GNUC_UNUSED void *data)
 {
     run_python(t, host(t), PY(bus.remove("mycroft.ready", launcher.load_skill); launcher.unload()));

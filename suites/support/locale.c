@@ -175,7 +175,12 @@ static const Frame *entity_registration_of(Case *t, Locale *locale, const char *
     if (locale->legacy)
         return legacy_registration(t, locale, LEGACY_ENTITY, text(t, "%s_", entity));
     const char *selector = REGISTER_ENTITY J({"data": {"skill_id": $1, "entity_name": $2}});
-    return first_frame(t, locale->sent, fill(t, selector, locale->skill, entity));
+    /* The skill may have sent one unasked as it loaded, which a later one replaces. */
+    selector = fill(t, selector, locale->skill, entity);
+    const Frame *last = first_frame(t, locale->sent, selector);
+    EACH_FRAME (frame, all_frames(t, locale->sent, selector))
+        last = frame;
+    return last;
 }
 
 static const json_t *value_of(Case *t, const char *source)
@@ -231,6 +236,8 @@ const json_t *loaded(Case *t, Locale *locale, const char *file)
         const json_t *speech = rendered(t, locale, name, NULL);
         return json_is_null(speech) ? speech : parse(t, fill(t, J([$1]), speech));
     }
+    if (g_str_equal(role, "prompt"))
+        return loaded_by_library(t, locale, name, role) ?: json_null();
     return loader_is_library(t) ? sorted_texts(t, loaded_by_library(t, locale, name, role))
                                 : sample_set(t, loaded_by_skill(t, locale, name, role));
 }

@@ -26,7 +26,7 @@ Locale *try_locale(Case *t, const char *files);
 
 /* What a file such as "greet.intent" loads as, sorted: its sample set, one rendering, or its slot names.
  * JSON null if the loader gives nothing for it. A skill shows a .blacklist or .required only through the
- * .intent of the same name, which the locale must have. */
+ * .intent of the same name, which the locale must have. A .prompt is its text, and for the library only. */
 const json_t *loaded(Case *t, Locale *locale, const char *file);
 
 /* The skill's registration of an intent, which may be missing. For the ovos-workshop case only. */

@@ -139,11 +139,21 @@ static const Matcher *informed_engine(Case *t)
     return matcher(t);
 }
 
+static const Frame *ask_engine(Case *t, const char *utterance, const char *session)
+{
+    const Frame *reply = ask_for_intent(t, utterance, session_for(t, informed_engine(t), session));
+    given_match(t, "the engine is asked", reply, J({"data": "@object"}));
+    return reply;
+}
+
 bool engine_reports(Case *t, const char *utterance, const char *intent, const char *slots)
 {
-    const Frame *reply = ask_for_intent(t, utterance, session_for(t, informed_engine(t), NULL));
-    given_match(t, "the engine is asked", reply, J({"data": "@object"}));
-    return reports(t, reply, intent, slots);
+    return reports(t, ask_engine(t, utterance, NULL), intent, slots);
+}
+
+bool engine_reports_in(Case *t, const char *utterance, const char *intent, const char *session)
+{
+    return reports(t, ask_engine(t, utterance, session), intent, NULL);
 }
 
 void(expect_no_report)(Case *t, const char *label, const char *utterance, const char *intent,
@@ -261,6 +271,14 @@ const json_t *dispatched_slots(Case *t, const Frame *dispatch)
         return json_at(dispatch->data, "slots");
     via_legacy(t);
     return dispatch->data;
+}
+
+const json_t *slot_in_some_form(Case *t, const json_t *slots, const char *name)
+{
+    name = expand(t, name);
+    const char *prefix =
+        g_strcanon((char *)text(t, "%s", expand(t, "$skill")), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    return json_object_get(slots, name) ?: json_object_get(slots, text(t, "%s%s", prefix, name));
 }
 
 const json_t *(given_slots)(Case *t, const char *utterance, const char *intent)

@@ -73,6 +73,9 @@ bool engine_reports(Case *t, const char *utterance, const char *intent, const ch
 void expect_no_report(Case *t, const char *label, const char *utterance, const char *intent,
                       const char *slots);
 
+/* The first of those, in a session. */
+bool engine_reports_in(Case *t, const char *utterance, const char *intent, const char *session);
+
 /* A control: waits until the engine itself gives this intent. A gated one needs its context in `session`. */
 void given_matchable(Case *t, const char *utterance, const char *intent, const char *session);
 
@@ -117,6 +120,10 @@ void expect_no_dispatch(Case *t, const char *label, const char *utterance, const
 
 /* A dispatch's slots: data.slots, or the payload itself, `via legacy`, where core spreads them over it. */
 const json_t *dispatched_slots(Case *t, const Frame *dispatch);
+
+/* The value of a slot of $skill's, under its name or behind the prefix that a legacy engine gives it; NULL if
+ * it has none. */
+const json_t *slot_in_some_form(Case *t, const json_t *slots, const char *name);
 
 /* Runs a turn that must dispatch the intent, as a control, and gives the slot map that the engine made. */
 const json_t *given_slots(Case *t, const char *utterance, const char *intent);

@@ -39,7 +39,8 @@ const char *without_announced(Case *t)
     return fill(t, J({"blacklisted_skills": $1}), skills);
 }
 
-Scope *announce(Case *t, const char *topic, const char *name, const char *fields, const char *session_id)
+static Scope *announce_with(Case *t, const char *topic, const char *name, const char *fields,
+                            const char *session_id, const char *context_changes)
 {
     json_t *data = identity_of(t, topic, name);
     const char *session = session_id ? fill(t, J({"session_id": $1}), expand(t, session_id)) : J("@absent");
@@ -52,7 +53,18 @@ Scope *announce(Case *t, const char *topic, const char *name, const char *fields
     drop_absent_members(data);
     json_array_append_new(announcements(t), json_pack("{s:s, s:O, s:b}", "topic", topic, "data", data,
                                                       "scoped", session_id != NULL));
-    return emit(t, topic, dump(t, data), context);
+    return emit(t, topic, dump(t, data), merged(t, context, context_changes));
+}
+
+Scope *announce(Case *t, const char *topic, const char *name, const char *fields, const char *session_id)
+{
+    return announce_with(t, topic, name, fields, session_id, NULL);
+}
+
+Scope *announce_from(Case *t, const char *source, const char *topic, const char *name, const char *fields)
+{
+    return announce_with(t, topic, name, fields, NULL,
+                         fill(t, J({"skill_id": $1}), source ? expand(t, source) : "@absent"));
 }
 
 Scope *register_template(Case *t, const char *intent, const char *fields)

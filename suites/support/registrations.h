@@ -29,6 +29,9 @@
  * NULL the message has no session, which is the default scope. */
 Scope *announce(Case *t, const char *topic, const char *name, const char *fields, const char *session_id);
 
+/* The same in the default scope, sent by the skill `source`, or with NULL by something that is no skill. */
+Scope *announce_from(Case *t, const char *source, const char *topic, const char *name, const char *fields);
+
 Scope *register_template(Case *t, const char *intent, const char *fields); /* {"samples": [...]} */
 Scope *register_keyword(Case *t, const char *intent, const char *fields);  /* {"required": [...]} */
 Scope *register_entity(Case *t, const char *entity, const char *fields);   /* {"samples": [...]} */
