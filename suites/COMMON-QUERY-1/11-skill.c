@@ -153,13 +153,22 @@ SUITE("COMMON-QUERY-1/7.1/response-topic", .needs = SKILLS, .seconds = 3)
     if (!response->missing)
         expect_match(t, "it echoes the utterance", response,
                      J({"data": {"utterance": "Who invented  the $word?"}}));
+
+    Scope *asked = watch(t);
+    request_answer(t);
+    emit(t, LEGACY_QUERY, J({"phrase": "Who invented  the $word?"}), contest_context);
+    expect(t, "it answers in some form", asked,
+           QUERY_RESPONSE "|" LEGACY_QUERY_RESPONSE J({"data": {"@all": [
+               {"skill_id": "$skill", "answer": "$word2"},
+               {"@either": [{"utterance": "Who invented  the $word?"}, {"phrase": "Who invented  the $word?"}]}]}}));
 }
 
 /* The floor is the plugin's to apply, and a deployment may have lowered it. */
 static const struct found {
     CaseInfo info;
     double confidence;
-} founds[] = {{CASE("sure"), 0.8}, {CASE("unsure"), 0.3}};
+} founds[] = {
+    {CASE("sure"), 0.8}, {CASE("at-the-usual-floor"), 0.5}, {CASE("certain"), 1}, {CASE("unsure"), 0.3}};
 
 SUITE("COMMON-QUERY-1/7.1/response-fields", .needs = SKILLS, CASES(founds))
 {

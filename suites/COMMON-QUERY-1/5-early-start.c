@@ -31,7 +31,7 @@ SUITE("COMMON-QUERY-1/5/provisional-lang", .profile = &with_short_contests)
                  J({"data": {"lang": "en-GB"}}));
 }
 
-SUITE("COMMON-QUERY-1/5.2/no-stale-answers", .profile = &with_short_contests)
+static void ask_in_turn(Case *t)
 {
     static const char *const askings[][3] = {
         {"the same words in another session", QUESTION, J({"session_id": "$session2"})},
@@ -53,6 +53,35 @@ SUITE("COMMON-QUERY-1/5.2/no-stale-answers", .profile = &with_short_contests)
                     "beta");
         await_frame(t, turn, END_MARKER);
     }
+}
+
+/* Two contests over the same words are open together, and each has a winner of its own. */
+static void ask_at_once(Case *t)
+{
+    Contest earlier = open_contest(t, NULL);
+    offer_answer(t, &earlier, "alpha", 0.9);
+    Turn *turn = ask_question(t, QUESTION, J({"session_id": "$session2"}));
+    if (expect(t, "the skills are asked for the other session too", turn, QUERY_OPENING)->missing)
+        return;
+    Contest later = await_contest(t, turn);
+    enter_contest(t, &later, "alpha beta gamma");
+    offer_answers(t, &later, 0.1, 0.95, 0.6);
+    offer_answer(t, &earlier, "beta", 0.1);
+    offer_answer(t, &earlier, "gamma", 0.1);
+    guard_timing(t, earlier.opening->at, 0.9 * CONTEST_CEILING);
+    expect_text(t, "the later contest has its own winner", winning_answer(t, &later), "beta");
+    expect_text(t, "so has the earlier one", winning_answer(t, &earlier), "alpha");
+}
+
+static const struct repetition {
+    CaseInfo info;
+    void (*ask)(Case *t);
+} repetitions[] = {{CASE("main"), ask_in_turn}, {CASE("two-sessions-at-once", .turns = 2), ask_at_once}};
+
+SUITE("COMMON-QUERY-1/5.2/no-stale-answers", .profile = &with_short_contests, CASES(repetitions))
+{
+    const struct repetition *repetition = case_row(t);
+    repetition->ask(t);
 }
 
 static Turn *ask_candidates(Case *t, const char *data)

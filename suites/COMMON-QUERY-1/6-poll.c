@@ -17,6 +17,10 @@ SUITE("COMMON-QUERY-1/6.1/ping", .profile = &with_short_contests, .seconds = 3)
                  first_frame(t, turn, QUERY_PING),
                  J({"data": {"utterance": "who invented the $word"},
                     "context": {"utterance_id": "$contest", "session": {"session_id": "$session"}}}));
+    expect_match(
+        t, "the skills are asked in some form", first_frame(t, turn, QUERY_OPENING),
+        J({"data": {"@either": [{"utterance": "who invented the $word"}, {"phrase": "who invented the $word"}]},
+           "context": {"utterance_id": "$contest", "session": {"session_id": "$session"}}}));
 }
 
 /* In Portuguese these words are no question. */

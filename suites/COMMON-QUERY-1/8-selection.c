@@ -56,6 +56,10 @@ SUITE("COMMON-QUERY-1/8/highest-confidence", .profile = &with_short_contests, .s
     offer_answer(t, &contest, "gamma", 0.6);
     guard_timing(t, contest.opening->at, CONTEST_CEILING / 2);
     expect_text(t, "neither the first nor the last, but the surest", winning_answer(t, &contest), "beta");
+
+    Contest close = open_contest(t, J({"session_id": "$session2"}));
+    offer_answers(t, &close, 1, 0.999, 0.998);
+    expect_text(t, "certainty beats what is just short of it", winning_answer(t, &close), "alpha");
 }
 
 SUITE("COMMON-QUERY-1/8/reranker", .profile = &with_reranker, .alone = true)

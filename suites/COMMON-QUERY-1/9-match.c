@@ -35,6 +35,11 @@ SUITE("COMMON-QUERY-1/9/match", .profile = &with_short_contests)
                  J({"type": "ovos-common-query-pipeline-plugin:common_query"}));
     expect_match(t, "the answer is its only slot", dispatch,
                  J({"data": {"slots": {"@exact": {"answer": "beta"}}}}));
+    expect_match(
+        t, "the answer is dispatched in some form", dispatch,
+        J({"@either": [{"type": "ovos-common-query-pipeline-plugin:common_query"},
+                       {"type": "question:action.beta",
+                        "data": {"skill_id": "beta", "answer": "beta", "phrase": "who invented the $word"}}]}));
     expect_match(t, "the plugin is the matched skill", first_frame(t, contest.turn, MATCHED),
                  J({"data": {"skill_id": "ovos-common-query-pipeline-plugin"}}));
 }

@@ -1,6 +1,6 @@
 #include "CONVERSE-1/converse.h"
 
-/* Far more than the recommended ten. */
+/* Twice the default cap, and more. */
 #define LONG_LIST 130
 
 SUITE("CONVERSE-1/2/fields-are-never-null", .needs = CORE)

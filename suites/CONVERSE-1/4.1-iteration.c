@@ -9,6 +9,9 @@ SUITE("CONVERSE-1/4.1/response-mode-comes-first", .needs = CORE)
     expect_winner(t, "the holder gets the utterance", turn, "$skill_holder:response");
     expect_none(t, "nobody is polled", turn, any_ping(t, &converse_poll));
     expect_none(t, "no later stage runs", turn, "call first.match");
+
+    turn = say_to(t, &converse_poll, awaiting_response(t, "$skill_holder $skill"));
+    expect_winner(t, "so does one at the head of the list", turn, "$skill_holder:response");
 }
 
 SUITE("CONVERSE-1/4.1/expired-mode-is-inert", .needs = CORE)
@@ -29,6 +32,8 @@ static const struct contest {
 } contests[] = {
     {CASE("slower-but-more-recent", .smoke = true), "$skill_c $skill_b $skill_a",
      "+$skill_a / -$skill_c / +$skill_b"},
+    {CASE("head-answers-last"), "$skill_b $skill_c $skill_a", "+$skill_a +$skill_c / +$skill_b"},
+    {CASE("only-the-tail-claims"), "$skill_c $skill_a $skill_b", "-$skill_c -$skill_a / +$skill_b"},
     {CASE("tie"), "$skill_b=10 $skill_a=10 $skill_c=10", "+$skill_c / +$skill_b / +$skill_a"},
 };
 
@@ -46,13 +51,15 @@ SUITE("CONVERSE-1/4.1/polls-in-parallel", .needs = CORE)
     expect_winner(t, "the tail is heard while the head is still silent", turn, "$skill_c:converse");
 }
 
-SUITE("CONVERSE-1/4.1/denied-owner-skipped", .needs = CORE)
+SUITE("CONVERSE-1/4.1/denied-claim-passed-over", .needs = CORE)
 {
     const char *session =
         merged(t, recent_skills(t, "$skill_denied $skill"), J({"blacklisted_skills": ["$skill_denied"]}));
-    Turn *turn = run_poll(t, &converse_poll, session, "+$skill_denied / +$skill");
-    expect_winner(t, "the next claimer wins", turn, "$skill:converse");
-    expect_none(t, "no ping is addressed to the denied skill", turn, "$skill_denied.converse.ping");
+    Poll *poll = open_poll(t, &converse_poll, session);
+    expect_winner(t, "the next claimer wins", cast_votes(t, poll, "+$skill_denied / +$skill"),
+                  "$skill:converse");
+    expect_match(t, "the denied owner is still among those polled", poll->ping,
+                 lists_owner(t, "$skill_denied"));
 }
 
 SUITE("CONVERSE-1/4.1/no-claim-no-match", .needs = CORE)

@@ -47,6 +47,10 @@ SUITE("CONVERSE-1/4.4/leaving-skill-says-done", .needs = CORE | SKILLS)
     answer(t, hook, "false");
     expect_match(t, "its decline says done", given(t, "the skill answers the ping", turn, PONG_OF_SKILL),
                  J({"data": {"error_code": "done"}}));
+    expect(t, "it asks to leave in some form", turn,
+           "*.converse.pong|intent.service.skills.deactivate from skills" J({"@either": [
+               {"data": {"skill_id": "$skill", "error_code": "done"}},
+               {"type": "intent.service.skills.deactivate", "data": {"skill_id": "$skill"}}]}));
 }
 
 SUITE("CONVERSE-1/4.4/done-removes-the-owner", .needs = CORE)
@@ -58,6 +62,14 @@ SUITE("CONVERSE-1/4.4/done-removes-the-owner", .needs = CORE)
     const char *owner = matches(t, dispatch->json, lists_owner(t, "$skill_a")) ? "listed" : "gone";
     expect_text(t, "the owner is removed", dispatch->missing ? "missing" : owner, "gone");
     expect_match(t, "a plain decliner stays", dispatch, lists_owner(t, "$skill_c"));
+
+    poll = open_poll(t, &converse_poll, recent_skills(t, "$skill_a $skill_b $skill_c"));
+    forward_from(t, poll->ping, "intent.service.skills.deactivate", J({"skill_id": "$skill_a"}),
+                 J({"skill_id": "$skill_a"}));
+    send_pong(t, poll, "$skill_a", "false", J({"error_code": "done"}), NULL);
+    dispatch = given_winner(t, "another owner claims", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
+                            "$skill_b:converse");
+    expect_listed(t, "an owner can leave in some form", dispatch, "converse_handlers", "$skill_b $skill_c");
 }
 
 SUITE("CONVERSE-1/4.4/unknown-codes-are-opaque", .needs = CORE)

@@ -1,10 +1,11 @@
 #include "CONVERSE-1/converse.h"
+#include "support/carrier.h"
 #include "support/polled_skill.h"
 
-SUITE("CONVERSE-1/5.1/question-reopens-the-input", .needs = CORE | SKILLS)
+#define ASKS_IN_SOME_FORM J({"data": {"@either": [{"listen": true}, {"expect_response": true}]}})
+
+static void first_question(Case *t)
 {
-    make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    teach_to_ask(t);
     OpenQuestion *question = pose_question(t, NULL);
     const Frame *speech =
         expect_one(t, "the question is spoken", question->turn, as_spoken(t, question->turn, SPEAK));
@@ -12,6 +13,36 @@ SUITE("CONVERSE-1/5.1/question-reopens-the-input", .needs = CORE | SKILLS)
     expect_match(t, "it carries the mode", speech,
                  J({"context": {"session": {"response_mode": {"skill_id": "$skill"}}}}));
     expect_match(t, "it asks to listen", speech, J({"data": {"listen": true}}));
+    expect_match(t, "it asks to listen in some form", speech, ASKS_IN_SOME_FORM);
+}
+
+static void repeated_question(Case *t)
+{
+    OpenQuestion *question = pose_question_by(t, NULL, PY(
+        kept[$skill].get_response($word_question, validator=lambda said: False, on_fail=lambda said: $word_again,
+                                  num_retries=0, wait=False)));
+    poll_winner(t,
+                say_to(t, &converse_poll, with_stages(t, session_of(t, question->waiting), CONVERSE_PLUGIN)));
+    const Frame *speech =
+        given(t, "the skill asks again", question->turn,
+              text(t, "%s %s", in_any_dialect(t, SPEAK), J({"data": {"utterance": "$word_again"}})));
+    expect_match(t, "it is forwarded from the dispatch", speech, REPLIED);
+    expect_match(t, "it carries the mode", speech,
+                 J({"context": {"session": {"response_mode": {"skill_id": "$skill"}}}}));
+    expect_match(t, "it asks to listen in some form", speech, ASKS_IN_SOME_FORM);
+}
+
+static const struct asking {
+    CaseInfo info;
+    void (*run)(Case *t);
+} askings[] = {{CASE("main"), first_question}, {CASE("after-a-refused-answer"), repeated_question}};
+
+SUITE("CONVERSE-1/5.1/question-reopens-the-input", .needs = CORE | SKILLS, CASES(askings))
+{
+    const struct asking *asking = case_row(t);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
+    asking->run(t);
 }
 
 SUITE("CONVERSE-1/5.1/expiry-sends-nothing", .needs = CORE)
@@ -30,6 +61,10 @@ SUITE("CONVERSE-1/5.2/response-dispatch", .needs = CORE)
     Turn *turn = say_to(t, &converse_poll, awaiting_response(t, "$skill $skill_holder"));
     const Frame *dispatch = given_winner(t, "the holder wins", turn, "$skill_holder:response");
     expect_match(t, "the topic", dispatch, J({"type": "$skill_holder:response"}));
+    expect_match(
+        t, "the holder is called in some form", dispatch,
+        J({"@either": [{"type": "$skill_holder:response"},
+                       {"type": "$skill_holder.converse.get_response", "data": {"utterances": ["$word", "$word2"]}}]}));
     expect_match(t, "the language and the first candidate", dispatch,
                  J({"data": {"lang": "$poll_lang", "utterance": "$word"}}));
     expect_match(t, "the slots", dispatch, J({"data": {"slots": {"@exact": {}}}}));
@@ -57,7 +92,7 @@ static const char *after_handler(Case *t, const char *session, const char *chang
     return with_stages(t, session_of(t, given(t, "the turn ends", turn, END_MARKER)), CONVERSE_PLUGIN);
 }
 
-SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE)
+static void posed_handler(Case *t)
 {
     const char *waiting = with_response_mode(t, recent_skills(t, "$skill"), "$skill", 60);
     const char *entered =
@@ -67,6 +102,37 @@ SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE)
     const char *cancelled = after_handler(t, waiting, J({"response_mode": "@absent"}));
     expect_winner(t, "removing it lets the utterance pass",
                   run_or_skip_poll(t, &converse_poll, cancelled, "-$skill"), NO_MATCH);
+}
+
+/* A device's own client sends no state, so core alone must remember the wait, and forget it. */
+static void real_skill_on_the_device(Case *t)
+{
+    const char *on_device = J({"session_id": "default"});
+    use_fresh_default_session(t);
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
+    OpenQuestion *question = pose_question(t, on_device);
+    const char *winner = poll_winner(t, say_to(t, &converse_poll, on_device));
+    expect_text(t, "asking captures the next utterance", winner, "$skill:response");
+    given_match(t, "the skill gets its answer", answer_received(t, question),
+                J({"data": {"value": "$word"}}));
+    dismiss(t, question->handler);
+    let_stack_react(t); /* core has yet to read that the wait is over */
+    expect_winner(t, "the one after it passes", say_to(t, &converse_poll, on_device), NO_MATCH);
+}
+
+static const struct holder {
+    CaseInfo info;
+    void (*run)(Case *t);
+} holders[] = {
+    {CASE("main"), posed_handler},
+    {CASE("real-skill-on-the-device", .needs = SKILLS, .alone = true), real_skill_on_the_device},
+};
+
+SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE, CASES(holders))
+{
+    const struct holder *holder = case_row(t);
+    holder->run(t);
 }
 
 SUITE("CONVERSE-1/5.4/targeted-stop-keeps-the-owner", .needs = CORE)

@@ -10,4 +10,5 @@ SUITE("CONVERSE-1/6.1/active-list", .needs = CORE)
         expect_match(
             t, "it has the session's list", response,
             J({"data": {"converse_handlers": "$list"}, "context": {"session": {"session_id": "$session"}}}));
+    expect_text(t, "the list is given in some form", listed_as_active(t, session), "$skill_b $skill_a");
 }

@@ -24,7 +24,9 @@ SUITE("CONVERSE-1/9.3/skill-takes-converse", .needs = CORE | SKILLS)
 {
     make_conversing_skill(t);
     Turn *turn;
-    answer(t, let_real_skill_win(t, &converse_poll, &turn), "true");
+    poll_real_skill(t, &converse_poll, &turn);
+    given_text(t, "the skill wins the poll", poll_winner(t, turn), "$skill:converse");
+    answer(t, expect_call(t, "the handler is reached in some form", "$skill.converse"), "true");
     emit(t, "$skill:converse", STANDARD_PAYLOAD, J({"skill_id": "$skill"}));
     expect_call(t, "the handler runs on the spec's topic", "$skill.converse");
 }
@@ -39,8 +41,10 @@ SUITE("CONVERSE-1/9.3/skill-takes-response", .needs = CORE | SKILLS)
     /* A deaf skill takes this one, where it would otherwise wait out its own timeout. */
     forward_from(t, question->waiting, "$skill.converse.get_response", J({"utterances": ["$word_legacy"]}),
                  NULL);
-    expect_match(t, "an answer on the spec's topic arrives", answer_received(t, question),
-                 J({"data": {"value": "$word"}}));
+    const Frame *outcome = answer_received(t, question);
+    expect_match(t, "an answer on the spec's topic arrives", outcome, J({"data": {"value": "$word"}}));
+    expect_match(t, "an answer arrives in some form", outcome,
+                 J({"data": {"value": {"@either": ["$word", "$word_legacy"]}}}));
 }
 
 SUITE("CONVERSE-1/9.3/session-carries-the-mode", .needs = CORE | SKILLS)

@@ -16,3 +16,7 @@ const char *numbered_skills(Case *t, int count);
 
 /* A pattern for a frame whose converse_handlers has the skill, in any place. */
 const char *lists_owner(Case *t, const char *skill);
+
+/* The ids that the stack lists for this session, in either dialect, parted by spaces. NULL if it gives none.
+ */
+const char *listed_as_active(Case *t, const char *session);

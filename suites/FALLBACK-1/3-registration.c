@@ -1,5 +1,5 @@
 #include "support/carrier.h"
-#include "support/polled_skill.h"
+#include "support/fallback.h"
 
 #define AS_SKILL J({"skill_id": "$skill"})
 #define IN_OTHER_SESSION J({"session": {"session_id": "$session_other"}})
@@ -32,22 +32,10 @@ SUITE("FALLBACK-1/3.1/registry-topics", .needs = CORE)
     deregister_fallback(t, "$skill", NULL, NULL);
     emit(t, FALLBACK_REGISTER, fill(t, J({"skill_id": "$skill", "priority": $1}), MEDIUM_PRIORITY), AS_SKILL);
     expect_winner(t, "ovos.fallback.register is heard", both_claim(t, NULL), "$skill:fallback");
-}
 
-static void expect_announcement(Case *t, const Scope *scope, const char *topic, const char *payload)
-{
-    const Frame *sent = given(t, "the skill tells the plugin", scope, as_spoken(t, scope, topic));
-    expect_match(t, "the topic", sent, fill(t, J({"type": $1}), topic));
-    expect_match(t, "the payload", sent, nested(t, "data", payload));
-    expect_match(t, "the context names the skill", sent, J({"context": {"skill_id": "$skill"}}));
-}
-
-SUITE("FALLBACK-1/3.1/skill-registers", .needs = CORE | SKILLS, .alone = true)
-{
-    Scope *loading = watch(t);
-    make_fallback_skill(t);
-    expect_announcement(t, loading, FALLBACK_REGISTER,
-                        fill(t, J({"skill_id": "$skill", "priority": $1}), MEDIUM_PRIORITY));
+    register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, NULL);
+    deregister_fallback(t, "$skill", NULL, NULL);
+    expect_winner(t, "a deregistration is heard in some form", both_claim(t, NULL), "$skill_spare:fallback");
 }
 
 SUITE("FALLBACK-1/3.1/re-registration-replaces", .needs = CORE)
@@ -63,28 +51,41 @@ SUITE("FALLBACK-1/3.1/re-registration-replaces", .needs = CORE)
     expect_winner(t, "no earlier entry is left behind it", both_claim(t, NULL), "$skill_spare:fallback");
 }
 
-SUITE("FALLBACK-1/3.1/foreign-registration-refused", .needs = CORE)
+static const struct source {
+    CaseInfo info;
+    const char *context;
+} sources[] = {
+    {CASE("another-skill"), J({"skill_id": "$skill_source"})},
+    {CASE("no-source"), J({"skill_id": "@absent"})},
+};
+
+SUITE("FALLBACK-1/3.1/payload-names-the-target", .needs = CORE, CASES(sources))
 {
+    const struct source *source = case_row(t);
     register_spare(t, NULL);
-    register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, J({"skill_id": "$skill_impostor"}));
-    expect_winner(t, "neither id is indexed",
-                  run_poll(t, &fallback_poll, NULL, "+$skill +$skill_impostor / +$skill_spare"),
+    register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, source->context);
+    expect_winner(t, "the target is indexed", both_claim(t, NULL), "$skill:fallback");
+    expect_winner(t, "the source is not",
+                  run_poll(t, &fallback_poll, NULL, "+$skill_source -$skill / +$skill_spare"),
                   "$skill_spare:fallback");
-    given_skill_wins(t);
 }
 
-SUITE("FALLBACK-1/3.2/skill-deregisters", .needs = CORE | SKILLS, .alone = true)
+SUITE("FALLBACK-1/3.1/other-source-logged", .profile = &with_tuned_polls)
 {
-    make_fallback_skill(t);
-    Scope *unloading = watch(t);
-    destroy_skill(t, "$skill");
-    expect_announcement(t, unloading, FALLBACK_DEREGISTER, AS_SKILL);
+    register_spare(t, NULL);
+    given(t, "core logs at DEBUG", since_boot(t), "log core" J({"data": {"level": "DEBUG"}}));
+    Scope *all = watch(t);
+    register_fallback(t, "$skill_target", MEDIUM_PRIORITY, NULL, J({"skill_id": "$skill_source"}));
+    expect(t, "a line names the source and the target", all,
+           "log core" J({"data": {"level": "DEBUG", "line": {"@all": [{"@contains": "$skill_source"},
+                                                                     {"@contains": "$skill_target"}]}}}));
 }
 
 SUITE("FALLBACK-1/3.2/deregistration-removes-one", .needs = CORE)
 {
     given_skill_wins(t);
     deregister_fallback(t, "$skill_unknown", NULL, NULL);
+    deregister_fallback(t, "$skill.more", NULL, NULL);
     expect_winner(t, "an unknown id changes nothing", both_claim(t, NULL), "$skill:fallback");
     deregister_fallback(t, "$skill", NULL, NULL);
     expect_winner(t, "the skill is gone, and the other stays", both_claim(t, NULL), "$skill_spare:fallback");
@@ -126,16 +127,16 @@ SUITE("FALLBACK-1/3.2/deregistration-is-scoped", .needs = CORE, CASES(entries))
                   "$skill_spare:fallback");
 }
 
-SUITE("FALLBACK-1/3.2/foreign-deregistration-refused", .needs = CORE)
+/* A deployment's policy may refuse it, but the stack under test is given none. */
+SUITE("FALLBACK-1/3.2/payload-names-the-target", .needs = CORE, CASES(sources))
 {
+    const struct source *source = case_row(t);
     given_skill_wins(t);
-    Scope *all = watch(t);
-    deregister_fallback(t, "$skill", NULL, J({"skill_id": "$skill_impostor"}));
-    expect_winner(t, "the skill stays", both_claim(t, NULL), "$skill:fallback");
-    expect(t, "a warning names both ids and the topic", all,
-           "log core" J({"data": {"level": "WARNING", "line": {"@all": [
-               {"@regex": "$skill(?!\\w)"}, {"@contains": "$skill_impostor"},
-               {"@contains": "fallback.deregister"}]}}}));
+    register_fallback(t, "$skill_source", MEDIUM_PRIORITY + 5, NULL, NULL);
+    deregister_fallback(t, "$skill", NULL, source->context);
+    expect_winner(t, "the target is gone, and the source stays",
+                  run_poll(t, &fallback_poll, NULL, "+$skill +$skill_spare / +$skill_source"),
+                  "$skill_source:fallback");
 }
 
 static const struct scope {

@@ -113,6 +113,8 @@ SUITE("FALLBACK-1/5/only-registered-skills", .needs = CORE)
                   run_poll(t, &fallback_poll, session, "+$skill_stranger / +$skill"), "$skill:fallback");
     expect_winner(t, "it does not win alone",
                   run_poll(t, &fallback_poll, session, "+$skill_stranger / -$skill"), NO_MATCH);
+    expect_winner(t, "its decline does not stand in for a member's answer",
+                  run_poll(t, &fallback_poll, session, "-$skill_stranger / +$skill"), "$skill:fallback");
 }
 
 /* The orchestrator's own filter would drop the whole match, so only the plugin can choose the next skill. */

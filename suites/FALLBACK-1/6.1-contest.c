@@ -3,14 +3,26 @@
 SUITE("FALLBACK-1/6.1/ping", .needs = CORE)
 {
     let(t, "poll_lang", poll_lang(t));
-    Poll *poll = open_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b"));
-    finish_poll(t, cast_votes(t, poll, "-$skill_a +$skill_b"));
+    Turn *turn = run_or_skip_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b"),
+                                  "-$skill_a +$skill_b");
+    finish_poll(t, turn);
+    if (expect(t, "the pool is pinged in some form", turn, any_ping(t, &fallback_poll))->missing)
+        return;
     const Frame *ping =
-        expect_one(t, "one ping for the round", poll->turn, as_spoken(t, poll->turn, "ovos.fallback.ping"));
+        expect_one(t, "one ping for the round", turn, as_spoken(t, turn, "ovos.fallback.ping"));
     expect_match(t, "the topic", ping, J({"type": "ovos.fallback.ping"}));
     expect_match(t, "it is a reply to the utterance", ping, REPLIED);
     expect_match(t, "the candidates and the language", ping,
                  J({"data": {"utterances": ["$word", "$word2"], "lang": "$poll_lang"}}));
+    expect_value(t, "its payload names no candidate", dump(t, ping->data),
+                 J({"@not": {"@either": [{"@contains": "$skill_a"}, {"@contains": "$skill_b"}]}}));
+
+    PollProtocol untagged = fallback_poll;
+    untagged.payload = J({"utterances": ["$word"]});
+    Poll *poll = open_poll(t, &untagged, J({"lang": "en-US"}));
+    finish_poll(t, cast_votes(t, poll, "-$skill_a -$skill_b"));
+    expect_match(t, "it has the resolved language when the utterance names none", poll->ping,
+                 J({"data": {"lang": "en-US"}}));
 }
 
 SUITE("FALLBACK-1/6.1/pong-topic", .needs = CORE)
@@ -38,7 +50,8 @@ static void expect_answer(Case *t, const char *decision, const char *flag)
                  merged(t, REPLIED, J({"context": {"utterance_id": "$id"}})));
     expect_match(t, text(t, "%s: the id and the decision", decision), pong,
                  fill(t, J({"data": {"skill_id": "$skill", "can_handle": $1}}), parse(t, flag)));
-    expect_match(t, text(t, "%s: the echo", decision), pong, J({"data": {"utterance": "$word"}}));
+    expect_each(t, text(t, "%s: it is made on the candidates and the language", decision), ping,
+                "call $skill.can_answer", nested(t, "data.message.data", payload));
 }
 
 SUITE("FALLBACK-1/6.1/skill-answers", .needs = CORE | SKILLS, .alone = true)
@@ -48,16 +61,46 @@ SUITE("FALLBACK-1/6.1/skill-answers", .needs = CORE | SKILLS, .alone = true)
     expect_answer(t, "decline", "false");
 }
 
+SUITE("FALLBACK-1/6.1/denied-skill-is-silent", .needs = CORE | SKILLS, .alone = true)
+{
+    make_fallback_skill(t);
+    register_fallback(t, "$skill_other", MEDIUM_PRIORITY, NULL, NULL);
+    const char *own_pong = "*.fallback.pong from skills" J({"data": {"skill_id": "$skill"}});
+    always_answer(t, "$skill.can_answer", "false");
+    Turn *allowed = run_poll(t, &fallback_poll, J({"blacklisted_skills": ["$skill_third"]}), "-$skill_other");
+    given(t, "it answers where another skill is denied", allowed, own_pong);
+    finish_poll(t, allowed);
+
+    Turn *denied = run_poll(t, &fallback_poll, J({"blacklisted_skills": ["$skill"]}), "-$skill_other");
+    finish_poll(t, denied);
+    let_stack_finish(t);
+    expect_text(t, "it does not where it is denied itself",
+                first_frame(t, denied, own_pong)->missing ? NULL : "a pong", NULL);
+}
+
 static const BadPong foreign[] = {
     {CASE("another-utterance"), .flag = "true", .context = J({"utterance_id": "$id_other"})},
     {CASE("no-utterance-id"), .flag = "true", .context = J({"utterance_id": "@absent"})},
     {CASE("another-session"), .flag = "true", .context = J({"session": {"session_id": "$session_other"}})},
     {CASE("no-session"), .flag = "true", .context = J({"session": "@absent"})},
+    {CASE("two-rounds-at-once", .turns = 2), .context = NULL},
 };
+
+static void overlap_rounds(Case *t)
+{
+    const char *elsewhere = J({"session": {"session_id": "$session_other"}});
+    register_fallback(t, "$skill_a", MEDIUM_PRIORITY, NULL, elsewhere);
+    register_fallback(t, "$skill_b", MEDIUM_PRIORITY + 1, NULL, elsewhere);
+    expect_rounds_apart(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b"));
+}
 
 SUITE("FALLBACK-1/6.1/round-correlation", .needs = CORE, CASES(foreign))
 {
     const BadPong *pong = case_row(t);
+    if (!pong->context) {
+        overlap_rounds(t);
+        return;
+    }
     Poll *poll = open_poll(t, &fallback_poll, given_rivals(t, &fallback_poll));
     send_pong(t, poll, "$skill_a", pong->flag, pong->data, pong->context);
     expect_winner(t, "the bad pong is no claim", cast_votes(t, poll, "/ +$skill_b -$skill_c"),
@@ -96,10 +139,18 @@ SUITE("FALLBACK-1/6.1/malformed-pong", .needs = CORE, CASES(malformed))
                   "$skill_b:fallback");
 }
 
-static const struct forced {
-    CaseInfo info;
-    const char *votes, *winner;
-} forced_rounds[] = {
+SUITE("FALLBACK-1/6.1/first-pong-wins", .needs = CORE)
+{
+    const char *session = fallback_poll.enlist(t, "$skill_a $skill_b");
+    expect_winner(t, "a claim after a decline is ignored",
+                  run_poll(t, &fallback_poll, session, "-$skill_a / +$skill_a / +$skill_b"),
+                  "$skill_b:fallback");
+    expect_winner(t, "a decline after a claim is ignored",
+                  run_poll(t, &fallback_poll, session, "+$skill_a / -$skill_a / +$skill_b"),
+                  "$skill_a:fallback");
+}
+
+static const ForcedRound forced_rounds[] = {
     {CASE("all-answered"), "-$skill_a -$skill_b +$skill_c", "$skill_c:fallback"},
     {CASE("all-declined"), "-$skill_a -$skill_b -$skill_c", NO_MATCH},
     {CASE("nobody-left-could-win"), "-$skill_a +$skill_b", "$skill_b:fallback"},
@@ -108,19 +159,15 @@ static const struct forced {
 /* Alone, since a plugin that keeps one registry for all sessions would wait for other cases' skills. */
 SUITE("FALLBACK-1/6.1/closes-early", .needs = CORE, .alone = true, CASES(forced_rounds))
 {
-    const struct forced *round = case_row(t);
-    Turn *turn =
-        run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill_a $skill_b $skill_c"), round->votes);
-    guard_timing(t, opened_at(turn), 0.25);
-    expect_decided_by(t, "it is decided before the default ceiling", turn, opened_at(turn) + 0.45);
-    given_winner(t, "the claimant wins", turn, round->winner);
+    expect_early_close(t, &fallback_poll, case_row(t));
 }
 
 SUITE("FALLBACK-1/6.1/default-ceiling", .needs = CORE)
 {
-    Poll *poll = open_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill"));
-    expect_decided_by(t, "a silent round is over within 0.75 s", poll->turn, poll->ping->at + 0.75);
-    given_winner(t, "nobody wins", poll->turn, NO_MATCH);
-    double lasted = given_unmatched(t, poll->turn)->at - opened_at(poll->turn);
-    expect_text(t, "it lasts at least 0.45 s", lasted < 0.45 ? "sooner" : "no sooner", "no sooner");
+    expect_default_window(t, &fallback_poll);
+}
+
+SUITE("FALLBACK-1/6.1/match-bound-covers-the-poll", .needs = CORE)
+{
+    expect_window_fits_the_match(t, &fallback_poll);
 }

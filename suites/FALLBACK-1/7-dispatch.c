@@ -6,6 +6,10 @@ SUITE("FALLBACK-1/7/dispatch-with-trio", .needs = CORE)
     Turn *turn = run_poll(t, &fallback_poll, fallback_poll.enlist(t, "$skill"), "+$skill");
     const Frame *dispatch = given_winner(t, "the claimant wins", turn, "$skill:fallback");
     expect_match(t, "the topic", dispatch, J({"type": "$skill:fallback"}));
+    expect_match(
+        t, "the skill is called in some form", dispatch,
+        J({"@either": [{"type": "$skill:fallback"},
+                       {"type": "ovos.skills.fallback.$skill.request", "data": {"utterances": ["$word", "$word2"]}}]}));
     expect_match(t, "the language and the utterance", dispatch,
                  J({"data": {"lang": "$poll_lang", "utterance": "$word"}}));
     expect_match(t, "the slots", dispatch, J({"data": {"slots": {"@exact": {}}}}));
@@ -18,7 +22,9 @@ SUITE("FALLBACK-1/7/skill-takes-the-dispatch", .needs = CORE | SKILLS, .alone = 
 {
     make_fallback_skill(t);
     Turn *turn;
-    answer(t, let_real_skill_win(t, &fallback_poll, &turn), "true");
+    poll_real_skill(t, &fallback_poll, &turn);
+    given_text(t, "the skill wins the poll", poll_winner(t, turn), "$skill:fallback");
+    answer(t, expect_call(t, "the handler is reached in some form", "$skill.fallback"), "true");
     emit(t, "$skill:fallback",
          J({"utterance": "$word", "utterances": ["$word"], "lang": "en-US", "slots": {}}),
          J({"skill_id": "$skill"}));
@@ -27,13 +33,24 @@ SUITE("FALLBACK-1/7/skill-takes-the-dispatch", .needs = CORE | SKILLS, .alone = 
 
 static const struct ending {
     CaseInfo info;
-    const char *value; /* NULL: it raises */
-} endings[] = {{CASE("returns"), "true"}, {CASE("gives-up"), "false"}, {CASE("raises"), NULL}};
+    const char *value;   /* NULL: it raises */
+    bool left_elsewhere; /* the skill was also registered in another session for a while */
+} endings[] = {
+    {CASE("returns"), "true", false},
+    {CASE("gives-up"), "false", false},
+    {CASE("raises"), NULL, false},
+    {CASE("after-leaving-another-session"), "true", true},
+};
 
 SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, CASES(endings))
 {
     const struct ending *ending = case_row(t);
     make_fallback_skill(t);
+    if (ending->left_elsewhere) {
+        const char *elsewhere = J({"session": {"session_id": "$session_other"}});
+        register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, elsewhere);
+        deregister_fallback(t, "$skill", NULL, elsewhere);
+    }
     Turn *turn;
     Call *handler = let_real_skill_win(t, &fallback_poll, &turn);
     let_stack_react(t); /* for an end that does not wait for the handler */
@@ -43,8 +60,10 @@ SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, C
     else
         answer_by_raising(t, handler, "cannot answer");
     const Frame *start = expect_one(t, "one start", turn, HANDLER_START);
-    expect_order(t, "it starts before it ends", start,
-                 expect_one(t, "one end", turn, HANDLER_COMPLETE "|" HANDLER_ERROR));
+    const Frame *end = expect_one(t, "one end", turn, HANDLER_COMPLETE "|" HANDLER_ERROR);
+    expect_order(t, "it starts before it ends", start, end);
+    expect_match(t, "the end tells whether it raised", end,
+                 fill(t, J({"type": $1}), ending->value ? HANDLER_COMPLETE : HANDLER_ERROR));
 }
 
 SUITE("FALLBACK-1/7/dispatch-activates", .needs = CORE)

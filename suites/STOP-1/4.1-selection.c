@@ -37,6 +37,10 @@ SUITE("STOP-1/4.1/positive-responders-only", .needs = CORE, .smoke = true)
     Turn *turn =
         run_poll(t, &stop_poll, recent_skills(t, SHUFFLED), "+$skill_old / +$skill_middle -$skill_new");
     expect_winner(t, "the newest of those that can stop is the target", turn, "$skill_middle:stop");
+
+    const char *lower = with_stages(t, recent_skills(t, SHUFFLED), STOP_PLUGIN "-medium");
+    turn = run_poll(t, &stop_poll, lower, "+$skill_old / +$skill_middle -$skill_new");
+    expect_winner(t, "so it is in a lower tier", turn, "$skill_middle:stop");
 }
 
 static const struct refusal {
@@ -81,16 +85,17 @@ SUITE("STOP-1/4.1/own-entry-skipped", .needs = CORE)
 
 static const struct emptied {
     CaseInfo info;
-    const char *active, *votes;
+    const char *active, *votes, *stage;
 } emptied_sets[] = {
-    {CASE("only-responder-denied"), "$skill_denied $skill", "+$skill_denied / -$skill"},
-    {CASE("only-entry-denied"), "$skill_denied", "-$skill_denied"},
+    {CASE("only-responder-denied"), "$skill_denied $skill", "+$skill_denied / -$skill", STOP_PLUGIN "-high"},
+    {CASE("only-entry-denied"), "$skill_denied", "-$skill_denied", STOP_PLUGIN "-high"},
+    {CASE("only-entry-denied-in-the-low-tier"), "$skill_denied", "-$skill_denied", STOP_PLUGIN "-low"},
 };
 
 SUITE("STOP-1/4.1/no-candidate-no-match", .needs = CORE, CASES(emptied_sets))
 {
     const struct emptied *set = case_row(t);
-    const char *session = recent_skills(t, set->active);
+    const char *session = with_stages(t, recent_skills(t, set->active), set->stage);
     given_winner(t, "the skill is stopped while it is allowed", run_poll(t, &stop_poll, session, set->votes),
                  "$skill_denied:stop");
 

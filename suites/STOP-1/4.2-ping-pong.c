@@ -16,6 +16,19 @@ SUITE("STOP-1/4.2/pong-is-a-reply", .needs = CORE | SKILLS)
     const Frame *pong = expect_one(t, "one pong", ping, "ovos.stop.pong" J({"data": {"skill_id": "$skill"}}));
     expect_match(t, "it is a reply to the ping", pong, REPLIED);
     expect_match(t, "it says that the skill can stop", pong, J({"data": {"can_handle": true}}));
+
+    /* A skill that remembers the rounds that it has answered must tell these apart. */
+    static const char *const rounds[][2] = {
+        {"a named round", J({"utterance_id": "$id"})},
+        {"the session's next round", J({"utterance_id": "$id_next"})},
+        {"a round of that name in another session",
+         J({"utterance_id": "$id_next", "session": {"session_id": "$session_other"}})},
+    };
+    for (size_t i = 0; !pong->missing && i < G_N_ELEMENTS(rounds); i++)
+        expect_one(t, text(t, "%s gets one pong", rounds[i][0]),
+                   emit(t, "ovos.stop.ping", NULL, rounds[i][1]),
+                   text(t, "ovos.stop.pong %s",
+                        merged(t, J({"data": {"skill_id": "$skill"}}), nested(t, "context", rounds[i][1]))));
 }
 
 SUITE("STOP-1/4.2/idle-skill-does-not-claim", .needs = CORE | SKILLS)
@@ -47,6 +60,8 @@ static const BadPong malformed[] = {
     {CASE("no-flag"), .flag = NULL},
     {CASE("text-flag"), .flag = J("true")},
     {CASE("number-flag"), .flag = "1"},
+    {CASE("null-flag"), .flag = "null"},
+    {CASE("another-polls-flag"), .data = J({"result": true})},
     {CASE("no-skill-id"), .flag = "true", .data = J({"skill_id": "@absent"})},
     {CASE("sent-by-another-skill"), .flag = "true", .context = J({"skill_id": "$skill_impostor"})},
     {CASE("another-session"), .flag = "true", .context = J({"session": {"session_id": "$session_other"}})},
@@ -92,12 +107,18 @@ static void claim_in_the_next_round(Case *t)
                   "$skill_b:stop");
 }
 
+static void claim_in_another_round(Case *t)
+{
+    expect_rounds_apart(t, &stop_poll, recent_skills(t, "$skill_a $skill_b"));
+}
+
 static const struct lateness {
     CaseInfo info;
     void (*run)(Case *t);
 } latenesses[] = {
     {CASE("after-the-match"), claim_after_the_match},
     {CASE("in-the-next-round"), claim_in_the_next_round},
+    {CASE("two-rounds-at-once", .turns = 2), claim_in_another_round},
 };
 
 SUITE("STOP-1/4.2/late-pong", .needs = CORE, CASES(latenesses))

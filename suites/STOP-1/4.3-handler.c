@@ -1,18 +1,30 @@
 #include "STOP-1/stop.h"
 #include "support/polled_skill.h"
 
-SUITE("STOP-1/4.3/dispatch-with-trio", .needs = CORE | SKILLS)
+static const struct ending {
+    CaseInfo info;
+    const char *value; /* NULL: it raises */
+} endings[] = {{CASE("main"), "true"}, {CASE("nothing-to-stop"), "false"}, {CASE("raises"), NULL}};
+
+SUITE("STOP-1/4.3/dispatch-with-trio", .needs = CORE | SKILLS, CASES(endings))
 {
+    const struct ending *ending = case_row(t);
     make_stoppable_skill(t);
     Turn *turn;
-    answer(t, let_real_skill_win(t, &stop_poll, &turn), "true");
-    expect_sequence(t, "the trio wraps the dispatch", turn, "ovos.intent.handler.*|$skill:stop",
-                    HANDLER_START " $skill:stop " HANDLER_COMPLETE);
+    Call *handler = let_real_skill_win(t, &stop_poll, &turn);
+    if (ending->value)
+        answer(t, handler, ending->value);
+    else
+        answer_by_raising(t, handler, "cannot stop");
+    await_frame(t, turn, END_MARKER);
+    expect_sequence(
+        t, "the trio wraps the dispatch", turn, "ovos.intent.handler.*|$skill:stop",
+        text(t, HANDLER_START " $skill:stop %s", ending->value ? HANDLER_COMPLETE : HANDLER_ERROR));
     expect_each(t, "the trio names the stop", turn, "ovos.intent.handler.*",
                 J({"data": {"skill_id": "$skill", "intent_name": "stop"}}));
 }
 
-SUITE("STOP-1/4.3/skill-ceases", .needs = CORE | SKILLS)
+static void stop_on_the_topic(Case *t)
 {
     make_stoppable_skill(t);
     emit(t, "$skill:stop", NULL, J({"skill_id": "$skill"}));
@@ -21,6 +33,42 @@ SUITE("STOP-1/4.3/skill-ceases", .needs = CORE | SKILLS)
         t, "another skill's stop does not stop it",
         emit(t, "$skill2:stop", NULL, J({"skill_id": "$skill2", "session": {"session_id": "$session2"}})),
         "call $skill.stop_session");
+}
+
+static void stop_by_voice(Case *t)
+{
+    make_stoppable_skill(t);
+    teach_to_ask(t);
+    OpenQuestion *question = pose_question(t, NULL);
+    say_to(t, &stop_poll, with_stages(t, session_of(t, question->waiting), stop_poll.stage));
+    answer(t, expect_call(t, "the stop reaches the skill in some form", STOP_OF_SKILL), "true");
+    expect_match(t, "its open question ends", await_python(t, question->handler),
+                 J({"data": {"value": null}}));
+}
+
+/* Most skills have only this hook, which cannot tell another case's global stop from this one. */
+static void stop_by_the_plain_hook(Case *t)
+{
+    make_skill(t, "$skill", PLAIN_SKILL, "can_stop stop");
+    always_answer(t, "$skill.can_stop", "true");
+    reserve_calls(t, "$skill.stop");
+    say_to(t, &stop_poll, recent_skills(t, "$skill"));
+    answer(t, expect_call(t, "the stop reaches the skill in some form", "$skill.stop"), "true");
+}
+
+static const struct way {
+    CaseInfo info;
+    void (*stop)(Case *t);
+} ways[] = {
+    {CASE("main"), stop_on_the_topic},
+    {CASE("by-voice"), stop_by_voice},
+    {CASE("plain-stop-hook", .alone = true), stop_by_the_plain_hook},
+};
+
+SUITE("STOP-1/4.3/skill-ceases", .needs = CORE | SKILLS, CASES(ways))
+{
+    const struct way *way = case_row(t);
+    way->stop(t);
 }
 
 /* Waiting for an answer is activity that ovos-workshop itself keeps, for each session. */

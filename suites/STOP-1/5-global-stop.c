@@ -56,6 +56,11 @@ SUITE("STOP-1/5.2/session-is-cleaned", .needs = CORE, .smoke = true)
         expect_winner(t, "a plain stop with nothing active is global too", turn, GLOBAL_STOP);
     expect_match(t, "it cleans as well", dispatch, CLEANED);
     expect_match(t, "the rest of the session is kept", dispatch, nested(t, "context.session", others));
+
+    const char *lower =
+        with_stages(t, handler_list(t, "converse_handlers", "$skill_a"), STOP_PLUGIN "-medium");
+    expect_match(t, "so does a lower tier",
+                 given_winner(t, "its stop is global", say_to(t, &stop_poll, lower), GLOBAL_STOP), CLEANED);
 }
 
 SUITE("STOP-1/5.2/own-entry-is-stamped", .needs = CORE)
@@ -90,7 +95,20 @@ SUITE("STOP-1/5.3/only-dispatches-fire-the-trio", .needs = CORE)
                     HANDLER_START " " HANDLER_COMPLETE);
 }
 
+/* Core sends the broadcast, with whatever it adds for older skills. */
 SUITE("STOP-1/5.3/skills-cease", .needs = CORE | SKILLS, .alone = true)
+{
+    make_stoppable_skill(t);
+    teach_to_ask(t);
+    OpenQuestion *question = pose_question(t, NULL);
+
+    say_stop_everything(t, NULL);
+    dismiss(t, expect_call(t, "the skill hears the broadcast", STOP_OF_SKILL));
+    expect_match(t, "its open question ends", await_python(t, question->handler),
+                 J({"data": {"value": null}}));
+}
+
+SUITE("STOP-1/9/skill-takes-the-broadcast", .needs = CORE | SKILLS, .alone = true)
 {
     make_stoppable_skill(t);
     teach_to_ask(t);

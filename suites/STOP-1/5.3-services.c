@@ -6,7 +6,9 @@
 static Scope *broadcast_stop(Case *t)
 {
     Scope *rest = watch(t);
-    emit(t, BROADCAST, NULL, J({"session": {"session_id": "default"}}));
+    const CaseInfo *row = case_row(t);
+    /* Where there is a core, it is the sender, as it is when it has matched a global stop. */
+    emit(t, row->needs & CORE ? GLOBAL_STOP : BROADCAST, NULL, J({"session": {"session_id": "default"}}));
     return rest;
 }
 
@@ -31,6 +33,7 @@ static const struct activity {
     void (*stop)(Case *t);
 } activities[] = {
     {CASE("audio", .needs = AUDIO), stop_speech},
+    {CASE("audio-told-by-core", .needs = CORE | AUDIO), stop_speech},
     {CASE("media", .needs = MEDIA), stop_music},
 };
 

@@ -11,6 +11,13 @@ SUITE("STOP-1/6.1/response-mode-cleared", .needs = CORE)
     expect_match(t, "it is still gone at the end", await_frame(t, turn, END_MARKER),
                  J({"context": {"session": {"response_mode": "@absent"}}}));
 
+    turn =
+        run_poll(t, &stop_poll, with_response_mode(t, recent_skills(t, "$skill_holder"), "$skill_holder", 60),
+                 "-$skill_holder");
+    expect_match(t, "so is that of a target chosen by recency",
+                 given_winner(t, "the holder is stopped though it declines", turn, "$skill_holder:stop"),
+                 J({"context": {"session": {"response_mode": "@absent"}}}));
+
     let(t, "mode", json_at(parse(t, session), "response_mode"));
     turn = run_poll(t, &stop_poll, session, "+$skill_a -$skill_holder");
     expect_match(t, "another skill's entry is kept",
@@ -33,6 +40,14 @@ SUITE("STOP-1/6.2/only-the-target-is-drained", .needs = CORE)
     json_array_remove(others, 1);
     expect_match(t, "the others keep their times", dispatch,
                  fill(t, J({"context": {"session": {"active_handlers": $1}}}), others));
+
+    turn = run_poll(t, &stop_poll, recent_skills(t, "$skill.more $skill"), "-$skill.more +$skill");
+    expect_listed(t, "an id that resembles the target's stays",
+                  given_winner(t, "the last entry is stopped", turn, "$skill:stop"), "active_handlers",
+                  "$skill.more");
+    turn = run_poll(t, &stop_poll, recent_skills(t, "$skill"), "+$skill");
+    given_winner(t, "the only entry is stopped", turn, "$skill:stop");
+    expect_listed(t, "the list may become empty", await_frame(t, turn, END_MARKER), "active_handlers", "");
 }
 
 static const struct round {

@@ -18,7 +18,6 @@ const PollProtocol stop_poll = {
     .enlist = recent_skills,
 };
 
-/* These are upstream's topics, which have superseded the addressed pair of CONVERSE-1 §4.2. */
 const PollProtocol converse_poll = {
     .stage = CONVERSE_PLUGIN,
     .intent = "converse",
@@ -26,6 +25,12 @@ const PollProtocol converse_poll = {
     .spec = {"ovos.converse.ping", "ovos.converse.pong", "result"},
     .legacy = {"*.converse.ping", "skill.converse.pong", "can_handle"},
     .enlist = recent_skills,
+};
+
+const Profile with_tuned_polls = {
+    .name = "tuned-polls",
+    .needs = CORE,
+    .setup.config = J({"log_level": "DEBUG", "skills": {"converse": {"timeout": 100}}}),
 };
 
 Turn *say_to(Case *t, const PollProtocol *protocol, const char *session)
@@ -211,4 +216,42 @@ void(expect_decided_by)(Case *t, const char *label, const Turn *turn, double dea
         decision = first_frame(t, turn, DECISIONS);
     } while (decision->missing && now() < deadline);
     expect_text(t, label, decision->missing || decision->at > deadline ? "later" : "in time", "in time");
+}
+
+void(expect_rounds_apart)(Case *t, const PollProtocol *protocol, const char *session)
+{
+    Poll *one = open_poll(t, protocol, session);
+    back_to_back(t, true);
+    Poll *other = open_poll(t, protocol, merged(t, session, J({"session_id": "$session_other"})));
+    back_to_back(t, false);
+    send_pong(t, other, "$skill_a", "true", NULL, NULL);
+    send_pong(t, other, "$skill_b", "false", NULL, NULL);
+    cast_votes(t, one, "/ -$skill_a +$skill_b");
+    expect_winner(t, "the earlier round has its own winner", one->turn,
+                  text(t, "$skill_b:%s", protocol->intent));
+    expect_winner(t, "so has the later one", other->turn, text(t, "$skill_a:%s", protocol->intent));
+}
+
+void(expect_default_window)(Case *t, const PollProtocol *protocol)
+{
+    Poll *poll = open_poll(t, protocol, protocol->enlist(t, "$skill"));
+    expect_decided_by(t, "a silent round is over within 0.75 s", poll->turn, poll->ping->at + 0.75);
+    given_winner(t, "nobody wins", poll->turn, NO_MATCH);
+    double lasted = given_unmatched(t, poll->turn)->at - opened_at(poll->turn);
+    expect_text(t, "it lasts at least 0.45 s", lasted < 0.45 ? "sooner" : "no sooner", "no sooner");
+}
+
+void(expect_early_close)(Case *t, const PollProtocol *protocol, const ForcedRound *round)
+{
+    Turn *turn = run_poll(t, protocol, protocol->enlist(t, "$skill_a $skill_b $skill_c"), round->votes);
+    guard_timing(t, opened_at(turn), 0.25);
+    expect_decided_by(t, "it is decided before the default ceiling", turn, opened_at(turn) + 0.45);
+    given_winner(t, "the claimant wins", turn, round->winner);
+}
+
+void(expect_window_fits_the_match)(Case *t, const PollProtocol *protocol)
+{
+    Turn *turn = run_poll(t, protocol, protocol->enlist(t, "$skill_silent $skill"), "+$skill");
+    expect_winner(t, "a claim still wins once a silent skill has used up the window", turn,
+                  text(t, "$skill:%s", protocol->intent));
 }

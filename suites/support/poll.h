@@ -38,6 +38,9 @@ typedef struct {
 /* The first says "stop". The second says $word and $word2 in en-GB, as does fallback_poll. */
 extern const PollProtocol stop_poll, converse_poll;
 
+/* Core logs at DEBUG, and keeps an entry of converse_handlers for 100 s. */
+extern const Profile with_tuned_polls;
+
 /* The language of those two rounds. The orchestrator may pass over en-GB, which the stack does not enable, so
  * it is what another plugin is given for that payload. Call it before the round. */
 const char *poll_lang(Case *t);
@@ -103,3 +106,25 @@ const char *given_rivals(Case *t, const PollProtocol *protocol);
 /* The plugin has chosen by `deadline` (see `now`). Core must keep up meanwhile. */
 void expect_decided_by(Case *t, const char *label, const Turn *turn, double deadline);
 #define expect_decided_by(t, ...) expect_decided_by(HERE(t), __VA_ARGS__)
+
+/* Opens a round in $session and one in $session_other, over $skill_a and $skill_b, and answers them
+ * differently while both are open. A case that calls it needs `.turns = 2`. */
+void expect_rounds_apart(Case *t, const PollProtocol *protocol, const char *session);
+#define expect_rounds_apart(t, ...) expect_rounds_apart(HERE(t), __VA_ARGS__)
+
+/* A round in which nobody answers lasts about half a second. */
+void expect_default_window(Case *t, const PollProtocol *protocol);
+#define expect_default_window(t, ...) expect_default_window(HERE(t), __VA_ARGS__)
+
+/* A row of a table of rounds over $skill_a, $skill_b and $skill_c whose outcome is forced. */
+typedef struct {
+    CaseInfo info;
+    const char *votes, *winner;
+} ForcedRound;
+
+void expect_early_close(Case *t, const PollProtocol *protocol, const ForcedRound *round);
+#define expect_early_close(t, ...) expect_early_close(HERE(t), __VA_ARGS__)
+
+/* The orchestrator lets a round run for its whole window, however the two are configured. */
+void expect_window_fits_the_match(Case *t, const PollProtocol *protocol);
+#define expect_window_fits_the_match(t, ...) expect_window_fits_the_match(HERE(t), __VA_ARGS__)

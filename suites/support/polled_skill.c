@@ -22,9 +22,14 @@ static void let_it_leave(Case *t, G_GNUC_UNUSED void *data)
     let_stack_react(t);
 }
 
-void make_fallback_skill(Case *t)
+void await_departures(Case *t)
 {
     defer(t, let_it_leave, NULL);
+}
+
+void make_fallback_skill(Case *t)
+{
+    await_departures(t);
     make_skill(t, "$skill", FALLBACK_SKILL, NULL);
     always_answer(t, "$skill.can_answer", "true");
     reserve_calls(t, "$skill.fallback");
@@ -85,14 +90,19 @@ static void void_if_waiter_was_late(Case *t, const OpenQuestion *question)
 
 OpenQuestion *pose_question(Case *t, const char *session)
 {
+    return pose_question_by(t, session,
+                            PY(kept[$skill].get_response($word_question, num_retries=0, wait=False)));
+}
+
+OpenQuestion *pose_question_by(Case *t, const char *session, const char *source)
+{
     OpenQuestion *question = allocate(t, sizeof *question);
     question->turn = say_to(t, &converse_poll, with_stages(t, session, "first"));
     claim(t, given_call(t, "first.match"), "$skill:ask");
     question->dispatch = given(t, "the claim is dispatched", question->turn, "$skill:ask");
     question->handler = given_call(t, "$skill.ask");
     question->asked_at = now();
-    start_python(t, question->handler,
-                 PY(kept[$skill].get_response($word_question, num_retries=0, wait=False)));
+    start_python(t, question->handler, source);
     question->waiting =
         given(t, "the skill waits for an answer", question->turn, "$skill.get_response.waiting");
     defer(t, abandon_question, question);

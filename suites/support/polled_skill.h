@@ -15,6 +15,9 @@ void make_stoppable_skill(Case *t);
 void make_conversing_skill(Case *t);
 void make_fallback_skill(Case *t);
 
+/* For a case that makes a fallback skill in its own way, before it does so. */
+void await_departures(Case *t);
+
 /* Says the protocol's utterance with $skill as the candidate, and gives its pong, which is a control. */
 const Frame *poll_real_skill(Case *t, const PollProtocol *protocol, Turn **turn);
 
@@ -34,6 +37,9 @@ void teach_to_ask(Case *t);
 
 /* Dispatches `ask` in `session` (may be NULL); the handler speaks $word_question and waits. */
 OpenQuestion *pose_question(Case *t, const char *session);
+
+/* The same, where the handler asks by running `source`. */
+OpenQuestion *pose_question_by(Case *t, const char *session, const char *source);
 
 /* What get_response gives. One that is not answered goes on waiting; one that gave up voids the attempt. */
 const Frame *answer_received(Case *t, const OpenQuestion *question);
