@@ -63,8 +63,8 @@ SUITE("FALLBACK-1/6.1/skill-answers", .needs = CORE | SKILLS, .alone = true)
 
 SUITE("FALLBACK-1/6.1/denied-skill-is-silent", .needs = CORE | SKILLS, .alone = true)
 {
-    make_fallback_skill(t);
     register_fallback(t, "$skill_other", MEDIUM_PRIORITY, NULL, NULL);
+    make_fallback_skill(t);
     const char *own_pong = "*.fallback.pong from skills" J({"data": {"skill_id": "$skill"}});
     always_answer(t, "$skill.can_answer", "false");
     Turn *allowed = run_poll(t, &fallback_poll, J({"blacklisted_skills": ["$skill_third"]}), "-$skill_other");

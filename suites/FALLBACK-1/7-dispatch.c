@@ -45,12 +45,12 @@ static const struct ending {
 SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, CASES(endings))
 {
     const struct ending *ending = case_row(t);
-    make_fallback_skill(t);
-    if (ending->left_elsewhere) {
-        const char *elsewhere = J({"session": {"session_id": "$session_other"}});
+    const char *elsewhere = J({"session": {"session_id": "$session_other"}});
+    if (ending->left_elsewhere)
         register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, elsewhere);
+    make_fallback_skill(t);
+    if (ending->left_elsewhere)
         deregister_fallback(t, "$skill", NULL, elsewhere);
-    }
     Turn *turn;
     Call *handler = let_real_skill_win(t, &fallback_poll, &turn);
     let_stack_react(t); /* for an end that does not wait for the handler */

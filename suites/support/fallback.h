@@ -14,6 +14,7 @@ extern const PollProtocol fallback_poll;
 
 /* These send, in the dialect that the stack takes, as the skill itself and under $session.
  * `data` and `context` (may be NULL) are merged in. A registration ends with the case; one under
- * the default session needs a case that runs alone. */
+ * the default session needs a case that runs alone. Register before making a real fallback skill, whose
+ * place in the pool would hide which dialect the stack takes. */
 void register_fallback(Case *t, const char *skill, int priority, const char *data, const char *context);
 void deregister_fallback(Case *t, const char *skill, const char *data, const char *context);
