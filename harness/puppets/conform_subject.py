@@ -94,9 +94,9 @@ def note_exception(error: BaseException, how: str) -> None:
 
 
 def note_bus_use(frame: FrameType, event: str, _: Any) -> None:
-    if event == "call" and frame.f_globals.get("__name__", "").startswith("ovos_bus_client.client"):
-        if frame.f_code.co_name in ("emit", "wait_for_response", "wait_for_message"):
-            witness.note("bus", deed=frame.f_code.co_name, message=plain(frame.f_locals.get("message")))
+    is_use = event == "call" and frame.f_code.co_name in ("emit", "wait_for_response", "wait_for_message")
+    if is_use and frame.f_globals.get("__name__", "").startswith("ovos_bus_client.client"):
+        witness.note("bus", deed=frame.f_code.co_name, message=plain(frame.f_locals.get("message")))
 
 
 def follow(method: str, place: Fact, work: Callable[[], Any], given: list[Any]) -> Any:
@@ -156,9 +156,18 @@ load_entry = importlib.metadata.EntryPoint.load
 importing = threading.RLock()
 
 
+def load_another(entry: importlib.metadata.EntryPoint) -> Any:
+    """A service imports every plugin of a group. Another's failure is not this one's, even in the same package."""
+    try:
+        return load_entry(entry)
+    except BaseException as error:
+        vars(error)["conform_noted"] = not in_a_call()
+        raise
+
+
 def load(entry: importlib.metadata.EntryPoint) -> Any:
     if entry.name != WANTED["name"] or entry.group not in WANTED["groups"].split() or not entry.dist:
-        return load_entry(entry)
+        return load_another(entry)
     with importing:
         if own_code:
             return load_entry(entry)

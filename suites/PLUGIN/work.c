@@ -89,7 +89,10 @@ static const char *track_for(Case *t, Visit *visit)
 
 static void steer_playback(Case *t, Visit *visit, const Scope *playing)
 {
-    for (const char *const *verb = NAMES("pause", "resume", "stop"); *verb; verb++) {
+    /* The player does not pause a web page. */
+    const char *const *verbs =
+        kind_is(visit->kind, WEB_BACKEND) ? NAMES("stop") : NAMES("pause", "resume", "stop");
+    for (const char *const *verb = verbs; *verb; verb++) {
         /* The player acts on its own reports, which could undo the next request. */
         let_stack_rest(t, 1);
         if (!first_frame(t, playing, state_report(t, "media", INVALID_MEDIA))->missing) {

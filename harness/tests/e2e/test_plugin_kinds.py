@@ -192,13 +192,13 @@ CONFIG = {
 }
 
 
-def judge(folder, kinds):
+def judge(folder, kinds, more_entry_points=""):
     project = PROJECT
     for group in dict.fromkeys(kinds.values()):
         project += f'[project.entry-points."{group}"]\n'
         project += "".join(f'{name.lower()} = "guest:{name}"\n' for name in kinds if kinds[name] == group)
-    (folder / "guest/guest").mkdir(parents=True)
-    (folder / "guest/pyproject.toml").write_text(project)
+    (folder / "guest/guest").mkdir(parents=True, exist_ok=True)
+    (folder / "guest/pyproject.toml").write_text(project + more_entry_points)
     (folder / "guest/guest/__init__.py").write_text(SOUND + FAULTY)
     (folder / "config.json").write_text(json.dumps(CONFIG))
     return run(folder, "--subject=./guest", "--config=config.json")
@@ -293,9 +293,20 @@ def test_each_fault_is_listed_once_at_its_line(tmp_path):
 
 
 def test_a_plugin_that_lacks_something_is_absent(tmp_path):
-    done = judge(tmp_path, {"Online": "opm.stt", "Mute": "opm.media.audio", "Hollow": "opm.tts", "Unequipped": "opm.tts"})
+    done = judge(
+        tmp_path, {"Online": "opm.stt", "Mute": "opm.media.audio", "Hollow": "opm.tts", "Unequipped": "opm.tts"}
+    )
     served, loaded = cases(done, "PLUGIN/2/serves"), cases(done, "PLUGIN/1/loads")
     wants = {"the network": served["online"], "a sound card": served["mute"], "a program": served["hollow"]}
     for want, case in (wants | {"a model": loaded["unequipped"]}).items():
         assert (case["verdict"], want in case["reason"]) == ("absent", True), done.stdout
     assert not any(row["findings"] for row in done.rows.values())
+
+
+def test_a_failed_import_is_not_laid_to_another_plugin_of_the_package(tmp_path):
+    (tmp_path / "guest/guest").mkdir(parents=True)
+    (tmp_path / "guest/guest/broken.py").write_text("import undeclared\n")
+    done = judge(tmp_path, {"Gate": "opm.VAD"}, 'broken = "guest.broken:Gate"\n')
+    listed = [(each["case"], each["file"], each["seen"]) for each in done.rows["PLUGIN/1/loads"]["findings"]]
+    assert listed == [("broken (VAD)", "guest/guest/broken.py", "ModuleNotFoundError: No module named 'undeclared'")]
+    assert cases(done, "PLUGIN/2/serves")["gate"]["verdict"] == "pass"
