@@ -239,7 +239,7 @@ witness.facts = Journal()
 logging.setLogRecordFactory(on_record)
 sys.excepthook = on_end
 threading.excepthook = on_thread_error
-shutil.which = which
+shutil.which = which  # type: ignore[assignment]
 importlib.metadata.EntryPoint.load = load  # type: ignore[method-assign, assignment]
 # A program that the plugin starts is not followed.
 del os.environ["CONFORM_SUBJECT"]
