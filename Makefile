@@ -26,7 +26,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
 EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/practice/*.json specs/outlines/*.txt suites/survivors.json suites/*/*.[ch] harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all libraries conformance test audit bench bench-skills soak tsan fuzz regressions lint compile-flags unit-tests e2e-tests tools install wheel dist clean FORCE
+.PHONY: all libraries conformance test audit bench bench-skills soak tsan fuzz regressions mutants lint compile-flags unit-tests e2e-tests tools install wheel dist clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/ovos-conform
@@ -76,6 +76,9 @@ fuzz:
 regressions: $(BUILD)/ovos-conform
 	ci/regressions.py $< $(ARGS)
 
+mutants: $(BUILD)/ovos-conform-mutants
+	ci/mutants.py $< $(ARGS)
+
 unit-test-programs: $(UNIT_TESTS)
 
 unit-tests: $(UNIT_TESTS)
@@ -96,6 +99,15 @@ $(BUILD)/ovos-conform: $(call objects,$(PROGRAM)) $(BUILD)/libconform.a
 
 $(BUILD)/ovos-conform-specimens: $(call objects,$(wildcard harness/cli/*.c harness/tests/specimens/*.c)) $(BUILD)/libconform.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+# The same program, but for a sitecustomize that can replace a module's code.
+$(BUILD)/ovos-conform-mutants: $(call objects,$(PROGRAM) $(HARNESS)) $(BUILD)/embedded-mutants.o
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+SITE := harness/puppets/sitecustomize.py
+$(BUILD)/embedded-mutants.o: $(BUILD)/embedded.o ci/mutation/hook.py
+	@ci/embed.sh conform-reaper=$(BUILD)/conform-reaper $(filter-out $(SITE),$(EMBEDDED)) \
+		harness/puppets/conform_site.py=$(SITE) $(SITE)=ci/mutation/hook.py | $(CC) $(COMPILE_FLAGS) -x c -c -o $@ -
 
 $(BUILD)/harness/tests/unit/%: $(BUILD)/harness/tests/unit/%.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/libconform.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
