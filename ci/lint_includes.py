@@ -19,12 +19,13 @@ GRAPH = {
     "ovos": ["judge"],
     "stack": ["ovos", "sandbox"],
     "audit": ["ovos"],
-    "run": ["stack", "audit", "pins"],
+    "monitor": ["ovos"],
+    "run": ["stack", "audit", "monitor", "pins"],
     "report": ["matrix"],
     "daemon": ["report", "pins"],
     "cli": ["run", "daemon", "specs"],
     "tests": ["cli", "support"],
-    "support": ["stack"],  # suites/support
+    "support": ["stack", "monitor"],  # suites/support
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 

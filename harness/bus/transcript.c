@@ -186,13 +186,14 @@ void transcript_write(Transcript *transcript, FILE *file, EntryVisitor *visit, v
             continue;
         Reading reading;
         json_auto_t *frame = read_leniently(entry->raw, entry->size, &reading);
-        if (visit)
-            visit(entry, frame, data);
+
         json_auto_t *shown = reading == READING_EXACT ? json_incref(frame) : json_text(entry->raw);
         json_auto_t *line =
             json_pack("{s:I, s:f, s:s, s:s, s:O}", "seq", (json_int_t)seq, "at",
                       round((entry->at - first->at) * 1e4) / 1e4, "kind", entry_kind_name(entry->kind),
                       "sender", entry->sender, reading == READING_EXACT ? "frame" : "text", shown);
+        if (visit)
+            visit(entry, frame, line, data);
         g_autofree char *text = json_exact_line(line);
         fprintf(file, "%s\n", text);
     }

@@ -74,8 +74,8 @@ void transcript_wait(Transcript *transcript, unsigned long pulse, EntryFilter *h
 void transcript_wake(Transcript *transcript);
 
 /* One JSON line per entry, but for log lines and probes. `visit`, if given, sees each of those, and its
- * value if it has one. */
-typedef void EntryVisitor(const Entry *entry, const json_t *frame, void *data);
+ * value if it has one, and may add to its line. */
+typedef void EntryVisitor(const Entry *entry, const json_t *frame, json_t *line, void *data);
 void transcript_write(Transcript *transcript, FILE *file, EntryVisitor *visit, void *data);
 
 /* A new reference, as bus/lenient.h reads the bytes; NULL if it cannot. */

@@ -16,6 +16,7 @@ ExitCode command_explain(char **argv);
 ExitCode command_docs(char **argv);
 ExitCode command_gaps(char **argv);
 ExitCode command_diff(char **argv);
+ExitCode command_monitor(char **argv);
 ExitCode command_merge(char **argv);
 ExitCode command_lock(char **argv);
 ExitCode command_preflight(char **argv);

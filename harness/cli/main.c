@@ -17,6 +17,7 @@ typedef struct {
 static const Command commands[] = {
     {"run", command_run, "Judge a stack against the specs"},
     {"audit", command_audit, "See each expectation that holds fail under a fault"},
+    {"monitor", command_monitor, "Judge the traffic of a live bus, or a recording"},
     {"diff", command_diff, "Say what got worse and better between two runs"},
     {"merge", command_merge, "Join the shards of one run"},
     {"list", command_list, "List clauses"},

@@ -49,7 +49,7 @@ static json_t *cases_to_rerun(const json_t *comparison, json_t *chosen)
 {
     json_t *only = json_object();
     EACH_ITEM (change, json_object_get(comparison, "worse")) {
-        if (!field_size(change, "cases") ||
+        if (!field_size(change, "cases") || field_is(change, "findings.0.case", MONITOR_CASE) ||
             json_object_size(only) + field_size(change, "cases") > MOST_CASES ||
             g_regex_match_simple("left the bus|stopped answering| died", field(change, "cause"), 0, 0))
             continue;

@@ -4,7 +4,9 @@
 #include "judge/case.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
+#include "matrix/fields.h"
 #include "matrix/results.h"
+#include "monitor/watch.h"
 #include "specs/accept.h"
 #include "specs/check.h"
 #include "specs/links.h"
@@ -120,6 +122,20 @@ static unsigned check_literals(GString *out)
     return problems + literals_check_python(python, out);
 }
 
+static unsigned check_monitors(const json_t *rows, GString *out)
+{
+    unsigned problems = monitors_check(out);
+    EACH_OF (const Monitor, monitor, monitors_all()) {
+        const json_t *row = catalogue_find(rows, monitor->clause);
+        bool sound = row && !field_is(row, "exempt.kind", "superseded");
+        if (!sound)
+            g_string_append_printf(out, "%s:%d: the monitor of %s has no row in force\n", monitor->file,
+                                   monitor->line, monitor->clause);
+        problems += !sound;
+    }
+    return problems;
+}
+
 static bool check_links(SpecsTally *tally, GError **error)
 {
     g_autoptr(GPtrArray) specs = specs_load((const char *[]){NULL}, error);
@@ -132,7 +148,8 @@ static bool check_links(SpecsTally *tally, GError **error)
     rows_drop_those_for_subjects(practices);
     json_array_extend(rows, practices);
     tally->problems = links_check(rows, suites, gaps, tally->out) +
-                      links_check_races(workarounds, gaps, tally->out) + check_literals(tally->out);
+                      links_check_races(workarounds, gaps, tally->out) + check_literals(tally->out) +
+                      check_monitors(rows, tally->out);
     g_string_append_printf(tally->out, "rows: %zu, suites: %zu, problems: %u\n", json_array_size(rows),
                            suite_count(), tally->problems);
     return true;

@@ -94,6 +94,7 @@ CaseInfo suite_case_info(const Suite *suite, size_t index)
     info.alone |= suite->alone || info.spoils;
     info.subjects = info.subjects ?: suite->subjects;
     info.smoke |= suite->smoke;
+    info.provokes |= suite->provokes;
     info.turns = MAX(1, MAX(info.turns, suite->turns));
     info.seconds = MAX(info.seconds, suite->seconds);
     return info;

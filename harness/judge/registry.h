@@ -19,6 +19,7 @@ typedef struct Profile Profile;
     const char *packages;   /* parted by spaces; a lock that lacks one makes the case `absent` */           \
     bool alone;     /* no other case runs on the stack meanwhile, and it sees every frame and call */       \
     bool spoils;    /* alone, and the stack is not used again */                                            \
+    bool provokes;  /* its Python or its files draw wrong frames on purpose, which monitors pass over */    \
     bool smoke;     /* part of `--tier smoke` */                                                            \
     int turns;      /* how many turns it has open at once, if more than one */                              \
     double seconds; /* how long it takes, if over a second: long cases are started first */                 \

@@ -4,6 +4,7 @@
 #include "matrix/compare_row.h"
 #include "matrix/compare_stacks.h"
 #include "matrix/fields.h"
+#include "matrix/record.h"
 
 #include <math.h>
 
@@ -34,6 +35,20 @@ static json_t *comparable_rows(const json_t *results, const json_t *other)
         json_object_iter_set_new(rows, json_object_key_to_iter(id), row);
     }
     return rows;
+}
+
+/* Runs of different selections have different traffic. Then only a finding that no gap explains says
+ * anything of a monitor. */
+static void leave_out_monitors(json_t *rows)
+{
+    EACH_MEMBER (id, whole, rows) {
+        json_t *row = json_copy(whole), *findings = json_array();
+        EACH_ITEM (finding, json_object_get(whole, "findings"))
+            if (!field_is(finding, "case", MONITOR_CASE) || !json_text_at(finding, "gap"))
+                json_array_append(findings, finding);
+        json_object_set_new(row, "findings", findings);
+        json_object_iter_set_new(rows, json_object_key_to_iter(id), row);
+    }
 }
 
 static bool asked_for(const json_t *results, const char *id)
@@ -152,6 +167,10 @@ json_t *compare_results(const json_t *before, const json_t *after, bool strict)
         "pins", moved_pins(json_object_get(before, "pins"), json_object_get(after, "pins")), "strict",
         strict);
     json_auto_t *old_rows = comparable_rows(before, after), *new_rows = comparable_rows(after, before);
+    if (!fields_equal(before, after, NAMES("selectors", "tier", "shard"))) {
+        leave_out_monitors(old_rows);
+        leave_out_monitors(new_rows);
+    }
     json_auto_t *all = json_copy(new_rows), *races = commoner_races(old_rows, new_rows);
     json_object_update_missing(all, old_rows);
     bool both_modes = field_is(before, "bridge", "both") && field_is(after, "bridge", "both");

@@ -41,6 +41,8 @@ static bool case_is_clear(const json_t *row, const json_t *item, const json_t *n
 static bool is_closed(const json_t *results, const json_t *row, const json_t *naming)
 {
     const json_t *gap = json_object_get(naming, "gap");
+    if (field_is(naming, "entry.case", MONITOR_CASE) && !results_are_whole(results))
+        return false;
     bool mode_judged = false, case_ran = false;
     EACH_ITEM (item, json_object_get(row, "cases")) {
         const char *mode = json_text_at(item, "bridge") ?: "on";

@@ -8,6 +8,7 @@ static void finding_free(void *data)
     json_decref(finding->sent);
     json_decref(finding->near);
     json_decref(finding->theft);
+    json_decref(finding->turns);
     g_free(finding);
 }
 

@@ -13,6 +13,9 @@ typedef enum {
 
 #define NO_FRAME (-1)
 
+/* The case of a row that its monitor judges, on whatever traffic there was. */
+#define MONITOR_CASE "monitor"
+
 /* A check that failed. Only the first two are sure to be there. */
 typedef struct {
     const char *label, *seen, *expected, *file;
@@ -23,6 +26,8 @@ typedef struct {
     int fatal;     /* the case broke its stack */
     int advice;    /* it fails a run only under --strict */
     json_t *theft; /* who took whose utterance, as docs/results.md has it */
+    int times;     /* a monitor's: how often it came, and the first turns that show it */
+    json_t *turns;
 } Finding;
 
 /* An attempt that was discarded. Only the first is sure to be there. */
@@ -66,7 +71,7 @@ const char *record_keep(Record *record, const char *text);
 /* Gives the record. `reason` may be NULL. */
 Record *record_end(Record *record, Status status, const char *reason);
 
-/* These copy the texts, and take the references to `sent`, `near` and `theft`. */
+/* These copy the texts, and take the references to `sent`, `near`, `theft` and `turns`. */
 void record_add_finding(Record *record, Finding finding);
 void record_block(Record *record, Finding control);
 void record_add_voided(Record *record, Voided voided);

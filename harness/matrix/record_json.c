@@ -11,21 +11,23 @@ const char *status_name(Status status)
 
 json_t *finding_to_json(const Finding *f)
 {
-    return json_pack("{s:s, s:s, s:s*, s:s*, s:o*, s:O*, s:O*, s:o*, s:s*, s:s*, s:o*, s:o*, s:O*}", "label",
-                     f->label, "seen", f->seen, "expected", f->expected, "file", f->file, "line",
-                     f->file ? json_integer(f->line) : NULL, "sent", f->sent, "near", f->near, "frame",
-                     f->frame == NO_FRAME ? NULL : json_integer(f->frame), "sender", f->sender, "package",
-                     f->package, "fatal", f->fatal ? json_true() : NULL, "advice",
-                     f->advice ? json_true() : NULL, "theft", f->theft);
+    return json_pack(
+        "{s:s, s:s, s:s*, s:s*, s:o*, s:O*, s:O*, s:o*, s:s*, s:s*, s:o*, s:o*, s:O*, s:o*, s:O*}", "label",
+        f->label, "seen", f->seen, "expected", f->expected, "file", f->file, "line",
+        f->file ? json_integer(f->line) : NULL, "sent", f->sent, "near", f->near, "frame",
+        f->frame == NO_FRAME ? NULL : json_integer(f->frame), "sender", f->sender, "package", f->package,
+        "fatal", f->fatal ? json_true() : NULL, "advice", f->advice ? json_true() : NULL, "theft", f->theft,
+        "times", f->times ? json_integer(f->times) : NULL, "turns", f->turns);
 }
 
 static Finding finding_from_json(json_t *json)
 {
     Finding f = {"", "", .frame = NO_FRAME};
-    json_unpack(json, "{s:s, s:s, s?s, s?s, s?i, s?O, s?O, s?I, s?s, s?s, s?b, s?b, s?O}", "label", &f.label,
-                "seen", &f.seen, "expected", &f.expected, "file", &f.file, "line", &f.line, "sent", &f.sent,
-                "near", &f.near, "frame", &f.frame, "sender", &f.sender, "package", &f.package, "fatal",
-                &f.fatal, "advice", &f.advice, "theft", &f.theft);
+    json_unpack(json, "{s:s, s:s, s?s, s?s, s?i, s?O, s?O, s?I, s?s, s?s, s?b, s?b, s?O, s?i, s?O}", "label",
+                &f.label, "seen", &f.seen, "expected", &f.expected, "file", &f.file, "line", &f.line, "sent",
+                &f.sent, "near", &f.near, "frame", &f.frame, "sender", &f.sender, "package", &f.package,
+                "fatal", &f.fatal, "advice", &f.advice, "theft", &f.theft, "times", &f.times, "turns",
+                &f.turns);
     return f;
 }
 

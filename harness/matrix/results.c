@@ -51,6 +51,12 @@ json_t *results_practices(const json_t *rows)
     return practices;
 }
 
+bool results_are_whole(const json_t *results)
+{
+    return !field_size(results, "selectors") && !json_at(results, "tier") && !json_at(results, "shard") &&
+           !json_at(results, "subject") && !json_at(results, "trace");
+}
+
 bool row_was_judged(const json_t *row)
 {
     bool judged = verdict_is_judged(verdict_of(row));

@@ -23,6 +23,9 @@ json_t *results_row(const json_t *clause, const GPtrArray *records, const Gaps *
 /* The way back: one repeat of a case of a row, or NULL. */
 Record *results_record(const json_t *row, const json_t *item);
 
+/* Whether the run had every case. Less traffic may not show a monitor a fault that is still there. */
+bool results_are_whole(const json_t *results);
+
 /* Whether the expectations of any of its cases were reached. */
 bool row_was_judged(const json_t *row);
 

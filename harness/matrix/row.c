@@ -7,6 +7,7 @@ typedef struct {
     json_t *row;
     const json_t *named; /* what the known gaps say of this clause */
     const json_t *pins;
+    bool whole_run;
     bool advises, strict; /* the first: its clause only recommends, to somebody's package */
 } RowDraft;
 
@@ -192,7 +193,8 @@ static Verdict judge_record(const RowDraft *draft, json_t *item, const Record *r
     }
     if (!stable || record->status == STATUS_UNSTABLE)
         return VERDICT_UNSTABLE;
-    return add_closed(draft, record) && explained ? MAX(verdict, VERDICT_XPASS) : verdict;
+    bool could_show = draft->whole_run || !g_str_equal(record->name, MONITOR_CASE);
+    return could_show && add_closed(draft, record) && explained ? MAX(verdict, VERDICT_XPASS) : verdict;
 }
 
 static void add_voided(json_t *item, const GPtrArray *repeats)
@@ -287,7 +289,10 @@ json_t *results_row(const json_t *clause, const GPtrArray *records, const Gaps *
             g_ptr_array_add(own, record);
     /* Records come in the order in which workers finish. */
     g_ptr_array_sort(own, by_case_and_mode);
-    RowDraft draft = {row, gaps ? gaps_naming(gaps, id) : NULL, json_object_get(facts, "pins"),
+    RowDraft draft = {row,
+                      gaps ? gaps_naming(gaps, id) : NULL,
+                      json_object_get(facts, "pins"),
+                      .whole_run = results_are_whole(facts),
                       .advises = json_at(facts, "subject") && field_is(row, "level", "SHOULD"),
                       .strict = json_is_true(json_at(facts, "strict"))};
     json_t *cases = json_array();
@@ -296,7 +301,7 @@ json_t *results_row(const json_t *clause, const GPtrArray *records, const Gaps *
         g_ptr_array_add(repeats, record);
         if (record_index + 1 < own->len && are_repeats(record, own->pdata[record_index + 1]))
             continue;
-        if (record->file)
+        if (record->file && !(json_at(row, "file") && g_str_equal(record->name, MONITOR_CASE)))
             json_object_update_new(row, json_pack("{s:s, s:i}", "file", record->file, "line", record->line));
         json_array_append_new(cases, judge_case(&draft, repeats));
         g_ptr_array_set_size(repeats, 0);

@@ -38,10 +38,15 @@ const char *legacy_name_of(const char *topic)
     return NULL;
 }
 
-bool is_legacy_name(const char *topic)
+const char *spec_name_of(const char *legacy)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(renamed); i++)
-        if (g_str_equal(renamed[i].legacy, topic))
-            return true;
-    return false;
+        if (g_str_equal(renamed[i].legacy, legacy))
+            return renamed[i].topic;
+    return NULL;
+}
+
+bool is_legacy_name(const char *topic)
+{
+    return spec_name_of(topic) != NULL;
 }

@@ -7,3 +7,6 @@
 const char *legacy_name_of(const char *topic);
 
 bool is_legacy_name(const char *topic);
+
+/* The other way; NULL if it is no legacy name. */
+const char *spec_name_of(const char *legacy);

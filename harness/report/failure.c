@@ -1,5 +1,6 @@
 #include "report/failure.h"
 
+#include "matrix/record.h"
 #include "matrix/verdict.h"
 
 enum {
@@ -112,8 +113,15 @@ void put_failure(GString *out, const json_t *results, const json_t *row, const j
     EACH_ITEM (closed, json_object_get(row, "closed"))
         put_fault(out, results, closed, "holds, although a gap names it: ", false);
     put_case_notes(out, results, row, all);
+    if (json_at(results, "trace"))
+        return;
     g_string_append(out, "  rerun: ");
+    /* A monitor's finding arose in the traffic of other rows too. */
+    bool monitored = field_is(findings ?: json_at(row, "findings"), "0.case", MONITOR_CASE);
     put_rerun(out, results, field(row, "id"));
+    const char *where = monitored ? field(findings ?: json_at(row, "findings"), "0.near.0") : "";
+    if (g_regex_match_simple("^in [A-Z0-9-]+/[\\w./-]+ ", where, 0, 0))
+        g_string_append_printf(out, " %.*s", (int)strcspn(where + strlen("in "), " "), where + strlen("in "));
     g_string_append_c(out, '\n');
 }
 

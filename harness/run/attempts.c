@@ -3,6 +3,7 @@
 #include "audit/audit.h"
 #include "base/intern.h"
 #include "ovos/traffic.h"
+#include "run/watching.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -29,6 +30,7 @@ typedef struct {
     Stack *stack;
     Judge *judge;
     Traffic *traffic;
+    Watching *watching;
     int attempts; /* on this stack */
     int boots, troubles, departures;
     const char *failure; /* once set, no stack is tried again */
@@ -82,6 +84,13 @@ static double lateness_of(void *stack, double from, double to)
     return stack_target(stack).lateness(stack, from, to);
 }
 
+static void read_entry_of_stack(const Entry *entry, const json_t *frame, json_t *line, void *data)
+{
+    Runner *runner = data;
+    traffic_read(entry, frame, runner->traffic);
+    watching_read(entry, frame, line, runner->watching);
+}
+
 static void stop_stack(Runner *runner)
 {
     if (!runner->stack)
@@ -91,11 +100,12 @@ static void stop_stack(Runner *runner)
     g_autofree char *path = g_strdup_printf("%s/%s.jsonl", runner->batch->transcripts, runner->stack_name);
     FILE *file = fopen(path, "we");
     if (file)
-        transcript_write(stack_target(runner->stack).transcript, file, traffic_read, runner->traffic);
+        transcript_write(stack_target(runner->stack).transcript, file, read_entry_of_stack, runner);
     if (!file || fclose(file) != 0)
         fprintf(stderr, "ovos-conform: cannot write the transcript of %s: %s\n", runner->stack_name,
                 g_strerror(errno));
     json_object_update_new(facts, traffic_finish(runner->traffic));
+    json_object_set_new(facts, "monitored", watching_finish(runner->watching));
     report_stack(runner, facts);
     g_clear_pointer(&runner->judge, judge_free);
     g_clear_pointer(&runner->stack, stack_free);
@@ -127,6 +137,7 @@ static bool ensure_stack(Runner *runner)
     Target target = stack_target(runner->stack);
     runner->judge = judge_new(&target);
     runner->traffic = traffic_new(lateness_of, runner->stack);
+    runner->watching = watching_new(runner->stack_name);
     return true;
 }
 
@@ -155,6 +166,7 @@ static void note_attempt(Runner *runner, const Task *task, const Attempt *attemp
     g_autofree char *name = g_strjoin(" ", attempt->record->clause, attempt->record->name, NULL);
     pthread_mutex_lock(&runner->lock);
     runner->attempts++;
+    watching_add_attempt(runner->watching, attempt, task->queue == &runner->lone, task->plan->info.provokes);
     if (attempt->end == ATTEMPT_DONE)
         traffic_add_attempt(runner->traffic, intern(name), attempt->nonce, task->queue == &runner->lone,
                             attempt->first_seq, attempt->end_seq);

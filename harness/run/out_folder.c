@@ -149,6 +149,15 @@ void out_folder_set_reports_aside(const char *folder)
     }
 }
 
+void out_folder_drop_earlier_reports(const char *folder)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
+        g_autofree char *aside = g_strconcat(reports[i][0], ASIDE, NULL);
+        remove_from(folder, reports[i][0]);
+        remove_from(folder, aside);
+    }
+}
+
 /* What the user has put among them stays. */
 static void remove_logs_and_transcripts(const char *folder)
 {
@@ -180,11 +189,7 @@ bool out_folder_begin(const char *folder, const Lock *lock, GError **error)
     g_autoptr(Lock) detached = lock_detached(lock, error);
     if (!detached || !mark(folder, lock, error))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
-        g_autofree char *aside = g_strconcat(reports[i][0], ASIDE, NULL);
-        remove_from(folder, reports[i][0]);
-        remove_from(folder, aside);
-    }
+    out_folder_drop_earlier_reports(folder);
     remove_logs_and_transcripts(folder);
     remove_from(folder, STORE_SNAPSHOTS);
     g_autofree char *logs = g_build_filename(folder, "logs", NULL),

@@ -17,6 +17,7 @@ bool out_folder_check(const char *folder, GError **error);
 /* Adds ".earlier" to the names of a checked folder's reports, so that they are neither lost nor mistaken for
  * those of a command that then fails. */
 void out_folder_set_reports_aside(const char *folder);
+void out_folder_drop_earlier_reports(const char *folder);
 
 /* Takes an earlier run's files out of a checked folder, and saves the lock there, to be replayed anywhere. */
 bool out_folder_begin(const char *folder, const Lock *lock, GError **error);

@@ -5,10 +5,12 @@
 #include "matrix/catalogue.h"
 #include "matrix/fields.h"
 #include "matrix/results.h"
+#include "monitor/monitor.h"
 #include "run/openings.h"
 #include "run/out_folder.h"
 #include "run/reach.h"
 #include "run/skills.h"
+#include "run/watching.h"
 
 #include <math.h>
 
@@ -58,7 +60,8 @@ static GPtrArray *suites_of(json_t *rows, const json_t *subject_plugins, bool is
             g_ptr_array_extend_and_steal(suites, subject_suites(clause, subject_plugins));
         else if (suite_find(clause))
             g_ptr_array_add(suites, (void *)suite_find(clause));
-        if (subject_plugins && suites->len == before && !(is_fleet && g_str_equal(clause, INSTALLS)))
+        if (subject_plugins && suites->len == before && !monitor_find(clause) &&
+            !(is_fleet && g_str_equal(clause, INSTALLS)))
             json_array_remove(rows, i--);
         else if (subject_plugins) /* what binds authors can be judged once there is an author's work */
             json_object_del(json_array_get(rows, i), "exempt");
@@ -130,13 +133,25 @@ static void add_installations(GPtrArray *records, const Subjects *subjects)
     }
 }
 
+static json_t *rows_with_records(const json_t *rows, const GPtrArray *records)
+{
+    json_auto_t *clauses = json_object();
+    EACH_OF (const Record, record, records)
+        json_object_set_new(clauses, record->clause, json_true());
+    json_t *kept = json_array();
+    EACH_ITEM (row, rows)
+        if (json_object_get(clauses, field(row, "id")))
+            json_array_append(kept, row);
+    return kept;
+}
+
 static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, RunRequest request,
                                  GError **error)
 {
     double started = clock_now();
     const json_t *rejected = pipeline->subjects ? pipeline->subjects->rejected : NULL;
     g_autoptr(GPtrArray) suites = suites_of(pipeline->rows, request.subject_plugins, rejected);
-    if (!json_array_size(pipeline->rows)) {
+    if (pipeline->subjects && !suites->len && !catalogue_find(pipeline->rows, INSTALLS)) {
         fail_trouble(error, "no selected clause can exercise %s",
                      json_object_iter_key(json_object_iter((json_t *)pipeline->subjects->packages))
                          ?: "the fleet");
@@ -176,8 +191,14 @@ static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, Run
         request.on_note(json_string_value(sentence), request.data);
         json_array_append(list_at(facts, "warnings"), sentence);
     }
-    json_t *results = results_build(pipeline->rows, records, pipeline->gaps, facts);
     items_sort(stacks, NAMES("name"));
+    json_auto_t *heard = json_copy(stacks);
+    json_array_extend(heard, reach.stacks);
+    if (!request.audit && !request.only)
+        watching_add_records(records, heard, pipeline->rows, request.subject_plugins);
+    json_auto_t *rows =
+        request.subject_plugins ? rows_with_records(pipeline->rows, records) : json_incref(pipeline->rows);
+    json_t *results = results_build(rows, records, pipeline->gaps, facts);
     json_object_update_new(results, json_pack("{s:O, s:O, s:O, s:O*}", "contents",
                                               request.environment->contents, "stacks", stacks, "shapes",
                                               shapes, "fresh_boots", request.fresh ? fresh_boots : NULL));

@@ -33,7 +33,7 @@ function frameStep(frame, centres, faults) {
   const label = h("span", { class: "label", style },
     h("span", { class: "unseen" }, `${senderOf(frame)}: `),
     frame.kind !== "bus" && h("i", {}, `${frame.kind} `), code(frame.type),
-    h("small", {}, ` ${Math.round((frame.at ?? 0) * 1000)} ms`),
+    frame.at !== undefined && h("small", {}, ` ${Math.round(frame.at * 1000)} ms`),
     caused.map((fault) => badge("fail", fault.label)));
   return disclosure({ class: caused.length ? "step offending" : "step" }, [label, arrow(frame, centres)],
     () => h("pre", {}, indented(frame.text ?? "The frame's text was not kept.")));

@@ -17,9 +17,10 @@ function faultNote(fault, verdict, gaps) {
     ["at", fault.file && code(`${fault.file}:${fault.line}`)],
     ["sent", lines(fault.sent)], ["expected", fault.expected !== fault.label && code(fault.expected)],
     ["seen", code(fault.seen)], ["near", lines(fault.near)], ["from", fault.package ?? fault.sender],
+    ["times", fault.times && `${fault.times}`],
     [fault.carried ? "known gap, carried" : "known gap", fault.gap && gapNote(fault.gap, gaps[fault.gap])],
     ["no gap", fault.near_gap && `${fault.near_gap} names this, but does not apply to this run`],
-  ]));
+  ]), (fault.turns ?? []).map((turn) => sequenceDiagram(turn.frames, [{ ...fault, frame: turn.frame }])));
 }
 
 function caseView(row, item, results) {
@@ -56,7 +57,7 @@ function rowView(row, results, anchor) {
     h("span", { class: "summary" }, prose(row.summary)))];
   return disclosure({ class: "row", id: anchor + row.id }, summary, () => [
     facts([["binds", row.role], ["exempt", row.exempt && prose(`${row.exempt.kind}: ${row.exempt.reason}`)],
-      ["suite", row.file && code(`${row.file}:${row.line}`)], ["rerun", row.file && code(rerun)]]),
+      ["suite", row.file && code(`${row.file}:${row.line}`)], ["rerun", row.file && !results.trace && code(rerun)]]),
     (row.cases ?? []).map((item) => caseView(row, item, results)),
   ]);
 }
