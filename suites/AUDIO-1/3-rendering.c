@@ -57,6 +57,13 @@ SUITE("AUDIO-1/3.2/language", .needs = AUDIO, .alone = true, CASES(languages))
     tell_audio(t, language->topic, language->data, language->context);
     expect_match(t, "the voice is given the language", given_call(t, "voice.get_tts")->frame,
                  fill(t, J({"data": {"lang": $1}}), language->winner));
+    if (!g_str_equal(language->topic, SPEAK_B64))
+        return;
+
+    const Scope *again = tell_audio(t, SPEAK_B64, language->data,
+                                    merged(t, language->context, J({"session": {"lang": "de-DE"}})));
+    expect_match(t, "the same text in another language is synthesised anew",
+                 await_frame(t, again, "call voice.get_tts"), J({"data": {"lang": "de-DE"}}));
 }
 
 static const struct rendering {

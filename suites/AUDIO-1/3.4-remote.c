@@ -30,6 +30,21 @@ SUITE("AUDIO-1/3.4/speech-is-returned", .needs = AUDIO, .alone = true, CASES(cli
     expect_match(t, "it is in the request's session", speech, nested(t, "context", client->context));
     expect_one(t, "it comes once", request, SPEECH);
 
+    /* Another client asks while the voice is at work for the first. */
+    emit(t, SPEAK_B64, J({"utterance": "$word3"}), client->context);
+    reserve_calls(t, "voice.get_tts" J({"data": {"sentence": "$word3"}}));
+    Call *held = await_call(t, "voice.get_tts" J({"data": {"sentence": "$word3"}}));
+    const Scope *both = watch(t);
+    emit(t, SPEAK_B64, J({"utterance": "$word4"}), J({"session": {"session_id": "$session2"}}));
+    await_frame_for(t, both, SPEECH, 0.3);
+    dismiss(t, held);
+    expect_match(t, "of two at once, the first gets its own audio",
+                 await_frame(t, both, text(t, SPEECH " %s", nested(t, "context", client->context))),
+                 fill(t, J({"data": {"audio": $1}}), clip_in_base64(t, "$word3")));
+    expect_match(t, "and so does the second",
+                 await_frame(t, both, SPEECH J({"context": {"session": {"session_id": "$session2"}}})),
+                 fill(t, J({"data": {"audio": $1}}), clip_in_base64(t, "$word4")));
+
     speak_aloud(t, "$word2", NULL, NULL);
     Call *synthesis = given_call(t, "voice.get_tts" J({"data": {"sentence": "$word2"}}));
     expect_none_yet(t, "it starts no playback", all, in_any_dialect(t, OUTPUT_STARTED));
@@ -56,11 +71,14 @@ SUITE("AUDIO-1/3.4/listen-after-speech", .needs = AUDIO, .alone = true)
 {
     use_audio_output(t);
     const Scope *statement = tell_audio(t, SPEAK_B64, J({"utterance": "$word"}), REMOTE);
-    given_speech(t, statement);
+    expect_match(t, "a statement does not tell the client to listen", given_speech(t, statement),
+                 J({"data": {"listen": {"@either": ["@absent", false]}}}));
     const Scope *declined = tell_audio(t, SPEAK_B64, J({"utterance": "$word3", "listen": false}), REMOTE);
     given_speech(t, declined);
     const Scope *question = tell_audio(t, SPEAK_B64, J({"utterance": "$word2", "listen": true}), REMOTE);
     const Frame *speech = given_speech(t, question);
+    expect_match(t, "a question does not tell it otherwise", speech,
+                 J({"data": {"listen": {"@either": ["@absent", true]}}}));
     const Frame *listen = await_frame(t, question, MIC_LISTEN);
     expect_order(t, "the request to listen follows the speech", speech, listen);
     expect_match(t, "it is in the client's session", listen, nested(t, "context", REMOTE));

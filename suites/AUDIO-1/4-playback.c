@@ -41,6 +41,8 @@ SUITE("AUDIO-1/4.1/local-sessions-only", .needs = AUDIO, .alone = true)
                J({"session": {"session_id": "$session"}}));
     speak_aloud(t, "$word5", NULL,
                 J({"destination": ["audio"], "session": {"session_id": "default-$session"}}));
+    emit(t, legacy_topic(t, SPEAK), J({"utterance": "$id"}), NULL);
+    emit(t, legacy_topic(t, QUEUE_SOUND), fill(t, J({"uri": $1}), make_clip(t, "$id")), NULL);
 
     always_answer(t, "player.play", NULL);
     speak_aloud(t, "$word3", NULL, NULL);
@@ -51,6 +53,8 @@ SUITE("AUDIO-1/4.1/local-sessions-only", .needs = AUDIO, .alone = true)
                 "call player.play" J({"data": {"sound": "$word"}}));
     expect_none(t, "a named session's sound does not", all,
                 "call player.play" J({"data": {"sound": "$word2"}}));
+    expect_none(t, "nor does either on its legacy topic", all,
+                "call player.play" J({"data": {"sound": "$id"}}));
     expect_none(t, "nor does speech that only looks local", all,
                 "call player.play" J({"data": {"sound": "$word5"}}));
 }
@@ -98,10 +102,26 @@ static const Frame *play_source(Case *t, const char *topic)
                        "call player.play");
 }
 
+/* Before the spec a sound was named by a bare path, or sent in hexadecimal. */
+static void expect_played_in_some_form(Case *t, const char *topic, const Frame *played)
+{
+    const struct source *source = case_row(t);
+    if (played->missing) {
+        const char *legacy =
+            json_at(parse(t, source->data), "audio")
+                ? fill(t, J({"binary_data": $1, "audio_ext": "wav"}), clip_in_hex(t, "$word"))
+                : J({"uri": "$clip"});
+        played = await_frame(t, tell_audio(t, topic, legacy, NULL), "call player.play");
+    }
+    expect_match(t, "it is played in some form", played, J({"data": {"sound": "$word"}}));
+}
+
 SUITE("AUDIO-1/4.1/queued-sounds", .needs = AUDIO, .alone = true, CASES(sources))
 {
     use_audio_output(t);
-    expect_match(t, "the sound is played", play_source(t, QUEUE_SOUND), J({"data": {"sound": "$word"}}));
+    const Frame *played = play_source(t, QUEUE_SOUND);
+    expect_match(t, "the sound is played", played, J({"data": {"sound": "$word"}}));
+    expect_played_in_some_form(t, QUEUE_SOUND, played);
 }
 
 SUITE("AUDIO-1/4.2/instant-sounds", .needs = AUDIO, .alone = true, CASES(sources))
@@ -109,8 +129,9 @@ SUITE("AUDIO-1/4.2/instant-sounds", .needs = AUDIO, .alone = true, CASES(sources
     const Scope *all = use_audio_output(t);
     speak_aloud(t, "$word2", NULL, NULL);
     given_clip_playing(t, "$word2");
-    expect_match(t, "the sound plays over the speech", play_source(t, PLAY_SOUND),
-                 J({"data": {"sound": "$word"}}));
+    const Frame *played = play_source(t, PLAY_SOUND);
+    expect_match(t, "the sound plays over the speech", played, J({"data": {"sound": "$word"}}));
+    expect_played_in_some_form(t, PLAY_SOUND, played);
     let_stack_react(t); /* a kill may follow the start */
     expect_none_yet(t, "the speech plays on", all, PLAYER_ENDED);
 }
@@ -143,4 +164,12 @@ SUITE("AUDIO-1/4.1/one-source", .needs = SKILLS, CASES(requests))
     const Frame *sent = given(t, "the skill asks for the sound", all, topics);
     int named = matches(t, sent->data, J({"uri": "@text"})) + matches(t, sent->data, J({"audio": "@text"}));
     expect_text(t, "it gives one of uri and audio", named == 2 ? "both" : named ? "one" : "neither", "one");
+    const char *topic = request->instant ? PLAY_SOUND : QUEUE_SOUND;
+    bool whole = matches(t, sent->data,
+                         fill(t, J({"@either": [{"audio": $1}, {"binary_data": $2}]}),
+                              clip_in_base64(t, "$word"), clip_in_hex(t, "$word")));
+    bool by_name = matches(t, sent->data, J({"uri": {"@contains": "$word.wav"}}));
+    expect_text(t, "it gives the sound in some form", whole || by_name ? "given" : "not given", "given");
+    expect_value(t, "on the topic for its kind", sent->type,
+                 fill(t, J({"@either": [$1, $2]}), topic, legacy_topic(t, topic)));
 }

@@ -80,6 +80,8 @@ SUITE("AUDIO-1/5.3/status-response", .needs = AUDIO, .alone = true)
     ending_at(t, query, "* from audio");
     expect_match(t, "the answer is a response", await_frame(t, query, IS_SPEAKING ".response"),
                  J({"data": {"speaking": true}, "context": {"source": "audio", "destination": "$peer"}}));
+    expect_match(t, "the asker is answered in some form", await_frame(t, query, "*is_speaking* from audio"),
+                 J({"data": {"speaking": true}, "context": {"destination": "$peer"}}));
 }
 
 static const Frame *ask_status(Case *t, const char *session)
@@ -104,4 +106,8 @@ SUITE("AUDIO-1/5.3/status-per-session", .needs = AUDIO, .alone = true)
     finish_playing(t, player);
     let_stack_react(t); /* the signal may precede the change of status */
     expect_match(t, "nor is the default one afterwards", ask_status(t, J({})), no);
+
+    send_clip(t, QUEUE_SOUND, "$word2");
+    given_clip_playing(t, "$word2");
+    expect_match(t, "a queued sound counts as speaking", ask_status(t, J({})), yes);
 }

@@ -14,3 +14,4 @@ void queue_speech(Case *t, const char *sentence);
 Scope *send_clip(Case *t, const char *topic, const char *sound);
 
 const char *clip_in_base64(Case *t, const char *sound);
+const char *clip_in_hex(Case *t, const char *sound);

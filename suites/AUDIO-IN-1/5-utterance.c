@@ -1,17 +1,25 @@
 #include "AUDIO-IN-1/capture.h"
 
 #define STT_FAILED "ovos.stt.failed"
+#define LEGACY_STT_FAILED "recognizer_loop:speech.recognition.unknown"
 #define NAMED_SESSION J({"session": {"session_id": "$session"}})
 
 SUITE("AUDIO-IN-1/5/emits-utterance", .needs = LISTENER, .alone = true, .smoke = true)
 {
-    const Scope *all = use_listener(t);
+    Scope *all = use_listener(t);
     feed_chunk(t, WAKE_WORD);
     answer(t, dictate_until(t, "$word", "stt.transcribe"), J([["$word2", 0.9], ["$word3", 0.8]]));
     expect_match(t, "the best candidate comes first, with a language",
                  expect_one(t, "one utterance", all, ENTRY),
                  J({"data": {"utterances": {"@all": [{"@first": "$word2"}, {"@each": "@text"}]},
                              "lang": "en-US"}}));
+    let_listener_finish(t);
+
+    close_scope(t, all);
+    const Scope *next = feed_chunk(t, WAKE_WORD);
+    answer(t, dictate_until(t, "$word", "stt.transcribe"), J([["L'été à 20 °C, $word4?", 0.9], ["", 0.8]]));
+    expect_match(t, "the text is passed on as it is, and no empty candidate", await_frame(t, next, ENTRY),
+                 J({"data": {"utterances": ["L'été à 20 °C, $word4?"]}}));
 }
 
 static const struct failure {
@@ -54,9 +62,34 @@ SUITE("AUDIO-IN-1/5/stt-failed", .needs = LISTENER, .alone = true, CASES(failure
     let_stack_react(t); /* a false one may follow the utterance */
     size_t count = count_frames(t, failed, STT_FAILED);
     expect_text(t, "the failure is announced once", count ? text(t, "%zu", count) : "missing", "1");
+    expect_value(t, "it is announced once in some form", count ?: count_frames(t, failed, LEGACY_STT_FAILED),
+                 J(1));
     if (count)
         expect_match(t, "it is in the capture's session", first_frame(t, failed, STT_FAILED),
                      IN_DEFAULT_SESSION);
+}
+
+/* The signals of §6 belong to every capture, and may trail the failure. */
+SUITE("AUDIO-IN-1/5/failure-stands-alone", .needs = LISTENER, .alone = true)
+{
+    use_listener(t);
+    const Scope *capture = feed_chunk(t, WAKE_WORD);
+    answer(t, dictate_until(t, "$word", "stt.transcribe"), J([]));
+    const Frame *failure = given(t, "the failure is announced", capture, STT_FAILED "|" LEGACY_STT_FAILED);
+    if (!g_str_equal(failure->type, STT_FAILED))
+        via_legacy(t);
+    let_listener_finish(t);
+    let_stack_finish(t);
+    const char *harmless[] = {STT_FAILED, LEGACY_STT_FAILED, RECORD_ENDED, legacy_topic(t, RECORD_ENDED),
+                              NULL};
+    json_t *others = parse(t, J([]));
+    const Scope *rest = after(t, capture, failure);
+    EACH_FRAME (frame, all_frames(t, rest, "* from listener"))
+        if (!g_strv_contains(harmless, frame->type))
+            json_array_append(others, (json_t *)text_value(t, frame->type));
+    expect_value(t, "the listener says nothing after it", others, J([]));
+    expect_none_yet(t, "no lifecycle begins or ends", capture,
+                    text(t, "%s|" HANDLER_START "|" END_MARKER, in_any_dialect(t, ENTRY)));
 }
 
 /* A detector's finding under its legacy name too, so that any listener takes it. */
@@ -112,8 +145,11 @@ SUITE("AUDIO-IN-1/5.1/lang-is-the-decoders", .needs = LISTENER, .alone = true)
 
 SUITE("AUDIO-IN-1/5.1/writes-stt-lang", .needs = LISTENER, .alone = true)
 {
-    expect_match(t, "the session records STT's language", capture_german(t),
+    const Frame *utterance = capture_german(t);
+    expect_match(t, "the session records STT's language", utterance,
                  J({"context": {"session": {"stt_lang": "de-DE"}}}));
+    expect_match(t, "it is recorded in some form", utterance,
+                 J({"context": {"@either": [{"session": {"stt_lang": "de-DE"}}, {"stt_lang": "de-DE"}]}}));
 }
 
 SUITE("AUDIO-IN-1/5.2/carries-the-session", .needs = LISTENER, .alone = true)

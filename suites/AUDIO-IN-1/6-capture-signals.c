@@ -42,20 +42,67 @@ SUITE("AUDIO-IN-1/6.1/record-started", .needs = LISTENER, .alone = true, CASES(o
 
 #define RAISES "raises"
 
+static void call_while_asleep(Case *t)
+{
+    put_to_sleep(t);
+    feed_chunk(t, WAKE_WORD);
+    dictate(t, "$word");
+}
+
+static void wake_by_voice(Case *t)
+{
+    put_to_sleep(t);
+    feed_chunk(t, WAKE_WORD);
+    feed_chunk(t, "wake_up");
+}
+
+static void fall_asleep_in_a_capture(Case *t)
+{
+    feed_chunk(t, WAKE_WORD);
+    feed_chunk(t, "$word");
+    put_to_sleep(t);
+    let_listener_finish(t);
+}
+
 static const struct ending {
     CaseInfo info;
     const char *wake_word, *result; /* with no result, nothing is said */
+    void (*involve_sleep)(Case *t);
 } endings[] = {
-    {CASE("transcribed"), WAKE_WORD, J([["$word", 1.0]])},
-    {CASE("not-understood"), WAKE_WORD, J([])},
-    {CASE("nothing-said"), NULL, NULL},
-    {CASE("nothing-after-wake-word"), WAKE_WORD, NULL},
-    {CASE("stt-raises"), WAKE_WORD, RAISES},
+    {CASE("transcribed"), WAKE_WORD, .result = J([["$word", 1.0]])},
+    {CASE("not-understood"), WAKE_WORD, .result = J([])},
+    {CASE("nothing-said"), .wake_word = NULL},
+    {CASE("nothing-after-wake-word"), .wake_word = WAKE_WORD},
+    {CASE("stt-raises"), WAKE_WORD, .result = RAISES},
+    {CASE("wake-word-while-asleep"), .involve_sleep = call_while_asleep},
+    {CASE("woken-by-voice"), .involve_sleep = wake_by_voice},
+    {CASE("put-to-sleep-meanwhile"), .involve_sleep = fall_asleep_in_a_capture},
 };
+
+/* Around sleep a listener need announce no capture, but one that it does must end before the next begins. */
+static void expect_signals_paired(Case *t, void (*involve_sleep)(Case *t))
+{
+    const char *wake = wake_topic(t);
+    const Scope *all = use_listener(t);
+    involve_sleep(t);
+    emit(t, wake, NULL, NULL);
+    await_listener_state(t, "wakeword");
+    capture_command(t, "$word2");
+    let_listener_finish(t);
+    size_t started = count_frames(t, all, as_spoken(t, all, RECORD_STARTED));
+    size_t ended = count_frames(t, all, as_spoken(t, all, RECORD_ENDED));
+    given_value(t, "a capture is announced", started, J({"@not": 0}));
+    expect_text(t, "each start has its end",
+                started == ended ? "paired" : text(t, "%zu started, %zu ended", started, ended), "paired");
+}
 
 SUITE("AUDIO-IN-1/6.2/record-ended", .needs = LISTENER, .alone = true, CASES(endings))
 {
     const struct ending *ending = case_row(t);
+    if (ending->involve_sleep) {
+        expect_signals_paired(t, ending->involve_sleep);
+        return;
+    }
     use_listener(t);
     const Scope *capture = begin_capture(t, ending->wake_word);
     feed_chunk(t, ending->result ? "$word" : "");
@@ -75,10 +122,10 @@ SUITE("AUDIO-IN-1/6.2/record-ended", .needs = LISTENER, .alone = true, CASES(end
 
 static const struct wake_word {
     CaseInfo info;
-    const char *label, *signal;
+    const char *label, *phrase, *signal;
 } wake_words[] = {
-    {CASE("main"), WAKE_WORD, J({"data": {"wake_word": "hey puppet"}})},
-    {CASE("bound-to-a-language"), FRENCH_WAKE_WORD,
+    {CASE("main"), WAKE_WORD, "hey puppet", J({"data": {"wake_word": "hey puppet"}})},
+    {CASE("bound-to-a-language"), FRENCH_WAKE_WORD, "salut pantin",
      J({"data": {"wake_word": "salut pantin", "lang": {"@either": ["@absent", "fr-FR"]}}})},
 };
 
@@ -91,6 +138,8 @@ SUITE("AUDIO-IN-1/6.5/wake-word-signal", .needs = LISTENER, .alone = true, CASES
     given_utterance(t, capture);
     expect_match(t, "the wake word is announced by its phrase", first_frame(t, capture, WAKE_WORD_HEARD),
                  merged(t, word->signal, IN_DEFAULT_SESSION));
+    expect_match(t, "it is announced in some form", first_frame(t, capture, ANY_WAKE_WORD_SIGNAL),
+                 fill(t, J({"data": {"@either": [{"wake_word": $1}, {"utterance": $1}]}}), word->phrase));
 }
 
 SUITE("AUDIO-IN-1/6.5/only-before-its-capture", .needs = LISTENER, .alone = true)

@@ -1,44 +1,11 @@
 /* Sleeping and waking: §6.3 and §6.4. */
 #include "AUDIO-IN-1/capture.h"
 
-#define LISTENER_SLEEP "ovos.listener.sleep"
 #define LISTENER_AWOKEN "ovos.listener.awoken"
 #define STT "call stt.transcribe"
 #define SLEEP_QUERY "ovos.listener.sleep.query"
-#define LEGACY_WAKE "recognizer_loop:wake_up"
 #define ASKER J({"source": "$peer", "destination": "audio"})
 #define ANSWER_TO_ASKER J({"context": {"destination": "$peer", "session": {"session_id": "$session"}}})
-
-static void put_to_sleep(Case *t)
-{
-    emit(t, LISTENER_SLEEP, NULL, NULL);
-    if (await_listener_state(t, "sleeping"))
-        return;
-    emit(t, legacy_topic(t, LISTENER_SLEEP), NULL, NULL);
-    if (await_listener_state(t, "sleeping"))
-        via_legacy(t);
-}
-
-static const char *find_wake_topic(Case *t)
-{
-    put_to_sleep(t);
-    emit(t, LISTENER_WAKE, NULL, NULL);
-    bool woke = await_listener_state(t, "wakeword");
-    if (!woke)
-        emit(t, LEGACY_WAKE, NULL, NULL);
-    const char *topic = woke || !await_listener_state(t, "wakeword") ? LISTENER_WAKE : LEGACY_WAKE;
-    let_stack_react(t); /* for the signal of waking */
-    return topic;
-}
-
-/* Finding it out puts the listener to sleep and wakes it, so a suite asks first. */
-static const char *wake_topic(Case *t)
-{
-    const char *topic = once(t, "which topic ends sleep", find_wake_topic);
-    if (!g_str_equal(topic, LISTENER_WAKE))
-        via_legacy(t);
-    return topic;
-}
 
 /* By the time that the listener reads on, it has called STT if it is going to. */
 static Scope *try_command(Case *t, const char *label)
@@ -123,9 +90,15 @@ SUITE("AUDIO-IN-1/6.4/wake-request", .needs = LISTENER, .alone = true)
     put_to_sleep(t); /* the wake word may have left it half awake */
     emit(t, LISTENER_WAKE, NULL, J({"session": {"session_id": "$session2"}}));
     await_listener_state(t, "wakeword");
-    expect_text(t, "another session's request resumes capture",
-                count_frames(t, try_command(t, "$word2"), STT) ? "transcribed" : "still asleep",
+    bool woke = count_frames(t, try_command(t, "$word2"), STT);
+    expect_text(t, "another session's request resumes capture", woke ? "transcribed" : "still asleep",
                 "transcribed");
+    if (!woke) {
+        emit(t, LEGACY_WAKE, NULL, J({"session": {"session_id": "$session2"}}));
+        await_listener_state(t, "wakeword");
+        woke = count_frames(t, try_command(t, "$word3"), STT);
+    }
+    expect_text(t, "it does so in some form", woke ? "transcribed" : "still asleep", "transcribed");
 }
 
 SUITE("AUDIO-IN-1/6.4/wake-while-awake", .needs = LISTENER, .alone = true)

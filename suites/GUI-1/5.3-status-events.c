@@ -11,6 +11,20 @@ static const char *const topics[] = {
     "ovos.listener.sleep",          "ovos.listener.awoken",
 };
 
+/* What displays were told of these before the spec. */
+static const char *const forerunners[][2] = {
+    {"ovos.listener.wakeword", "recognizer_loop:wakeword"},
+    {"ovos.stt.failed", "recognizer_loop:speech.recognition.unknown"},
+    {"ovos.utterance.handle", "recognizer_loop:utterance"},
+    {"ovos.intent.handler.start", "mycroft.skill.handler.start"},
+    {"ovos.intent.handler.complete", "mycroft.skill.handler.complete"},
+    {"ovos.intent.unmatched", "complete_intent_failure"},
+    {"ovos.utterance.speak", "speak"},
+    {"ovos.audio.output.visemes", "enclosure.mouth.viseme_list"},
+    {"ovos.audio.output.started", "recognizer_loop:audio_output_start"},
+    {"ovos.audio.output.ended", "recognizer_loop:audio_output_end"},
+};
+
 /* The events that a receiver got for this topic, found by their data whatever they are called. */
 static const json_t *events_for(Case *t, Display display, const char *receiver, const char *topic)
 {
@@ -37,16 +51,29 @@ static void expect_all_passed_on(Case *t, Display display, const char *receiver,
     }
 }
 
+static void expect_passed_on_in_some_form(Case *t, Display display, const char *receiver)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(forerunners); i++) {
+        size_t events = json_array_size(events_for(t, display, receiver, forerunners[i][0])) +
+                        json_array_size(events_for(t, display, receiver, forerunners[i][1]));
+        expect_text(t, text(t, "%s is passed on in some form", forerunners[i][0]),
+                    events ? "passed on" : "missing", "passed on");
+    }
+}
+
 SUITE("GUI-1/5.3/status-events", ON_A_DISPLAY)
 {
     Display display = open_display(t);
     back_to_back(t, true); /* as they come in a real turn */
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
         emit(t, topics[i], fill(t, J({"sent_on": $1, "n": [null]}), topics[i]), NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(forerunners); i++)
+        emit(t, forerunners[i][1], fill(t, J({"sent_on": $1}), forerunners[i][1]), NULL);
     given_shown(t, display, "$skill", NULL, NULL);
     let_stack_finish(t);
-    expect_all_passed_on(t, display,
-                         display.adapters ? "call screen-a.status" : "socket mycroft.events.triggered", "");
+    const char *receiver = display.adapters ? "call screen-a.status" : "socket mycroft.events.triggered";
+    expect_all_passed_on(t, display, receiver, "");
+    expect_passed_on_in_some_form(t, display, receiver);
     if (display.adapters)
         expect_all_passed_on(t, display, "call screen-b.status", " to the second adapter");
 }

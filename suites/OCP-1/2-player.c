@@ -7,6 +7,13 @@ SUITE("OCP-1/2/one-player", AT_THE_PLAYER)
     expect(t, "the new track goes to the backend", given_playing(t, media(t, "d", NULL)),
            track_loaded(t, "d"));
     expect_status(t, "it replaces the old track and its queue", J({"title": "d", "playlist_size": 1}));
+
+    const char *video = fill(t, J({"media": $1}), track(t, "b", fill(t, J({"playback": $1}), BY_VIDEO)));
+    Scope *switched = ask_player(t, "play", video);
+    given(t, "a video is started", switched, "call video.play");
+    expect(t, "a video silences the audio", switched, "call backend.stop");
+    let_reports_land(t);
+    expect(t, "a skill's track ends the video", given_rendering(t, false), "call video.stop");
 }
 
 SUITE("OCP-1/2/controls-acquire-nothing", AT_THE_PLAYER)

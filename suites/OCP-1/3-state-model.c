@@ -74,13 +74,21 @@ static void expect_mode(Case *t, const char *label, const char *verb, const char
     expect_status(t, label, status);
 }
 
-SUITE("OCP-1/3.3/loop-and-shuffle", AT_THE_PLAYER, .seconds = 1.5)
+/* The status matches from the start, so only time shows a player that toggles. */
+static void expect_mode_kept(Case *t, const char *label, const char *verb, const char *data,
+                             const char *status)
 {
-    use_player(t);
+    ask_player(t, verb, data);
+    let_stack_finish(t);
+    expect_value(t, label, player_status(t, NULL)->data, status);
+}
+
+static void set_modes(Case *t)
+{
     given_playing(t, media(t, "a", "ab"));
     expect_mode(t, "shuffle.set", "shuffle.set", NULL,
                 fill(t, J({"shuffle": true, "loop_state": $1}), NO_LOOP));
-    expect_mode(t, "shuffle.set again", "shuffle.set", NULL, J({"shuffle": true}));
+    expect_mode_kept(t, "shuffle.set again", "shuffle.set", NULL, J({"shuffle": true}));
     expect_mode(t, "shuffle.toggle to off", "shuffle.toggle", NULL, J({"shuffle": false}));
     expect_mode(t, "shuffle.toggle to on", "shuffle.toggle", NULL, J({"shuffle": true}));
     expect_mode(t, "shuffle.unset", "shuffle.unset", NULL, J({"shuffle": false}));
@@ -93,12 +101,45 @@ SUITE("OCP-1/3.3/loop-and-shuffle", AT_THE_PLAYER, .seconds = 1.5)
                 fill(t, J({"loop_state": $1}), LOOP_TRACK));
     expect_mode(t, "repeat.set with no mode", "repeat.set", NULL,
                 fill(t, J({"loop_state": $1, "shuffle": false}), LOOP_QUEUE));
-    expect_mode(t, "repeat.set again", "repeat.set", J({"mode": "queue"}), queue);
+    expect_mode_kept(t, "repeat.set again", "repeat.set", J({"mode": "queue"}), queue);
 
     given_repeat_track(t);
     expect_mode(t, "repeat.set from the track", "repeat.set", NULL, queue);
     given_repeat_track(t);
     expect_mode(t, "repeat.unset from the track", "repeat.unset", NULL, off);
+    ask_player(t, "shuffle.unset", NULL);
+    expect_mode_kept(t, "unsetting what is off", "repeat.unset", NULL, merged(t, off, J({"shuffle": false})));
+}
+
+static void play_through_queue(Case *t)
+{
+    given_playing(t, media(t, "b", "abc"));
+    expect_loads(t, "a track's end advances the queue", run_in_backend(t, PY(self.ocp_stop())), "c");
+    ask_player(t, "repeat.set", NULL);
+    given_status(t, "the queue is on repeat", fill(t, J({"loop_state": $1}), LOOP_QUEUE));
+    expect_loads(t, "on repeat the first track follows the last", run_in_backend(t, PY(self.ocp_stop())),
+                 "a");
+
+    ask_player(t, "repeat.unset", NULL);
+    given_playing(t, media(t, "c", "abc"));
+    Scope *end = run_in_backend(t, PY(self.ocp_stop()));
+    expect_status(t, "with no loop the queue ends", in_state(t, STOPPED));
+    expect_none(t, "and nothing more is loaded", end, "call backend.load_track");
+}
+
+static const struct aspect {
+    CaseInfo info;
+    void (*judge)(Case *t);
+} aspects[] = {
+    {CASE("main", .seconds = 3), set_modes},
+    {CASE("end-of-queue", .seconds = 1.5), play_through_queue},
+};
+
+SUITE("OCP-1/3.3/loop-and-shuffle", AT_THE_PLAYER, CASES(aspects))
+{
+    const struct aspect *aspect = case_row(t);
+    use_player(t);
+    aspect->judge(t);
 }
 
 /* Each contradicts a player that is paused on the first of two tracks. */

@@ -72,26 +72,57 @@ SUITE("OCP-1/4.2.1/media-located-by-uri", AT_THE_PLAYER, CASES(lookups))
     expect_loads(t, "previous plays the one before", ask_player(t, "previous", NULL), "a");
     given_playing(t, request);
     expect_loads(t, "next plays the one after", ask_player(t, "next", NULL), "c");
+    if (lookup->changes)
+        return;
+
+    given_playing(t, media(t, "a", "abcd"));
+    expect_value(t, "so is the first", player_status(t, NULL)->data, J({"playlist_position": 0}));
+    given_playing(t, media(t, "d", "abcd"));
+    expect_value(t, "and the last", player_status(t, NULL)->data, J({"playlist_position": 3}));
+    /* The candidates are ranked otherwise, and are no part of the order. */
+    json_t *best = track(t, "d", J({"match_confidence": 90})),
+           *b = track(t, "b", J({"match_confidence": 50}));
+    given_playing(t, fill(t, J({"media": $1, "playlist": [$1, $2], "disambiguation": [$3, $1]}), b,
+                          track(t, "a", NULL), best));
+    expect_loads(t, "next follows the playlist, not the candidates", ask_player(t, "next", NULL), "a");
 }
 
 static void expect_seek(Case *t, const char *label, const char *request, int milliseconds)
 {
-    const Frame *call = await_frame(t, ask_player(t, "seek", request), "call backend.set_track_position");
+    const Frame *call = await_frame(t, ask_player(t, "seek", request), backend_call(t, "set_track_position"));
     expect_match(t, label, call, fill(t, J({"data": {"milliseconds": $1}}), milliseconds));
 }
 
-SUITE("OCP-1/4.2.2/seek", AT_THE_PLAYER)
+static void set_live_position(Case *t, const char *milliseconds)
+{
+    const Backend *backend = case_row(t);
+    always_answer(t, text(t, "%s.get_track_position", backend->name), milliseconds);
+}
+
+SUITE("OCP-1/4.2.2/seek", AT_THE_PLAYER, CASES(backends))
 {
     use_player(t);
-    given_playing(t, media(t, "a", NULL));
-    always_answer(t, "backend.get_track_position", J(40000));
+    given_backend_playing(t);
+    set_live_position(t, J(40000));
     expect_seek(t, "seconds goes forward", J({"seconds": 2.5}), 42500);
     expect_seek(t, "seekValue is absolute", J({"seekValue": 7000}), 7000);
     expect_seek(t, "seekValue wins, even as 0", J({"seekValue": 0, "seconds": 5}), 0);
-    always_answer(t, "backend.get_track_position", J(90000));
+    set_live_position(t, J(90000));
     expect_seek(t, "negative seconds go back from the live position", J({"seconds": -10}), 80000);
     given_player_state(t, "pause", PAUSED);
     expect_seek(t, "a paused track is moved too", J({"seconds": 1}), 91000);
+
+    /* Backends work their position out in floating point. */
+    set_live_position(t, J(20000.0));
+    expect_seek(t, "a live position need not be an integer", J({"seconds": 1}), 21000);
+    set_live_position(t, J(3000));
+    expect_none(t, "no position is before the start", ask_player(t, "seek", J({"seconds": -10})),
+                text(t, "%s %s", backend_call(t, "set_track_position"),
+                     J({"data": {"milliseconds": {"@between": [-1e9, -1]}}})));
+    ask_player(t, "playback_time", J({"position": 60000, "length": 600000}));
+    let_stack_react(t); /* the rewind must read its position first */
+    set_live_position(t, J(0));
+    expect_seek(t, "a live position of 0 beats an older report", J({"seconds": 5}), 5000);
 }
 
 /* The shipped requester is ovos-bus-client's OCPInterface. */

@@ -1,33 +1,94 @@
 #include "OCP-1/playback.h"
+#include "support/dialect.h"
+#include "support/skill.h"
 
-SUITE("OCP-1/4.3/transport", AT_THE_PLAYER, .seconds = 1.5)
+/* The state is right from the start, so only time shows a player that toggles or moves on. */
+static void expect_state_kept(Case *t, const char *label, int state)
 {
-    use_player(t);
-    given_playing(t, media(t, "a", "ab"));
-    expect(t, "pause reaches the backend", ask_player(t, "pause", NULL), "call backend.pause");
+    let_stack_finish(t);
+    expect_value(t, label, player_status(t, NULL)->data, in_state(t, state));
+}
+
+static void send_verbs(Case *t)
+{
+    given_backend_playing(t);
+    expect(t, "pause reaches the backend", ask_player(t, "pause", NULL), backend_call(t, "pause"));
     expect_status(t, "the player is paused", in_state(t, PAUSED));
     ask_player(t, "pause", NULL);
-    expect_status(t, "pause is no toggle", in_state(t, PAUSED));
-    expect(t, "resume reaches the backend", ask_player(t, "resume", NULL), "call backend.resume");
+    expect_state_kept(t, "pause is no toggle", PAUSED);
+    expect(t, "resume reaches the backend", ask_player(t, "resume", NULL), backend_call(t, "resume"));
     expect_status(t, "the player plays again", in_state(t, PLAYING));
     ask_player(t, "resume", NULL);
-    expect_status(t, "nor is resume", in_state(t, PLAYING));
-    expect(t, "stop reaches the backend", ask_player(t, "stop", NULL), "call backend.stop");
-    let_stack_finish(t);
-    expect_match(t, "the player is stopped, and does not move on", player_status(t, NULL),
-                 fill(t, J({"data": {"player_state": $1}}), STOPPED));
+    expect_state_kept(t, "nor is resume", PLAYING);
+    expect(t, "stop reaches the backend", ask_player(t, "stop", NULL), backend_call(t, "stop"));
+    expect_state_kept(t, "the player is stopped, and does not move on", STOPPED);
+}
+
+static void expect_client_obeyed(Case *t, const char *label, const char *call, const char *effect)
+{
+    Scope *since = watch(t);
+    run_python(t, host(t), call);
+    expect(t, label, since, effect);
+    let_reports_land(t);
+}
+
+/* Skills send their requests through ovos-bus-client's OCPInterface. */
+static void call_client(Case *t)
+{
+    run_python(
+        t, host(t),
+        PY(from ovos_bus_client import Message; from ovos_bus_client.apis.ocp import OCPInterface;
+           api = OCPInterface(bus); cause = Message("cause", {}, {"session": {"session_id": "default"}})));
+    Scope *start = watch(t);
+    run_python(
+        t, host(t),
+        fill(t, PY(api.play([$1, $2], source_message=cause)), track(t, "a", NULL), track(t, "b", NULL)));
+    given(t, "the backend is started", start, "call backend.play");
+    let_reports_land(t);
+    expect_client_obeyed(t, "next loads the second track", PY(api.next(source_message=cause)),
+                         track_loaded(t, "b"));
+    expect_client_obeyed(t, "previous loads the first", PY(api.prev(source_message=cause)),
+                         track_loaded(t, "a"));
+    always_answer(t, "backend.get_track_position", J(40000));
+    expect_client_obeyed(t, "a seek goes forward", PY(api.seek_forward(3, source_message=cause)),
+                         "call backend.set_track_position" J({"data": {"milliseconds": 43000}}));
+    expect_client_obeyed(t, "a seek goes back", PY(api.seek_backward(3, source_message=cause)),
+                         "call backend.set_track_position" J({"data": {"milliseconds": 37000}}));
+    expect_client_obeyed(t, "pause reaches the backend", PY(api.pause(source_message=cause)),
+                         "call backend.pause");
+    expect_client_obeyed(t, "resume reaches the backend", PY(api.resume(source_message=cause)),
+                         "call backend.resume");
+    expect_client_obeyed(t, "stop reaches the backend", PY(api.stop(source_message=cause)),
+                         "call backend.stop");
+}
+
+static const struct control {
+    Backend backend;
+    void (*judge)(Case *t);
+} transports[] = {
+    {{CASE("main"), "backend", BY_AUDIO}, send_verbs},
+    {{CASE("video"), "video", BY_VIDEO}, send_verbs},
+    {{CASE("from-a-skill", .needs = SKILLS), "backend", BY_AUDIO}, call_client},
+};
+
+SUITE("OCP-1/4.3/transport", AT_THE_PLAYER, CASES(transports), .seconds = 2)
+{
+    const struct control *control = case_row(t);
+    use_player(t);
+    control->judge(t);
 }
 
 static void duck_while_playing(Case *t)
 {
+    const Backend *backend = case_row(t);
     Scope *scope = ask_player(t, "unduck", NULL);
-    expect(t, "duck lowers the volume", ask_player(t, "duck", NULL), "call backend.lower_volume");
+    expect(t, "duck lowers the volume", ask_player(t, "duck", NULL), backend_call(t, "lower_volume"));
     let_stack_react(t); /* the player notes a duck after the call */
-    expect(t, "unduck restores it", ask_player(t, "unduck", NULL), "call backend.restore_volume");
+    expect(t, "unduck restores it", ask_player(t, "unduck", NULL), backend_call(t, "restore_volume"));
     let_stack_react(t); /* likewise */
     ask_player(t, "unduck", NULL);
-    expect_sequence(t, "an unduck with no duck does nothing", scope, "call backend.*_volume",
-                    "backend.lower_volume backend.restore_volume");
+    expect_sequence(t, "an unduck with no duck does nothing", scope, backend_call(t, "*_volume"),
+                    text(t, "%s.lower_volume %s.restore_volume", backend->name, backend->name));
     expect_none(t, "the player goes on playing", scope,
                 fill(t, OCP "player.state" J({"data": {"state": {"@not": $1}}}), PLAYING));
 }
@@ -51,19 +112,17 @@ static void duck_across_a_pause(Case *t)
     expect(t, "the volume comes back", scope, "call backend.restore_volume");
 }
 
-static const struct ducking {
-    CaseInfo info;
-    void (*judge)(Case *t);
-} duckings[] = {
-    {CASE("main"), duck_while_playing},
-    {CASE("across-a-pause"), duck_across_a_pause},
+static const struct control duckings[] = {
+    {{CASE("main"), "backend", BY_AUDIO}, duck_while_playing},
+    {{CASE("video"), "video", BY_VIDEO}, duck_while_playing},
+    {{CASE("across-a-pause"), "backend", BY_AUDIO}, duck_across_a_pause},
 };
 
 SUITE("OCP-1/4.3/duck", AT_THE_PLAYER, CASES(duckings))
 {
-    const struct ducking *ducking = case_row(t);
+    const struct control *ducking = case_row(t);
     use_player(t);
-    given_playing(t, media(t, "a", NULL));
+    given_backend_playing(t);
     ducking->judge(t);
 }
 
@@ -116,6 +175,8 @@ SUITE("OCP-1/4.3/uncork-spares-user-pause", AT_THE_PLAYER, CASES(pauses))
     given_player_state(t, pause->first, PAUSED);
     ask_player(t, pause->second, NULL);
     Scope *uncork = ask_player(t, "uncork", NULL);
+    /* A player may take the end of a turn for an uncork. */
+    emit(t, END_MARKER, NULL, J({"session": {"session_id": "default"}}));
     expect_none(t, "the backend is not resumed", uncork, "call backend.resume|backend.play");
     expect_none(t, "the player stays paused", uncork, state_report(t, "player", PLAYING));
 }

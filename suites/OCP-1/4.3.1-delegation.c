@@ -4,6 +4,7 @@ SUITE("OCP-1/4.3.1/verbs-are-delegated", AT_THE_PLAYER, .seconds = 3)
 {
     use_player(t);
     Scope *scope = given_rendering(t, true);
+    ask_player(t, "announce", J({"skill_id": "$skill2", "skill_name": "$word2", "can_seek": true}));
     ask_player(t, "seek", J({"seekValue": 7000}));
     ask_player(t, "seek", J({"seconds": -3}));
     static const char *const verbs[] = {"pause", "resume", "next", "previous", "stop"};
@@ -18,6 +19,7 @@ SUITE("OCP-1/4.3.1/verbs-are-delegated", AT_THE_PLAYER, .seconds = 3)
         t, "a relative seek goes to the skill", scope,
         OCP
         "$skill.seek" J({"data": {"@either": [{"seconds": -3}, {"seekValue": {"@between": [0, 6999]}}]}}));
+    expect_none(t, "nothing goes to a skill that renders nothing", scope, OCP "$skill2.*");
     expect_none(t, "no backend is started", scope, "call backend.load_track|backend.play");
 }
 

@@ -15,6 +15,8 @@ SUITE("OCP-1/4.4/transitions-are-announced", AT_THE_PLAYER)
     Scope *end = run_in_backend(t, PY(self.ocp_stop()));
     expect(t, "the media ends", end, state_report(t, "media", END_OF_MEDIA));
     expect(t, "the player stops", end, state_report(t, "player", STOPPED));
+    /* Those two may be the backend's own. */
+    expect_status(t, "the status agrees", in_state(t, STOPPED));
     let_reports_land(t);
     expect(t, "a skill's track plays", given_rendering(t, false), state_report(t, "track", PLAYING_IN_SKILL));
     expect(t, "the media is unloaded", ask_player(t, "stop", NULL), state_report(t, "media", NO_MEDIA));
@@ -196,9 +198,8 @@ SUITE("OCP-1/4.4.3/liked-songs-reserved", AT_THE_PLAYER, .seconds = 2)
     const Frame *answer = query(t, "collection", J({"name": "liked songs"}));
     given_match(t, "the collection query is answered", answer, J({}));
     expect_match(t, "it gives no liked songs", answer, J({"data": {"entries": "@empty"}}));
-    expect_value(t, "nor under the name with a capital",
-                 query(t, "collection", J({"name": "Liked songs"}))->json,
-                 J({"@either": ["@absent", {"data": {"entries": "@empty"}}]}));
+    expect_match(t, "nor under the name with a capital", query(t, "collection", J({"name": "Liked songs"})),
+                 J({"data": {"entries": "@empty"}}));
 }
 
 SUITE("OCP-1/4.5/status-field-omitted", AT_THE_PLAYER)

@@ -1,4 +1,5 @@
 #include "OCP-1/desktop.h"
+#include "support/microphone.h"
 
 /* The player may serve the other session or ignore it. */
 SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
@@ -13,6 +14,14 @@ SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
         emit(t, text(t, OCP "%s", verbs[i]), NULL, NULL);
     emit(t, OCP "seek", J({"seekValue": 5000}), NULL);
     emit(t, OCP "duck", NULL, NULL);
+    /* What ovos-media obeys beside the spec's verbs. */
+    emit(t, OCP "play_pause", NULL, NULL);
+    emit(t, OCP "set_track_position", J({"position": 5000}), NULL);
+    emit(t, OCP "playlist.clear", NULL, NULL);
+    emit(t, OCP "playlist.set", fill(t, J({"tracks": [$1]}), track(t, "d", NULL)), NULL);
+    emit(t, OCP "playlist.queue", fill(t, J({"tracks": [$1]}), track(t, "d", NULL)), NULL);
+    emit(t, OUTPUT_STARTED, NULL, NULL);
+    emit(t, legacy_topic(t, RECORD_STARTED), NULL, NULL);
     emit(t, OCP "play",
          fill(t, J({"media": {"uri": $1, "playback": $2, "skill_id": "$skill"}}), uri_of(t, "d"), BY_SKILL),
          NULL);
@@ -28,6 +37,7 @@ SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
 
     emit(t, OCP "shuffle.toggle", NULL, NULL);
     emit(t, OCP "repeat.toggle", NULL, NULL);
+    let_stack_finish(t);
     expect_match(t, "its modes are not toggled", player_status(t, NULL),
                  fill(t, J({"data": {"shuffle": false, "loop_state": $1}}), NO_LOOP));
     ask_player(t, "shuffle.set", NULL);
@@ -36,11 +46,20 @@ SUITE("OCP-1/5/sessions-are-isolated", AT_THE_PLAYER)
     given_status(t, "both modes are on", both_on);
     emit(t, OCP "shuffle.unset", NULL, NULL);
     emit(t, OCP "repeat.unset", NULL, NULL);
+    let_stack_finish(t);
     expect_match(t, "nor are they cleared", player_status(t, NULL), nested(t, "data", both_on));
+
+    Scope *ducked = ask_player(t, "duck", NULL);
+    given(t, "duck lowers the volume", ducked, "call backend.lower_volume");
+    emit(t, OCP "unduck", NULL, NULL);
+    emit(t, OUTPUT_ENDED, NULL, NULL);
+    expect_none_yet(t, "a ducked backend stays low", ducked, "call backend.restore_volume");
+    await_frame(t, ask_player(t, "unduck", NULL), "call backend.restore_volume");
 
     Scope *paused = given_player_state(t, "cork", PAUSED);
     emit(t, OCP "resume", NULL, NULL);
     emit(t, OCP "uncork", NULL, NULL);
+    emit(t, END_MARKER, NULL, NULL);
     expect_none(t, "a paused backend is not resumed", paused, "call backend.resume|backend.play");
 }
 

@@ -9,7 +9,12 @@ SUITE("OCP-1/7/global-stop-stops", AT_THE_PLAYER, .seconds = 1.5)
     emit(t, "ovos.stop", NULL, J({"session": {"session_id": "default"}}));
     expect(t, "the player is stopped", scope, state_report(t, "player", STOPPED));
     expect(t, "the backend is stopped", scope, "call backend.stop");
-    if (first_frame(t, scope, state_report(t, "player", STOPPED))->missing)
+    bool deaf = first_frame(t, scope, state_report(t, "player", STOPPED))->missing;
+    if (deaf)
+        emit(t, legacy_topic(t, "ovos.stop"), NULL, J({"session": {"session_id": "default"}}));
+    expect(t, "the backend is stopped in some form", scope, "call backend.stop");
+    expect_status(t, "the player is stopped in some form", in_state(t, STOPPED));
+    if (deaf)
         return;
 
     let_reports_land(t);

@@ -43,11 +43,22 @@ SUITE("OCP-1/8/invalid-media-announced", AT_THE_PLAYER, CASES(failures))
     let_reports_land(t);
 }
 
-SUITE("OCP-1/8/backend-death-announced", AT_THE_PLAYER)
+SUITE("OCP-1/8/backend-death-announced", AT_THE_PLAYER, .seconds = 4)
 {
     use_player(t);
     given_playing(t, media(t, "a", NULL));
-    expect(t, "the player is reported stopped", run_in_backend(t, PY(self.ocp_error())),
-           state_report(t, "player", STOPPED));
+    Scope *death = run_in_backend(t, PY(self.ocp_error()));
+    const Frame *report =
+        expect(t, "the player is reported stopped", death, state_report(t, "player", STOPPED));
+    /* That report may be the backend's own, of which the player knows nothing. */
+    const json_t *status = player_status(t, in_state(t, STOPPED))->data;
+    if (!report->missing)
+        guard_timing(t, report->at, 2.5); /* ovos-media gives up on a broken track after 3 s */
+    expect_value(t, "the status agrees with the report", status, in_state(t, STOPPED));
+    if (!report->missing && !matches(t, status, in_state(t, STOPPED))) {
+        allow_seconds(t, 5);
+        await_frame(t, after(t, death, report), state_report(t, "player", STOPPED));
+    }
+    expect_status(t, "the player stops in the end", in_state(t, STOPPED));
     let_reports_land(t);
 }

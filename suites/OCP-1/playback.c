@@ -1,5 +1,24 @@
 #include "OCP-1/playback.h"
 
+const Backend backends[] = {{CASE("main"), "backend", BY_AUDIO}, {CASE("video"), "video", BY_VIDEO}};
+
+const char *backend_call(Case *t, const char *method)
+{
+    const Backend *backend = case_row(t);
+    return text(t, "call %s.%s", backend->name, method);
+}
+
+void given_backend_playing(Case *t)
+{
+    const Backend *backend = case_row(t);
+    const char *kind = fill(t, J({"playback": $1}), backend->playback);
+    const char *request =
+        fill(t, J({"media": $1, "playlist": [$1, $2]}), track(t, "a", kind), track(t, "b", kind));
+    given(t, "the backend is started", ask_player(t, "play", request), backend_call(t, "play"));
+    let_reports_land(t);
+    given_status(t, "the player is playing", in_state(t, PLAYING));
+}
+
 Scope *given_rendering(Case *t, bool can_seek)
 {
     ask_player(

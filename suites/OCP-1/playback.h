@@ -7,6 +7,18 @@
 #define in_state(t, state) fill(t, J({"player_state": $1}), state)
 #define track_loaded(t, title) fill(t, "call backend.load_track" J({"data": {"uri": $1}}), uri_of(t, title))
 
+/* The cases of a rule that the player keeps apart for each kind of backend. */
+typedef struct {
+    CaseInfo info;
+    const char *name; /* of its puppet */
+    int playback;
+} Backend;
+extern const Backend backends[2];
+
+/* The control that the row's backend plays "a", the first of two tracks; and a selector for a call of it. */
+void given_backend_playing(Case *t);
+const char *backend_call(Case *t, const char *method);
+
 /* Controls: $skill announces itself and plays a track of its own; a request leads to this player state; the
  * track is put on repeat. The scopes are from the request on. */
 Scope *given_rendering(Case *t, bool can_seek);

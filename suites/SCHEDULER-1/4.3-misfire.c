@@ -1,16 +1,27 @@
 #include "SCHEDULER-1/clock.h"
 
-SUITE("SCHEDULER-1/4.3/grace", ON_SETTABLE_CLOCK)
+static const struct lateness {
+    CaseInfo info;
+    bool restarts;
+} outages[] = {{CASE("main"), false}, {CASE("after-downtime", .seconds = 2), true}};
+
+SUITE("SCHEDULER-1/4.3/grace", ON_SETTABLE_CLOCK, CASES(outages))
 {
+    const struct lateness *lateness = case_row(t);
     Scope *all = watch(t);
     double wakes = core_time(t) + HOUR;
+    double asked = now(); /* a slow restart could use up the 20 s of grace that are left */
     let(t, "within", instant(t, wakes - 40));
     let(t, "beyond", instant(t, wakes - 65));
     schedule(t, "default-within", J({"at": "$within", "misfire": "skip"}));
     schedule(t, "default-beyond", J({"at": "$beyond", "misfire": "skip"}));
     schedule(t, "long-within", J({"at": "$beyond", "misfire": "skip", "grace_s": 600}));
     schedule(t, "short-beyond", J({"at": "$within", "misfire": "skip", "grace_s": 5}));
-    set_core_time(t, wakes);
+    if (lateness->restarts)
+        restart_core(t, wakes);
+    else
+        set_core_time(t, wakes);
+    guard_timing(t, asked, 18);
     expect_one(t, "40 s late is on time by default", all, "$skill.default-within");
     expect_one(t, "a longer grace is honoured", all, "$skill.long-within");
     expect(t, "65 s late is missed by default", all, missed_report(t, "default-beyond"));
@@ -34,6 +45,13 @@ SUITE("SCHEDULER-1/4.3/one-shot-policy", .needs = CORE)
                 due_of(expect_one(t, "late fires once", all, "$skill.late")), due);
     expect_one(t, "late is the default", all, "$skill.default");
     expect_none(t, "skip never fires", all, "$skill.skip");
+
+    let(t, "past", instant(t, due - HOUR));
+    schedule(t, "past-skip", J({"at": "$past", "misfire": "skip"}));
+    schedule(t, "past-late", J({"at": "$past"}));
+    expect_time(t, "so does one that was past when it was asked for",
+                due_of(expect_one(t, "a past instant fires late once", all, "$skill.past-late")), due - HOUR);
+    expect_none(t, "a past instant can be skipped", all, "$skill.past-skip");
 }
 
 /* The occurrences at 100, 700, 1300 and 1900 were missed; the one at 2500 is on time. */
@@ -113,6 +131,7 @@ SUITE("SCHEDULER-1/4.3/missed-report", ON_SETTABLE_CLOCK, .seconds = 2)
     schedule(t, "late", series);
     schedule(t, "skip", merged(t, series, J({"misfire": "skip"})));
     schedule(t, "spent", merged(t, series, J({"misfire": "skip", "count": 3})));
+    schedule(t, "graced", merged(t, series, J({"misfire": "skip", "grace_s": 400})));
     schedule(t, "future", fill(t, J({"at": $1}), instant(t, base + 2500)));
     Scope *restarted = restart_core(t, base + 2000);
     expect_report(t, restarted, "once", base, (Report){.first = 400, .missed = 1, .fired_late = 400});
@@ -120,15 +139,13 @@ SUITE("SCHEDULER-1/4.3/missed-report", ON_SETTABLE_CLOCK, .seconds = 2)
                   (Report){.first = 100, .missed = 4, .fired_late = 1900, .next = 2500});
     expect_report(t, restarted, "skip", base, (Report){.first = 100, .missed = 4, .next = 2500});
     expect_report(t, restarted, "spent", base, (Report){.first = 100, .missed = 3});
+    expect_report(t, restarted, "graced", base, (Report){.first = 100, .missed = 3, .next = 2500});
     set_core_time(t, base + 2500);
     await_frame(t, restarted, "$skill.future");
     expect_none(t, "a schedule that missed nothing is not reported", restarted, missed_report(t, "future"));
 }
 
-static const struct lateness {
-    CaseInfo info;
-    bool restarts;
-} latenesses[] = {
+static const struct lateness latenesses[] = {
     {CASE("main", .needs = CORE), false},
     {CASE("after-downtime", ON_SETTABLE_CLOCK, .seconds = 2), true},
 };
@@ -179,4 +196,14 @@ SUITE("SCHEDULER-1/4.3/one-shot-deleted", .needs = CORE)
     expect_match(t, "the reported one is gone", list, without_schedule(t, "skipped"));
     expect_match(t, "the late one is gone", list, without_schedule(t, "late"));
     expect_match(t, "the delay is gone", list, without_schedule(t, "delay"));
+
+    /* As an alarm that sets itself anew: the request comes while the old one is being retired. */
+    schedule(t, "rearmed", J({"in": {"seconds": 0.01}}));
+    back_to_back(t, true);
+    given(t, "one more fires", all, "$skill.rearmed");
+    schedule(t, "rearmed", J({"in": {"seconds": 900}}));
+    back_to_back(t, false);
+    let_stack_react(t); /* the retiring may trail the answer */
+    expect_match(t, "a successor under the same id stays", get_schedule(t, "rearmed"),
+                 J({"data": {"record": {"in": {"seconds": 900}}}}));
 }

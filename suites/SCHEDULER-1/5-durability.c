@@ -133,7 +133,8 @@ SUITE("SCHEDULER-1/5.2/no-duplicates", .needs = CORE, .seconds = 2)
 {
     Scope *all = watch(t);
     double asked = now();
-    const char *series = fill(t, J({"every": {"seconds": 900, "start": $1}}), instant(t, unix_time() + 1));
+    const char *series =
+        fill(t, J({"every": {"seconds": 900, "start": $1}, "count": 5}), instant(t, unix_time() + 1));
     schedule(t, "ring", series);
     schedule(t, "ring", series);
     guard_timing(t, asked, 1);
@@ -141,6 +142,8 @@ SUITE("SCHEDULER-1/5.2/no-duplicates", .needs = CORE, .seconds = 2)
     expect_one(t, "one fire, though it is sent again afterwards", all, "$skill.ring");
     let_stack_react(t); /* the state may change after the fire is sent */
     schedule(t, "ring", series);
+    expect_match(t, "sending it again gives back no occurrence", get_schedule(t, "ring"),
+                 J({"data": {"state": {"remaining": 4}}}));
     let_time_pass(t, 0.6);
 }
 
@@ -195,20 +198,23 @@ SUITE("SCHEDULER-1/5.4/ready-payload", ON_SETTABLE_CLOCK, .seconds = 2)
     Scope *all = watch(t);
     double midnight = ceil(core_time(t) / DAY) * DAY;
     set_core_time(t, midnight);
-    /* Five that miss something, two that do not, and two that are not restored. */
+    /* Five that miss something, three that do not, and two that are not restored. */
     schedule(t, "once", fill(t, J({"at": $1}), instant(t, midnight + 400)));
     schedule(t, "delay", J({"in": {"seconds": 400}}));
     schedule(t, "late", J({"every": {"seconds": 600}}));
     schedule(t, "skip", J({"every": {"seconds": 600}, "misfire": "skip"}));
     schedule(t, "spent", J({"every": {"seconds": 600}, "misfire": "skip", "count": 2}));
     schedule(t, "future", fill(t, J({"at": $1}), instant(t, midnight + 2500)));
+    schedule(t, "graced", fill(t, J({"at": $1, "grace_s": 600}), instant(t, midnight + 1900)));
     schedule(t, "zoned", J({"local": {"time": "12:00", "zone": "Etc/UTC"}}));
     schedule(t, "fleeting", J({"in": {"seconds": 400}, "ephemeral": true}));
     schedule(t, "done", fill(t, J({"at": $1}), instant(t, core_time(t) + 0.2)));
     given(t, "a one-shot fires before the crash", all, "$skill.done");
     let_stack_react(t); /* the write may follow the fire */
-    expect_match(t, "after downtime", await_frame(t, restart_core(t, midnight + 2000), SCHEDULER_READY),
-                 J({"data": {"schedules": 7, "missed": 5, "clock": "synchronized"}}));
+    const Frame *ready = await_frame(t, restart_core(t, midnight + 2000), SCHEDULER_READY);
+    expect_match(t, "after downtime", ready,
+                 J({"data": {"schedules": 8, "missed": {"@between": [5, 6]}, "clock": "synchronized"}}));
+    expect_match(t, "one that is within its grace has missed nothing", ready, J({"data": {"missed": 5}}));
 }
 
 SUITE("SCHEDULER-1/5.4/schedules-restored", ON_SETTABLE_CLOCK, .seconds = 2)

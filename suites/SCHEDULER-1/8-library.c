@@ -6,17 +6,41 @@
 
 #define REQUEST "ovos.scheduler.schedule"
 
-static const struct library {
+struct library {
     CaseInfo info;
-    const char *delayed, *timed, *cancel; /* $1 is the schedule's name, and $2 its handler's or a datetime */
-} libraries[] = {
-    {CASE("bus-client"),
-     PY(kept[$skill].event_scheduler.schedule(event=$1, handler=handler("$skill.$2"), in_seconds=900)),
-     PY(kept[$skill].event_scheduler.schedule(event=$1, handler=handler("$skill.ring"), at=$2)),
-     PY(kept[$skill].event_scheduler.cancel($id))},
-    {CASE("workshop"), PY(kept[$skill].schedule_event(name=$1, handler=handler("$skill.$2"), when=900)),
-     PY(kept[$skill].schedule_event(name=$1, handler=handler("$skill.ring"), when=$2)),
-     PY(kept[$skill].cancel_scheduled_event($id))},
+    const char *cancel, *delayed, *timed; /* $1 is the schedule's name, and $2 its handler's or a datetime */
+    bool never_replaces; /* a second call under one name sends nothing, which the spec allows */
+};
+
+#define CLIENT_CANCEL PY(kept[$skill].event_scheduler.cancel($id))
+#define WORKSHOP_CANCEL PY(kept[$skill].cancel_scheduled_event($id))
+#define ONE_SHOTS                                                                                          \
+    {CASE("bus-client"), CLIENT_CANCEL,                                                                    \
+     PY(kept[$skill].event_scheduler.schedule(event=$1, handler=handler("$skill.$2"), in_seconds=900)),    \
+     .timed = PY(kept[$skill].event_scheduler.schedule(event=$1, handler=handler("$skill.ring"), at=$2))}, \
+    {                                                                                                      \
+        CASE("workshop"), WORKSHOP_CANCEL,                                                                 \
+            PY(kept[$skill].schedule_event(name=$1, handler=handler("$skill.$2"), when=900)),              \
+            .timed = PY(kept[$skill].schedule_event(name=$1, handler=handler("$skill.ring"), when=$2))     \
+    }
+
+static const struct library libraries[] = {ONE_SHOTS};
+
+/* A series' handler is registered otherwise, since it must outlast a fire. */
+#define CLIENT_SERIES                                                                                                     \
+    {                                                                                                                     \
+        CASE("bus-client-series"), CLIENT_CANCEL,                                                                         \
+            .delayed =                                                                                                    \
+                PY(kept[$skill].event_scheduler.schedule(event=$1, handler=handler("$skill.$2"), every={"seconds": 900})) \
+    }
+
+static const struct library replaceable[] = {ONE_SHOTS, CLIENT_SERIES};
+static const struct library with_series[] = {
+    ONE_SHOTS,
+    CLIENT_SERIES,
+    {CASE("workshop-series"), WORKSHOP_CANCEL, .never_replaces = true,
+     .delayed = PY(kept[$skill].schedule_repeating_event(name=$1, handler=handler("$skill.$2"), when=None,
+                                                         frequency=900))},
 };
 
 static void cancel_all(Case *t, G_GNUC_UNUSED void *data)
@@ -148,12 +172,14 @@ SUITE("SCHEDULER-1/8/list", .needs = CORE | SKILLS, .alone = true)
 {
     make_owner(t);
     schedule(t, "earlier", J({"in": {"seconds": 900}}));
+    schedule_from(t, "foreign", J({"in": {"seconds": 900}, "event": "$skill2.ring"}),
+                  J({"skill_id": "$skill2"}));
     expect_match(t, "a schedule of an earlier run is listed",
                  try_python(t, host(t), PY(kept[$skill].event_scheduler.list())),
                  J({"data": {"value": [{"record": {"id": "$skill-earlier"}}]}}));
 }
 
-SUITE("SCHEDULER-1/8/no-routing-in-body", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
+SUITE("SCHEDULER-1/8/no-routing-in-body", .needs = CORE | SKILLS, .alone = true, CASES(with_series))
 {
     make_owner(t);
     run_python(t, host(t), PY(kept[$skill].add_event("$skill.ask", handler("$skill.ask"))));
@@ -184,11 +210,12 @@ SUITE("SCHEDULER-1/8/stable-default-id", .needs = CORE | SKILLS, .alone = true, 
                  fill(t, J({"data": {"id": {"@not": $1}}}), id));
 }
 
-SUITE("SCHEDULER-1/8/cancel-removes-handler", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
+SUITE("SCHEDULER-1/8/cancel-removes-handler", .needs = CORE | SKILLS, .alone = true, CASES(with_series))
 {
     const struct library *library = case_row(t);
     make_owner(t);
-    given_scheduled(t, delayed(t, "$id", "cancelled")); /* so that the one to cancel is a replacement */
+    if (!library->never_replaces)
+        given_scheduled(t, delayed(t, "$id", "cancelled")); /* so that the one to cancel is a replacement */
     const Frame *cancelled = given_scheduled(t, delayed(t, "$id", "cancelled"));
     const Frame *kept = given_scheduled(t, delayed(t, "$id2", "kept"));
     Scope *since = watch(t);
@@ -202,7 +229,7 @@ SUITE("SCHEDULER-1/8/cancel-removes-handler", .needs = CORE | SKILLS, .alone = t
     expect_none(t, "its handler no longer runs", since, "call $skill.cancelled");
 }
 
-SUITE("SCHEDULER-1/8/replacing-leaves-one-handler", .needs = CORE | SKILLS, .alone = true, CASES(libraries))
+SUITE("SCHEDULER-1/8/replacing-leaves-one-handler", .needs = CORE | SKILLS, .alone = true, CASES(replaceable))
 {
     make_owner(t);
     given_scheduled(t, delayed(t, "$id", "old"));
