@@ -8,10 +8,8 @@ const Service media_service = {
     .module = "ovos_media",
     .probes = {"mycroft.media.is_ready", "mycroft.audio.is_ready"}, /* older releases call themselves audio */
     .setup.config = J({"media": {"autoload_backends": false, "dbus_type": "session",
-                                 "audio_players": {"puppet": {"module": "puppet-backend"}},
-                                 "video_players": {"puppet-video": {"module": "puppet-video"}}}}),
-    .setup.puppets = J({"opm.media.audio": {"puppet-backend": "conform_media:Backend"},
-                        "opm.media.video": {"puppet-video": "conform_media:VideoBackend"}}),
+                                 "audio_players": {"puppet": {"module": "puppet-backend"}}}}),
+    .setup.puppets = J({"opm.media.audio": {"puppet-backend": "conform_media:Backend"}}),
     /* Unanswered, this holds up each track in older releases. */
     .setup.answers = J({
         "gui.status.request": {"type": "gui.status.request.response", "data": {"connected": false}, "unless": "gui"}}),

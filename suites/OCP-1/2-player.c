@@ -1,6 +1,6 @@
 #include "OCP-1/desktop.h"
 
-SUITE("OCP-1/2/one-player", AT_THE_PLAYER)
+SUITE("OCP-1/2/one-player", AT_THE_PLAYER, .profile = &with_video_and_skills)
 {
     use_player(t);
     given_playing(t, media(t, "a", "abc"));

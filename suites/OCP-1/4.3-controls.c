@@ -67,8 +67,8 @@ static const struct control {
     void (*judge)(Case *t);
 } transports[] = {
     {{CASE("main"), "backend", BY_AUDIO}, send_verbs},
-    {{CASE("video"), "video", BY_VIDEO}, send_verbs},
-    {{CASE("from-a-skill", .needs = SKILLS), "backend", BY_AUDIO}, call_client},
+    {{VIDEO_CASE}, send_verbs},
+    {{CASE("from-a-skill", .profile = &with_video_and_skills), "backend", BY_AUDIO}, call_client},
 };
 
 SUITE("OCP-1/4.3/transport", AT_THE_PLAYER, CASES(transports), .seconds = 2)
@@ -114,7 +114,7 @@ static void duck_across_a_pause(Case *t)
 
 static const struct control duckings[] = {
     {{CASE("main"), "backend", BY_AUDIO}, duck_while_playing},
-    {{CASE("video"), "video", BY_VIDEO}, duck_while_playing},
+    {{VIDEO_CASE}, duck_while_playing},
     {{CASE("across-a-pause"), "backend", BY_AUDIO}, duck_across_a_pause},
 };
 

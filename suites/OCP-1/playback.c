@@ -1,6 +1,13 @@
 #include "OCP-1/playback.h"
 
-const Backend backends[] = {{CASE("main"), "backend", BY_AUDIO}, {CASE("video"), "video", BY_VIDEO}};
+const Profile with_video_and_skills = {
+    .name = "video",
+    .needs = MEDIA | SKILLS,
+    .setup.config = J({"media": {"video_players": {"puppet-video": {"module": "puppet-video"}}}}),
+    .setup.puppets = J({"opm.media.video": {"puppet-video": "conform_media:VideoBackend"}}),
+};
+
+const Backend backends[] = {{CASE("main"), "backend", BY_AUDIO}, {VIDEO_CASE}};
 
 const char *backend_call(Case *t, const char *method)
 {

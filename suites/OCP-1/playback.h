@@ -7,6 +7,12 @@
 #define in_state(t, state) fill(t, J({"player_state": $1}), state)
 #define track_loaded(t, title) fill(t, "call backend.load_track" J({"data": {"uri": $1}}), uri_of(t, title))
 
+#define BY_VIDEO 1
+
+/* A video backend beside the one for audio, and the skill host: one stack serves the few cases of both. */
+extern const Profile with_video_and_skills;
+#define VIDEO_CASE CASE("video", .profile = &with_video_and_skills), "video", BY_VIDEO
+
 /* The cases of a rule that the player keeps apart for each kind of backend. */
 typedef struct {
     CaseInfo info;

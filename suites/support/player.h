@@ -1,4 +1,4 @@
-/* The media player and its backend puppets (harness/puppets/conform_media.py).
+/* The media player and its backend puppet (harness/puppets/conform_media.py).
  * A player may serve the session "default" alone, so requests go there and each case has it to itself. */
 #pragma once
 
@@ -31,7 +31,6 @@ enum {
 };
 enum {
     BY_SKILL = 0,
-    BY_VIDEO = 1,
     BY_AUDIO = 2
 };
 
