@@ -27,6 +27,20 @@ static void given_context_fills(Case *t)
                 person_for(t, "$word $word2", J({"$plain_slot": {"value": "$word_live"}})), J("$word_live"));
 }
 
+static void expect_group_member_filled(Case *t)
+{
+    register_keyword(
+        t, "$skill:grouped",
+        J({"required": [{"name": "verb", "samples": ["$word4 $word5"]}], "optional": [], "excluded": [],
+           "one_of": [[{"name": "other", "samples": ["$word6"]}, {"name": "$plain_member", "samples": ["$word7"]}]]}));
+    given_matchable(t, "$word4 $word5 $word7", "$skill:grouped", NULL);
+    const Frame *dispatch =
+        expect_dispatch(t, "a value stands in for a member of a group", "$word4 $word5", "$skill:grouped",
+                        with_entries(t, J({"$plain_member": {"value": "$word_shared"}})));
+    expect_value(t, "the member has that value",
+                 slot_in_some_form(t, dispatched_slots(t, dispatch), "$plain_member"), J("$word_shared"));
+}
+
 /* The intent declares no gate. */
 SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
 {
@@ -46,8 +60,10 @@ SUITE("CONTEXT-1/7/context-fills-slot", CASES(all_matchers))
         expect_value(t, text(t, "the %s value is under the slot's bare name", name),
                      dispatched_slots(t, dispatch), J({"$plain_slot": "@any"}));
     }
-    if (!matcher_takes_templates(t))
+    if (!matcher_takes_templates(t)) {
+        expect_group_member_filled(t);
         return;
+    }
 
     /* A pronoun stands in the slot's place, and the slot's blacklist leaves it unresolved. */
     register_template(t, "$skill:ask", J({"samples": ["$word4 {$plain_slot} $word5"],

@@ -45,7 +45,12 @@ SUITE("INTENT-3/3/names-are-per-skill", .needs = CORE, CASES(all_matchers))
 {
     register_phrase(t, "$skill:play", "$word $word2", NULL);
     register_phrase(t, "$skill2:play", "$word3 $word4", NULL);
+    register_phrase(t, "$skill.twin:play", "$word5 $word6", NULL);
+    register_phrase(t, "$skill-twin:play", "$word7 $word8", NULL);
     let_matcher_catch_up(t);
+    int reached = engine_reports(t, "$word5 $word6", "$skill.twin:play", NULL);
+    reached += engine_reports(t, "$word7 $word8", "$skill-twin:play", NULL);
+    expect_text(t, "ids that differ only in punctuation stay apart", text(t, "%d of 2", reached), "2 of 2");
     expect_dispatch(t, "the first skill's words reach it", "$word $word2", "$skill:play", NULL);
     expect_dispatch(t, "the second skill's words reach it", "$word3 $word4", "$skill2:play", NULL);
     expect_no_dispatch(t, "the second is no stand-in for the first", "$word $word2", "$skill2:play",

@@ -57,6 +57,8 @@ SUITE("INTENT-4/3.2/manifest-folds-language-case", .profile = &with_padatious)
     expect_entries(t, "another spelling replaces it", "go pt-br template default");
     expect_filtered(t, "another spelling finds it", J({"skill_id": "$skill", "lang": "Pt-Br"}),
                     "go pt-br template default");
+    announce(t, DISABLE_INTENT, "$skill:go", J({"lang": "pT-bR"}), NULL);
+    expect_entries(t, "another spelling disables it", "go pt-br template default off");
     announce(t, DEREGISTER_INTENT, "$skill:go", J({"lang": "pt-br"}), NULL);
     expect_entries(t, "another spelling removes it", "");
 }

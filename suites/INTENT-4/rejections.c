@@ -44,9 +44,13 @@ void expect_flaws_displace_nothing(Case *t, const Flaw *flaws)
     for (size_t i = 0; flaws[i].label; i++)
         given_matchable(t, text(t, "$word_valid_%zu", i), intent_for(t, i), NULL);
     send_flaws(t, matcher(t)->topic, flaws);
-    for (size_t i = 0; flaws[i].label; i++)
-        expect_dispatch(t, text(t, "%s: the valid intent stays", flaws[i].label),
-                        text(t, "$word_valid_%zu", i), intent_for(t, i), without_guesses(t));
+    /* The engine alone is asked: the manifest keeps the flawed payload, and core may refuse a match by it. */
+    for (size_t i = 0; flaws[i].label; i++) {
+        bool stays =
+            engine_reports_in(t, text(t, "$word_valid_%zu", i), intent_for(t, i), without_guesses(t));
+        expect_text(t, text(t, "%s: the valid intent stays", flaws[i].label), stays ? "a match" : "missing",
+                    "a match");
+    }
 }
 
 const char *logged_by(Case *t, const char *module, const char *level, const char *line)

@@ -48,6 +48,15 @@ static json_t *write_vocabularies(Case *t, const char *skill, const json_t *desc
     return names;
 }
 
+/* Gates go by the decorator, as authors write them. Its handler does nothing. */
+static void declare_gated(Case *t, const char *skill, const json_t *gates)
+{
+    run_python(t, host(t),
+               fill(t, PY(from ovos_workshop.decorators import intent_handler;
+                          decorated = intent_handler(definition, **$1)(lambda self, message: None)), gates));
+    make_skill_with(t, skill, PY({"handle": decorated}));
+}
+
 static void declare_keywords(Case *t, const char *skill, const char *name, const json_t *data,
                              const json_t *gates)
 {
@@ -57,7 +66,6 @@ static void declare_keywords(Case *t, const char *skill, const char *name, const
     const json_t *required = write_vocabularies(t, skill, json_at(data, "required")),
                  *optional = write_vocabularies(t, skill, json_at(data, "optional")),
                  *excluded = write_vocabularies(t, skill, json_at(data, "excluded"));
-    make_skill(t, skill, PLAIN_SKILL, NULL);
     run_python(t, host(t),
                fill(t, PY(from ovos_workshop.intents import IntentBuilder; builder = IntentBuilder($1);
                           list(map(builder.require, $2)); list(map(builder.optionally, $3));
@@ -65,7 +73,13 @@ static void declare_keywords(Case *t, const char *skill, const char *name, const
                     required, optional, excluded, groups));
     for (size_t i = 0; i < json_array_size(groups); i++)
         run_python(t, host(t), fill(t, PY(builder = builder.one_of(*groups[$1])), i));
-    run_python(t, host(t), fill(t, PY(kept[$1].register_intent(builder, None, **$2)), skill, gates));
+    if (json_object_size(gates)) {
+        run_python(t, host(t), PY(definition = builder));
+        declare_gated(t, skill, gates);
+        return;
+    }
+    make_skill(t, skill, PLAIN_SKILL, NULL);
+    run_python(t, host(t), fill(t, PY(kept[$1].register_intent(builder, None)), skill));
 }
 
 static void declare_templates(Case *t, const char *skill, const char *name, const json_t *data,
@@ -77,9 +91,14 @@ static void declare_templates(Case *t, const char *skill, const char *name, cons
     json_t *values;
     json_object_foreach (json_at(data, "slot_blacklist"), slot, values)
         write_lines(t, skill, slot, "blacklist", values);
+    if (json_object_size(gates)) {
+        run_python(t, host(t), fill(t, PY(definition = "$1.intent"), name));
+        declare_gated(t, skill, gates);
+        return;
+    }
     make_skill(t, skill, PLAIN_SKILL, NULL);
-    run_python(t, host(t),
-               fill(t, PY(kept[$1].register_intent_file("$2.intent", None, **$3)), skill, name, gates));
+    /* Given "NAME.intent", older releases would keep the suffix in the intent's name. */
+    run_python(t, host(t), fill(t, PY(kept[$1].register_intent_file($2, None)), skill, name));
 }
 
 void declare_intent(Case *t, const char *intent, const char *fields)
@@ -108,7 +127,9 @@ static const char *match_now(Case *t, const char *utterance)
 {
     const Frame *reply = ask_for_intent(t, utterance, J({"lang": "en-US", "pipeline": [
         "ovos-padacioso-pipeline-plugin-high", "ovos-adapt-pipeline-plugin-high"]}));
-    return reply->missing ? "no reply" : json_text_at(reply->data, "intent.intent_name") ?: "no match";
+    const char *intent = reply->missing ? "no reply" : json_text_at(reply->data, "intent.intent_name") ?: "no match";
+    return g_str_has_suffix(intent, ".intent") ? text(t, "%.*s", (int)(strrchr(intent, '.') - intent), intent)
+                                               : intent;
 }
 
 const char *settled_match(Case *t, const char *utterance, const char *wanted)

@@ -8,10 +8,10 @@
 extern const Matcher template_senders[4], keyword_senders[2], all_senders[6];
 
 /* Registers "SKILL:NAME" by the method of the case's matcher, with the `fields` of a posed registration. A
- * skill can declare one intent in this way. Its handler is posed in either case. */
+ * skill can declare one intent in this way. */
 void declare_intent(Case *t, const char *intent, const char *fields);
 void declare_phrase(Case *t, const char *intent, const char *phrase, const char *fields);
 
-/* The intent that padacioso or adapt gives for these words, or "no match". An answer other than `wanted`
- * counts only once the stack has settled. */
+/* The intent that padacioso or adapt gives for these words, less any legacy suffix, or "no match". An answer
+ * other than `wanted` counts only once the stack has settled. */
 const char *settled_match(Case *t, const char *utterance, const char *wanted);

@@ -29,7 +29,7 @@ static void undo_skill(Case *t, void *skill_id)
 
 WORKAROUND(settings_folder_made_first, "settings-folder-made-twice");
 
-bool try_making_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks)
+static bool try_making(Case *t, const char *skill_id, SkillKind kind, const char *hooks, const char *members)
 {
     skill_id = expand(t, skill_id);
     /* For settings_folder_made_first. */
@@ -38,8 +38,21 @@ bool try_making_skill(Case *t, const char *skill_id, SkillKind kind, const char 
     run_python(t, host(t),
                fill(t, PY(Skill = skill_class($1, "$2 $3")), parse(t, kinds[kind].bases), kinds[kind].hooks,
                     hooks ?: ""));
+    if (members)
+        run_python(t, host(t), fill(t, PY(Skill = type("Extended", (Skill,), $1)), as_python(members)));
     const char *making = PY(kept[$1] = Skill(skill_id=$1, bus=bus, resources_dir="$home/skills/$1"));
     return g_str_equal(try_python(t, host(t), fill(t, making, skill_id))->type, "returned");
+}
+
+bool try_making_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks)
+{
+    return try_making(t, skill_id, kind, hooks, NULL);
+}
+
+void make_skill_with(Case *t, const char *skill_id, const char *members)
+{
+    given_text(t, "the skill is made",
+               try_making(t, skill_id, PLAIN_SKILL, NULL, members) ? "it loads" : "it raised", "it loads");
 }
 
 void make_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks)

@@ -22,6 +22,8 @@ void skill_file(Case *t, const char *skill_id, const char *path, const char *con
 void make_skill(Case *t, const char *skill_id, SkillKind kind, const char *hooks);
 bool try_making_skill(Case *t, const char *skill_id, SkillKind kind,
                       const char *hooks); /* false if it raises */
+/* A plain one whose class has these members too, such as a decorated handler: PY({"go": ...}). */
+void make_skill_with(Case *t, const char *skill_id, const char *members);
 void destroy_skill(Case *t, const char *skill_id);
 
 /* Gives the skill a handler for "SKILL_ID:NAME", whose calls are "SKILL_ID.NAME". It is also registered with
