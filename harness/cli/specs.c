@@ -186,6 +186,8 @@ ExitCode command_specs(char **argv)
          "sentences: only those that need a row", NULL},
         {"unclaimed", 0, 0, G_OPTION_ARG_NONE, &tally.listing.unclaimed_only,
          "sentences: only those with no row", NULL},
+        {"new", 0, 0, G_OPTION_ARG_NONE, &tally.listing.new_only,
+         "sentences: only those that are new or changed since the last accept", NULL},
         {"width", 0, 0, G_OPTION_ARG_INT, &tally.listing.width, "sentences: cut the text at N characters",
          "N"},
         G_OPTION_ENTRY_NULL};

@@ -36,7 +36,8 @@ void spec_list_sentences(const Spec *spec, const Document *document, const Listi
     for (unsigned i = 0; i < document->sentences->len; i++) {
         const Sentence *sentence = document->sentences->pdata[i];
         json_t *claimants = json_object_get(claims, sentence->fingerprint), *claimant;
-        if ((options->keywords_only && !sentence_level(sentence)) || (options->unclaimed_only && claimants))
+        if ((options->keywords_only && !sentence_level(sentence)) || (options->unclaimed_only && claimants) ||
+            (options->new_only && g_strv_contains((const char *const *)spec->outline, sentence->fingerprint)))
             continue;
         g_string_append_printf(out, "%s\t", sentence->section);
         append_level(out, sentence);

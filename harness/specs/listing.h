@@ -4,7 +4,7 @@
 #include "specs/spec.h"
 
 typedef struct {
-    gboolean keywords_only, unclaimed_only;
+    gboolean keywords_only, unclaimed_only, new_only;
     int width; /* of the text, in characters; 0 for all of it */
 } ListingOptions;
 

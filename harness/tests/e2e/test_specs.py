@@ -146,6 +146,13 @@ def test_a_new_keyword_sentence_needs_a_row_even_if_it_repeats_one(project):
     project.expect(1, "accept")
 
 
+def test_new_sentences_are_listed_until_they_are_accepted(project):
+    project.reword("is round.", "is round. The base is flat.")
+    assert [line[3] for line in project.sentences("--new")] == ["The base is flat."]
+    project.expect(0, "accept")
+    assert project.sentences("--new") == []
+
+
 def test_a_rewording_is_shown_beside_its_row_and_can_be_accepted(project):
     project.reword("NOT drip", "NOT dribble")
     shown = project.expect(1, "check")
