@@ -2,6 +2,7 @@
 
 SUITE("PERSONA-1/6/self-release", .profile = &with_personas)
 {
+    Exchange bystander = given_summoned(t, J({"session_id": "$session2"}));
     Exchange release =
         expect_talk_ends(t, "the release is served", RELEASE_PERSONA, given_summoned(t, NULL).session);
     if (release.end->missing)
@@ -12,6 +13,8 @@ SUITE("PERSONA-1/6/self-release", .profile = &with_personas)
     expect_persona_id(t, "the turn ends without it", release, J("@empty"));
     expect_answerer(t, "the next utterance is declined", talk_to_persona(t, SMALL_TALK, release.session),
                     "nobody");
+    expect_answerer(t, "another session keeps the persona", talk_to_persona(t, SMALL_TALK, bystander.session),
+                    "marigold");
 }
 
 SUITE("PERSONA-1/6/client-dismissal", .profile = &with_personas)
@@ -66,4 +69,8 @@ SUITE("PERSONA-1/6/history-kept", .profile = &with_personas)
     expect_match(
         t, "the engine is given the earlier exchange", later.asked,
         J({"data": {"said": {"@all": [{"@has": "$word4 $word5 $word6"}, {"@has": "$word_reply"}]}}}));
+    expect_match(
+        t, "but not in another session",
+        talk_to_persona(t, SMALL_TALK, merged(t, WITH_MARIGOLD, J({"session_id": "$session2"}))).asked,
+        J({"data": {"said": {"@not": {"@has": "$word4 $word5 $word6"}}}}));
 }

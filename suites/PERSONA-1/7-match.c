@@ -107,6 +107,9 @@ SUITE("PERSONA-1/7.4/own-pipeline-id", .profile = &with_personas)
                  J({"data": {"skill_id": "ovos-persona-pipeline-plugin"}}));
     expect_match(t, "the dispatch topic", exchange.dispatch,
                  J({"type": {"@regex": "^ovos-persona-pipeline-plugin:[^:]+$"}}));
+    expect_match(
+        t, "the dispatch names the plugin in some form", exchange.dispatch,
+        J({"context": {"skill_id": {"@either": ["ovos-persona-pipeline-plugin", "persona.openvoiceos"]}}}));
     expect_answerer(t, "the plugin handles its dispatch", exchange, "marigold");
 }
 

@@ -34,6 +34,10 @@ SUITE("PERSONA-1/8.1/speech-derived", .profile = &with_personas)
     always_answer(t, SENTENCE J({"data": {"index": 1}}), J("$word_more"));
     expect_speech_derived(t, "it goes back to the asker, in the same turn", SMALL_TALK);
     expect_speech_derived(t, "so does the answer to a command", LIST_PERSONAS);
+    expect_speech_derived(t, "so does that to a check", CHECK_PERSONA);
+    expect_speech_derived(t, "so does that to a one-off query", ASK_ABOUT_WORD("horatio"));
+    expect_speech_derived(t, "so does that to a summon", SUMMON_MARIGOLD);
+    expect_speech_derived(t, "so does that to a release", RELEASE_PERSONA);
 }
 
 SUITE("PERSONA-1/8.3/prompt-listens", .profile = &with_personas)
@@ -90,10 +94,18 @@ SUITE("PERSONA-1/8.6/stop-ends-generation", .profile = &with_personas, .alone = 
                      merged(t, stopped.session, J({"pipeline": ["ovos-stop-pipeline-plugin-high"]})));
     given_match(t, "the stop plugin claims", poll_dispatch(t, turn), J({}));
     let_stack_finish(t);
-    expect_stream_ceases(t, &stopped);
+    Scope *silence = expect_stream_ceases(t, &stopped);
 
     answer(t, other.next, J("$word_other"));
     expect(t, "another session's answer goes on", other.turn,
            text(t, "%s" J({"data": {"utterance": "$word_other"}}), in_any_dialect(t, SPEAK)));
     dismiss(t, await_call(t, SENTENCE J({"data": {"asked_in": "$session2"}})));
+
+    let_stack_finish(t);
+    close_scope(t, silence);
+    Turn *next = say_to_persona(t, SMALL_TALK, WITH_MARIGOLD);
+    answer(t, await_call(t, SENTENCE J({"data": {"asked_in": "$session", "index": 0}})), J("$word_next"));
+    expect(t, "the stopped session's next question is answered", next,
+           text(t, "%s" J({"data": {"utterance": "$word_next"}}), in_any_dialect(t, SPEAK)));
+    dismiss(t, await_call(t, SENTENCE J({"data": {"asked_in": "$session", "index": 1}})));
 }

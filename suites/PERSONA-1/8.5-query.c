@@ -44,6 +44,11 @@ SUITE("PERSONA-1/8.5/answer", .profile = &with_personas)
                  J({"data": {"persona": "horatio", "said": {"@has": {"@contains": "$word"}}}}));
     expect_none(t, "it is no turn", query,
                 text(t, "ovos.intent.*|" END_MARKER "|%s", in_any_dialect(t, SPEAK)));
+
+    always_answer(t, SENTENCE J({"data": {"index": 1}}), J("$word_more"));
+    expect_match(t, "an answer of two sentences is whole",
+                 await_frame(t, query_persona(t, sound_query, NULL), ANSWER),
+                 J({"data": {"response": {"@regex": "$word_reply.*$word_more"}}}));
 }
 
 static const struct failure {

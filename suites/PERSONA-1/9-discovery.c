@@ -19,6 +19,9 @@ SUITE("PERSONA-1/8.7/list", .profile = &with_personas)
                                                 {"persona_id": "horatio"}]}}}));
     expect_match(t, "it has the pipeline id", list,
                  J({"data": {"pipeline_id": "ovos-persona-pipeline-plugin"}}));
+    expect_match(
+        t, "it has the plugin's id in some form", list,
+        J({"data": {"pipeline_id": {"@either": ["ovos-persona-pipeline-plugin", "persona.openvoiceos"]}}}));
 }
 
 SUITE("PERSONA-1/8.7/tags", .profile = &with_personas)

@@ -136,7 +136,7 @@ static const char *find_end_signal(Case *t)
     return ends ? "yes" : "no";
 }
 
-void expect_stream_ceases(Case *t, const Stream *stream)
+Scope *expect_stream_ceases(Case *t, const Stream *stream)
 {
     Scope *since = watch(t);
     const char *sentence = sentence_in(t, stream->session_id);
@@ -152,4 +152,5 @@ void expect_stream_ceases(Case *t, const Stream *stream)
     expect_none(t, "the next sentence is not spoken", since,
                 text(t, "%s" J({"data": {"utterance": "$word_late"}}), in_any_dialect(t, SPEAK)));
     expect_none(t, "no further one is generated", since, text(t, "call %s", sentence));
+    return since;
 }

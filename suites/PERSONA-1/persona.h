@@ -73,5 +73,6 @@ typedef struct {
 } Stream;
 Stream start_stream(Case *t, const char *session_id);
 
-/* Hands over the held sentence: it must not be spoken, no more may be asked for, and the turn must end. */
-void expect_stream_ceases(Case *t, const Stream *stream);
+/* Hands over the held sentence: it must not be spoken, no more may be asked for, and the turn must end. Gives
+ * the scope in which that is judged. */
+Scope *expect_stream_ceases(Case *t, const Stream *stream);

@@ -3,7 +3,22 @@
 
 #include <string.h>
 
-SUITE("TRANSFORM-1/1/output-feeds-the-next", CASES(every_chain))
+/* A second turn goes through the whole chain while the first is held at its end. */
+static void expect_overlapping_passes_kept_apart(Case *t)
+{
+    Pass *held = start_pass(t, NULL, NULL);
+    Call *last = given_transformer(t, held, "late");
+    Pass *other =
+        finish_pass(t, start_pass(t, NULL, J({"note": "$id", "session": {"session_id": "$session2"}})));
+    answer(t, last, output_of(t, "$word5", NULL));
+    finish_pass(t, held);
+    expect_artifact(t, "a turn that overtakes another keeps its own", other->next_stage, "$word4");
+    expect_artifact(t, "so does the one that was overtaken", held->next_stage, "$word5");
+    expect_match(t, "it has none of the other's context", held->next_stage,
+                 J({"context": {"note": "@absent", "session": {"session_id": "$session"}}}));
+}
+
+SUITE("TRANSFORM-1/1/output-feeds-the-next", .turns = 2, CASES(every_chain))
 {
     let(t, "chain", prepare_chain(t));
     always_return(t, "early", output_of(t, "$word2", NULL));
@@ -23,6 +38,8 @@ SUITE("TRANSFORM-1/1/output-feeds-the-next", CASES(every_chain))
     }
     given_value(t, "the chain runs", place, J({"@not": 0}));
     expect_artifact(t, "the next stage gets the last one's output", pass->next_stage, word);
+    if (chain_of(t) == UTTERANCE_CHAIN || chain_of(t) == METADATA_CHAIN)
+        expect_overlapping_passes_kept_apart(t);
 }
 
 static const ChainCase ordered_core_chains[] = {

@@ -46,6 +46,11 @@ SUITE("TRANSFORM-1/3.2/candidates", CASES(utterance_chain))
     dismiss(t, call);
     expect_match(t, "so is one that was changed in place", finish_pass(t, pass)->next_stage,
                  J({"data": {"utterances": ["$word5", "$word"]}}));
+
+    pass = start_pass(t, J({"utterances": ["$word", "$word2"]}), NULL);
+    answer(t, given_transformer(t, pass, "middle"), PY(([$word2, $word], {})));
+    expect_match(t, "so is the same list in another order", finish_pass(t, pass)->next_stage,
+                 J({"data": {"utterances": ["$word2", "$word"]}}));
 }
 
 /* §7 would have the empty list ignored. No matcher claims the turn, so it ends alike under both readings. */
@@ -79,6 +84,12 @@ SUITE("TRANSFORM-1/3.3/any-change-stands", CASES(metadata_chain))
     answer(t, call, PY(replacement));
     expect_match(t, "a key that a replacement leaves out", finish_pass(t, pass)->next_stage,
                  J({"context": {"dropped": "@absent"}}));
+
+    pass = start_pass(t, NULL, J({"count": 1, "flag": true, "name": "a", "list": ["a"]}));
+    answer(t, given_transformer(t, pass, "middle"),
+           PY(dict(context, count=0, flag=False, name="", list=["b"])));
+    expect_match(t, "a replacement's values, empty ones too", finish_pass(t, pass)->next_stage,
+                 J({"context": {"count": 0, "flag": false, "name": "", "list": ["b"]}}));
 }
 
 SUITE("TRANSFORM-1/3.4/match-in-and-out", CASES(intent_chain))

@@ -17,6 +17,7 @@ SUITE("TRANSFORM-1/6/lists-what-is-loaded", CASES(hosts))
 {
     const struct host *row = case_row(t);
     let(t, "chain", row->info.name);
+    let(t, "lowest", row->info.profile == &core_chains ? 0 : 7);
     Scope *query = ending_at(t, watch(t), "*.is_ready.response");
     emit(t, "ovos.transformer.${chain}.list", NULL, J({"source": "$peer"}));
     emit(t, row->readiness_query, NULL, NULL);
@@ -25,6 +26,6 @@ SUITE("TRANSFORM-1/6/lists-what-is-loaded", CASES(hosts))
     expect_match(t, "the asker gets the ids and their priorities", response, J({
         "context": {"destination": "$peer"},
         "data": {"loaded": {"@unordered": ["${chain}-early", "${chain}-middle", "${chain}-late"]},
-                 "priorities": {"@exact": {"${chain}-early": 7, "${chain}-middle": 50,
+                 "priorities": {"@exact": {"${chain}-early": $lowest, "${chain}-middle": 50,
                                            "${chain}-late": 100}}}}));
 }

@@ -14,7 +14,7 @@ static const ChainCase cancellers_before_a_match[] = {
 
 /* The middle transformer cancels, and returns a sound artifact with the signal. Gives what follows its call.
  */
-static const Scope *cancel(Case *t)
+static Scope *cancel(Case *t)
 {
     let(t, "chain", prepare_chain(t));
     const Scope *all = watch(t); /* a pass's own scope may close at the first terminal event */
@@ -119,7 +119,17 @@ SUITE("TRANSFORM-1/8.1/canceller-is-stamped", CASES(stamped_cancellers))
 
 SUITE("TRANSFORM-1/8.1/stops-the-chain", CASES(chains_with_context))
 {
-    expect_none(t, "no further transformer of the chain is called", cancel(t), "call ${chain}-*.transform");
+    Scope *rest = cancel(t);
+    let_stack_finish(t);
+    close_scope(t, rest);
+    expect_none(t, "no further transformer of the chain is called", rest, "call ${chain}-*.transform");
+
+    const Pass *next = finish_pass(t, start_pass(t, NULL, NULL));
+    expect_count(t, "the whole chain runs for the next lifecycle", next->scope, "call ${chain}-*.transform",
+                 3);
+    expect_artifact(t, "that one goes on as it came", next->next_stage, "$word");
+    expect_match(t, "it bears no trace of the signal", next->downstream,
+                 J({"context": {"canceled": "@absent", "cancel_by": "@absent"}}));
 }
 
 static const struct stage {

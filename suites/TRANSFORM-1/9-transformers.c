@@ -129,12 +129,14 @@ SUITE("TRANSFORM-1/1.3/stamps-its-messages", .needs = SKILLS, CASES(transformers
     json_t *stamps = parse(t, J([]));
     EACH_ITEM (message, emitted)
         json_array_append(stamps, last_stamp(t, json_at(message, "context")));
-    expect_value(t, "whatever it emits names it last", stamps, nested(t, "@each", ITS_NAME));
-
     const json_t *context = run_python(t, host(t), PY(context));
     bool changed = !json_equal(context, parse(t, J($context)));
-    expect_value(t, "so does a context that it changes in place", last_stamp(t, context),
-                 changed ? ITS_NAME : J(null));
+    if (!json_array_size(stamps) && !changed)
+        absent(t, "this transformer emits no message, and changes none in place");
+    if (json_array_size(stamps))
+        expect_value(t, "whatever it emits names it last", stamps, nested(t, "@each", ITS_NAME));
+    if (changed)
+        expect_value(t, "so does a context that it changes in place", last_stamp(t, context), ITS_NAME);
 }
 
 SUITE("TRANSFORM-1/3.3/leaves-routing-alone", .needs = SKILLS, UTTERANCE_TRANSFORMER)
@@ -238,6 +240,8 @@ SUITE("TRANSFORM-1/9/context-key-shapes", .needs = SKILLS, CASES(transformers))
     json_object_update(entries, json_at(run_python(t, host(t), PY(context)), "session.intent_context"));
     EACH_MEMBER (key, value, entries)
         json_array_append_new(keys, json_string(key));
+    if (!json_array_size(keys))
+        absent(t, "this transformer writes no intent context");
     const char *owners = takes_a_match(t) ? "$own_name|$entry_point|$skill" : "$own_name|$entry_point";
     expect_value(t, "an entry that it writes is shared, its own or the skill's", keys,
                  fill(t, J({"@each": {"@regex": "^(($1):)?[^:]+$"}}), expand(t, owners)));

@@ -20,11 +20,11 @@ const Profile core_chains = {
     .setup.puppets = core_puppets,
     .setup.config = J({
         "utterance_transformers": {"utterance-middle": {"active": true}, "utterance-late": {"priority": 100},
-                                   "utterance-early": {"priority": 7}},
+                                   "utterance-early": {"priority": 0}},
         "metadata_transformers": {"metadata-middle": {"active": true}, "metadata-late": {"priority": 100},
-                                  "metadata-early": {"priority": 7}},
+                                  "metadata-early": {"priority": 0}},
         "intent_transformers": {"intent-middle": {"active": true}, "intent-late": {"priority": 100},
-                                "intent-early": {"priority": 7}}}),
+                                "intent-early": {"priority": 0}}}),
 };
 
 const Profile explicit_order = {

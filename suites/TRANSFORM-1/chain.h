@@ -1,8 +1,8 @@
 /* One way to drive any of the six chains, so that a rule is written once and judged on each.
  *
- * Each chain has the puppets TYPE-early (priority 7), TYPE-middle (none declared) and TYPE-late (100). Their
- * order by name, by loading and by priority read as text are all different from that. A chain's artifact is a
- * word: it enters as $word, and a transformer can be told to swap it. */
+ * Each chain has the puppets TYPE-early (priority 7; on core_chains 0), TYPE-middle (none declared) and
+ * TYPE-late (100). Their order by name, by loading and by priority read as text are all different from that.
+ * A chain's artifact is a word: it enters as $word, and a transformer can be told to swap it. */
 #pragma once
 
 #include "support/microphone.h"
