@@ -1,4 +1,4 @@
-"""Transformers of all six chains. The entry point `CHAIN__ID` gives the one with that id; "_" stands for "-".
+"""Transformers of the six chains, and of typed slots. The entry point `CHAIN__ID` gives the one with that id; "_" stands for "-".
 
 Those whose chain has a `lang` parameter in TRANSFORM-1 accept one, and report it if they were given it.
 """
@@ -66,6 +66,11 @@ class Speech(Configured, transformers.TTSTransformer):
         return self.report((wav_file, context), path=wav_file, sound=sound_of(wav_file), context=context, **more)
 
 
+class TypedSlots(Configured, getattr(transformers, "TypedSlotsTransformer", object)):  # type: ignore[misc]
+    def transform(self, utterances: list[str], declared_types: Any, session: Any) -> Any:
+        return self.report({}, utterances=utterances, declared_types=sorted(declared_types), session=session)
+
+
 CHAINS = {
     "audio": Audio,
     "utterance": Utterance,
@@ -73,4 +78,5 @@ CHAINS = {
     "intent": Intent,
     "dialog": Dialog,
     "tts": Speech,
+    "typed_slots": TypedSlots,
 }

@@ -13,7 +13,7 @@ static Scope *ask_for_intents(Case *t, const char *filters)
 static void given_plugin_loaded(Case *t)
 {
     let(t, "plugin", matcher(t)->pipeline_id);
-    Turn *turn = say_with(t, J({"utterances": ["$word9"], "lang": "et-EE"}),
+    Turn *turn = say_with(t, in_stack_lang(t, J({"utterances": ["$word9"]})),
                           J({"session": {"pipeline": ["$plugin"]}}));
     finish_turn(t, turn);
     given(t, "core serves a turn", turn, END_MARKER);
@@ -23,7 +23,7 @@ static void given_plugin_loaded(Case *t)
                "loaded");
 }
 
-SUITE("PIPELINE-1/10/every-query-answered", .seconds = 4, CASES(every_plugin))
+SUITE("PIPELINE-1/10/every-query-answered", .seconds = 4, EACH_PLUGIN_ONCE)
 {
     given_plugin_loaded(t);
     back_to_back(t, true);
@@ -32,7 +32,7 @@ SUITE("PIPELINE-1/10/every-query-answered", .seconds = 4, CASES(every_plugin))
     expect_one(t, "so does the next", second, RESPONSE);
 }
 
-SUITE("PIPELINE-1/10.2/response-is-a-reply", CASES(every_plugin))
+SUITE("PIPELINE-1/10.2/response-is-a-reply", EACH_PLUGIN_ONCE)
 {
     expect_match(t, "it goes back to the asker",
                  given(t, "the query is answered", ask_for_intents(t, NULL), RESPONSE), J({
@@ -44,27 +44,28 @@ static const json_t *listed(Case *t, const char *filters)
     return given(t, "the query is answered", ask_for_intents(t, filters), RESPONSE)->data;
 }
 
-SUITE("PIPELINE-1/10.2/response-payload", CASES(every_plugin))
+SUITE("PIPELINE-1/10.2/response-payload", EACH_PLUGIN_ONCE)
 {
     if (matcher(t)->topic) {
-        register_phrase(t, "$skill:go", "$word $word2", IN_STOCK_LANG);
-        given_matchable(t, "$word $word2", "$skill:go", IN_STOCK_LANG);
+        register_phrase(t, "$skill:go", "$word $word2", in_stack_lang(t, NULL));
+        given_matchable(t, "$word $word2", "$skill:go", in_stack_lang(t, NULL));
     }
     const json_t *data = listed(t, NULL);
     expect_value(t, "it names the plugin and describes each intent", data, J({
         "pipeline_id": "$plugin",
         "intents": {"@all": ["@array", {"@each": {"intent_name": "@text", "skill_id": "@text", "lang": "@text"}}]}}));
     if (matcher(t)->topic)
-        expect_value(t, "a registered intent is listed", data,
-                     J({"intents": {"@has": {"intent_name": "go", "skill_id": "$skill", "lang": "et-EE"}}}));
+        expect_value(
+            t, "a registered intent is listed", data,
+            nested(t, "intents.@has", in_stack_lang(t, J({"intent_name": "go", "skill_id": "$skill"}))));
 }
 
 SUITE("PIPELINE-1/10.3/filters-applied", STOCK_MATCHERS)
 {
-    register_phrase(t, "$skill:go", "$word $word2", IN_STOCK_LANG);
-    register_phrase(t, "$skill2:go", "$word3 $word4", IN_STOCK_LANG);
-    given_matchable(t, "$word $word2", "$skill:go", IN_STOCK_LANG);
-    given_matchable(t, "$word3 $word4", "$skill2:go", IN_STOCK_LANG);
+    register_phrase(t, "$skill:go", "$word $word2", in_stack_lang(t, NULL));
+    register_phrase(t, "$skill2:go", "$word3 $word4", in_stack_lang(t, NULL));
+    given_matchable(t, "$word $word2", "$skill:go", in_stack_lang(t, NULL));
+    given_matchable(t, "$word3 $word4", "$skill2:go", in_stack_lang(t, NULL));
     const char *only_its_own = J({"intents": [{"skill_id": "$skill2"}]});
     expect_value(t, "by skill", listed(t, J({"skill_id": "$skill2"})), only_its_own);
     expect_value(t, "by skill and language together", listed(t, J({"skill_id": "$skill2", "lang": "de-DE"})),

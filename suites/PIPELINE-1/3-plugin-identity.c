@@ -41,6 +41,20 @@ SUITE("PIPELINE-1/3/ids-legal-and-unique", .needs = CORE | SKILLS)
                  dump(t, run_python(t, host(t), PY(sorted(found.names)))));
 }
 
+/* One twin has tiers and the other has none, so the call shows which of them serves. */
+SUITE("PIPELINE-1/3/duplicate-id-refused", .profile = &unusual_deployment)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["twin-high", "Legal_id-9", "twin-high"]}));
+    given(t, "the turn is served", turn, "call legal.match");
+    given_unmatched(t, turn);
+    const Frame *served = expect(t, "one of them stays loaded", turn, "call twin.*");
+    if (!served->missing)
+        expect_each(t, "every entry reaches that one", turn, "call twin.*",
+                    fill(t, J({"type": $1}), served->type));
+    expect_match(t, "the refusal is reported", first_frame(t, during_boot(t), core_warns(t, "\\btwin\\b")),
+                 J({}));
+}
+
 static const struct tier {
     CaseInfo info;
     const char *entry, *method;

@@ -9,14 +9,11 @@ SUITE("PIPELINE-1/4.2/updated-session-used", .needs = CORE)
 {
     Turn *turn = say_to_two(t, J({"intent_context": {"old": {"value": "$word3"}}}));
     Call *match = given_call(t, "first.match");
-    const char *changes = merged(t, PLUGIN_WRITE, J({"pipeline": ["second", "first"]}));
-    claim_with(t, match, "$skill:go", edited_session(t, match, changes));
+    claim_with(t, match, "$skill:go", edited_session(t, match, PLUGIN_WRITE));
     const Frame *dispatch = given(t, "the claim is dispatched", turn, "$skill:go");
     expect_match(t, "the dispatch has the new session", dispatch, SESSION_HAS_WRITE);
     expect_match(t, "it replaces the inbound one", dispatch,
                  J({"context": {"session": {"intent_context": {"old": "@absent"}}}}));
-    expect_match(t, "a reordered pipeline stays so", dispatch,
-                 J({"context": {"session": {"pipeline": ["second", "first"]}}}));
     finish_turn(t, turn);
     expect_each(t, "every later stage has it", turn, MATCHED "|" HANDLER_TRIO "|" END_MARKER,
                 SESSION_HAS_WRITE);

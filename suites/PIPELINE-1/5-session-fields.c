@@ -1,4 +1,5 @@
 #include "PIPELINE-1/rounds.h"
+#include "support/fallback.h"
 
 static void expect_plugins_asked(Case *t, const Turn *turn, const char *calls)
 {
@@ -111,11 +112,46 @@ static const Composition denials[] = {
     {CASE("every-tier"),
      J({"pipeline": ["tiered-high", "tiered", "second", "tiered-low"], "blacklisted_pipelines": ["tiered"]}),
      "second.match"},
+    {CASE("real-plugins"), NULL, NULL},
 };
+
+/* Each entry by which a deployment can name a real plugin, its older alias among them. */
+static const struct {
+    const PollProtocol *protocol;
+    const char *plugin, *entry;
+} real_entries[] = {
+    {&stop_poll, STOP_PLUGIN, STOP_PLUGIN "-high"},
+    {&stop_poll, STOP_PLUGIN, "stop_high"},
+    {&converse_poll, CONVERSE_PLUGIN, CONVERSE_PLUGIN},
+    {&converse_poll, CONVERSE_PLUGIN, "converse"},
+    {&fallback_poll, FALLBACK_PLUGIN, FALLBACK_PLUGIN "-medium"},
+    {&fallback_poll, FALLBACK_PLUGIN, "fallback_medium"},
+};
+
+static void expect_real_plugins_denied(Case *t)
+{
+    fallback_poll.enlist(t, "$skill");
+    for (size_t i = 0; i < G_N_ELEMENTS(real_entries); i++) {
+        const PollProtocol *protocol = real_entries[i].protocol;
+        const char *session = with_stages(t, recent_skills(t, "$skill"), real_entries[i].entry);
+        Turn *control = run_or_skip_poll(t, protocol, session, "+$skill");
+        finish_poll(t, control);
+        if (first_frame(t, control, any_ping(t, protocol))->missing)
+            continue; /* this stack has no such entry */
+        const char *denial = fill(t, J({"blacklisted_pipelines": [$1]}), real_entries[i].plugin);
+        Turn *turn = run_or_skip_poll(t, protocol, merged(t, session, denial), "+$skill");
+        finish_poll(t, turn);
+        expect_none(t, text(t, "%s polls nobody", real_entries[i].entry), turn, any_ping(t, protocol));
+    }
+}
 
 SUITE("PIPELINE-1/5.2/denied-plugin-not-called", .needs = CORE, CASES(denials))
 {
     const Composition *row = case_row(t);
+    if (!row->calls) {
+        expect_real_plugins_denied(t);
+        return;
+    }
     Turn *control = say(t, "$word", merged(t, row->session, J({"blacklisted_pipelines": "@absent"})));
     given(t, "undenied, the plugin is called", control, "call first.match|third.match|tiered.match_high");
     given_unmatched(t, control);
@@ -204,8 +240,33 @@ SUITE("PIPELINE-1/5.3/denied-skill-is-a-decline", .needs = CORE)
     expect_no_claim_is_exempt(t, J({"blacklisted_skills": ["$skill", "first"]}));
 }
 
-SUITE("PIPELINE-1/5.4/denied-intent-is-a-decline", .needs = CORE)
+static const struct claimant {
+    CaseInfo info;
+    const PollProtocol *protocol;
+} claimants[] = {
+    {CASE("main"), NULL},
+    {CASE("stop-plugin"), &stop_poll},
+    {CASE("converse-plugin"), &converse_poll},
+    {CASE("fallback-plugin"), &fallback_poll},
+};
+
+static void expect_real_claim_denied(Case *t, const PollProtocol *protocol)
 {
+    const char *session = protocol->enlist(t, "$skill"),
+               *intent = expand(t, text(t, "$skill:%s", protocol->intent));
+    given_winner(t, "undenied, the skill wins", run_poll(t, protocol, session, "+$skill"), intent);
+    session = merged(t, session, fill(t, J({"blacklisted_intents": [$1]}), intent));
+    expect_winner(t, "the plugin's claim is passed over", run_or_skip_poll(t, protocol, session, "+$skill"),
+                  NO_MATCH);
+}
+
+SUITE("PIPELINE-1/5.4/denied-intent-is-a-decline", .needs = CORE, CASES(claimants))
+{
+    const PollProtocol *protocol = ((const struct claimant *)case_row(t))->protocol;
+    if (protocol) {
+        expect_real_claim_denied(t, protocol);
+        return;
+    }
     expect_claim_denied(t, J({"blacklisted_intents": ["$skill3:go", "$skill:go"]}), "$skill:go_on");
     expect_no_claim_is_exempt(
         t,
@@ -259,6 +320,41 @@ SUITE("PIPELINE-1/5.5/denylists-reimposed", .needs = CORE, CASES(relaxations))
         "context": {"session": {"blacklisted_pipelines": {"@has": "third"},
                                 "blacklisted_skills": {"@has": "$skill2"},
                                 "blacklisted_intents": {"@has": "$skill3:go"}}}}));
+}
+
+/* The members of SESSION-1's class that the row above leaves. */
+static const char *overrides(Case *t, const char *site, const char *pipeline, const char *chain)
+{
+    return fill(t, J({"site_id": $1, "pipeline": $2, "audio_transformers": $3, "utterance_transformers": $3,
+                      "metadata_transformers": $3, "intent_transformers": $3, "dialog_transformers": $3,
+                      "tts_transformers": $3}),
+                parse(t, site), parse(t, pipeline), parse(t, chain));
+}
+
+static const struct redirection {
+    CaseInfo info;
+    const char *inbound_chain, *site, *pipeline, *chain;
+} redirections[] = {
+    {CASE("replaced"), J(["a", "b"]), J("elsewhere"), J(["second", "first"]), J(["b", "c"])},
+    {CASE("emptied"), J(["a", "b"]), J(null), J([]), J([])},
+    {CASE("introduced"), J("@absent"), J("elsewhere"), J(["third"]), J(["c"])},
+};
+
+SUITE("PIPELINE-1/5.5/overrides-reimposed", .needs = CORE, CASES(redirections))
+{
+    const struct redirection *row = case_row(t);
+    const char *inbound = overrides(t, J("$id_site"), J(["first", "second"]), row->inbound_chain);
+    Turn *turn = say(t, "$word", inbound);
+    Call *match = given_call(t, "first.match");
+    const char *changes = merged(t, overrides(t, row->site, row->pipeline, row->chain),
+                                 J({"intent_context": {"topic": {"value": "$word2"}}}));
+    claim_with(t, match, "$skill:go", edited_session(t, match, changes));
+    const Frame *dispatch =
+        given(t, "the updated session is dispatched", turn,
+              "$skill:go" J({"context": {"session": {"intent_context": {"topic": "@object"}}}}));
+    const char *as_before = nested(t, "context.session", inbound);
+    expect_match(t, "the dispatch has the inbound values", dispatch, as_before);
+    expect_match(t, "so has the end marker", finish_turn(t, turn), as_before);
 }
 
 static const Composition emptied[] = {

@@ -13,10 +13,13 @@ SUITE("PIPELINE-1/6.1/composed-after-metadata", .profile = &unusual_deployment)
 
 static const struct rerouting {
     CaseInfo info;
-    const char *output;
+    const char *edit;
 } reroutings[] = {
-    {CASE("another-intent"), PY(replace(intent, match_type="$skill:other"))},
-    {CASE("another-skill"), PY(replace(intent, match_type="$skill2:go", skill_id=$skill2))},
+    {CASE("another-intent"), PY(result = replace(intent, match_type="$skill:other"))},
+    {CASE("another-skill"), PY(result = replace(intent, match_type="$skill2:go", skill_id=$skill2))},
+    {CASE("intent-in-place"), PY(intent.match_type = "$skill:other"; result = intent)},
+    {CASE("skill-in-place"),
+     PY(intent.match_type = "$skill2:go"; intent.skill_id = $skill2; result = intent)},
 };
 
 SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deployment, CASES(reroutings))
@@ -25,7 +28,9 @@ SUITE("PIPELINE-1/6.1/intent-chain-keeps-the-route", .profile = &unusual_deploym
     claim(t, given_call(t, "first.match"), "$skill:go");
     Call *transform = given_call(t, "intent-a.transform");
     const struct rerouting *row = case_row(t);
-    answer(t, transform, fill(t, PY(from dataclasses import replace; $1), as_python(row->output)));
+    run_python(t, transform, PY(from dataclasses import replace));
+    run_python(t, transform, row->edit);
+    answer(t, transform, PY(result));
     expect_sequence(t, "the plugin's choice is dispatched", turn, "*:*", "$skill:go");
 }
 
@@ -34,7 +39,8 @@ SUITE("PIPELINE-1/6.2/chains-run-first", .profile = &unusual_deployment)
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
     answer(t, expect_call(t, "the utterance chain runs", "utterance-a.transform"), PY(([$word2], {})));
     given_unmatched(t, turn);
-    expect_sequence(t, "both chains run before any plugin", turn, "call *",
+    expect_sequence(t, "both chains run before any plugin", turn,
+                    "call utterance-*|metadata-*|intent-*|*.match",
                     "utterance-a.transform metadata-a.transform first.match");
     expect_match(t, "the plugin gets the chain's output", first_frame(t, turn, "call first.match"),
                  J({"data": {"utterances": ["$word2"]}}));
@@ -156,12 +162,32 @@ SUITE("PIPELINE-1/6.2/required-slots-backstop", .needs = CORE, CASES(shortfalls)
     given_value(t, "the registration is listed", await_manifest(t, "go"), J({"@has": {"intent_name": "go"}}));
 
     Turn *whole = say_to_two(t, NULL);
-    claim_with(t, given_call(t, "first.match"), "$skill:go", J({"match_data": {"what": "a", "where": "b"}}));
+    claim_with(t, given_call(t, "first.match"), "$skill:go", J({"match_data": {"what": "0", "where": "b"}}));
     expect_one(t, "a match with every required slot is dispatched", whole, "$skill:go");
 
     Turn *turn = say_to_two(t, NULL);
     claim_with(t, given_call(t, "first.match"), "$skill:go", nested(t, "match_data", row->slots));
     expect_next_plugin_wins(t, turn);
+}
+
+SUITE("PIPELINE-1/6.2/unregistered-match-passes", .needs = CORE)
+{
+    const char *definition = J({"samples": ["$word2 {what}"], "required_slots": ["what"]});
+    announce(t, REGISTER_TEMPLATE, "$skill:elsewhere", definition, "$session2");
+    announce(t, REGISTER_TEMPLATE, "$skill:go", definition, "$session");
+    given_value(t, "the registration is listed", await_manifest(t, "go"), J({"@has": {"intent_name": "go"}}));
+    static const char *const claims[][2] = {
+        {"a plugin's own intent", "first:go"},
+        {"a reserved name of that skill", "$skill:stop"},
+        {"an intent that the skill never registered", "$skill:go_on"},
+        {"one that it registered for another session", "$skill:elsewhere"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(claims); i++) {
+        Turn *turn = say_to_two(t, NULL);
+        claim(t, given_call(t, "first.match"), claims[i][1]);
+        expect_one(t, claims[i][0], turn, claims[i][1]);
+        finish_turn(t, turn);
+    }
 }
 
 static const struct tampering {

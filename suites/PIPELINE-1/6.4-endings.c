@@ -68,6 +68,11 @@ SUITE("PIPELINE-1/6.4/terminal-sequences", .needs = CORE, CASES(endings))
                         MATCHED "|" HANDLER_TRIO, text(t, MATCHED " " HANDLER_START " %s", ending->terminal));
     else
         expect_none(t, "no handler starts", turn, HANDLER_START);
+    /* The text has them both broadcast and routed. Under neither reading do they go away from the emitter. */
+    expect_each(
+        t, "the last two are in the session, and can reach the emitter", turn,
+        text(t, "%s|" END_MARKER, ending->terminal),
+        J({"context": {"destination": {"@either": ["@empty", "$peer"]}, "session": {"session_id": "$session"}}}));
 }
 
 /* The handler's own signal has other routing, so an event that is derived from it shows. */
@@ -172,6 +177,30 @@ static Turn *no_candidates(Case *t)
     return say_with(t, J({"utterances": [], "lang": "en-US"}), NULL);
 }
 
+/* Older listeners and clients still send this. */
+static Turn *legacy_entry(Case *t)
+{
+    given_unmatched(t, say(t, "$word", NULL));
+    Turn *turn = emit_turn(t, legacy_topic(t, ENTRY), J({"utterances": ["$word2"], "lang": "en-US"}),
+                           J({"session": {"pipeline": ["first"]}}), END_MARKER, END_MARKER);
+    if (await_frame(t, turn, "call first.match")->missing)
+        absent(t, "this core takes no utterance on the legacy topic");
+    expect_one(t, "it is matched once", turn, "call first.match");
+    return turn;
+}
+
+/* The two frames are equal to the byte, as a filter of duplicates would see them. */
+static Turn *repeated_entry(Case *t)
+{
+    Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
+    const Frame *end = given(t, "a turn ends", turn, END_MARKER);
+    const char *again = J({"utterances": ["$word2"], "lang": "en-US"});
+    forward_from(t, end, entry_topic(t), again, NULL);
+    const Frame *second = given(t, "so does the next", after(t, turn, end), END_MARKER);
+    forward_from(t, end, entry_topic(t), again, NULL);
+    return after(t, turn, second);
+}
+
 static Turn *falling_back_skill(Case *t)
 {
     Turn *turn;
@@ -215,6 +244,8 @@ static const struct path {
     {.ending = {.info = CASE("cancelled", .profile = &unusual_deployment), .kind = TRANSFORMER_CANCELS}},
     {.ending.info = CASE("plugin-raises"), .drive = raising_plugin},
     {.ending.info = CASE("no-candidates"), .drive = no_candidates},
+    {.ending.info = CASE("legacy-entry"), .drive = legacy_entry},
+    {.ending.info = CASE("repeated-entry"), .drive = repeated_entry},
     {.ending.info = CASE("real-skill-completes", .needs = SKILLS), .drive = completing_skill},
     {.ending.info = CASE("real-skill-raises", .needs = SKILLS), .drive = raising_skill},
     {.ending.info = CASE("real-skill-falls-back", .needs = SKILLS, .alone = true),
@@ -229,4 +260,26 @@ SUITE("PIPELINE-1/9.5/one-end-marker", .needs = CORE, CASES(paths))
     const struct path *path = case_row(t);
     Turn *turn = path->drive ? path->drive(t) : turn_with_ending(t);
     expect_one(t, "one end marker", turn, END_MARKER);
+}
+
+static const struct path real_handlers[] = {
+    {.ending.info = CASE("real-skill"), .drive = completing_skill},
+    {.ending.info = CASE("real-skill-raises"), .drive = raising_skill},
+    {.ending.info = CASE("real-skill-falls-back", .alone = true), .drive = falling_back_skill},
+    {.ending.info = CASE("real-skill-converses"), .drive = conversing_skill},
+    {.ending.info = CASE("real-skill-stops"), .drive = stopping_skill},
+};
+
+SUITE("PIPELINE-1/9.1.1/stamp-kept-downstream", .needs = CORE | SKILLS, CASES(real_handlers))
+{
+    Turn *turn = ((const struct path *)case_row(t))->drive(t);
+    const Frame *first =
+        given(t, "the turn has an id", turn, "* from core" J({"context": {"utterance_id": "@text"}}));
+    const char *stamped =
+        fill(t, J({"context": {"utterance_id": $1}}), json_at(first->context, "utterance_id"));
+    await_frame(t, turn, END_MARKER);
+    expect_each(t, "the skill's frames keep it", turn,
+                "* from skills" J({"context": {"conform_tag": "@text"}}), stamped);
+    expect_each(t, "so do those of core and its plugins", turn,
+                "* from core" J({"context": {"conform_tag": "@text"}}), stamped);
 }

@@ -49,6 +49,15 @@ SUITE("PIPELINE-1/7.1/pipeline-id-stamped", .needs = CORE, CASES(owners))
     claim(t, given_call(t, "tiered.match_high"), "$skill:tiered");
     expect_match(t, "and not its tier", given(t, "a tier's claim is dispatched", tiered, "$skill:tiered"),
                  J({"context": {"pipeline_id": "tiered"}}));
+    if (case_row(t) != &owners[0])
+        return;
+    /* A deployment need not know the older alias. */
+    Turn *round = run_or_skip_poll(
+        t, &stop_poll, with_stages(t, recent_skills(t, "$skill2"), "stop_high " STOP_PLUGIN "-high"),
+        "+$skill2");
+    expect_match(t, "nor an alias of a real plugin",
+                 given_winner(t, "a stop is dispatched", round, "$skill2:stop"),
+                 J({"context": {"pipeline_id": "ovos-stop-pipeline-plugin"}}));
 }
 
 SUITE("PIPELINE-1/7.1/dispatch-routing", .needs = CORE)
@@ -80,6 +89,8 @@ SUITE("PIPELINE-1/7.1/dispatch-payload", .profile = &unusual_deployment)
     expect_match(t, "it has the language and the winning candidate", dispatch,
                  J({"data": {"lang": "de-DE", "utterance": "$word2"}}));
     expect_match(t, "it has the slots", dispatch, J({"data": {"slots": {"@exact": {"what": "$word3"}}}}));
+    expect_value(t, "it has them in some form", json_at(dispatch->data, "slots") ?: dispatch->data,
+                 J({"what": "$word3"}));
     expect_match(t, "it does not repeat the topic", dispatch,
                  J({"data": {"skill_id": "@absent", "intent_name": "@absent"}}));
 }

@@ -1,4 +1,5 @@
 #include "PIPELINE-1/rounds.h"
+#include "support/skill.h"
 
 static const struct outcome {
     CaseInfo info;
@@ -75,14 +76,50 @@ static Turn *real_completion(Case *t)
     return real_skill_turn(t, false);
 }
 
-/* One intent runs twice at once in a session, and the first to begin is the first to return. */
-static Turn *older_of_two_completes(Case *t)
+/* Two handlers run at once, and the first to begin is the first to return. */
+static Turn *older_completes(Case *t, const char *newer_topic, const char *newer_session)
 {
     Turn *older, *newer;
     const Frame *dispatch = dispatch_to(t, &older, "$skill:go", NULL);
-    dispatch_to(t, &newer, "$skill:go", NULL);
+    dispatch_to(t, &newer, newer_topic, newer_session);
     complete_handler(t, dispatch, NULL);
     expect_none(t, "the handler that still runs has not ended", newer, HANDLER_COMPLETE "|" HANDLER_ERROR);
+    return older;
+}
+
+static Turn *older_of_two_completes(Case *t)
+{
+    return older_completes(t, "$skill:go", NULL);
+}
+
+static Turn *beside_another_skill(Case *t)
+{
+    return older_completes(t, "$skill2:go", NULL);
+}
+
+static Turn *beside_another_session(Case *t)
+{
+    return older_completes(t, "$skill:go", J({"session_id": "$session2"}));
+}
+
+/* Only what the skill itself signals can tell its two intents apart. */
+static Turn *beside_another_intent(Case *t)
+{
+    Turn *older, *newer;
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "go");
+    skill_intent(t, "$skill", "stay");
+    reserve_calls(t, "$skill.go|$skill.stay");
+    dispatch_to(t, &older, "$skill:go", NULL);
+    Call *first = given_call(t, "$skill.go");
+    dispatch_to(t, &newer, "$skill:stay", NULL);
+    Call *second = given_call(t, "$skill.stay");
+    dismiss(t, first);
+    await_frame(t, older, END_MARKER);
+    expect_none_yet(t, "the handler that still runs has not ended", newer,
+                    HANDLER_COMPLETE "|" HANDLER_ERROR);
+    dismiss(t, second);
+    expect_one(t, "it ends when it returns", newer, HANDLER_COMPLETE);
     return older;
 }
 
@@ -97,6 +134,9 @@ static const struct handler {
     {CASE("completes-twice"), HANDLER_COMPLETE, .signals = {SIGNAL_COMPLETE, SIGNAL_COMPLETE}},
     {CASE("raises-then-completes"), HANDLER_ERROR, .signals = {SIGNAL_ERROR, SIGNAL_COMPLETE}},
     {CASE("older-of-two-completes"), HANDLER_COMPLETE, .drive = older_of_two_completes},
+    {CASE("beside-another-skill"), HANDLER_COMPLETE, .drive = beside_another_skill},
+    {CASE("beside-another-session"), HANDLER_COMPLETE, .drive = beside_another_session},
+    {CASE("beside-another-intent", .needs = SKILLS), HANDLER_COMPLETE, .drive = beside_another_intent},
     {CASE("real-skill-completes", .needs = SKILLS), HANDLER_COMPLETE, .drive = real_completion},
     {CASE("real-skill-raises", .needs = SKILLS), HANDLER_ERROR, .drive = replay_a_real_exception},
 };

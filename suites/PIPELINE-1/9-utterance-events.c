@@ -11,23 +11,20 @@ SUITE("PIPELINE-1/9.1/entry-topic", .needs = CORE)
     expect_one(t, "an entry on the spec's topic is matched once", turn, "call first.match");
 }
 
-static const CaseInfo stampers[] = {CASE("orchestrator"), CASE("real-skill", .needs = SKILLS)};
-
-SUITE("PIPELINE-1/9.1.1/id-not-overwritten", .needs = CORE, CASES(stampers))
+SUITE("PIPELINE-1/9.1.1/entry-id-replaced", .needs = CORE)
 {
-    if (case_row(t) == &stampers[0]) {
-        Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "en-US"}),
-                              J({"utterance_id": "$id", "session": {"pipeline": ["first"]}}));
-        expect_match(t, "the id that came with the entry is kept", given_unmatched(t, turn),
-                     J({"context": {"utterance_id": "$id"}}));
-        return;
-    }
-    Turn *turn = real_skill_turn(t, false);
-    const Frame *dispatch =
-        given(t, "the dispatch has an id", turn, "$skill:go" J({"context": {"utterance_id": "@text"}}));
-    let(t, "stamp", json_at(dispatch->context, "utterance_id"));
-    expect_each(t, "the skill's frames keep it", turn, "* from skills",
-                J({"context": {"utterance_id": "$stamp"}}));
+    const char *entry = J({"utterances": ["$word"], "lang": "en-US"});
+    Turn *turn = say_with(t, entry, J({"utterance_id": "$id", "session": {"pipeline": ["first"]}}));
+    const Frame *unmatched = given_unmatched(t, turn);
+    const char *another = J({"context": {"utterance_id": {"@all": ["@text", {"@not": $1}]}}});
+    expect_match(t, "a producer's id is not the turn's", unmatched, fill(t, another, expand(t, "$id")));
+    expect_match(t, "plugins do not see it", first_frame(t, turn, "call first.match"),
+                 fill(t, another, expand(t, "$id")));
+
+    /* As when a client derives its next utterance from the last frame that it got. */
+    const json_t *earlier = json_at(unmatched->context, "utterance_id") ?: json_null();
+    turn = say_with(t, entry, fill(t, J({"utterance_id": $1, "session": {"pipeline": ["first"]}}), earlier));
+    expect_match(t, "nor is an earlier turn's", given_unmatched(t, turn), fill(t, another, earlier));
 }
 
 SUITE("PIPELINE-1/9.1.1/id-unique", .needs = CORE)
@@ -73,6 +70,8 @@ SUITE("PIPELINE-1/9.2/matched-payload", .profile = &unusual_deployment)
                J({"utterance": "$word2", "match_data": {"what": "$word3"}}));
     const Frame *matched = given(t, "the claim is announced", turn, MATCHED);
     expect_match(t, "it names the intent", matched, J({"data": {"intent_name": "go"}}));
+    expect_match(t, "it names the intent in some form", matched,
+                 J({"data": {"intent_name": {"@either": ["go", "$skill:go"]}}}));
     expect_match(t, "it has the match's other fields", matched, J({
         "data": {"skill_id": "$skill", "lang": "de-DE", "utterance": "$word2", "pipeline_id": "second",
                  "slots": {"@exact": {"what": "$word3"}}}}));
@@ -135,8 +134,40 @@ SUITE("PIPELINE-1/9.3/end-marker-follows", .needs = CORE)
                  J({"type": "ovos.utterance.handled"}));
 }
 
-SUITE("PIPELINE-1/9.6/speak-derived-from-dispatch", .needs = CORE | SKILLS)
+/* The older handler speaks while a newer one of the skill is running, in each of the two ways to speak. */
+static void expect_overlapping_speech_kept_apart(Case *t)
 {
+    skill_file(t, "$skill", "locale/en-US/told.dialog", "$word4");
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "go");
+    reserve_calls(t, "$skill.go");
+    Turn *older, *newer;
+    dispatch_to(t, &older, "$skill:go", NULL);
+    Call *first = given_call(t, "$skill.go");
+    dispatch_to(t, &newer, "$skill:go", J({"session_id": "$session2"}));
+    Call *second = given_call(t, "$skill.go");
+    run_python(t, first, PY(kept[$skill].speak($word3); kept[$skill].speak_dialog("told")));
+    run_python(t, second, PY(kept[$skill].speak($word5)));
+    const char *speech = text(
+        t, "%s %s", as_spoken(t, older, SPEAK),
+        J({"data": {"utterance": $1}, "context": {"skill_id": "$skill", "session": {"session_id": $2}}}));
+    expect_one(t, "a text stays in its own turn", older,
+               fill(t, speech, expand(t, "$word3"), expand(t, "$session")));
+    expect_one(t, "so does a dialog", older, fill(t, speech, expand(t, "$word4"), expand(t, "$session")));
+    expect_one(t, "so does the newer handler's text", newer,
+               fill(t, speech, expand(t, "$word5"), expand(t, "$session2")));
+    dismiss(t, first);
+    dismiss(t, second);
+}
+
+static const CaseInfo speakers[] = {CASE("main"), CASE("overlapping-turns")};
+
+SUITE("PIPELINE-1/9.6/speak-derived-from-dispatch", .needs = CORE | SKILLS, CASES(speakers))
+{
+    if (case_row(t) == &speakers[1]) {
+        expect_overlapping_speech_kept_apart(t);
+        return;
+    }
     Turn *turn = real_skill_turn(t, false);
     const Frame *speak = expect_one(t, "the response is in the turn", turn, as_spoken(t, turn, SPEAK));
     expect_match(t, "it carries the dispatch's context", speak, J({
@@ -169,6 +200,8 @@ SUITE("PIPELINE-1/9.6/speak-payload", .needs = CORE | SKILLS, CASES(responses))
     expect_match(t, "it has the text and no wrong language", speak,
                  J({"data": {"utterance": "Héllo, $word3.", "lang": {"@either": ["@absent", "en-US"]}}}));
     expect_value(t, "listen says whether an answer is expected", json_at(speak->data, "listen"), row->listen);
+    expect_value(t, "it says so in some form",
+                 json_at(speak->data, "listen") ?: json_at(speak->data, "expect_response"), row->listen);
 }
 
 SUITE("PIPELINE-1/9.6/responses-delivered-in-order", .needs = AUDIO, .alone = true)

@@ -11,8 +11,8 @@
 
 /* A deployment in which nothing is at its default. It speaks pt-PT, gives a handler 1 s, denies the skill
  * `denied-skill` and the intent `some-skill:denied`, and logs at DEBUG. Beside the transformers of
- * with_transformers it has the pipeline puppets `short-timeout` (0.5 s), `faulty`,
- * `Legal_id-9`, and three with illegal ids. */
+ * with_transformers it has `typed-slots-a`, and the pipeline puppets `short-timeout` (0.5 s), `faulty`,
+ * `Legal_id-9`, three with illegal ids, and two of different packages that are both called `twin`. */
 extern const Profile unusual_deployment;
 #define SHORT_MATCH_SECONDS 0.5
 #define SHORT_HANDLER_SECONDS 1.0
