@@ -42,7 +42,8 @@ static void put_clause(GString *out, const json_t *row, const Gaps *gaps)
 {
     g_string_append_printf(out, "%s\n  %s\n\n  level   %s\n  binds   %s\n  spec    %s (%s", field(row, "id"),
                            field(row, "summary"), field(row, "level"), field(row, "role"),
-                           field(row, "source.title"), field(row, "source.document"));
+                           field(row, "source.title"),
+                           json_text_at(row, "source.document") ?: "beyond the specs");
     if (json_text_at(row, "source.commit"))
         g_string_append_printf(out, " at %.12s", field(row, "source.commit"));
     g_string_append(out, ")\n");
