@@ -93,7 +93,7 @@ int written_stack_free(void **state)
 Scope *ask(Case *t)
 {
     Scope *scope = open_stimulus(t, "ask");
-    let(t, "tag", scope->tag);
+    let(t, "tag", text_value(t, scope->tag));
     send_frame(t,
                parse(t, J({"type": "ask", "data": {"who": "$session"}, "context": {"conform_tag": "$tag"}})));
     return scope;

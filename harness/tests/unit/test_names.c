@@ -9,7 +9,7 @@ static void resemble(Case *t)
     assert_true(g_str_is_ascii(expand(t, "$skill $id $plain")));
     assert_false(g_str_is_ascii(expand(t, "$word")));
     assert_string_equal(nested(t, "a.$skill", "1"), dump(t, parse(t, J({"a": {"$skill": 1}}))));
-    absent(t, "the end");
+    cannot_judge(t, "the end");
 }
 
 static void show(Case *t)
@@ -24,7 +24,7 @@ static void show(Case *t)
     assert_string_equal(without_nonces(t, text(t, "ze%s", expand(t, "$word") + strlen("zé"))),
                         "zebu<rest of $word>");
     assert_string_equal(without_nonces(t, expand(t, "$nonce.skill")), "$nonce.skill");
-    absent(t, "the end");
+    cannot_judge(t, "the end");
 }
 
 static void send_only_the_longer(Case *t)
@@ -32,7 +32,7 @@ static void send_only_the_longer(Case *t)
     note_names_sought(t, expand(t, "$skill"));
     note_names_sent(t, expand(t, "$skill2"));
     assert_string_equal(name_sought_but_never_sent(t), "skill");
-    absent(t, "the end");
+    cannot_judge(t, "the end");
 }
 
 static void put_a_word_in_a_topic(Case *t)
@@ -42,9 +42,9 @@ static void put_a_word_in_a_topic(Case *t)
 
 static void names_are_alike_and_yet_told_apart(void **state)
 {
-    assert_attempt(*state, resemble, ATTEMPT_DONE, STATUS_ABSENT, "the end");
-    assert_attempt(*state, show, ATTEMPT_DONE, STATUS_ABSENT, "the end");
-    assert_attempt(*state, send_only_the_longer, ATTEMPT_DONE, STATUS_ABSENT, "the end");
+    assert_attempt(*state, resemble, ATTEMPT_DONE, STATUS_ERROR, "the end");
+    assert_attempt(*state, show, ATTEMPT_DONE, STATUS_ERROR, "the end");
+    assert_attempt(*state, send_only_the_longer, ATTEMPT_DONE, STATUS_ERROR, "the end");
     assert_attempt(*state, put_a_word_in_a_topic, ATTEMPT_DONE, STATUS_ERROR, "a topic is ASCII");
 }
 
