@@ -95,17 +95,12 @@ SUITE("STOP-1/5.3/only-dispatches-fire-the-trio", .needs = CORE)
                     HANDLER_START " " HANDLER_COMPLETE);
 }
 
-/* Core sends the broadcast, with whatever it adds for older skills. */
+/* Core sends the broadcast, with whatever it adds for older skills. The next row judges the skill alone. */
 SUITE("STOP-1/5.3/skills-cease", .needs = CORE | SKILLS, .alone = true)
 {
     make_stoppable_skill(t);
-    teach_to_ask(t);
-    OpenQuestion *question = pose_question(t, NULL);
-
-    say_stop_everything(t, NULL);
-    dismiss(t, expect_call(t, "the skill hears the broadcast", STOP_OF_SKILL));
-    expect_match(t, "its open question ends", await_python(t, question->handler),
-                 J({"data": {"value": null}}));
+    say_stop_everything(t, recent_skills(t, "$skill"));
+    answer(t, expect_call(t, "the skill hears the broadcast", STOP_OF_SKILL), "true");
 }
 
 SUITE("STOP-1/9/skill-takes-the-broadcast", .needs = CORE | SKILLS, .alone = true)
