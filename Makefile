@@ -26,7 +26,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*.c))
 EMBEDDED := $(sort $(wildcard pins.lock specs/*.json specs/gaps/*.json specs/practice/*.json specs/outlines/*.txt suites/survivors.json suites/*/*.[ch] harness/puppets/*.py harness/*/assets/*))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all libraries conformance test audit bench bench-skills soak tsan fuzz regressions mutants lint compile-flags unit-tests e2e-tests tools install wheel dist clean FORCE
+.PHONY: all libraries conformance test audit bench bench-skills bench-monitor soak tsan fuzz regressions mutants lint compile-flags unit-tests e2e-tests tools install wheel dist clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/ovos-conform
@@ -56,6 +56,9 @@ bench: $(BUILD)/ovos-conform tools
 
 bench-skills: $(BUILD)/ovos-conform tools
 	ci/bench_skills.py $< $(ARGS)
+
+bench-monitor: $(BUILD)/ovos-conform
+	ci/bench_monitor.py $< results
 
 soak: $(BUILD)/ovos-conform
 	ci/soak.py $< $(ARGS)

@@ -54,6 +54,8 @@ def on_record(*arguments: Any, **keywords: Any) -> logging.LogRecord:
     record = make_record(*arguments, **keywords)
     if isinstance(record.exc_info, tuple) and record.exc_info[1]:
         note_exception(record.exc_info[1], "logged")
+    elif isinstance(record.msg, Exception) and record.funcName == "error":  # how workshop logs what `converse` raises
+        note_exception(record.msg, "logged")
     return record
 
 

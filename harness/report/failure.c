@@ -68,6 +68,8 @@ static void put_fault(GString *out, const json_t *results, const json_t *fault, 
     g_string_append_printf(out, ": %s", kind);
     put_line(out, field(fault, "label"), LONGEST_LINE);
     g_string_append_c(out, '\n');
+    if (!in_full && json_at(fault, "advice"))
+        put_detail(out, "seen", field(fault, "seen"));
     if (in_full) {
         put_details(out, "sent", json_object_get(fault, "sent"));
         if (!field_is(fault, "expected", field(fault, "label")))
@@ -107,7 +109,7 @@ void put_failure(GString *out, const json_t *results, const json_t *row, const j
 {
     EACH_ITEM (finding, findings ?: json_object_get(row, "findings"))
         put_fault(out, results, finding, json_at(finding, "advice") ? "advice: " : "",
-                  all || !json_text_at(finding, "gap"));
+                  all || !(json_text_at(finding, "gap") || verdict_of(row) == VERDICT_ADVICE));
     EACH_ITEM (control, json_object_get(row, "blocked_by"))
         put_fault(out, results, control, "the control failed: ", all || !json_text_at(control, "gap"));
     EACH_ITEM (closed, json_object_get(row, "closed"))

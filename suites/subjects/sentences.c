@@ -102,7 +102,7 @@ static const char *spell_out(Case *t, const char *at, const Wording *wording, in
     return words;
 }
 
-static const char *replaced(Case *t, const char *regex, const char *whole, const char *with)
+const char *replaced(Case *t, const char *regex, const char *whole, const char *with)
 {
     g_autoptr(GRegex) wanted = g_regex_new(regex, 0, 0, NULL);
     g_autofree char *result = g_regex_replace_literal(wanted, whole, -1, 0, with, 0, NULL);

@@ -20,3 +20,6 @@ bool template_has_slot(Case *t, const char *template, const char *slot);
 
 /* In lower case, with no punctuation, and with a word for each blank. */
 const char *sentence_from_example(Case *t, const char *example);
+
+/* With each match of the regex replaced, and no space at either end. */
+const char *replaced(Case *t, const char *regex, const char *whole, const char *with);

@@ -106,23 +106,12 @@ static json_t *fire_twice(Case *t)
     return fires;
 }
 
-/* Workshop logs what `converse` raises as the message itself, with no exc_info. */
-static void witness_converse(Case *t)
-{
-    run_python(t, host(t), PY(
-        import logging, conform_witness as witness;
-        usual = logging.getLogRecordFactory();
-        noted = lambda record: (isinstance(record.msg, Exception) and not record.exc_info and record.funcName == "error" and witness.note_exception(record.msg, "logged"), record)[1];
-        logging.setLogRecordFactory(lambda *values, **named: noted(usual(*values, **named)))));
-}
-
 static const char *play_sequel(Case *t)
 {
     const json_t *account = subject_loading(t), *turns = json_at(tour_of_subject(t), "turns");
     golden_turns(t);
     json_t *rounds = parse(t, "[]");
-    if (subject_is_of(t, CONVERSING_SKILL))
-        witness_converse(t);
+
     for (SkillKind kind = FALLBACK_SKILL; kind <= STOPPABLE_SKILL; kind++)
         json_array_append(rounds,
                           subject_is_of(t, kind) ? play_rounds(t, account, kind, turns) : parse(t, "[]"));

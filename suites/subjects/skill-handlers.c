@@ -62,17 +62,6 @@ SUITE("SKILL/3/handlers-finish", ANY_SKILL)
     }
 }
 
-/* Workshop says the name of a dialog that it does not find, with spaces for its dots. A name with a space in
- * it is a sentence that the skill meant to be said. */
-static bool is_dialogs_name(Case *t, const json_t *speech, const json_t *files)
-{
-    const char *dialog = field(speech, "dialog"),
-               *spoken = g_strdelimit((char *)text(t, "%s", dialog), ".", ' ');
-    return g_regex_match_simple("^[\\w-]+([./][\\w-]+)*$", dialog, 0, 0) && !g_ascii_isdigit(*dialog) &&
-           !json_object_get(files, text(t, "%s.dialog", dialog)) &&
-           (field_is(speech, "text", dialog) || field_is(speech, "text", spoken));
-}
-
 SUITE("SKILL/3/speech-is-rendered", ANY_SKILL)
 {
     const json_t *account = loaded_subject(t), *resources = resources_of(t, account, subject_of(t));
@@ -87,13 +76,7 @@ SUITE("SKILL/3/speech-is-rendered", ANY_SKILL)
                 (is_error && json_at(turn, "failed")))
                 continue;
             Defect defect = at_handler(t, account, turn, NULL, "a sentence of one of its dialogs");
-            if (is_error)
-                defect.seen = "it speaks the error dialog";
-            else if (is_dialogs_name(t, speech, files))
-                defect.seen = text(t, "it speaks the name of %s.dialog, which it does not have", dialog);
-            else if (g_regex_match_simple("\\{\\{?\\s*[a-zA-Z_][\\w:]*\\s*\\}", said, 0, 0))
-                defect.seen = text(t, "it speaks the slot %.*s}", (int)strcspn(strchr(said, '{'), "}"),
-                                   strchr(said, '{'));
+            defect.seen = is_error ? "it speaks the error dialog" : fault_in_speech(t, speech, files);
             defect.file = file ?: defect.file;
             defect.line = file ? 1 : defect.line;
             if (is_error && reached_outside(json_at(turn, "facts")))
@@ -129,7 +112,7 @@ static const json_t *speech_elsewhere(const json_t *turn)
 {
     EACH_ITEM (speech, json_at(turn, "speech"))
         if (!field_is(speech, "session", field(turn, "session_id")) &&
-            (!strstr(field(speech, "session"), ".Session-") || field_size(turn, "speech") == 1))
+            (field_is(speech, "session", "default") || field_size(turn, "speech") == 1))
             return speech;
     return NULL;
 }

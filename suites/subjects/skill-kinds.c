@@ -1,4 +1,5 @@
-/* Fallback, conversing, common-query, media and stoppable skills, where their own code decides the outcome. */
+/* Fallback, conversing, common-query, media and stoppable skills, where their own code decides the outcome.
+ */
 #include "subjects/exceptions.h"
 #include "subjects/sequel.h"
 
@@ -41,12 +42,12 @@ static void absent_unless_any(Case *t, const json_t *rounds, const char *pattern
 
 static const char *kind_of_value(const json_t *value)
 {
-    return json_is_string(value)                        ? "a string"
-           : json_is_number(value)                      ? "a number"
-           : json_is_array(value)                       ? "a list"
-           : json_is_object(value)                      ? "a dict"
-           : json_is_boolean(value)                     ? "a boolean"
-                                                        : "None";
+    return json_is_string(value)    ? "a string"
+           : json_is_number(value)  ? "a number"
+           : json_is_array(value)   ? "a list"
+           : json_is_object(value)  ? "a dict"
+           : json_is_boolean(value) ? "a boolean"
+                                    : "None";
 }
 
 static void expect_pongs(Case *t, SkillKind kind)
@@ -55,9 +56,11 @@ static void expect_pongs(Case *t, SkillKind kind)
     const json_t *rounds = rounds_of(t, kind);
     absent_unless_any(t, rounds, J({"polled": true}), "core never polled it");
     EACH_ITEM (round, rounds) {
-        const json_t *exception = exception_through(round, kinds[kind].poll_functions), *reply = json_at(round, "reply"),
+        const json_t *exception = exception_through(round, kinds[kind].poll_functions),
+                     *reply = json_at(round, "reply"),
                      *verdict = json_at(reply, "can_handle") ?: json_at(reply, "result");
-        bool lacking = field_is(exception, "type", "NotImplementedError"), slow = !reply || json_at(round, "late");
+        bool lacking = field_is(exception, "type", "NotImplementedError"),
+             slow = !reply || json_at(round, "late");
         if (!json_at(round, "polled"))
             continue;
         if (exception && !lacking)
@@ -77,12 +80,15 @@ static void expect_pongs(Case *t, SkillKind kind)
 
 static void expect_handler_ends(Case *t, SkillKind kind)
 {
-    const char *label = text(t, "its %s handler runs to its end", kinds[kind].name), *method = kinds[kind].handler;
+    const char *label = text(t, "its %s handler runs to its end", kinds[kind].name),
+               *method = kinds[kind].handler;
     const json_t *rounds = rounds_of(t, kind);
-    absent_unless_any(t, rounds, J({"@either": [{"taken_up": true}, {"fatal": true}]}), "nothing that was said came to its handler");
+    absent_unless_any(t, rounds, J({"@either": [{"taken_up": true}, {"fatal": true}]}),
+                      "nothing that was said came to its handler");
     EACH_ITEM (round, rounds) {
         const json_t *exception = exception_through(round, kinds[kind].handler_functions);
-        bool ended = kind == QUERY_SKILL ? json_at(round, "reply") != NULL : json_is_true(json_at(round, "ended"));
+        bool ended =
+            kind == QUERY_SKILL ? json_at(round, "reply") != NULL : json_is_true(json_at(round, "ended"));
         if (json_at(round, "fatal"))
             judge_round(t, label, method, round, "it ends the whole process", "an end");
         else if (exception)
@@ -98,7 +104,8 @@ static void expect_silent_replies(Case *t, const json_t *rounds, const char *lab
 {
     EACH_ITEM (round, rounds)
         if (json_at(round, "reply"))
-            judge_round(t, label, method, round, json_at(round, "early") ? "it speaks before it is chosen" : NULL, "silence");
+            judge_round(t, label, method, round,
+                        json_at(round, "early") ? "it speaks before it is chosen" : NULL, "silence");
 }
 
 SUITE("FALLBACK-1/6.1/skill-answers", ANY_SKILL)
@@ -142,7 +149,8 @@ SUITE("STOP-1/4.2/idle-skill-does-not-claim", ANY_SKILL)
     if (!json_at(round, "reply"))
         absent(t, "it does not answer; see STOP-1/4.2/pong-is-a-reply");
     judge_round(t, "it claims no stop where it has nothing to stop", "can_stop", round,
-                matches(t, round, CLAIM) ? "can_stop returns True in a session that has never used the skill" : NULL,
+                matches(t, round, CLAIM) ? "can_stop returns True in a session that has never used the skill"
+                                         : NULL,
                 "False");
 }
 
@@ -162,11 +170,13 @@ SUITE("COMMON-QUERY-1/7.1/response-fields", ANY_SKILL)
     absent_unless_any(t, rounds, J({"reply": {"answer": "@any"}}), "it found no answer");
     EACH_ITEM (round, rounds) {
         const json_t *found = json_at(round, "reply.answer"), *confidence = json_at(round, "reply.conf");
-        bool in_range = json_is_number(confidence) && json_number_value(confidence) >= 0 && json_number_value(confidence) <= 1;
+        bool in_range = json_is_number(confidence) && json_number_value(confidence) >= 0 &&
+                        json_number_value(confidence) <= 1;
         if (!found)
             continue;
         judge_round(t, "its answer is text", "answer", round,
-                    json_is_string(found) ? NULL : text(t, "its answer is %s", kind_of_value(found)), "a string");
+                    json_is_string(found) ? NULL : text(t, "its answer is %s", kind_of_value(found)),
+                    "a string");
         judge_round(t, "its answer has a confidence", "answer", round,
                     in_range ? NULL : "its confidence is no number from 0 to 1", "such a number");
     }
@@ -191,14 +201,19 @@ SUITE("SKILL/4/results-can-be-played", ANY_SKILL)
     EACH_ITEM (round, rounds) {
         EACH_ITEM (result, json_at(round, "results")) {
             const json_t *confidence = json_at(result, "match_confidence");
-            bool playable = *field(result, "uri") || field_size(result, "playlist") || *field(result, "extractor_id");
-            Defect empty = at_method(t, "search", round, "a result has nothing to play", "a uri, a playlist or an extractor_id");
-            if (!playable && (reached_outside(json_at(round, "facts")) || reached_outside(json_at(loaded_subject(t), "facts"))))
+            bool playable =
+                *field(result, "uri") || field_size(result, "playlist") || *field(result, "extractor_id");
+            Defect empty = at_method(t, "search", round, "a result has nothing to play",
+                                     "a uri, a playlist or an extractor_id");
+            if (!playable && (reached_outside(json_at(round, "facts")) ||
+                              reached_outside(json_at(loaded_subject(t), "facts"))))
                 skip_part(t, NULL, "needs the network for what it would play");
             else
                 judge_part(t, NULL, "each result says what to play", playable ? NULL : &empty);
             judge_round(t, "each result can be ranked", "search", round,
-                        !confidence || json_is_number(confidence) ? NULL : text(t, "a match_confidence is %s", kind_of_value(confidence)),
+                        !confidence || json_is_number(confidence)
+                            ? NULL
+                            : text(t, "a match_confidence is %s", kind_of_value(confidence)),
                         "a number");
         }
     }
@@ -210,33 +225,23 @@ static void expect_never_sent(Case *t, const char *label, const char *topics)
     rounds_of(t, MEDIA_SKILL);
     judge_part(t, NULL, label, NULL);
     EACH_FRAME (frame, all_frames(t, since_boot(t), text(t, "%s from skills", topics)))
-        judge_round(t, label, "class", NULL, text(t, "it emits %s", frame->type), "that only the player does");
+        judge_round(t, label, "class", NULL, text(t, "it emits %s", frame->type),
+                    "that only the player does");
 }
 
 SUITE("OCP-1/4.1/skills-write-no-state", ANY_SKILL)
 {
-    expect_never_sent(t, "it reports no state of the player's",
-                      "ovos.common_play.player.state|ovos.common_play.media.state|ovos.common_play.track.state");
+    expect_never_sent(
+        t, "it reports no state of the player's",
+        "ovos.common_play.player.state|ovos.common_play.media.state|ovos.common_play.track.state");
 }
 
 SUITE("OCP-1/4.3.1/skill-only-listens", ANY_SKILL)
 {
-    expect_never_sent(t, "it sends none of its own controls",
-                      "ovos.common_play.$subject.pause|ovos.common_play.$subject.resume|ovos.common_play.$subject.next|"
-                      "ovos.common_play.$subject.previous|ovos.common_play.$subject.stop|ovos.common_play.$subject.seek");
-}
-
-/* Workshop says the name of a dialog that it does not find, with spaces for its dots. */
-static const char *unfit(Case *t, const json_t *speech, const json_t *files)
-{
-    const char *said = field(speech, "text"), *dialog = field(speech, "dialog");
-    if (g_regex_match_simple("^[^\\W\\d][\\w-]*([./][\\w-]+)*$", dialog, 0, 0) &&
-        !json_object_get(files, text(t, "%s.dialog", dialog)) &&
-        (g_str_equal(said, dialog) || g_str_equal(said, g_strdelimit((char *)text(t, "%s", dialog), ".", ' '))))
-        return text(t, "it speaks the name of %s.dialog, which it does not have", dialog);
-    if (g_regex_match_simple("\\{\\{?\\s*[a-zA-Z_][\\w:]*\\s*\\}", said, 0, 0))
-        return text(t, "it speaks the slot %.*s}", (int)strcspn(strchr(said, '{'), "}"), strchr(said, '{'));
-    return NULL;
+    expect_never_sent(
+        t, "it sends none of its own controls",
+        "ovos.common_play.$subject.pause|ovos.common_play.$subject.resume|ovos.common_play.$subject.next|"
+        "ovos.common_play.$subject.previous|ovos.common_play.$subject.stop|ovos.common_play.$subject.seek");
 }
 
 SUITE("SKILL/4/replies-are-heard", ANY_SKILL)
@@ -250,13 +255,15 @@ SUITE("SKILL/4/replies-are-heard", ANY_SKILL)
             const char *method = kinds[kind].handler;
             spoke |= field_size(round, "speech") > 0;
             EACH_ITEM (speech, json_at(round, "speech"))
-                if (judged && field_is(speech, "session", field(round, "session_id")) && !field_is(speech, "text", "skill.error"))
-                    judge_round(t, text(t, "what its %s handler says is fit to be heard", kinds[kind].name), method, round,
-                                unfit(t, speech, json_object_get(resources, field(round, "lang"))),
+                if (judged && field_is(speech, "session", field(round, "session_id")) &&
+                    !field_is(speech, "text", "skill.error"))
+                    judge_round(t, text(t, "what its %s handler says is fit to be heard", kinds[kind].name),
+                                method, round,
+                                fault_in_speech(t, speech, json_object_get(resources, field(round, "lang"))),
                                 "a sentence of one of its dialogs");
             if (field_size(round, "speech"))
-                judge_round(t, text(t, "its %s handler speaks to whoever asked", kinds[kind].name), method, round,
-                            json_at(round, "astray") ? "it speaks in the default session" : NULL,
+                judge_round(t, text(t, "its %s handler speaks to whoever asked", kinds[kind].name), method,
+                            round, json_at(round, "astray") ? "it speaks in the default session" : NULL,
                             "the session of the utterance");
         }
     }

@@ -14,13 +14,6 @@ typedef struct {
     int number;
 } Line;
 
-static const char *replaced(Case *t, const char *regex, const char *whole, const char *with)
-{
-    g_autoptr(GRegex) wanted = g_regex_new(regex, 0, 0, NULL);
-    g_autofree char *result = g_regex_replace_literal(wanted, whole, -1, 0, with, 0, NULL);
-    return text(t, "%s", g_strstrip(result));
-}
-
 static void check_file(Case *t, const char *label, Line line, const char *at,
                        void (*check)(Case *t, const char *label, const Line *line))
 {

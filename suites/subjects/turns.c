@@ -21,7 +21,7 @@ typedef struct {
     const Frame *speaking;
     double deadline, ended_at, stopped_at, answer_at;
     bool lingered; /* a thread went on after the handler */
-    int tries; /* answers to the question that is open */
+    int tries;     /* answers to the question that is open */
 } Play;
 
 const char *as_said(Case *t, const json_t *turn)
@@ -115,7 +115,9 @@ static void hear(Case *t, Play *play, const Frame *frame)
             count(play, "taken");
     } else if (of_turn && of_skill && g_str_equal(type, "mycroft.skill.handler.error")) {
         json_object_set_new(play->turn, "failed", json_text(field(frame->data, "exception")));
-    } else if (g_str_equal(type, END_MARKER) || (of_turn && of_skill && g_str_equal(type, "mycroft.skill.handler.complete") && json_at(play->turn, "asked"))) {
+    } else if (g_str_equal(type, END_MARKER) ||
+               (of_turn && of_skill && g_str_equal(type, "mycroft.skill.handler.complete") &&
+                json_at(play->turn, "asked"))) {
         /* Core may never end a turn whose handler has asked a question. */
         play->ended_at = of_turn && !play->ended_at ? now() : play->ended_at;
         play->stopped_at =
@@ -144,7 +146,8 @@ static const json_t *thread_at_work(const json_t *before, const json_t *threads,
 bool waits_for_service(const json_t *stack)
 {
     EACH_ITEM (place, stack)
-        if (field_is(place, "function", "wait_for_response") || field_is(place, "function", "wait_for_message"))
+        if (field_is(place, "function", "wait_for_response") ||
+            field_is(place, "function", "wait_for_message"))
             return true;
     return false;
 }
@@ -164,7 +167,8 @@ static bool attend(Case *t, Play *play, const json_t *account, const json_t *bef
     play->lingered |= play->ended_at && thread;
     if (play->ended_at && !thread)
         return play->stop_tag && !play->stopped_at && !overdue;
-    if (overdue && (play->stop_tag || (waits_for_service(json_at(thread, "stack")) && now() > play->deadline + SERVICE_SECONDS))) {
+    if (overdue && (play->stop_tag || (waits_for_service(json_at(thread, "stack")) &&
+                                       now() > play->deadline + SERVICE_SECONDS))) {
         json_object_set(play->turn, "stuck", json_at(thread, "stack") ?: parse(t, "[]"));
         return false;
     }
@@ -191,8 +195,7 @@ json_t *play_turn(Case *t, const json_t *account, Request request)
                         json_string(say_in_session(t, &play, request.said, request.lang, request.stages)));
     double attended = 0;
     for (bool open = true; open;) {
-        const Frame *frame =
-            await_frame_for(t, rest, "*", PULSE_SECONDS);
+        const Frame *frame = await_frame_for(t, rest, "*", PULSE_SECONDS);
         bool had_ended = play.ended_at;
         if (!frame->missing) {
             rest = after(t, rest, frame);
@@ -200,10 +203,11 @@ json_t *play_turn(Case *t, const json_t *account, Request request)
         } else if (play.speaking) { /* a handler may be waiting for its speech to end, or about to */
             forward_from(t, play.speaking, "recognizer_loop:audio_output_end", NULL, NULL);
         }
-        if (frame->missing || had_ended != (play.ended_at > 0) || (now() > play.deadline && now() > attended + PULSE_SECONDS)) {
- attended = now();
- open = attend(t, &play, account, before);
-}
+        if (frame->missing || had_ended != (play.ended_at > 0) ||
+            (now() > play.deadline && now() > attended + PULSE_SECONDS)) {
+            attended = now();
+            open = attend(t, &play, account, before);
+        }
     }
     json_object_set(turn, "facts", (json_t *)run_python(t, host(t), PY(load("conform_witness").take())));
     /* What a thread said just before it ended may still be on its way. */
@@ -229,4 +233,19 @@ const json_t *winner_for(Case *t, const char *said, const char *lang, const json
     const json_t *winner = json_at(
         given(t, "core says what it would match", asked, "intent.service.intent.reply")->data, "intent");
     return json_is_object(winner) ? winner : NULL;
+}
+
+/* Workshop says the name of a dialog that it does not find, with spaces for its dots. A name with a space in
+ * it is a sentence that the skill meant to be said. */
+const char *fault_in_speech(Case *t, const json_t *speech, const json_t *files)
+{
+    const char *said = field(speech, "text"), *dialog = field(speech, "dialog");
+    if (g_regex_match_simple("^[^\\W\\d][\\w-]*([./][\\w-]+)*$", dialog, 0, 0) &&
+        !json_object_get(files, text(t, "%s.dialog", dialog)) &&
+        (g_str_equal(said, dialog) ||
+         g_str_equal(said, g_strdelimit((char *)text(t, "%s", dialog), ".", ' '))))
+        return text(t, "it speaks the name of %s.dialog, which it does not have", dialog);
+    if (g_regex_match_simple("\\{\\{?\\s*[a-zA-Z_][\\w:]*\\s*\\}", said, 0, 0))
+        return text(t, "it speaks the slot %.*s}", (int)strcspn(strchr(said, '{'), "}"), strchr(said, '{'));
+    return NULL;
 }

@@ -28,3 +28,6 @@ const char *as_said(Case *t, const json_t *turn);
 
 /* Whether a thread with this stack is waiting for an answer on the bus. */
 bool waits_for_service(const json_t *stack);
+
+/* What is wrong with one of a turn's `speech`, or NULL. `files` are those of its language. */
+const char *fault_in_speech(Case *t, const json_t *speech, const json_t *files);

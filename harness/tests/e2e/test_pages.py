@@ -117,3 +117,24 @@ def test_rows_appear_while_a_job_runs(page, daemon):
         expect(page.locator("button[value=fail]")).to_contain_text("1 fail")
     daemon.request("DELETE", f"/api/jobs/{job}")
     expect(page.locator("tbody")).to_contain_text("cancelled")
+
+
+def test_a_monitors_finding_draws_its_turn_and_a_theft_has_a_table(page, tmp_path):
+    topics = ["ovos.utterance.handle", "ovos.utterance.handled", "ovos.utterance.handled"]
+    (tmp_path / "trace").write_text(json.dumps([{"type": topic, "data": {"note": HOSTILE}} for topic in topics]))
+    conform("monitor", tmp_path / "trace", "--out", tmp_path)
+    page.goto(f"{(tmp_path / 'report.html').as_uri()}#{BROKEN}")
+    expect(page.locator(".row[open] .step code")).to_have_text(topics)
+    expect(page.locator(".row[open] .offending")).to_have_count(1)
+
+    robbed = row("SKILL/5/keeps-its-utterances", "fail", "taken")
+    robbed["findings"][0]["theft"] = {
+        "utterance": HOSTILE,
+        "lang": "en-US",
+        "owner": "a:x",
+        "thief": "b:y",
+        "matcher": "m",
+    }
+    conform("merge", save(tmp_path / "shard.json", robbed, shard="1/1", matchers=["m"]), "--out", tmp_path / "fleet")
+    page.goto((tmp_path / "fleet/report.html").as_uri())
+    expect(page.locator("#thefts td")).to_contain_text(["", "en-US", "a:x", "b:y", "m"])
