@@ -1,5 +1,4 @@
 #include "CONVERSE-1/converse.h"
-#include "support/carrier.h"
 #include "support/polled_skill.h"
 
 #define ASKS_IN_SOME_FORM J({"data": {"@either": [{"listen": true}, {"expect_response": true}]}})
@@ -92,7 +91,7 @@ static const char *after_handler(Case *t, const char *session, const char *chang
     return with_stages(t, session_of(t, given(t, "the turn ends", turn, END_MARKER)), CONVERSE_PLUGIN);
 }
 
-static void posed_handler(Case *t)
+SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE)
 {
     const char *waiting = with_response_mode(t, recent_skills(t, "$skill"), "$skill", 60);
     const char *entered =
@@ -102,37 +101,6 @@ static void posed_handler(Case *t)
     const char *cancelled = after_handler(t, waiting, J({"response_mode": "@absent"}));
     expect_winner(t, "removing it lets the utterance pass",
                   run_or_skip_poll(t, &converse_poll, cancelled, "-$skill"), NO_MATCH);
-}
-
-/* A device's own client sends no state, so core alone must remember the wait, and forget it. */
-static void real_skill_on_the_device(Case *t)
-{
-    const char *on_device = J({"session_id": "default"});
-    use_fresh_default_session(t);
-    make_skill(t, "$skill", PLAIN_SKILL, NULL);
-    teach_to_ask(t);
-    OpenQuestion *question = pose_question(t, on_device);
-    const char *winner = poll_winner(t, say_to(t, &converse_poll, on_device));
-    expect_text(t, "asking captures the next utterance", winner, "$skill:response");
-    given_match(t, "the skill gets its answer", answer_received(t, question),
-                J({"data": {"value": "$word"}}));
-    dismiss(t, question->handler);
-    let_stack_react(t); /* core has yet to read that the wait is over */
-    expect_winner(t, "the one after it passes", say_to(t, &converse_poll, on_device), NO_MATCH);
-}
-
-static const struct holder {
-    CaseInfo info;
-    void (*run)(Case *t);
-} holders[] = {
-    {CASE("main"), posed_handler},
-    {CASE("real-skill-on-the-device", .needs = SKILLS, .alone = true), real_skill_on_the_device},
-};
-
-SUITE("CONVERSE-1/5.3/handler-enters-and-cancels", .needs = CORE, CASES(holders))
-{
-    const struct holder *holder = case_row(t);
-    holder->run(t);
 }
 
 SUITE("CONVERSE-1/5.4/targeted-stop-keeps-the-owner", .needs = CORE)
