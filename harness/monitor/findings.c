@@ -27,33 +27,34 @@ static Finding *find(const Record *record, const char *seen)
 }
 
 /* Only the offending frame keeps its text. The others are there by their topics. */
-static json_t *diagram_of(const Watch *w, const HeardTurn *turn, json_int_t place)
+static json_t *diagram_of(const Watch *w, const HeardTurn *turn, json_int_t number)
 {
     json_t *frames = json_array();
     bool loose = !turn->facts.utterances;
     for (GList *link = loose ? turn->steps.tail : turn->steps.head; link; link = link->next) {
         const TurnStep *step = link->data, *first = loose ? step : turn->steps.head->data;
-        g_autofree char *text = w->sighting && w->sighting->place == place && step->place == place
+        g_autofree char *text = w->sighting && w->turns.frames == number && step->number == number
                                     ? masked_text(w->sighting->json)
                                     : NULL;
         json_array_append_new(frames,
-                              json_pack("{s:I, s:o*, s:s, s:o, s:o, s:o*}", "seq", step->place, "at",
+                              json_pack("{s:I, s:o*, s:s, s:o, s:o, s:o*}", "seq", step->number, "at",
                                         step->at < 0 ? NULL : json_real(step->at - first->at), "kind", "bus",
                                         "sender", json_text(step->sender ?: ""), "type",
                                         json_text(step->type), "text", text ? json_text(text) : NULL));
     }
-    return json_pack("{s:I, s:o}", "frame", place, "frames", frames);
+    return json_pack("{s:I, s:o}", "frame", number, "frames", frames);
 }
 
-static const char *sender_at(const HeardTurn *turn, json_int_t place)
+/* A long turn may have let it go. */
+static const TurnStep *step_at(const HeardTurn *turn, json_int_t number)
 {
-    for (GList *link = turn->steps.tail; link; link = link->prev)
-        if (((TurnStep *)link->data)->place == place)
-            return ((TurnStep *)link->data)->sender;
-    return NULL;
+    GList *link = turn->steps.tail;
+    while (link->prev && ((TurnStep *)link->data)->number > number)
+        link = link->prev;
+    return link->data;
 }
 
-static void note_fault(Watch *w, const Monitor *monitor, const HeardTurn *turn, json_int_t place,
+static void note_fault(Watch *w, const Monitor *monitor, const HeardTurn *turn, json_int_t number,
                        Finding fault)
 {
     Record *record = record_of_monitor(w, monitor);
@@ -66,25 +67,29 @@ static void note_fault(Watch *w, const Monitor *monitor, const HeardTurn *turn, 
         record_add_finding(record, fault);
         finding = record->findings->pdata[record->findings->len - 1];
     }
-    if (finding->times++ < MOST_SHOWN) {
-        const char *owner = w->sighting && w->sighting->place == place ? w->sighting->owner : turn->owner;
-        json_array_append_new(finding->turns, diagram_of(w, turn, place));
-        json_array_append_new(finding->near,
+    /* In a run, a frame that no case owns says less than one that some case does. */
+    const char *owner = w->sighting && w->turns.frames == number ? w->sighting->owner : turn->owner;
+    if (json_array_size(finding->turns) < MOST_SHOWN && (owner || !fault.sender || !finding->times)) {
+        size_t at = owner ? 0 : json_array_size(finding->turns);
+        json_array_insert_new(finding->turns, at, diagram_of(w, turn, number));
+        json_array_insert_new(finding->near, at,
                               json_sprintf("in %s%s%s:%lld%s%s", owner ?: "", owner ? ", at " : "", w->source,
-                                           place, fault.sender ? ", from " : "", fault.sender ?: ""));
+                                           step_at(turn, number)->place, fault.sender ? ", from " : "",
+                                           fault.sender ?: ""));
     }
+    finding->times++;
     if (finding->times == 1 && w->on_finding)
         w->on_finding(monitor, finding, w->data);
 }
 
-void finding_note(Watch *w, const Monitor *monitor, const HeardTurn *turn, json_int_t place,
+void finding_note(Watch *w, const Monitor *monitor, const HeardTurn *turn, json_int_t number,
                   const char *expected, const char *seen)
 {
-    const char *sender = sender_at(turn, place);
+    const char *sender = step_at(turn, number)->sender;
     g_autofree char *valid = g_utf8_make_valid(seen, -1);
     json_auto_t *faults = faults_in(valid);
     EACH_ITEM (fault, faults)
-        note_fault(w, monitor, turn, place,
+        note_fault(w, monitor, turn, number,
                    (Finding){monitor->label, field(fault, ""), expected, monitor->file, monitor->line,
                              .frame = NO_FRAME, sender, service_package(sender)});
 }

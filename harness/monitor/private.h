@@ -8,7 +8,7 @@
 
 /* A frame of a turn. */
 typedef struct {
-    json_int_t place;
+    json_int_t number, place; /* several frames may have one place */
     double at;
     char *type, *sender;
 } TurnStep;
@@ -17,7 +17,7 @@ typedef struct {
     const Monitor *monitor;
     const char *expected, *seen;
     double at; /* negative: when a later turn has ended */
-    json_int_t place;
+    json_int_t number;
 } Debt;
 
 typedef struct {
@@ -36,6 +36,7 @@ typedef struct {
     GHashTable *by_key;
     GQueue queue; /* the one that was heard of longest ago first */
     guint64 count;
+    json_int_t frames; /* so the number of the latest */
     bool partial;
 } Turns;
 
@@ -63,9 +64,9 @@ HeardTurn *turn_for(Turns *turns, const Heard *frame, const char *tag);
 bool turn_takes_for_twin(HeardTurn *turn, const Heard *frame);
 void turn_add(Turns *turns, HeardTurn **turn, const Heard *frame, const Sighting *sighting);
 
-/* findings.c. `place` is the offending frame's. */
+/* findings.c. `number` is the offending frame's. */
 Record *record_of_monitor(Watch *w, const Monitor *monitor);
-void finding_note(Watch *w, const Monitor *monitor, const HeardTurn *turn, json_int_t place,
+void finding_note(Watch *w, const Monitor *monitor, const HeardTurn *turn, json_int_t number,
                   const char *expected, const char *seen);
 
 /* privacy.c. Both give new strings. */

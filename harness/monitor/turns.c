@@ -140,7 +140,7 @@ void turn_add(Turns *turns, HeardTurn **where, const Heard *frame, const Sightin
     turn->owner = turn->owner ?: g_strdup(sighting->owner);
     if (turn->steps.length == MOST_STEPS)
         step_free(g_queue_pop_nth(&turn->steps, MOST_STEPS / 4));
-    TurnStep step = {sighting->place, frame->at,
+    TurnStep step = {++turns->frames, sighting->place, frame->at,
                      g_strndup(frame->type, MIN(strlen(frame->type), LONGEST_KEY)),
                      .sender = g_strdup(frame->sender)};
     g_queue_push_tail(&turn->steps, g_memdup2(&step, sizeof step));

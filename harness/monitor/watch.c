@@ -91,7 +91,7 @@ static void collect_debts(Watch *w, double at, const HeardTurn *ended)
                                     : ended && turn->number < ended->number &&
                                           g_str_equal(turn->session_id, ended->session_id);
             if (due && !turn->provoked)
-                finding_note(w, debt.monitor, turn, debt.place, debt.expected, debt.seen);
+                finding_note(w, debt.monitor, turn, debt.number, debt.expected, debt.seen);
             if (due)
                 g_array_remove_index(turn->debts, i);
             else if (debt.at >= 0)
@@ -172,7 +172,7 @@ void rule_broken(Watch *w, const char *expected, const char *seen)
         json_object_set_new(w->provoked, w->sighting->attempt, json_true());
     w->turn->provoked |= is_posed(w);
     if (!w->turn->provoked)
-        finding_note(w, w->monitor, w->turn, w->sighting->place, expected, seen);
+        finding_note(w, w->monitor, w->turn, w->turns.frames, expected, seen);
 }
 
 void rule_holds_if(Watch *w, bool holds, const char *expected, const char *seen)
@@ -271,8 +271,7 @@ void rule_settled(Watch *w)
 void rule_owed(Watch *w, double seconds, const char *expected, const char *seen)
 {
     rule_settled(w);
-    Debt debt = {w->monitor, expected, seen, w->frame->at < 0 ? -1 : w->frame->at + seconds,
-                 w->sighting->place};
+    Debt debt = {w->monitor, expected, seen, w->frame->at < 0 ? -1 : w->frame->at + seconds, w->turns.frames};
     if (w->turns.partial)
         return;
     g_array_append_val(w->turn->debts, debt);

@@ -28,7 +28,7 @@ static void owner_free(void *owner)
 Watching *watching_new(const char *stack)
 {
     Watching *watching = g_new(Watching, 1);
-    *watching = (Watching){g_strdup_printf("transcripts/%s.jsonl", stack), watch_new(NULL, NULL),
+    *watching = (Watching){g_strdup_printf("transcripts/%s.jsonl, seq", stack), watch_new(NULL, NULL),
                            .owners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, owner_free)};
     watch_begin(watching->watch, watching->source, false);
     return watching;
