@@ -9,11 +9,11 @@ import math
 import os
 import random
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,18 +41,14 @@ class Bench:
         return self.reach.rows_of(list(self.targets).index(site), self.targets[site]["specs"])
 
     def try_round(self, run: Run, names: list[str]) -> tuple[list[str], list[str]]:
-        """The rows that got worse or changed, and those that were not judged. It ends at the first catch."""
+        """The rows that got worse or changed, and those that were not judged."""
         options = [*names, f"--baseline={self.folder}/learning/out/results.json", "--jobs=3"]
-        unjudged = set(names)
-        with closing(run.rows(options, ROUND_SECONDS + SECONDS_FOR_A_ROW * len(names))) as rows:
-            for row in rows:
-                if row["verdict"] in ("fail", "blocked") and not is_steady(row):
-                    return [row["id"]], []
-                if row["verdict"] != "error":
-                    unjudged.discard(row["id"])
+        rows = list(run.rows(options, ROUND_SECONDS + SECONDS_FOR_A_ROW * len(names)))
+        unjudged = set(names) - {row["id"] for row in rows if row["verdict"] != "error"}
+        broken = {row["id"] for row in rows if row["verdict"] in ("fail", "blocked") and not is_steady(row)}
         comparison = run.file("comparison.json") or {}
         changed = {change["id"] for kind in ("worse", "changed") for change in comparison.get(kind, ())}
-        return sorted(changed), sorted(unjudged)
+        return sorted(broken | changed), sorted(unjudged)
 
     def judge(self, fault: Fault, budget: float, names: list[str] | None = None) -> Json:
         site = fault.site
@@ -61,12 +57,17 @@ class Bench:
         entry |= {"function": site.function, "line": site.node.lineno, "kind": fault.kind}
         entry |= {"specs": self.targets[site]["specs"], "was": ast.unparse(site.node), "now": fault.text}
         entry |= {"rows_reaching": len(names), "rows_run": 0, "caught_by": [], "unjudged": [], "outcome": "unreached"}
+        traffic = self.folder / "traffic" / fault.id
+        shutil.rmtree(traffic, ignore_errors=True)
+        traffic.mkdir(parents=True)
         with tempfile.TemporaryDirectory(dir=self.folder, prefix="mutant-") as folder:
             source = rewritten(source_path(self.python, site.module).read_text(), [(site, 0, fault.text)])
             for number, chosen in enumerate(self.reach.rounds(names, budget)):
                 run = Run(self.program, Path(folder, str(number)))
                 run.plant(self.python, {site.module: source})
                 caught_by, unjudged = self.try_round(run, chosen)
+                for transcript in run.folder.glob("out/transcripts/*"):
+                    transcript.rename(traffic / f"{number}-{transcript.name}")
                 entry["rows_run"] += len(chosen)
                 if caught_by:
                     return entry | {"outcome": "caught", "caught_by": caught_by}
@@ -131,6 +132,21 @@ def choose(bench: Bench, arguments: argparse.Namespace) -> list[Fault]:
     return chosen[: arguments.count] or sys.exit("No mutant is chosen; ci/mutation/targets.json has the packages.")
 
 
+def monitors_find(program: str, transcripts: Path) -> set[tuple[str, str]]:
+    with tempfile.TemporaryDirectory() as out:
+        subprocess.run([program, "monitor", f"--out={out}", *transcripts.glob("*")], capture_output=True, check=False)
+        path = Path(out, "results.json")
+        rows = json.loads(path.read_text())["clauses"] if path.exists() else []
+    return {(row["id"], finding["seen"]) for row in rows for finding in row["findings"] if not finding["gap"]}
+
+
+def with_monitors(program: str, folder: Path, entries: list[Json]) -> list[Json]:
+    """What `monitor` finds in each mutant's traffic, knowing nothing of the suites, and not in the sound stack's."""
+    usual = monitors_find(program, folder / "learning/out/transcripts")
+    found = (monitors_find(program, folder / "traffic" / entry["id"]) - usual for entry in entries)
+    return [entry | {"monitors": sorted({row for row, _ in new})} for entry, new in zip(entries, found, strict=True)]
+
+
 def summary(entries: list[Json]) -> str:
     lines = []
     for entry in (entry for entry in entries if entry["outcome"] != "caught"):
@@ -149,6 +165,8 @@ def summary(entries: list[Json]) -> str:
         caught = outcomes["caught"]
         share = f"{caught} of {breaking} clause-breaking faults were caught ({caught / breaking:.0%})"
         lines.append(f"{share}; {missed.count(None)} survived or unreached with no verdict yet")
+    heard = [entry["outcome"] == "caught" for entry in entries if entry["monitors"]]
+    lines.append(f"The monitors alone catch {len(heard)}, of which {heard.count(False)} no row that was run did")
     return "\n".join(lines)
 
 
@@ -191,6 +209,7 @@ def main() -> None:
     if arguments.report and not path.exists():
         sys.exit(f"There is no {path}.")
     entries = json.loads(path.read_text()) if arguments.report else run_mutants(arguments, path)
+    entries = with_monitors(os.path.abspath(arguments.program), path.parent, entries)
     verdicts = json.loads((DATA / "verdicts.json").read_text())
     entries = [entry | {"verdict": verdicts.get(entry["id"])} for entry in entries]
     path.write_text(json.dumps(entries, indent=1))

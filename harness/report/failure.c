@@ -121,8 +121,8 @@ void put_failure(GString *out, const json_t *results, const json_t *row, const j
     /* A monitor's finding arose in the traffic of other rows too. */
     bool monitored = field_is(findings ?: json_at(row, "findings"), "0.case", MONITOR_CASE);
     put_rerun(out, results, field(row, "id"));
-    const char *where = monitored ? field(findings ?: json_at(row, "findings"), "0.near.0") : "";
-    if (g_regex_match_simple("^in [A-Z0-9-]+/[\\w./-]+ ", where, 0, 0))
+    const char *where = monitored ? json_text_at(findings ?: json_at(row, "findings"), "0.near.0") : NULL;
+    if (where && g_regex_match_simple("^in [A-Z0-9-]+/[\\w./-]+ ", where, 0, 0))
         g_string_append_printf(out, " %.*s", (int)strcspn(where + strlen("in "), " "), where + strlen("in "));
     g_string_append_c(out, '\n');
 }

@@ -135,6 +135,13 @@ def test_the_lock_of_an_unedited_checkout_replays_anywhere(forge, tmp_path):
         assert again.results["pins"]["padacioso"]["commit"] == commit, again.stderr
 
 
+def test_a_comment_added_to_the_saved_lock_is_not_lost(tmp_path):
+    assert [run(tmp_path, PASSES).returncode for _ in range(2)] == [0, 0]
+    saved = tmp_path / "results/pins.lock"
+    saved.write_text(saved.read_text() + "# why I keep this\n")
+    assert (run(tmp_path, PASSES).returncode, saved.read_text().endswith("keep this\n")) == (2, True)
+
+
 def test_lock_overwrites_no_file_that_is_no_lock(tmp_path):
     write(tmp_path, {"notes.txt": "Buy milk\n", "list": SMALL, "broken.lock": PINS_LOCK.read_text() + "<<<<<<<\n"})
     done = conform("lock", "--pins=notes.txt", "--from=list", cwd=tmp_path)

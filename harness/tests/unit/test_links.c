@@ -50,7 +50,7 @@ static void each_broken_link_is_named(G_GNUC_UNUSED void **state)
     g_autoptr(Gaps) gaps = some_gaps();
     g_autoptr(GString) out = g_string_new(NULL);
     assert_int_equal(links_check(rows, suites, gaps, out), 4);
-    assert_string_equal(out->str, "k.c:2: the suite of K-1/1/Boil has no row\n"
+    assert_string_equal(out->str, "k.c:2: the suite of K-1/1/Boil has no row; add one to specs/K-1.json\n"
                                   "k.c:3: K-1/3/taste is exempt, but has a suite\n"
                                   "k.c:4: K-1/1/boil already has a suite, at k.c:1\n"
                                   "specs/gaps/K-1.json: the gap cold names K-1/2/pour, which has no row\n");
