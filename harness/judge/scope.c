@@ -144,7 +144,8 @@ const Selector *selector_parse(Case *t, const char *source, EntryKind kind)
         cannot_judge(t, "a topic is ASCII, so it takes $plain, $skill or $id: %s", source);
     selector->topics = case_own(t, g_strsplit(words[0], "|", -1), (GDestroyNotify)g_strfreev);
     selector->sender = names_sender ? words[2] : NULL;
-    if (names_sender && selector->kind == ENTRY_BUS && !t->target->package_of(selector->sender))
+    if (names_sender && (strpbrk(selector->sender, "*|") ||
+                         (selector->kind == ENTRY_BUS && !t->target->package_of(selector->sender))))
         cannot_judge(t, "there is no service \"%s\"", selector->sender);
     return selector;
 }

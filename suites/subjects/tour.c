@@ -111,6 +111,7 @@ static const char *play_tour(Case *t)
     Tour tour = {account, intents_of(t, account, subject_of(t)), parse(t, "[]"), .slow = parse(t, "{}")};
     given_trained(t, json_at(subject_of(t), "stages"));
     const Scope *all = watch_stack(t);
+    back_to_back(t, true); /* each turn is seen to its end */
     EACH_ITEM (intent, tour.intents)
         if (!json_at(intent, "needs"))
             try_intent(t, &tour, intent);
@@ -134,6 +135,7 @@ static const char *play_golden(Case *t)
     const json_t *stages = json_at(subject_of(t), "golden_stages");
     given_trained(t, stages);
     const Scope *all = watch_stack(t);
+    back_to_back(t, true); /* each turn is seen to its end */
     EACH_ITEM (row, json_at(subject_of(t), "golden"))
         json_object_set(
             play(t, &tour, (Request){field(row, "utterance"), field(row, "lang"), .stages = stages}), "row",
