@@ -57,6 +57,9 @@ Finding finding_new(Case *t, const Check *check, const char *seen, const Frame *
                        .frame = NO_FRAME};
     for (guint i = t->sent->len - MIN(t->sent->len, MOST_SENT); i < t->sent->len && !t->for_author; i++)
         json_array_append_new(finding.sent, cut_text(t->sent->pdata[i]));
+    if (name_sought_but_never_sent(t))
+        json_array_append_new(finding.near, json_sprintf("$%s has not been sent; is it mistyped?",
+                                                         name_sought_but_never_sent(t)));
     if (frame && !frame->missing) {
         json_array_insert_new(finding.near, 0, cut_text(frame->raw));
         finding.frame = (json_int_t)frame->seq;
