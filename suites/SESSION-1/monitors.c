@@ -1,5 +1,6 @@
-/* The shape of every session. A session is copied from frame to frame, so no finding names the topic. */
-#include "support/monitor.h"
+/* The shape of every session, and its way from a request to the answer. A session is copied from frame to
+ * frame, so no finding names the topic. */
+#include "support/answers.h"
 
 #define STRINGS J({"@all": ["@array", {"@each": "@string"}]})
 #define HANDLERS J({"@all": ["@array", {"@each": {"skill_id": "@text", "activated_at": "@number"}}]})
@@ -111,4 +112,99 @@ MONITOR(
 {
     rule_pattern(w, J({"data": {"msg_type": "@string", "reason": "malformed_carrier"},
                        "context": {"@either": ["@absent", {"session": "@absent"}]}}));
+}
+
+/* Both sessions are there, and one is the other's. */
+static bool share_a_session(const json_t *request, const Heard *answer)
+{
+    return field_is(named_session(request), "session_id", answer->session_id);
+}
+
+/* What is empty or malformed counts as left out. */
+static bool is_set(Watch *w, const char *name, const json_t *value)
+{
+    return wire_type(name) && !value_matches(w, value, J("@empty")) &&
+           value_matches(w, value, wire_type(name));
+}
+
+/* A tag may be written in its standard form, and a record may gain keys or run out. */
+static bool is_carried(const char *name, const json_t *sent, const json_t *carried)
+{
+    if (g_str_has_suffix(name, "lang") || g_str_has_suffix(name, "langs") || json_is_object(sent))
+        return carried || g_str_equal(name, "intent_context") || g_str_equal(name, "response_mode");
+    return json_same(sent, carried);
+}
+
+static Fit carries_the_fields(Watch *w, const json_t *request, const Heard *answer)
+{
+    if (!share_a_session(request, answer))
+        return FIT_UNRELATED;
+    EACH_MEMBER (name, value, named_session(request))
+        if (is_set(w, name, value) && !is_carried(name, value, json_object_get(answer->session, name)))
+            return FIT_BROKEN;
+    return json_object_size(named_session(request)) > 1 ? FIT_KEPT : FIT_IDLE;
+}
+
+MONITOR(
+    "SESSION-1/4/propagated-unchanged", .label = "each answer has the fields of its request's session",
+    .topics = QUERIES,
+    .passes =
+        J([{"type": "ovos.intent.list", "context": {"session": {"session_id": "a", "site_id": "b", "pipeline": []}}},
+           {"type": "ovos.intent.list.response", "context": {"session": {"session_id": "a", "site_id": "b"}}}]),
+    .fails = J([{"type": "ovos.intent.list.response"},
+                {"type": "ovos.intent.list", "context": {"session": {"session_id": "a", "site_id": "b"}}},
+                {"type": "ovos.intent.list.response", "context": {"session": {"session_id": "a"}}}]))
+{
+    rule_answers(w, frame, carries_the_fields, "the fields as they were",
+                 "an answer that drops or changes a field");
+}
+
+static Fit carries_unknown_keys(Watch *w, const json_t *request, const Heard *answer)
+{
+    if (!share_a_session(request, answer))
+        return FIT_UNRELATED;
+    Fit fit = FIT_IDLE;
+    EACH_MEMBER (name, value, named_session(request)) {
+        if (wire_type(name) || value_matches(w, value, J("@empty")))
+            continue;
+        if (!json_object_get(answer->session, name))
+            return FIT_BROKEN;
+        fit = FIT_KEPT;
+    }
+    return fit;
+}
+
+MONITOR(
+    "SESSION-1/2.4/unknown-key-kept", .label = "each answer has the unknown keys of its request's session",
+    .topics = QUERIES,
+    .passes = J([{"type": "ovos.intent.list", "context": {"session": {"session_id": "a", "x": 1}}},
+                 {"type": "ovos.intent.list.response", "context": {"session": {"session_id": "a", "x": 1}}}]),
+    .fails = J([{"type": "ovos.intent.list.response"},
+                {"type": "ovos.intent.list", "context": {"session": {"session_id": "a", "x": 1}}},
+                {"type": "ovos.intent.list.response", "context": {"session": {"session_id": "a"}}}]))
+{
+    rule_answers(w, frame, carries_unknown_keys, "every key", "an answer that drops an unknown key");
+}
+
+static Fit adds_no_field(Watch *w, const json_t *request, const Heard *answer)
+{
+    if (!share_a_session(request, answer))
+        return FIT_UNRELATED;
+    EACH_MEMBER (name, value, answer->session)
+        if (!json_object_get(named_session(request), name) && is_set(w, name, value))
+            return FIT_BROKEN;
+    return FIT_KEPT;
+}
+
+MONITOR(
+    "SESSION-1/4.1/nothing-synthesized", .label = "no answer adds a field to a named session",
+    .topics = QUERIES,
+    .passes = J([{"type": "ovos.intent.list", "context": {"session": {"session_id": "a"}}},
+                 {"type": "ovos.intent.list.response", "context": {"session": {"session_id": "a", "x": 1}}}]),
+    .fails =
+        J([{"type": "ovos.intent.list.response"},
+           {"type": "ovos.intent.list", "context": {"session": {"session_id": "a"}}},
+           {"type": "ovos.intent.list.response", "context": {"session": {"session_id": "a", "lang": "en"}}}]))
+{
+    rule_answers(w, frame, adds_no_field, "only the request's fields", "an answer that adds a field");
 }
