@@ -25,6 +25,7 @@ typedef struct {
     bool identified; /* by an utterance_id */
     int utterances; /* how many it may stand for: more than one where they overlap and cannot be told apart */
     int markers;    /* end markers so far, this frame included */
+    int endings;    /* so too the events that call for one: no match, a cancellation, a handler's end */
 } TurnFacts;
 
 typedef struct {
@@ -77,6 +78,7 @@ json_t *turn_state(Watch *w);
 json_t *trace_state(Watch *w);
 
 /* The turn owes a frame. It is a finding unless `rule_settled` comes before the trace has gone on for so many
- * seconds or, if it has no times, before a later turn of the session has ended. The texts must be static. */
+ * seconds. If it has no times, or `seconds` is negative: before a turn of the session that began afterwards
+ * has ended, or many of other sessions. The texts must be static. */
 void rule_owed(Watch *w, double seconds, const char *expected, const char *seen);
 void rule_settled(Watch *w);

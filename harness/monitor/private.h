@@ -3,6 +3,7 @@
 
 #include "monitor/watch.h"
 
+#define END_MARKER "ovos.utterance.handled"
 #define MOST_TURNS 512
 #define MOST_STEPS 40 /* of a turn, for its diagram */
 
@@ -18,6 +19,7 @@ typedef struct {
     const char *expected, *seen;
     double at; /* negative: when a later turn has ended */
     json_int_t number;
+    guint64 turns; /* how many had begun */
 } Debt;
 
 typedef struct {
@@ -25,7 +27,10 @@ typedef struct {
     char *key, *session_id, *owner;
     GList link; /* in the queue of turns */
     guint64 number;
-    bool provoked, under_way;
+    guint64 follows; /* the number of the turn that this one displaced, or 0 */
+    double entered;  /* when its last utterance came */
+    int handlers;    /* that are running */
+    bool provoked, under_way, has_trio;
     GQueue steps;
     json_t *states; /* by clause */
     json_t *copies; /* {topic: how many more came under its spec name than under its legacy one} */

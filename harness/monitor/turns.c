@@ -5,8 +5,8 @@
 #include "ovos/renamed.h"
 
 #define ENTRY "ovos.utterance.handle"
-#define END_MARKER "ovos.utterance.handled"
 #define LONGEST_KEY 200
+#define STALE_SECONDS 60 /* after which an utterance that runs no handler is given up */
 
 static void step_free(void *data)
 {
@@ -110,17 +110,60 @@ bool turn_takes_for_twin(HeardTurn *turn, const Heard *frame)
 static void begin_utterance(Turns *turns, HeardTurn **turn, const Heard *frame)
 {
     HeardTurn *earlier = *turn;
-    if (earlier->facts.markers < earlier->facts.utterances) {
+    /* Or one lost marker would make a single turn of all that the session says afterwards. */
+    bool stale = !earlier->handlers && frame->at - earlier->entered > STALE_SECONDS;
+    if (MAX(earlier->facts.markers, earlier->facts.endings) < earlier->facts.utterances && !stale) {
         earlier->facts.utterances++;
+        earlier->entered = frame->at;
         return;
     }
     /* One that began before the trace may still be open. */
     bool overlaps = !earlier->facts.utterances && earlier->under_way && !earlier->facts.markers;
     g_autofree char *key = g_strdup(earlier->key);
     json_auto_t *copies = json_pack("{s:O*}", ENTRY, json_object_get(earlier->copies, ENTRY));
+    guint64 follows = earlier->number;
     *turn = turn_new(turns, key, frame);
+    (*turn)->follows = follows;
+    (*turn)->entered = frame->at;
     json_object_update((*turn)->copies, copies);
     (*turn)->facts = (TurnFacts){.whole = !turns->partial && !overlaps, .utterances = 1 + overlaps};
+}
+
+/* With no id, a marker that its session's turn has no call for may be the late one of the turn before. */
+static HeardTurn *turn_ended_by_marker(HeardTurn *turn)
+{
+    if (turn->facts.identified || !turn->follows)
+        return turn;
+    GList *link = turn->link.prev;
+    while (link && ((HeardTurn *)link->data)->number != turn->follows)
+        link = link->prev;
+    HeardTurn *earlier = link ? link->data : NULL;
+    if (!earlier || earlier->facts.markers >= earlier->facts.utterances)
+        return turn;
+    bool surplus = turn->facts.markers >= turn->facts.utterances,
+         early = !turn->facts.endings && earlier->debts->len;
+    return surplus || early ? earlier : turn;
+}
+
+/* An old core announces no handler. There the skills' own signals stand in, which may be nested. */
+static void count_events(HeardTurn *turn, const char *topic)
+{
+    bool by_skill = !turn->facts.identified && !turn->has_trio;
+    if (g_str_equal(topic, END_MARKER)) {
+        turn->facts.markers++;
+    } else if (g_str_equal(topic, "ovos.intent.unmatched") ||
+               g_str_equal(topic, "ovos.utterance.cancelled")) {
+        turn->facts.endings++;
+    } else if (g_str_has_prefix(topic, "ovos.intent.handler.")) {
+        bool starts = g_str_has_suffix(topic, ".start");
+        turn->has_trio = true;
+        turn->handlers = MAX(0, turn->handlers + (starts ? 1 : -1));
+        turn->facts.endings += !starts;
+    } else if (by_skill && g_str_equal(topic, "mycroft.skill.handler.start")) {
+        turn->handlers++;
+    } else if (by_skill && turn->handlers && g_str_equal(topic, "mycroft.skill.handler.complete")) {
+        turn->facts.endings += !--turn->handlers;
+    }
 }
 
 void turn_add(Turns *turns, HeardTurn **where, const Heard *frame, const Sighting *sighting)
@@ -129,8 +172,10 @@ void turn_add(Turns *turns, HeardTurn **where, const Heard *frame, const Sightin
     g_queue_push_tail_link(&turns->queue, &(*where)->link);
     if (g_str_equal(frame->topic, ENTRY))
         begin_utterance(turns, where, frame);
+    else if (g_str_equal(frame->topic, END_MARKER))
+        *where = turn_ended_by_marker(*where);
     HeardTurn *turn = *where;
-    turn->facts.markers += g_str_equal(frame->topic, END_MARKER);
+    count_events(turn, frame->topic);
     turn->under_way |= strstr(frame->topic, ".handler.start") || strstr(frame->topic, "get_response") ||
                        g_str_equal(frame->topic, "ovos.utterance.speak");
     /* An answer's turn lies inside that of its question. */

@@ -11,6 +11,7 @@
 #define MOST_TOPICS 4096
 #define LONGEST_TOPIC 120
 #define MOST_ATTEMPTS 65536
+#define MANY_TURNS 32
 
 static void release_json(void *value)
 {
@@ -79,7 +80,14 @@ static const GPtrArray *listeners_of(Watch *w, const char *topic)
     return listeners;
 }
 
-/* Those that fell due by `at`; and with `ended`, those of its session's earlier turns that have no time. */
+/* Turns that overlap end in any order, so only one that began after the debt shows that time has passed. */
+static bool outlasts(const HeardTurn *ended, const HeardTurn *debtor, const Debt *debt)
+{
+    return ended->number >
+           debt->turns + (g_str_equal(debtor->session_id, ended->session_id) ? 0 : MANY_TURNS);
+}
+
+/* Those that fell due by `at`; and with `ended`, those that have no time and that it outlasts. */
 static void collect_debts(Watch *w, double at, const HeardTurn *ended)
 {
     w->next_debt = INFINITY;
@@ -87,9 +95,7 @@ static void collect_debts(Watch *w, double at, const HeardTurn *ended)
         HeardTurn *turn = link->data;
         for (guint i = turn->debts->len; i-- > 0;) {
             Debt debt = g_array_index(turn->debts, Debt, i);
-            bool due = debt.at >= 0 ? debt.at <= at
-                                    : ended && turn->number < ended->number &&
-                                          g_str_equal(turn->session_id, ended->session_id);
+            bool due = debt.at >= 0 ? debt.at <= at : ended && outlasts(ended, turn, &debt);
             if (due && !turn->provoked)
                 finding_note(w, debt.monitor, turn, debt.number, debt.expected, debt.seen);
             if (due)
@@ -135,7 +141,6 @@ void watch_hear(Watch *w, const Sighting *sighting)
     HeardTurn *turn = turn_for(&w->turns, &frame, json_string_value(json_object_get(frame.context, TAG_KEY)));
     if (!sighting->no_twin && turn_takes_for_twin(turn, &frame))
         return;
-    int markers = turn->facts.markers;
     turn_add(&w->turns, &turn, &frame, sighting);
     /* The frames of a session that are in no turn have nothing else in common. */
     bool provoked = sighting->provoked || json_object_get(w->provoked, sighting->attempt ?: "");
@@ -148,8 +153,8 @@ void watch_hear(Watch *w, const Sighting *sighting)
         w->monitor = monitor;
         monitor->hear(w, &frame);
     }
-    if (frame.at < 0 && turn->facts.markers > markers && turn->facts.utterances)
-        collect_debts(w, -1, turn);
+    if (g_str_equal(frame.topic, END_MARKER) && turn->facts.utterances)
+        collect_debts(w, frame.at, turn);
     g_string_chunk_clear(w->texts);
     w->sighting = NULL;
 }
@@ -271,7 +276,9 @@ void rule_settled(Watch *w)
 void rule_owed(Watch *w, double seconds, const char *expected, const char *seen)
 {
     rule_settled(w);
-    Debt debt = {w->monitor, expected, seen, w->frame->at < 0 ? -1 : w->frame->at + seconds, w->turns.frames};
+    Debt debt = {
+        w->monitor,      expected,      seen, w->frame->at < 0 || seconds < 0 ? -1 : w->frame->at + seconds,
+        w->turns.frames, w->turns.count};
     if (w->turns.partial)
         return;
     g_array_append_val(w->turn->debts, debt);

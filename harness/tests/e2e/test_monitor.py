@@ -80,6 +80,37 @@ def test_only_what_can_be_known_is_a_finding(tmp_path, frames, verdict):
     assert (done.rows[MARKER]["verdict"], done.returncode) == (verdict, {"pass": 0, "fail": 1, "absent": 3}[verdict])
 
 
+ENDINGS = {
+    "identified": ["ovos.intent.unmatched"],
+    "legacy-unmatched": ["complete_intent_failure"],
+    "legacy-handler": ["mycroft.skill.handler.start", "mycroft.skill.handler.complete"],
+}
+
+
+@pytest.mark.parametrize("timed", [False, True], ids=["untimed", "timed"])
+@pytest.mark.parametrize("dialect", ENDINGS)
+@pytest.mark.parametrize(
+    ("markers", "seen"),
+    [
+        ((1, 1, 1), []),
+        ((0, 1, 1), ["no end marker"]),
+        ((1, 0, 1), ["no end marker"]),
+        ((1, 2, 1), ["a second end marker"]),
+        ((0, 1, 2), ["a second end marker", "no end marker"]),
+    ],
+)
+def test_a_lost_and_a_doubled_marker_are_found_in_each_dialect(tmp_path, markers, seen, dialect, timed):
+    frames = []
+    for name, count in zip("abc", markers, strict=True):
+        topics = ENDINGS[dialect] + ["ovos.utterance.handled"] * count
+        context = {"utterance_id": name} if dialect == "identified" else {}
+        frames += [{"type": "recognizer_loop:utterance"}] + [{"type": each, "context": context} for each in topics]
+    if timed:
+        frames = [{"seq": at, "at": at, "kind": "bus", "frame": each} for at, each in enumerate(frames)]
+    row = monitor(tmp_path, lines(frames), f"--only={MARKER}").rows[MARKER]
+    assert sorted(finding["seen"] for finding in row.get("findings", [])) == seen
+
+
 def test_lines_that_are_no_messages_are_named_and_the_rest_is_judged(tmp_path):
     junk = ["[INFO] password=decoy-secret", '{"type": "cut', "5", '{"a":' * 100_000, "\0"]
     done = monitor(tmp_path, "\n".join(junk) + "\n" + lines(DOUBLED), f"--only={MARKER}")
