@@ -1,5 +1,7 @@
 #include "support/answers.h"
 
+#include "bus/transcript.h"
+
 #define SUFFIX ".response"
 #define MOST_TOPICS 64
 #define MOST_REQUESTS 32
@@ -49,9 +51,12 @@ void rule_answers(Watch *w, const Heard *frame, Fitting *fit, const char *expect
     json_t *exchange = exchange_on(w, topic), *wronged = NULL;
     bool excused = false, doubtful = field_int(exchange, "unknown");
     add_unknown(exchange, -1);
+    const json_t *tag = json_object_get(frame->context, TAG_KEY); /* in a run, it tells requests apart */
     EACH_ITEM (request, json_object_get(exchange, "requests")) {
         const json_t *answered = json_object_get(request, "answered");
         if (answered && (excused || frame->at - json_number_value(answered) > ECHO_SECONDS))
+            continue;
+        if (tag && !json_same(tag, json_at(request, "frame.context." TAG_KEY)))
             continue;
         Fit fits = fit(w, json_object_get(request, "frame"), frame);
         if (fits == FIT_BROKEN && !answered)

@@ -6,11 +6,17 @@
 
 #define QUERY(topic) topic "|" topic ".response"
 
-/* Requests that a spec answers on TOPIC.response, and whose answers never come unasked. */
-#define QUERIES                                                                                                                                                                                                                                \
-    QUERY("ovos.intent.list")                                                                                                                                                                                                                  \
-    "|" QUERY("ovos.intent.describe") "|" QUERY("ovos.converse.active.list") "|" QUERY("ovos.pipeline.*.intents.list") "|" QUERY("ovos.transformer.*.list") "|" QUERY("ovos.persona.list") "|" QUERY("ovos.persona.tools.discover") "|" QUERY( \
-        "ovos.tools.list") "|" QUERY("ovos.tools.get") "|" QUERY("ovos.tools.invoke") "|" QUERY("ovos.scheduler.schedule") "|" QUERY("ovos.scheduler.cancel") "|" QUERY("ovos.scheduler.get") "|" QUERY("ovos.scheduler.list")
+/* Requests that a spec answers on TOPIC.response, at once and never unasked. */
+/* clang-format off */
+#define QUERIES \
+    QUERY("ovos.intent.list") "|" QUERY("ovos.intent.describe") "|" \
+    QUERY("ovos.converse.active.list") "|" QUERY("ovos.pipeline.*.intents.list") "|" \
+    QUERY("ovos.transformer.*.list") "|" QUERY("ovos.persona.list") "|" \
+    QUERY("ovos.persona.tools.discover") "|" QUERY("ovos.tools.list") "|" \
+    QUERY("ovos.tools.get") "|" QUERY("ovos.scheduler.schedule") "|" \
+    QUERY("ovos.scheduler.cancel") "|" QUERY("ovos.scheduler.get") "|" \
+    QUERY("ovos.scheduler.list")
+/* clang-format on */
 
 typedef enum {
     FIT_UNRELATED, /* it does not answer this request */
