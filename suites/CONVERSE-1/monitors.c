@@ -128,3 +128,16 @@ MONITOR("CONVERSE-1/6.1/active-list", .label = "each list of owners is well form
         w,
         J({"data": {"converse_handlers": {"@all": ["@array", {"@each": {"skill_id": "@text", "activated_at": "@number"}}]}}}));
 }
+
+MONITOR("CONVERSE-1/4.1/no-claim-no-match", .label = "no owner that declined wins",
+        .topics = PONG "|skill.converse.pong|" MATCHED,
+        .passes = "[" SPOKEN "," IN_TURN(PONG, CLAIMS, "") "," CLAIM("converse") "]",
+        .fails = "[" SPOKEN
+                 "," IN_TURN(PONG, J({"skill_id": "s", "result": false}), "") "," CLAIM("converse") "]")
+{
+    const json_t *claim = turn_claim(w, frame);
+    if (!is_on(frame, MATCHED))
+        note_pong(w, frame, is_on(frame, PONG) ? "result" : "can_handle");
+    else if (field_is(claim, "intent_name", "converse") || field_is(claim, "intent_name", "converse:skill"))
+        rule_winner_claimed(w, field(claim, "skill_id"));
+}

@@ -65,3 +65,16 @@ MONITOR("FALLBACK-1/6.1/denied-skill-is-silent", .label = "no denied skill pongs
             w, !has_text(json_at(frame->session, "blacklisted_skills"), field(frame->data, "skill_id")),
             "no pong", "a pong from a denied skill");
 }
+
+MONITOR("FALLBACK-1/6.2/nobody-willing", .label = "no skill that declined wins", .topics = PONG "|" MATCHED,
+        .passes = "[" SPOKEN "," IN_TURN(PONG, WILLING, "") "," CLAIM("fallback") "]",
+        .fails = "[" SPOKEN
+                 "," IN_TURN(PONG, J({"skill_id": "s", "can_handle": false}), "") "," CLAIM("fallback") "]")
+{
+    const json_t *claim = turn_claim(w, frame);
+    if (is_on(frame, PONG))
+        note_pong(w, frame, "can_handle");
+    else if (field_is(claim, "intent_name", "fallback") ||
+             g_str_has_prefix(field(claim, "intent_name"), "ovos.skills.fallback."))
+        rule_winner_claimed(w, field(claim, "skill_id"));
+}

@@ -1,6 +1,7 @@
 #include "support/turn_rules.h"
 
 #define MOST_PINGS 64
+#define MOST_PONGS 256
 
 bool is_on(const Heard *frame, const char *topic)
 {
@@ -122,4 +123,20 @@ void rule_answers_ping(Watch *w, const Heard *frame)
             rule_holds_if(w, goes_back(frame, ping) || (legacy && goes_back(frame, legacy)),
                           "a reply to the ping", "not addressed to the asker");
     }
+}
+
+void note_pong(Watch *w, const Heard *frame, const char *flag)
+{
+    json_t *state = turn_state(w);
+    const char *key = worded(w, "pong %s", field(frame->data, "skill_id"));
+    bool claims = !json_is_false(json_at(frame->data, flag)), known = json_object_get(state, key);
+    if (turn_facts(w)->identified && (known ? claims : json_object_size(state) < MOST_PONGS))
+        json_object_set_new(state, key, json_boolean(claims));
+}
+
+void rule_winner_claimed(Watch *w, const char *skill_id)
+{
+    const json_t *claimed = json_object_get(turn_state(w), worded(w, "pong %s", skill_id));
+    if (claimed && turn_facts(w)->whole)
+        rule_holds_if(w, json_is_true(claimed), "a skill that claimed", "a skill that declined");
 }

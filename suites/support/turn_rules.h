@@ -43,3 +43,9 @@ void note_ping(Watch *w, const Heard *frame, bool broadcast);
 
 /* Judges that the frame is a reply to a ping of its turn. */
 void rule_answers_ping(Watch *w, const Heard *frame);
+
+/* Notes a pong. Anything but a plain false may have been taken for a claim. */
+void note_pong(Watch *w, const Heard *frame, const char *flag);
+
+/* Judges that the skill, which won the poll, did not only decline in it. */
+void rule_winner_claimed(Watch *w, const char *skill_id);
