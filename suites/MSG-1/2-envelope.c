@@ -75,7 +75,7 @@ static const struct identifier {
     {CASE("in-the-intent"), "$skill:go:on", NULL},
 };
 
-SUITE("MSG-1/2.1.1/one-colon-in-a-dispatch", .needs = CORE, CASES(identifiers))
+SUITE("MSG-1/2.1.1/one-colon-in-a-dispatch", .needs = CORE, .provokes = true, CASES(identifiers))
 {
     const struct identifier *row = case_row(t);
     Turn *control;

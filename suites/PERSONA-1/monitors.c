@@ -24,7 +24,7 @@ MONITOR("PERSONA-1/3/id-characters", .label = "each persona's id is plain",
 }
 
 MONITOR(
-    "PERSONA-1/8.5/answer", .label = "each answer has a response or an error",
+    "PERSONA-1/8.5/always-answered", .label = "each answer has a response or an error",
     .topics = "ovos.persona.answer",
     .passes =
         J([{"type": "ovos.persona.answer", "data": {"persona_id": "ada", "utterance": "why", "response": "so"}}]),

@@ -55,7 +55,8 @@ static const struct defect {
     {CASE("not-a-match"), NULL},
 };
 
-SUITE("PIPELINE-1/4.1/malformed-match-is-a-decline", .needs = CORE, .seconds = 3, CASES(defects))
+SUITE("PIPELINE-1/4.1/malformed-match-is-a-decline", .needs = CORE, .provokes = true, .seconds = 3,
+      CASES(defects))
 {
     const struct defect *defect = case_row(t);
     given_first_can_win(t, "$skill:go");
@@ -79,7 +80,7 @@ static const struct defect repairable[] = {
     {CASE("empty-language"), J({"lang": ""})},
 };
 
-SUITE("PIPELINE-1/4.1/malformed-match-not-repaired", .needs = CORE, CASES(repairable))
+SUITE("PIPELINE-1/4.1/malformed-match-not-repaired", .needs = CORE, .provokes = true, CASES(repairable))
 {
     given_first_can_win(t, "$skill:go");
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
