@@ -18,19 +18,26 @@ static bool is_transcript(const Heard *frame)
            !json_at(frame->context, "skill_id") && !json_at(frame->context, "utterance_id");
 }
 
-MONITOR("AUDIO-IN-1/5/emits-utterance", .label = "a listener's utterance has its candidates and language", .topics = ENTRY,
-        .passes = J([{"type": "ovos.utterance.handle", "data": {"utterances": ["hi"]}},
-                     {"type": "ovos.utterance.handle", "data": {"utterances": ["hi"], "lang": "en"}, "context": {"client_name": "a_listener"}}]),
-        .fails = J([{"type": "ovos.utterance.handle", "data": {"utterances": ["hi"]}, "context": {"client_name": "a_listener"}}]))
+MONITOR(
+    "AUDIO-IN-1/5/emits-utterance", .label = "a listener's utterance has its candidates and language",
+    .topics = ENTRY,
+    .passes =
+        J([{"type": "ovos.utterance.handle", "data": {"utterances": ["hi"]}},
+           {"type": "ovos.utterance.handle", "data": {"utterances": ["hi"], "lang": "en"}, "context": {"client_name": "a_listener"}}]),
+    .fails =
+        J([{"type": "ovos.utterance.handle", "data": {"utterances": ["hi"]}, "context": {"client_name": "a_listener"}}]))
 {
     if (is_transcript(frame))
         rule_pattern(w, frame->legacy ? J({"data": {"utterances": {"@each": "@string"}}})
                                       : J({"data": {"utterances": {"@each": "@string"}, "lang": "@text"}}));
 }
 
-MONITOR("AUDIO-IN-1/5/no-phantom-utterance", .label = "a listener's utterance has words", .topics = ENTRY,
-        .passes = J([{"type": "ovos.utterance.handle", "data": {"utterances": ["hi"]}, "context": {"client_name": "a_listener"}}]),
-        .fails = J([{"type": "ovos.utterance.handle", "data": {"utterances": [" "]}, "context": {"client_name": "a_listener"}}]))
+MONITOR(
+    "AUDIO-IN-1/5/no-phantom-utterance", .label = "a listener's utterance has words", .topics = ENTRY,
+    .passes =
+        J([{"type": "ovos.utterance.handle", "data": {"utterances": ["hi"]}, "context": {"client_name": "a_listener"}}]),
+    .fails =
+        J([{"type": "ovos.utterance.handle", "data": {"utterances": [" "]}, "context": {"client_name": "a_listener"}}]))
 {
     if (is_transcript(frame))
         rule_holds_if(w, value_matches(w, frame->data, J({"utterances": {"@has": {"@regex": "\\S"}}})),
@@ -38,12 +45,14 @@ MONITOR("AUDIO-IN-1/5/no-phantom-utterance", .label = "a listener's utterance ha
 }
 
 /* Transcription may lag behind capture, so outcomes are counted against captures. */
-MONITOR("AUDIO-IN-1/5/failure-stands-alone", .label = "no utterance follows the failure of its capture",
-        .topics = STARTED "|" FAILED "|" ENTRY,
-        .passes = J([{"type": "ovos.listener.record.started"}, {"type": "ovos.stt.failed"}, {"type": "ovos.listener.record.started"},
-                     {"type": "ovos.utterance.handle", "context": {"client_name": "a_listener"}}]),
-        .fails = J([{"type": "ovos.listener.record.started"}, {"type": "ovos.stt.failed"},
-                    {"type": "ovos.utterance.handle", "context": {"client_name": "a_listener"}}]))
+MONITOR(
+    "AUDIO-IN-1/5/failure-stands-alone", .label = "no utterance follows the failure of its capture",
+    .topics = STARTED "|" FAILED "|" ENTRY,
+    .passes =
+        J([{"type": "ovos.listener.record.started"}, {"type": "ovos.stt.failed"}, {"type": "ovos.listener.record.started"},
+           {"type": "ovos.utterance.handle", "context": {"client_name": "a_listener"}}]),
+    .fails = J([{"type": "ovos.listener.record.started"}, {"type": "ovos.stt.failed"},
+                {"type": "ovos.utterance.handle", "context": {"client_name": "a_listener"}}]))
 {
     if (g_str_equal(frame->topic, ENTRY) && !is_transcript(frame))
         return;
@@ -61,9 +70,13 @@ MONITOR("AUDIO-IN-1/5/failure-stands-alone", .label = "no utterance follows the 
         json_object_set_new(note, "failed", json_true());
 }
 
-MONITOR("AUDIO-IN-1/5.1/writes-stt-lang", .label = "a listener's session names the language of STT", .topics = ENTRY,
-        .passes = J([{"type": "ovos.utterance.handle", "context": {"client_name": "a_listener", "session": {"stt_lang": "en"}}}]),
-        .fails = J([{"type": "ovos.utterance.handle", "context": {"client_name": "a_listener", "session": {"lang": "en"}}}]))
+MONITOR(
+    "AUDIO-IN-1/5.1/writes-stt-lang", .label = "a listener's session names the language of STT",
+    .topics = ENTRY,
+    .passes =
+        J([{"type": "ovos.utterance.handle", "context": {"client_name": "a_listener", "session": {"stt_lang": "en"}}}]),
+    .fails =
+        J([{"type": "ovos.utterance.handle", "context": {"client_name": "a_listener", "session": {"lang": "en"}}}]))
 {
     if (is_transcript(frame) && !frame->legacy && frame->session)
         rule_holds_if(w, *field(frame->session, "stt_lang"), "session.stt_lang", "none");
@@ -78,7 +91,8 @@ MONITOR("AUDIO-IN-1/6.1/record-started", .label = "the start of a capture has no
 }
 
 /* A capture may last for any time, so only the next one shows that an end is missing. */
-MONITOR("AUDIO-IN-1/6.2/record-ended", .label = "each capture ends before the next, with no payload", .topics = STARTED "|" ENDED,
+MONITOR("AUDIO-IN-1/6.2/record-ended", .label = "each capture ends before the next, with no payload",
+        .topics = STARTED "|" ENDED,
         .passes = J([{"type": "ovos.listener.record.ended"}, {"type": "ovos.listener.record.started"},
                      {"type": "ovos.listener.record.ended"}, {"type": "ovos.listener.record.started"}]),
         .fails = J([{"type": "recognizer_loop:record_begin"}, {"type": "recognizer_loop:record_begin"}]))
@@ -107,12 +121,15 @@ MONITOR("AUDIO-IN-1/6.3/sleep-query", .label = "the answer says whether it is as
 }
 
 /* It is known to be awake once it has answered a wake request, until anything may have put it to sleep. */
-MONITOR("AUDIO-IN-1/6.4/wake-while-awake", .label = "a listener that is awake is not woken again",
-        .topics = AWOKEN "|ovos.listener.wake|recognizer_loop:wake_up|ovos.listener.sleep|recognizer_loop:state.set",
-        .passes = J([{"type": "ovos.listener.wake"}, {"type": "ovos.listener.awoken"}, {"type": "ovos.listener.wake"},
-                     {"type": "ovos.listener.sleep"}, {"type": "ovos.listener.wake"}, {"type": "ovos.listener.awoken"}]),
-        .fails = J([{"type": "ovos.listener.wake"}, {"type": "ovos.listener.awoken"},
-                    {"type": "ovos.listener.wake"}, {"type": "ovos.listener.awoken"}]))
+MONITOR(
+    "AUDIO-IN-1/6.4/wake-while-awake", .label = "a listener that is awake is not woken again",
+    .topics = AWOKEN
+    "|ovos.listener.wake|recognizer_loop:wake_up|ovos.listener.sleep|recognizer_loop:state.set",
+    .passes =
+        J([{"type": "ovos.listener.wake"}, {"type": "ovos.listener.awoken"}, {"type": "ovos.listener.wake"},
+           {"type": "ovos.listener.sleep"}, {"type": "ovos.listener.wake"}, {"type": "ovos.listener.awoken"}]),
+    .fails = J([{"type": "ovos.listener.wake"}, {"type": "ovos.listener.awoken"},
+                {"type": "ovos.listener.wake"}, {"type": "ovos.listener.awoken"}]))
 {
     json_t *state = trace_state(w);
     if (strstr(frame->topic, "wake")) {
@@ -130,24 +147,28 @@ MONITOR("AUDIO-IN-1/6.4/wake-while-awake", .label = "a listener that is awake is
 }
 
 MONITOR("AUDIO-IN-1/6.4/awoken", .label = "the signal of waking has no payload", .topics = AWOKEN,
-        .passes = J([{"type": "ovos.listener.awoken"}]), .fails = J([{"type": "ovos.listener.awoken", "data": {"by": "voice"}}]))
+        .passes = J([{"type": "ovos.listener.awoken"}]),
+        .fails = J([{"type": "ovos.listener.awoken", "data": {"by": "voice"}}]))
 {
     if (!frame->legacy)
         rule_holds_if(w, !json_object_size(frame->data), "no payload", "a payload");
 }
 
-MONITOR("AUDIO-IN-1/6.5/wake-word-signal", .label = "a wake word is announced with its phrase", .topics = WAKE_WORD,
+MONITOR("AUDIO-IN-1/6.5/wake-word-signal", .label = "a wake word is announced with its phrase",
+        .topics = WAKE_WORD,
         .passes = J([{"type": "ovos.listener.wakeword", "data": {"wake_word": "hey you"}}]),
         .fails = J([{"type": "ovos.listener.wakeword", "data": {"utterance": "hey you"}}]))
 {
     rule_pattern(w, J({"data": {"wake_word": "@text", "lang": {"@either": ["@empty", "@string"]}}}));
 }
 
-MONITOR("AUDIO-IN-1/6.5/only-before-its-capture", .label = "a wake word is announced before its capture starts",
-        .topics = WAKE_WORD "|" STARTED "|" ENDED,
-        .passes = J([{"type": "ovos.listener.wakeword"}, {"type": "ovos.listener.record.started"}, {"type": "ovos.listener.record.ended"}]),
-        .fails = J([{"type": "ovos.listener.record.ended"}, {"type": "ovos.listener.record.started"},
-                    {"type": "ovos.listener.wakeword"}, {"type": "ovos.listener.record.ended"}]))
+MONITOR(
+    "AUDIO-IN-1/6.5/only-before-its-capture", .label = "a wake word is announced before its capture starts",
+    .topics = WAKE_WORD "|" STARTED "|" ENDED,
+    .passes =
+        J([{"type": "ovos.listener.wakeword"}, {"type": "ovos.listener.record.started"}, {"type": "ovos.listener.record.ended"}]),
+    .fails = J([{"type": "ovos.listener.record.ended"}, {"type": "ovos.listener.record.started"},
+                {"type": "ovos.listener.wakeword"}, {"type": "ovos.listener.record.ended"}]))
 {
     /* The initials of the session's last signals. */
     json_t *note = note_on(w, sender_and_session(w, frame));

@@ -17,11 +17,12 @@ const json_t *record_accepted(Watch *w, const Heard *frame)
         json_t *note = note_on(w, identity(w, frame->context, frame->data));
         int open = field_int(note, "open") + 1;
         json_object_clear(note);
-        json_object_update_new(note, json_pack("{s:i, s:b, s:O*, s:O*}", "open", open, "overlapped", open > 1, "record",
-                                               frame->data, "context", frame->context));
+        json_object_update_new(note, json_pack("{s:i, s:b, s:O*, s:O*}", "open", open, "overlapped", open > 1,
+                                               "record", frame->data, "context", frame->context));
         return NULL;
     }
-    if (!g_str_equal(frame->topic, "ovos.scheduler.schedule.response") || !json_is_true(json_at(frame->data, "ok")))
+    if (!g_str_equal(frame->topic, "ovos.scheduler.schedule.response") ||
+        !json_is_true(json_at(frame->data, "ok")))
         return NULL;
     const char *key = identity(w, frame->data, frame->data);
     json_t *note = note_if_any(w, key);
@@ -38,7 +39,8 @@ static void follow(Watch *w, const Heard *frame)
 {
     record_accepted(w, frame);
     if (g_str_equal(frame->topic, "ovos.scheduler.missed"))
-        json_object_set(note_if_any(w, identity(w, frame->data, frame->data)), "report", (json_t *)frame->data);
+        json_object_set(note_if_any(w, identity(w, frame->data, frame->data)), "report",
+                        (json_t *)frame->data);
     if (g_str_equal(frame->topic, "ovos.scheduler.ready"))
         EACH_MEMBER (key, note, trace_state(w))
             json_object_set_new(note, "restarted", json_true());

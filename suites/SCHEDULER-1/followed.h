@@ -9,8 +9,8 @@
 /* The record that this frame accepts, or NULL. */
 const json_t *record_accepted(Watch *w, const Heard *frame);
 
-/* The note on the schedule that this frame fires, or NULL. It has the request's "record" and "context", the last
- * missed "report", and "restarted" once the scheduler has been. A monitor may add to it. */
+/* The note on the schedule that this frame fires, or NULL. It has the request's "record" and "context", the
+ * last missed "report", and "restarted" once the scheduler has been. A monitor may add to it. */
 json_t *schedule_fired(Watch *w, const Heard *frame);
 
 bool is_given(const json_t *record, const char *path); /* and not null */
