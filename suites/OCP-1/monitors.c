@@ -2,6 +2,7 @@
 #include "support/notes.h"
 
 #define OCP "ovos.common_play."
+#define ENTRY_LISTS OCP "disambiguation.response|" OCP "likes.response|" OCP "collection.response"
 #define SEARCH_SECONDS 120.0
 
 MONITOR("OCP-1/3/values-stay-on-their-axis", .label = "a status has one of the three player states",
@@ -21,9 +22,12 @@ MONITOR("OCP-1/3.1/player-state-codes", .label = "the player's state is reported
     rule_pattern(w, J({"data": {"state": {"@either": [0, 1, 2]}}}));
 }
 
-MONITOR("OCP-1/4/messages-carry-a-session", .label = "each media message has a session", .topics = OCP "*",
-        .passes = J([{"type": "ovos.common_play.pause", "context": {"session": {"session_id": "default"}}}]),
-        .fails = J([{"type": "ovos.common_play.pause"}]))
+MONITOR("OCP-1/4/messages-carry-a-session", .label = "each report and answer of the player has a session",
+        .topics = OCP "player.state|" OCP "media.state|" OCP "track.state|" OCP
+                      "status.response|" ENTRY_LISTS,
+        .passes =
+            J([{"type": "ovos.common_play.player.state", "context": {"session": {"session_id": "default"}}}]),
+        .fails = J([{"type": "ovos.common_play.likes.response"}]))
 {
     rule_holds_if(w, json_is_object(frame->session), "context.session", "none");
 }
@@ -198,8 +202,7 @@ MONITOR(
 }
 
 MONITOR(
-    "OCP-1/4.5/status-field-omitted", .label = "no entry in an answer has a status",
-    .topics = OCP "disambiguation.response|" OCP "likes.response|" OCP "collection.response",
+    "OCP-1/4.5/status-field-omitted", .label = "no entry in an answer has a status", .topics = ENTRY_LISTS,
     .passes = J([{"type": "ovos.common_play.likes.response", "data": {"entries": [{"uri": "a"}]}}]),
     .fails =
         J([{"type": "ovos.common_play.likes.response", "data": {"entries": [{"uri": "a", "status": 1}]}}]))
