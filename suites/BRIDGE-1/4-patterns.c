@@ -29,7 +29,7 @@ static void expect_policy_whatever_the_session(Case *t)
                 note->missing || matches(t, session_in(note), POLICY) ? NULL : "it passes without", NULL);
 }
 
-SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged, CASES(ways_in))
+SUITE("BRIDGE-1/4.1/policy-on-every-message", .profile = &bridged, CASES(ways_in), .provokes = true)
 {
     const WayIn *way = case_row(t);
     if (way == ways_in)

@@ -102,12 +102,12 @@ static void expect_withheld(Case *t, const char *builder)
     expect_none(t, "the malformed one is not", sent, fill(t, named, "malformed"));
 }
 
-SUITE("INTENT-3/4.2/something-is-required", .needs = CORE | SKILLS)
+SUITE("INTENT-3/4.2/something-is-required", .needs = CORE | SKILLS, .provokes = true)
 {
     expect_withheld(t, PY(IntentBuilder("malformed").optionally("a").exclude("b")));
 }
 
-SUITE("INTENT-3/4.2/one-role-per-vocabulary", .needs = CORE | SKILLS)
+SUITE("INTENT-3/4.2/one-role-per-vocabulary", .needs = CORE | SKILLS, .provokes = true)
 {
     expect_withheld(t, PY(IntentBuilder("malformed").require("a").exclude("a")));
 }
