@@ -88,7 +88,7 @@ SUITE("PIPELINE-1/4.1/malformed-match-not-repaired", .needs = CORE, .provokes = 
     expect_none(t, "nothing is dispatched on a guess", turn, "*:*");
 }
 
-SUITE("PIPELINE-1/4.1/malformed-match-logged", .needs = CORE, .alone = true)
+SUITE("PIPELINE-1/4.1/malformed-match-logged", .needs = CORE, .alone = true, .provokes = true)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
     claim_with_fields(t, given_call(t, "first.match"), J({"match_type": "$skill:go:on"}));
