@@ -17,9 +17,9 @@ from bench import LOCK, TOOLS_PYTHON, watch
 
 OVOSCOPE = "ovoscope==1.12.0a3"
 LANGS = (
-    "en-US de-DE fr-FR es-ES it-IT pt-PT pt-BR nl-NL sv-SE da-DK ca-ES gl-ES eu-ES pl-PL cs-CZ hu-HU ru-RU uk-UA "
-    "tr-TR fi-FI ro-RO el-GR nb-NO sl-SI"
-).split()
+    *("en-US", "de-DE", "fr-FR", "es-ES", "it-IT", "pt-PT", "pt-BR", "nl-NL", "sv-SE", "da-DK", "ca-ES", "gl-ES"),
+    *("eu-ES", "pl-PL", "cs-CZ", "hu-HU", "ru-RU", "uk-UA", "tr-TR", "fi-FI", "ro-RO", "el-GR", "nb-NO", "sl-SI"),
+)
 INTENTS = ("boil", "pour", "warm")
 PROJECT = """[build-system]
 requires = ["setuptools"]

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Formats C files with clang-format, or with --check lists those that it would change.
 
-clang-format loses its place after a J(...) or PY(...) literal of several lines, so each is hidden behind a name of its width.
+clang-format loses its place after a J(...) or PY(...) literal of several lines,
+so each is hidden behind a name of its width.
 """
 
 import argparse

@@ -159,12 +159,12 @@ def summary(entries: list[Json]) -> str:
     outcomes = Counter(entry["outcome"] for entry in entries)
     counts = ", ".join(f"{outcomes[name]} {name}" for name in ("caught", "survived", "unreached", "error"))
     missed = [entry["verdict"] for entry in entries if entry["outcome"] in ("survived", "unreached")]
-    breaking = outcomes["caught"] + sum(bool(verdict and verdict["breaks"]) for verdict in missed)
+    breaking = outcomes["caught"] + sum(not verdict or bool(verdict["breaks"]) for verdict in missed)
     lines.append(f"\n{len(entries)} mutants: {counts}")
     if breaking:
         caught = outcomes["caught"]
         share = f"{caught} of {breaking} clause-breaking faults were caught ({caught / breaking:.0%})"
-        lines.append(f"{share}; {missed.count(None)} survived or unreached with no verdict yet")
+        lines.append(f"{share}; {missed.count(None)} with no verdict yet count as missed")
     heard = [entry["outcome"] == "caught" for entry in entries if entry["monitors"]]
     lines.append(f"The monitors alone catch {len(heard)}, of which {heard.count(False)} no row that was run did")
     return "\n".join(lines)

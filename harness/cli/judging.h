@@ -79,7 +79,7 @@ typedef struct {
 /* Installs the lock and judges the selection. `folder`, which is `out` or inside it, receives the lock, the
  * logs and the transcripts, and loses an earlier run's reports; the caller writes the new ones, with
  * report_write. `extras` may be NULL. Gives the results. */
-json_t *judging_run(Judging *judging, const Lock *lock, const char *folder, const Extras *extras,
+json_t *judging_run(Judging *judging, const Lock *given, const char *folder, const Extras *extras,
                     GError **error);
 
 /* Whether anything was judged, and no case ended in an error or was unstable. */

@@ -47,7 +47,9 @@ static bool is_closed(const json_t *results, const json_t *row, const json_t *na
     EACH_ITEM (item, json_object_get(row, "cases")) {
         const char *mode = json_text_at(item, "bridge") ?: "on";
         bool own_mode = strcmp(mode, json_text_at(gap, "bridge") ?: "on") == 0;
-        mode_judged |= own_mode && field_is(item, "status", "judged");
+        /* A monitor is judged where no suite ran, so it does not show that a suite has lost a case. */
+        mode_judged |=
+            own_mode && field_is(item, "status", "judged") && !field_is(item, "case", MONITOR_CASE);
         if (!field_is(item, "case", field(naming, "entry.case")) || !gap_covers_mode(gap, mode))
             continue;
         if (!case_is_clear(row, item, naming))

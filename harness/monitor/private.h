@@ -67,7 +67,7 @@ struct Watch {
 void turns_clear(Turns *turns);
 HeardTurn *turn_for(Turns *turns, const Heard *frame, const char *tag);
 bool turn_takes_for_twin(HeardTurn *turn, const Heard *frame);
-void turn_add(Turns *turns, HeardTurn **turn, const Heard *frame, const Sighting *sighting);
+void turn_add(Turns *turns, HeardTurn **where, const Heard *frame, const Sighting *sighting);
 
 /* findings.c. `number` is the offending frame's. */
 Record *record_of_monitor(Watch *w, const Monitor *monitor);

@@ -15,7 +15,7 @@ void traffic_add_attempt(Traffic *traffic, const char *name, const char *nonce, 
                          size_t to);
 
 /* Give it the entries in order, once all attempts are added. */
-void traffic_read(const Entry *entry, const json_t *frame, void *traffic);
+void traffic_read(const Entry *entry, const json_t *frame, void *data);
 
 /* Frees it, and gives "shapes", "sent", "sent_unmarked" and "turns" of a stack in docs/results.md. */
 json_t *traffic_finish(Traffic *traffic);

@@ -1,4 +1,6 @@
-"""Transformers of the six chains, and of typed slots. The entry point `CHAIN__ID` gives the one with that id; "_" stands for "-".
+"""Transformers of the six chains, and of typed slots.
+
+The entry point `CHAIN__ID` gives the one with that id; "_" stands for "-".
 
 Those whose chain has a `lang` parameter in TRANSFORM-1 accept one, and report it if they were given it.
 """

@@ -174,7 +174,8 @@ bool skills_prepare(json_t *plugins, const Subjects *subjects, const Environment
     }
     if (json_array_size(skills) > 1)
         json_array_append_new(plugins, fleet_of(skills, config));
-    return any_speaks || fail_input(error, "no skill has %s; choose another --lang", *subjects->langs);
+    return any_speaks || fail_input(error, "no skill has %s; choose another --lang",
+                                    subjects->langs ? *subjects->langs : "a language");
 }
 
 static void add_pipeline(json_t *lines, const char *what, const json_t *stages)

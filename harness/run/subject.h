@@ -20,7 +20,7 @@ typedef struct {
 json_t *subject_plugins(const Environment *environment, const Subjects *subjects, GError **error);
 
 /* A file of an installed package's metadata, such as RECORD; NULL if there is none. */
-char *subject_metadata(const Environment *environment, const char *package, const char *name);
+char *subject_metadata(const Environment *environment, const char *package, const char *file);
 
 bool subject_is_skill(const json_t *plugin);
 

@@ -30,7 +30,7 @@ bool judges_subject(Case *t);
 const json_t *subject_of(Case *t); /* as run/subject.h describes it */
 
 const json_t *users_config(Case *t); /* what `--config` gave, or NULL */
-const char *clause_of(Case *t); /* the id of its row */
+const char *clause_of(Case *t);      /* the id of its row */
 
 /* That of --timeout-scale, for a suite that keeps time itself. */
 double timeout_scale(Case *t);

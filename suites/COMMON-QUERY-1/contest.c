@@ -137,13 +137,14 @@ void(expect_contest_ends_by)(Case *t, const char *label, const Contest *contest,
 {
     const Frame *decision;
     /* Two quick probes with a pause between them show that core had the time to act. */
-    for (int probe = 0; probe < 2; probe++, deadline += 0.3) {
+    for (int probe = 0; probe < 2; probe++) {
         do
             let_time_pass(t, 0.05);
         while ((decision = first_frame(t, contest->turn, DECISION))->missing && now() < deadline);
         if (!decision->missing && decision->at <= deadline)
             break;
         guard_timing(t, deadline, 0.2);
+        deadline += 0.3;
     }
     decision = first_frame(t, contest->turn, DECISION);
     expect_text(t, label, decision->missing ? "still open" : "decided", "decided");

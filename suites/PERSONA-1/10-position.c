@@ -1,6 +1,6 @@
 /* Where a deployer puts the persona stages: the shipped pipeline, with `--config` over it. */
-#include "PERSONA-1/persona.h"
 #include "support/handlers.h"
+#include "support/persona.h"
 #include "support/shipped.h"
 
 /* Regular expressions for one stage. The plugin's lowest tier is its fallback stage. */

@@ -1,4 +1,4 @@
-#include "PERSONA-1/persona.h"
+#include "support/persona.h"
 
 SUITE("PERSONA-1/3/empty-is-absent", .profile = &with_personas)
 {

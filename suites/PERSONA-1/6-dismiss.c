@@ -1,4 +1,4 @@
-#include "PERSONA-1/persona.h"
+#include "support/persona.h"
 
 SUITE("PERSONA-1/6/self-release", .profile = &with_personas)
 {

@@ -1,4 +1,4 @@
-#include "PERSONA-1/persona.h"
+#include "support/persona.h"
 #include "support/poll.h"
 
 SUITE("PERSONA-1/8.1/speaks-in-order", .profile = &with_personas)

@@ -1,4 +1,4 @@
-#include "PERSONA-1/persona.h"
+#include "support/persona.h"
 
 #define ANSWER "ovos.persona.answer"
 

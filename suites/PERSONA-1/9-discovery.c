@@ -1,4 +1,4 @@
-#include "PERSONA-1/persona.h"
+#include "support/persona.h"
 
 static const Frame *given_list(Case *t)
 {

@@ -1,6 +1,6 @@
 /* What the real plugins owe under §4 and §5. */
-#include "PERSONA-1/persona.h"
 #include "PIPELINE-1/plugins.h"
+#include "support/persona.h"
 
 static void given_phrase_registered(Case *t)
 {

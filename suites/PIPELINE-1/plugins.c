@@ -1,6 +1,6 @@
 #include "PIPELINE-1/plugins.h"
 
-#include "PERSONA-1/persona.h"
+#include "support/persona.h"
 
 #define STOCK(name, package) CASE(name, .profile = &stock_plugins, .packages = (package))
 

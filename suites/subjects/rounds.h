@@ -5,7 +5,13 @@
 
 #define POLL_SECONDS 0.5 /* core's window */
 
-typedef enum { FALLBACK_SKILL, CONVERSING_SKILL, QUERY_SKILL, MEDIA_SKILL, STOPPABLE_SKILL } SkillKind;
+typedef enum {
+    FALLBACK_SKILL,
+    CONVERSING_SKILL,
+    QUERY_SKILL,
+    MEDIA_SKILL,
+    STOPPABLE_SKILL
+} SkillKind;
 
 bool subject_is_of(Case *t, SkillKind kind);
 

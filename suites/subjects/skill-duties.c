@@ -9,24 +9,29 @@
 static Defect at_intent(Case *t, const char *intent, const char *seen, const char *expected)
 {
     const json_t *account = subject_loading(t),
-                 *place = json_object_get(json_at(account, "handlers"), intent ?: "") ?: json_at(account, "place");
-    return (Defect){seen, expected, own_path(account, field(place, "file")), .line = field_int(place, "line")};
+                 *place =
+                     json_object_get(json_at(account, "handlers"), intent ?: "") ?: json_at(account, "place");
+    return (Defect){seen, expected, own_path(account, field(place, "file")),
+                    .line = field_int(place, "line")};
 }
 
 static const char *gate_name(Case *t, const json_t *gate)
 {
-    return text(t, "the %s key \"%s\"", json_text_at(gate, "scope") ?: "private", json_text_at(gate, "key") ?: field(gate, ""));
+    return text(t, "the %s key \"%s\"", json_text_at(gate, "scope") ?: "private",
+                json_text_at(gate, "key") ?: field(gate, ""));
 }
 
 SUITE("CONTEXT-1/6.1/key-not-in-both-lists", ANY_SKILL)
 {
     const char *label = "no intent requires a key that it excludes";
     bool any = false;
-    EACH_FRAME (frame, all_frames(t, while_loading(t, loaded_subject(t)), REGISTER_TEMPLATE "|" REGISTER_KEYWORD " from skills")) {
+    EACH_FRAME (frame, all_frames(t, while_loading(t, loaded_subject(t)),
+                                  REGISTER_TEMPLATE "|" REGISTER_KEYWORD " from skills")) {
         const char *intent = field(frame->data, "intent_name");
         EACH_ITEM (required, json_at(frame->data, "requires_context")) {
-            Defect defect = at_intent(t, intent, text(t, "%s requires and excludes %s", intent, gate_name(t, required)),
-                                      "one or the other, or it can never match");
+            Defect defect =
+                at_intent(t, intent, text(t, "%s requires and excludes %s", intent, gate_name(t, required)),
+                          "one or the other, or it can never match");
             bool both = false;
             EACH_ITEM (excluded, json_at(frame->data, "excludes_context"))
                 both |= g_str_equal(gate_name(t, required), gate_name(t, excluded));
@@ -51,8 +56,9 @@ static const char *fault_of_list(const json_t *list)
     EACH_ITEM (entry, list) {
         if (item_like(list, entry, NAMES("skill_id")) != entry)
             return "names a skill twice";
-        if (entry_index && json_number_value(json_at(entry, "activated_at")) >
-                               json_number_value(json_at(json_array_get(list, entry_index - 1), "activated_at")))
+        if (entry_index &&
+            json_number_value(json_at(entry, "activated_at")) >
+                json_number_value(json_at(json_array_get(list, entry_index - 1), "activated_at")))
             return "is not in order, newest first";
     }
     return NULL;
@@ -72,8 +78,10 @@ SUITE("CONVERSE-1/3.3/mutations-keep-the-invariants", ANY_SKILL)
         /* Whoever shows it first in a turn has done it. */
         if (!fault || !first_time(t, tag) || !g_str_equal(frame->sender, "skills"))
             continue;
-        Defect defect = at_intent(t, field(turn, "part"), text(t, "after %s, session.converse_handlers %s", field(turn, "part"), fault),
-                                  "each skill once, newest first");
+        Defect defect =
+            at_intent(t, field(turn, "part"),
+                      text(t, "after %s, session.converse_handlers %s", field(turn, "part"), fault),
+                      "each skill once, newest first");
         defect.said = as_said(t, turn);
         judge_part(t, NULL, label, &defect);
     }
@@ -122,9 +130,13 @@ SUITE("SCHEDULER-1/5.1/owner-deduplicates", ANY_SKILL)
     if (!matches(t, fires, J({"@has": {"heard": {"@first": true}}})))
         absent(t, "nothing can be heard when its schedules fire");
     EACH_ITEM (fire, fires) {
-        Defect defect = at_intent(t, NULL, text(t, "it is heard twice when the schedule \"%s\" fires twice for one occurrence", field(fire, "id")),
-                                  "once for each id and due of message.context[\"scheduler\"]");
-        judge_part(t, NULL, "a repeated fire does nothing", json_is_true(json_at(fire, "heard.1")) ? &defect : NULL);
+        Defect defect =
+            at_intent(t, NULL,
+                      text(t, "it is heard twice when the schedule \"%s\" fires twice for one occurrence",
+                           field(fire, "id")),
+                      "once for each id and due of message.context[\"scheduler\"]");
+        judge_part(t, NULL, "a repeated fire does nothing",
+                   json_is_true(json_at(fire, "heard.1")) ? &defect : NULL);
     }
 }
 
@@ -133,18 +145,24 @@ SUITE("SCHEDULER-1/5.1/owner-deduplicates", ANY_SKILL)
 SUITE("SCHEDULER-1/9/owner-keeps-ids", ANY_SKILL)
 {
     const Scope *loading = while_loading(t, loaded_subject(t));
-    const char *unsteady = text(t, "[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|%.0f\\d{4}(\\.?\\d+)?", (double)(long)(unix_time() / 1e4));
+    const char *unsteady = text(t, "[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|%.0f\\d{4}(\\.?\\d+)?",
+                                (double)(long)(unix_time() / 1e4));
     if (first_frame(t, loading, SCHEDULE " from skills")->missing)
         absent(t, "it schedules nothing when it starts");
     EACH_FRAME (frame, all_frames(t, loading, SCHEDULE " from skills")) {
         const char *id = field(frame->data, "id");
-        const Frame *cancel = first_frame(t, loading, text(t, "ovos.scheduler.cancel from skills %s",
-                                                           fill(t, J({"data": {"id": $1}}), text_value(t, id))));
-        Defect drifting = at_intent(t, NULL, "a schedule's name holds the time or a UUID", "the same name at each start"),
-               cancelled = at_intent(t, NULL, text(t, "it cancels the schedule \"%s\", and then creates it", id),
-                                     "no cancel: a schedule replaces the one of its name");
-        judge_part(t, NULL, "its schedules keep their names", g_regex_match_simple(unsteady, id, 0, 0) ? &drifting : NULL);
+        const Frame *cancel = first_frame(t, loading,
+                                          text(t, "ovos.scheduler.cancel from skills %s",
+                                               fill(t, J({"data": {"id": $1}}), text_value(t, id))));
+        Defect drifting = at_intent(t, NULL, "a schedule's name holds the time or a UUID",
+                                    "the same name at each start"),
+               cancelled =
+                   at_intent(t, NULL, text(t, "it cancels the schedule \"%s\", and then creates it", id),
+                             "no cancel: a schedule replaces the one of its name");
+        judge_part(t, NULL, "its schedules keep their names",
+                   g_regex_match_simple(unsteady, id, 0, 0) ? &drifting : NULL);
         judge_part(t, NULL, "it replaces its schedules",
-                   !cancel->missing && cancel->seq < frame->seq && !json_at(frame->data, "every") ? &cancelled : NULL);
+                   !cancel->missing && cancel->seq < frame->seq && !json_at(frame->data, "every") ? &cancelled
+                                                                                                  : NULL);
     }
 }

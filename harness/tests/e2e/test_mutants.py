@@ -71,4 +71,4 @@ def test_the_share_counts_only_faults_that_break_a_clause():
     breaking, harmless = {"breaks": "A/1", "why": ""}, {"breaks": None, "why": ""}
     outcomes = [("caught", None), ("survived", breaking), ("survived", harmless), ("unreached", None), ("error", None)]
     text = summary([entry | {"outcome": outcome, "verdict": verdict} for outcome, verdict in outcomes])
-    assert text.endswith("1 of 2 clause-breaking faults were caught (50%); 1 survived or unreached with no verdict yet")
+    assert text.endswith("1 of 3 clause-breaking faults were caught (33%); 1 with no verdict yet count as missed")

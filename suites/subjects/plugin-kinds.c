@@ -1,4 +1,4 @@
-#include "PLUGIN/work.h"
+#include "subjects/plugin-work.h"
 
 /* conform_subject.py follows these methods of the subject, in this service. */
 #define FOLLOWED(service, groups, methods)                                                                  \

@@ -1,8 +1,7 @@
-#include "PLUGIN/visit.h"
+#include "subjects/plugin-visit.h"
 
-#include "PLUGIN/faults.h"
-#include "PLUGIN/work.h"
-#include "ovos/services.h"
+#include "subjects/plugin-faults.h"
+#include "subjects/plugin-work.h"
 
 #define LOAD_SECONDS 60
 #define CALL_SECONDS 30

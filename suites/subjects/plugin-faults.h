@@ -1,7 +1,7 @@
 /* Reading what conform_subject.py noted: what is the plugin's fault, and what it only lacks here. */
 #pragma once
 
-#include "PLUGIN/kinds.h"
+#include "subjects/plugin-kinds.h"
 
 /* The first fact of this kind, about this method (NULL: any); or NULL. */
 const json_t *fact_of(const json_t *facts, const char *kind, const char *method);

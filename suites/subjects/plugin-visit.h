@@ -1,7 +1,7 @@
 /* One visit to the subject in its service: it is loaded, put to work and shut down, once for all rows. */
 #pragma once
 
-#include "PLUGIN/kinds.h"
+#include "subjects/plugin-kinds.h"
 
 /* The account of the visit:
  *   site, code, place, class   as subjects/loading.h has them, and the class's name

@@ -1,6 +1,6 @@
 /* The rows of the specs that bind a transformer or a toolbox, judged on what it did in its service. */
-#include "PLUGIN/faults.h"
-#include "PLUGIN/visit.h"
+#include "subjects/plugin-faults.h"
+#include "subjects/plugin-visit.h"
 
 #define ANY_TRANSFORMER FOR_KINDS(METADATA_TRANSFORMER, AUDIO_TRANSFORMER)
 #define WITH_A_CONTEXT FOR_KINDS(METADATA_TRANSFORMER, TTS_TRANSFORMER)

@@ -1,6 +1,6 @@
-#include "PLUGIN/work.h"
+#include "subjects/plugin-work.h"
 
-#include "PLUGIN/faults.h"
+#include "subjects/plugin-faults.h"
 #include "support/microphone.h"
 #include "support/player.h"
 

@@ -1,4 +1,4 @@
-#include "PLUGIN/faults.h"
+#include "subjects/plugin-faults.h"
 
 #include "subjects/exceptions.h"
 

@@ -1,7 +1,7 @@
 /* What no spec says and every user expects: a plugin loads, does its work, and shuts down. */
-#include "PLUGIN/faults.h"
-#include "PLUGIN/visit.h"
 #include "subjects/exceptions.h"
+#include "subjects/plugin-faults.h"
+#include "subjects/plugin-visit.h"
 
 #define RESULT "its result is of use"
 

@@ -1,4 +1,4 @@
-#include "PERSONA-1/persona.h"
+#include "support/persona.h"
 
 /* A persona that comes with a package may name a remote host, so none of those is loaded. Older releases read
  * the same settings under "persona". */

@@ -2,7 +2,7 @@
  * the plugin may break its service at any step. */
 #pragma once
 
-#include "PLUGIN/visit.h"
+#include "subjects/plugin-visit.h"
 
 void send_utterance(Case *t, Visit *visit);
 void send_speech(Case *t, Visit *visit);
