@@ -5,6 +5,7 @@
 #include "judge/suite.h"   /* values, scopes, waits, checks and puppets */
 #include "matrix/fields.h" /* reading JSON briefly */
 #include "ovos/messages.h" /* what a case says on the bus */
+#include "ovos/services.h" /* the services that a stack can have */
 #include "stack/actions.h" /* what it does to the stack's processes and connections */
 
 /* Each check notes the line that it is on. Where one takes a value, any C value will do. */

@@ -119,6 +119,7 @@ static void prune_drops_only_what_the_run_shows_closed(G_GNUC_UNUSED void **stat
         {GAP(GAP_FINDING), "{" BLOCKED "}", NULL, false},
         {GAP(GAP_FINDING), "{" BROKEN "}, {" HELD ", 'case': 'other'}", NULL, false},
         {GAP(GAP_FINDING), "{" HELD "}, {" BROKEN "}", NULL, false},
+        {GAP(GAP_FINDING), "{" HELD ", 'case': 'monitor'}", NULL, false},
         {GAP(GAP_FINDING), "{'status': 'absent'}", NULL, false},
         {GAP(GAP_FINDING), "", NULL, false},
         {GAP(GAP_FINDING), "{" HELD "}, {" SAW("2") ", 'bridge': 'off'}", NULL, false},
