@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/judging.h"
+#include "cli/quotes.h"
 #include "matrix/compare.h"
 #include "matrix/fields.h"
 #include "pins/amend.h"
@@ -51,6 +52,8 @@ static json_t *judge_point(Search *search, unsigned index, GError **error)
         toolchain_say(tools, "  %s", *move);
     g_autofree char *folder = folder_of(search, index);
     json_auto_t *results = judging_run(search->judging, lock, folder, NULL, error);
+    if (results)
+        quotes_add(search->judging->quotes, results);
     if (!results || !report_write(folder, results, NULL, error))
         return NULL;
     if (judging_was_steady(results))

@@ -47,6 +47,8 @@ static void put_clause(GString *out, const json_t *row, const Gaps *gaps)
     if (json_text_at(row, "source.commit"))
         g_string_append_printf(out, " at %.12s", field(row, "source.commit"));
     g_string_append(out, ")\n");
+    if (json_text_at(row, "link"))
+        g_string_append_printf(out, "  link    %s\n", field(row, "link"));
     put_suite(out, row);
 
     const json_t *gap = NULL;

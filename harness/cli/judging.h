@@ -15,7 +15,7 @@
 typedef struct {
     /* As typed: */
     char *pins, *gaps_folder, *baseline, *out, *bridge, *skill_pins, *config_file, *tier, *shuffle, *shard,
-        *progress_file, *fault, *fleet_source;
+        *progress_file, *fault, *fleet_source, *from;
     GStrv with, overrides, services, subjects, golden_files, langs;
     ToolchainOptions toolchain;
     int jobs, repeat;
@@ -28,6 +28,7 @@ typedef struct {
     int claim;                /* on `out`, from judging_claim on */
     json_t *subject_packages; /* from judging_lock on: {name: its checkout's folder, or null} */
     json_t *golden;
+    json_t *quotes; /* for quotes_add, or NULL */
     Fleet *fleet;
     json_t *rows; /* the selection */
     Gaps *gaps;

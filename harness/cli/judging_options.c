@@ -2,6 +2,7 @@
 #include "cli/judging.h"
 
 #include "bus/fault.h"
+#include "cli/quotes.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
 #include "matrix/results.h"
@@ -29,6 +30,7 @@ GOptionEntry *judging_options(Judging *j)
         {"baseline", 0, 0, word, &j->baseline, "Fail only on what is worse than in this earlier run",
          "RESULTS"},
         {"out", 0, 0, word, &j->out, "Where the reports go (results)", "DIR"},
+        QUOTES_OPTION(&j->from),
         {"python", 0, 0, word, &j->toolchain.python, "The Python to run the stack on", "PATH"},
         SANDBOX_OPTIONS(&j->toolchain),
         {"bridge", 0, 0, word, &j->bridge, "The bus client's bridge to legacy topics (on)", "on|off|both"},
@@ -217,6 +219,8 @@ bool judging_open(Judging *j, const char *const *selectors, GError **error)
     if (!check_values(j, error) || (j->config_file && !(j->config = config_read(j->config_file, error))) ||
         !read_subject_options(j, error) || !select_rows(j, error))
         return false;
+    if (j->from && !(j->quotes = quotes_read(j->from, j->rows, error)))
+        return false;
     if (j->progress_file && !(j->events = fopen(j->progress_file, "ae")))
         return fail_input(error, "%s: %s", j->progress_file, g_strerror(errno));
     if (!j->gaps_folder && gaps_local_folder())
@@ -314,6 +318,8 @@ void judging_clear(Judging *j)
     json_decref(j->rows);
     json_decref(j->subject_packages);
     json_decref(j->golden);
+    json_decref(j->quotes);
+    g_free(j->from);
     g_clear_pointer(&j->fleet, fleet_free);
     json_decref(j->audit_reasons);
     json_decref(j->audit_summary);

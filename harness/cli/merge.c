@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/quotes.h"
 #include "matrix/fields.h"
 #include "matrix/results.h"
 #include "report/report.h"
@@ -27,15 +28,18 @@ ExitCode command_merge(char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) paths = NULL;
-    g_autofree char *out = NULL;
+    g_autofree char *out = NULL, *from = NULL;
     const GOptionEntry options[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "Write the reports here (default: results)", "DIR"},
+        QUOTES_OPTION(&from),
         G_OPTION_ENTRY_NULL};
     if (!command_parse(argv, "SHARD.json...", (const GOptionEntry *[]){options, NULL}, &paths, &error))
         return error_report(error);
     json_auto_t *results = merge_files(paths, &error);
-    if (!results)
+    json_auto_t *quotes = results && from ? quotes_read(from, json_at(results, "clauses"), &error) : NULL;
+    if (!results || (from && !quotes))
         return error_report(error);
+    quotes_add(quotes, results);
     follow_lock(results, paths[0]);
     if (!out_folder_check_reports(out ?: "results", &error) ||
         !report_write(out ?: "results", results, NULL, &error))

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/quotes.h"
 
 #include "base/clock.h"
 #include "base/files.h"
@@ -14,14 +15,14 @@
 #include <math.h>
 
 typedef struct {
-    char *pins, *gaps, *out, *authority;
+    char *pins, *gaps, *out, *authority, *from;
     double seconds;
     GStrv sources, selectors;
 } MonitorOptions;
 
 static void monitor_options_clear(MonitorOptions *options)
 {
-    char *words[] = {options->pins, options->gaps, options->out, options->authority};
+    char *words[] = {options->pins, options->gaps, options->out, options->authority, options->from};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         g_free(words[i]);
     g_strfreev(options->sources);
@@ -119,6 +120,7 @@ static bool parse(char **argv, MonitorOptions *options, GError **error)
         {"ca", 0, 0, word, &options->authority, "Trust these certificates for wss://, not the system's",
          "FILE"},
         {"out", 0, 0, word, &options->out, "Where the reports go (results/monitor)", "DIR"},
+        QUOTES_OPTION(&options->from),
         G_OPTION_ENTRY_NULL};
     options->seconds = NAN;
     if (!command_parse(argv, "ws://HOST:PORT/ROUTE | FILE... | -", (const GOptionEntry *[]){entries, NULL},
@@ -203,7 +205,8 @@ ExitCode command_monitor(char **argv)
         parse(argv, &options, &error) ? monitored_rows((const char *const *)options.selectors, &error) : NULL;
     json_auto_t *facts = rows ? facts_of(&options, &error) : NULL, *places = json_array();
     g_autoptr(Gaps) gaps = facts ? gaps_load(options.gaps, &error) : NULL;
-    if (!gaps || !out_folder_check_reports(options.out, &error))
+    json_auto_t *quotes = gaps && options.from ? quotes_read(options.from, rows, &error) : NULL;
+    if (!gaps || (options.from && !quotes) || !out_folder_check_reports(options.out, &error))
         return error_report(error);
 
     Hearing hearing = {rows, facts, gaps, .intake.places = places};
@@ -214,6 +217,7 @@ ExitCode command_monitor(char **argv)
     if (!hear_all(&hearing, &options, &error))
         return error_report(error);
     json_auto_t *results = results_of(&hearing, facts, clock_now() - started);
+    quotes_add(quotes, results);
     EACH_ITEM (warning, json_at(results, "warnings"))
         print_plain(field(warning, ""));
     report_print(stdout, results);

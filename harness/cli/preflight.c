@@ -1,5 +1,6 @@
 #include "cli/base_cache.h"
 #include "cli/commands.h"
+#include "cli/quotes.h"
 #include "cli/reruns.h"
 #include "matrix/compare.h"
 #include "matrix/fields.h"
@@ -107,6 +108,7 @@ ExitCode command_preflight(char **argv)
     if (!after)
         return error_report(error);
     add_warnings(after, trial->warnings);
+    quotes_add(judging.quotes, after);
     reruns_boot_base(&judging, trial, before, after);
     json_auto_t *comparison = compare_results(before, after, judging.strict);
     reruns_weigh(&judging, trial, before, after, comparison);

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/judging.h"
+#include "cli/quotes.h"
 #include "matrix/compare.h"
 #include "report/report.h"
 
@@ -27,6 +28,7 @@ ExitCode command_run(char **argv)
     if (!results)
         return error_report(error);
 
+    quotes_add(judging.quotes, results);
     json_auto_t *comparison = baseline ? compare_results(baseline, results, judging.strict) : NULL;
     if (comparison)
         report_print_comparison(stdout, results, comparison);

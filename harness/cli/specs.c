@@ -8,6 +8,7 @@
 #include "matrix/results.h"
 #include "monitor/watch.h"
 #include "specs/accept.h"
+#include "specs/anchors.h"
 #include "specs/check.h"
 #include "specs/links.h"
 #include "specs/listing.h"
@@ -45,13 +46,25 @@ static bool check(SpecsTally *tally, Spec *spec, const Document *document, G_GNU
     return true;
 }
 
+/* The recorded commit does not have the new heading, so a link to it there would lead nowhere. */
+static bool has_retitled(const json_t *file, const json_t *anchors)
+{
+    EACH_MEMBER (key, anchor, json_object_get(file, "anchors"))
+        if (json_object_get(anchors, key) && !json_equal(anchor, json_object_get(anchors, key)))
+            return true;
+    return false;
+}
+
 static bool record(SpecsTally *tally, Spec *spec, const Document *document, GError **error)
 {
     json_auto_t *before = json_deep_copy(spec->file);
     /* While a sentence is unsettled, the old outline is what says where it stood. */
     bool settled = spec_accept(spec, document, tally->out) == 0;
-    if (settled && (tally->commit || !json_equal(before, spec->file)))
+    json_auto_t *anchors = spec_anchors(spec, document);
+    if (settled && (tally->commit || !json_equal(before, spec->file) || has_retitled(before, anchors)))
         json_object_set_new(spec->file, "commit", json_text(tally->commit));
+    if (settled)
+        json_object_set(spec->file, "anchors", anchors);
     if (!json_equal(before, spec->file) && !spec_save(spec, error))
         return false;
     return (!settled || spec_save_outline(spec, document, error)) && check(tally, spec, document, error);

@@ -29,8 +29,36 @@ static const Shape spec_shape = {"a spec's catalogue", JSON_OBJECT,
                                                             {"title", .type = JSON_STRING},
                                                             {"document", JSON_STRING, .optional = true},
                                                             {"commit", JSON_STRING, .optional = true},
+                                                            {"anchors", JSON_OBJECT, .optional = true},
                                                             {"clauses", JSON_ARRAY, .members = clause_shape},
                                                             {0}}};
+
+char *clause_section(const char *id)
+{
+    const char *section = id + strcspn(id, "/");
+    section += *section != '\0';
+    return g_strndup(section, strcspn(section, "/"));
+}
+
+char *document_link(const json_t *source)
+{
+    if (!json_text_at(source, "document"))
+        return NULL;
+    g_autofree char *name = g_uri_escape_string(field(source, "document"), "/", false);
+    g_autofree char *commit = g_uri_escape_string(json_text_at(source, "commit") ?: "HEAD", NULL, false);
+    return g_strdup_printf(SPECS_UPSTREAM "/blob/%s/%s", commit, name);
+}
+
+static void add_link(json_t *row, const json_t *spec)
+{
+    g_autofree char *document = document_link(spec), *section = clause_section(field(row, "id"));
+    const json_t *anchors = json_object_get(spec, "anchors");
+    const char *anchor =
+        json_string_value(json_object_get(anchors, field(row, "id")) ?: json_object_get(anchors, section));
+    g_autofree char *escaped = g_uri_escape_string(anchor ?: "", NULL, false);
+    if (document)
+        json_object_set_new(row, "link", json_sprintf("%s%s%s", document, anchor ? "#" : "", escaped));
+}
 
 bool catalogue_add(json_t *catalogue, const char *path, const char *text, GError **error)
 {
@@ -49,6 +77,7 @@ bool catalogue_add(json_t *catalogue, const char *path, const char *text, GError
         }
         json_object_set(taken, id, row);
         json_object_set(row, "source", source);
+        add_link(row, spec);
         json_array_append(catalogue, row);
     }
     return true;

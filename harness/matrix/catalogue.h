@@ -1,5 +1,6 @@
 /* The clauses of the specs: the rows of the matrix. A catalogue, and a selection from it, is a JSON array of
- * rows. A row is a clause of specs/SPEC.json, plus "source": {"spec", "title", "document", "commit"}. */
+ * rows. A row is a clause of specs/SPEC.json, plus "source": {"spec", "title", "document", "commit"}, and, if
+ * a document stands behind it, "link": the address of its section upstream, at the catalogued commit. */
 #pragma once
 
 #include "base/json.h"
@@ -7,11 +8,20 @@
 /* The rows that no spec demands, in files of the same form. */
 #define PRACTICE_FOLDER "specs/practice"
 
+#define SPECS_UPSTREAM "https://github.com/OpenVoiceOS/architecture"
+
 /* The catalogue that is compiled in: specs by name, clauses in their document's order. */
 json_t *catalogue_load(GError **error);
 
 /* Validates the text of one spec's file, and appends its rows. */
 bool catalogue_add(json_t *catalogue, const char *path, const char *text, GError **error);
+
+/* "9.5", from SPEC/9.5/slug. The caller frees it. */
+char *clause_section(const char *id);
+
+/* The address upstream of the document of a row's "source", or NULL. Where the commit is not known, it is
+ * that of the default branch. The caller frees it. */
+char *document_link(const json_t *source);
 
 /* Whether it is about somebody's package, and so no row of a stack's own matrix. */
 bool row_needs_subject(const json_t *row);

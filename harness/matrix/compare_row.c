@@ -48,7 +48,8 @@ static json_t *say(const Pair *pair, const char *class, const json_t *item, cons
 {
     if (!json_object_get(pair->changes, class)) {
         json_t *change = json_object();
-        fields_copy(change, pair->rows.after ?: pair->rows.before, NAMES("id", "level", "summary"));
+        fields_copy(change, pair->rows.after ?: pair->rows.before,
+                    NAMES("id", "level", "summary", "link", "quote"));
         json_object_update_new(change, json_pack("{s:s, s:s, s:[], s:[], s:[]}", "from",
                                                  json_text_at(pair->rows.before, "verdict") ?: "new", "to",
                                                  json_text_at(pair->rows.after, "verdict") ?: "gone", "why",

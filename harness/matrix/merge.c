@@ -73,6 +73,9 @@ static void add_facts(json_t *merged, const json_t *shard)
     json_object_update_missing(json_object_get(merged, "specs"), json_object_get(shard, "specs"));
     json_object_update_missing(json_object_get(merged, "gaps"), json_object_get(shard, "gaps"));
     json_object_update_missing(json_object_get(merged, "shapes"), json_object_get(shard, "shapes"));
+    if (json_at(shard, "documents") && !json_at(merged, "documents"))
+        json_object_set_new(merged, "documents", json_object());
+    json_object_update_missing(json_at(merged, "documents"), json_at(shard, "documents"));
     json_array_extend(json_object_get(merged, "stacks"), json_object_get(shard, "stacks"));
 }
 
@@ -96,6 +99,7 @@ json_t *results_merge(const json_t *shards, const char *const *names, GError **e
         return NULL;
     json_auto_t *merged = json_copy(json_array_get(shards, 0)), *by_id = json_object();
     json_object_del(merged, "shard");
+    json_object_del(merged, "documents");
     json_object_update_new(
         merged, json_pack("{s:i, s:{}, s:{}, s:{}, s:[]}", "boots", 0, "specs", "gaps", "shapes", "stacks"));
     EACH_ITEM (shard, shards) {

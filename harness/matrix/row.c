@@ -279,7 +279,7 @@ json_t *results_row(const json_t *clause, const GPtrArray *records, const Gaps *
 {
     const char *id = field(clause, "id");
     json_t *row = json_object();
-    fields_copy(row, clause, NAMES("id", "level", "role", "summary", "exempt"));
+    fields_copy(row, clause, NAMES("id", "level", "role", "summary", "link", "exempt"));
     json_object_set_new(row, "verdict", json_string(json_object_get(row, "exempt") ? "exempt" : "untested"));
     list_at(row, "findings");
 

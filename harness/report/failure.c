@@ -2,6 +2,7 @@
 
 #include "matrix/record.h"
 #include "matrix/verdict.h"
+#include "report/citation.h"
 
 enum {
     LONGEST_LINE = 600,
@@ -107,6 +108,7 @@ static void put_case_notes(GString *out, const json_t *results, const json_t *ro
 
 void put_failure(GString *out, const json_t *results, const json_t *row, const json_t *findings, bool all)
 {
+    put_citation(out, row);
     EACH_ITEM (finding, findings ?: json_object_get(row, "findings"))
         put_fault(out, results, finding, json_at(finding, "advice") ? "advice: " : "",
                   all || !(json_text_at(finding, "gap") || verdict_of(row) == VERDICT_ADVICE));

@@ -1,4 +1,5 @@
 #include "matrix/results.h"
+#include "report/citation.h"
 #include "report/failure.h"
 #include "report/formats.h"
 
@@ -50,7 +51,7 @@ static void put_faults(GString *out, const json_t *faults, const char *kind)
 
 static void put_clause(GString *out, const json_t *row)
 {
-    put_code(out, field(row, "id"));
+    put_linked_id(out, row);
     put_prose(g_string_append(out, " ("), field(row, "level"));
     put_prose(g_string_append(out, "): "), field(row, "summary"));
 }
@@ -59,6 +60,7 @@ static void put_failed_row(GString *out, const json_t *row)
 {
     g_string_append_printf(out, "**%s** ", field(row, "verdict"));
     put_clause(out, row);
+    put_quote_item(out, row);
     put_faults(out, json_object_get(row, "findings"), "");
     put_faults(out, json_object_get(row, "blocked_by"), "control ");
     if (verdict_of(row) == VERDICT_UNSTABLE)
@@ -91,6 +93,7 @@ static void put_blame(GString *out, const json_t *blame)
 static void put_change(GString *out, const json_t *change)
 {
     put_clause(out, change);
+    put_quote_item(out, change);
     put_prose(g_string_append(out, "\n  - "), field(change, "from"));
     put_prose(g_string_append(out, " → "), field(change, "to"));
     EACH_ITEM (why, json_object_get(change, "why"))

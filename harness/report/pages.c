@@ -1,6 +1,7 @@
 #include "report/pages.h"
 
 #include "matrix/results.h"
+#include "report/citation.h"
 #include "report/text.h"
 
 #define GENERATED "<!-- Written by `ovos-conform docs`. Do not edit. -->\n"
@@ -49,7 +50,7 @@ static void put_verdict(GString *out, const json_t *row)
 
 static void put_row(GString *out, const json_t *row)
 {
-    put_code(g_string_append(out, "| "), field(row, "id"));
+    put_linked_id(g_string_append(out, "| "), row);
     put_prose(g_string_append(out, " | "), field(row, "level"));
     put_prose(g_string_append(out, " | "), field(row, "summary"));
     g_string_append(out, " | ");

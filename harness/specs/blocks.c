@@ -1,11 +1,11 @@
 #include "specs/blocks.h"
 
-#include <md4c.h>
 #include <string.h>
 
 typedef struct {
     const char *counted, *end; /* the source from the last place whose line is known */
     unsigned line;
+    size_t letters;
     Block open;
     GString *text;
     GPtrArray *blocks;
@@ -34,6 +34,7 @@ static void flush(Parser *parser)
     g_string_truncate(parser->text, 0);
     parser->open.kind = BLOCK_PARAGRAPH;
     parser->open.line = 0;
+    parser->open.start = parser->letters;
 }
 
 static int enter_block(MD_BLOCKTYPE type, G_GNUC_UNUSED void *detail, void *data)
@@ -90,12 +91,26 @@ static void note_line(Parser *parser, const char *text)
     parser->open.line = parser->line;
 }
 
+bool blocks_is_letter(gunichar character)
+{
+    return !g_unichar_isspace(character) && !g_unichar_iscntrl(character);
+}
+
+size_t blocks_count_letters(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text = g_utf8_next_char(text))
+        count += *text != ' ' && *text != '`';
+    return count;
+}
+
 static int add_text(G_GNUC_UNUSED MD_TEXTTYPE type, const char *text, MD_SIZE size, void *data)
 {
     Parser *parser = data;
     note_line(parser, text);
     for (const char *at = text; at < text + size; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
+        parser->letters += blocks_is_letter(letter);
         if (g_unichar_isspace(letter))
             append_space(parser->text);
         else if (letter == '`') /* so that a backtick always opens or closes a code span */
@@ -116,7 +131,7 @@ static gboolean lengthen_dashes(const GMatchInfo *match, GString *result, G_GNUC
 }
 
 /* GitHub takes `|-|` under a table's head, and md4c 0.4 wants three dashes in each cell. */
-static char *with_long_underlines(const char *source)
+char *blocks_prepare(const char *source)
 {
     g_autoptr(GRegex) short_underline =
         g_regex_new("^ *+\\|(?=.*(?<!-)--?[ :|])[-:| ]++$", G_REGEX_MULTILINE, 0, NULL);
@@ -126,7 +141,7 @@ static char *with_long_underlines(const char *source)
 
 GPtrArray *blocks_parse(const char *source)
 {
-    g_autofree char *markdown = with_long_underlines(source);
+    g_autofree char *markdown = blocks_prepare(source);
     size_t length = strlen(markdown);
     g_autoptr(GString) text = g_string_new(NULL);
     Parser parser = {.counted = markdown,
@@ -135,8 +150,7 @@ GPtrArray *blocks_parse(const char *source)
                      .open.kind = BLOCK_PARAGRAPH,
                      .text = text,
                      .blocks = g_ptr_array_new_with_free_func(block_free)};
-    /* Without NOHTML, a placeholder such as <skill_id> would be taken for a tag. */
-    const MD_PARSER callbacks = {.flags = MD_FLAG_TABLES | MD_FLAG_NOHTML,
+    const MD_PARSER callbacks = {.flags = BLOCKS_DIALECT,
                                  .enter_block = enter_block,
                                  .leave_block = leave_block,
                                  .enter_span = cross_span,

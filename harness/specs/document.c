@@ -13,6 +13,8 @@ enum {
 typedef struct {
     GPtrArray *sentences;
     char *section;
+    const char *anchor;
+    GHashTable *anchors;             /* of all headings so far */
     Sentence *before[MAX_DEPTH + 1]; /* the latest sentence at each depth of list */
 } Reader;
 
@@ -20,6 +22,7 @@ static void sentence_free(void *data)
 {
     Sentence *sentence = data;
     g_free(sentence->section);
+    g_free(sentence->anchor);
     g_free(sentence->text);
     g_free(sentence->lead_in);
     g_free(sentence->sequel);
@@ -52,7 +55,9 @@ static Sentence *add_sentence(Reader *reader, const Block *block, const char *te
     Sentence *sentence = g_new(Sentence, 1);
     *sentence = (Sentence){.kind = block->kind,
                            .line = block->line,
+                           .start = block->start,
                            .section = g_strdup(reader->section),
+                           .anchor = g_strdup(reader->anchor),
                            .text = g_strdup(text),
                            .lead_in = g_strdup(""),
                            .sequel = g_strdup(""),
@@ -62,6 +67,21 @@ static Sentence *add_sentence(Reader *reader, const Block *block, const char *te
     return sentence;
 }
 
+/* GitHub drops punctuation, turns each space into a hyphen, and numbers a repeat. The reader owns it. */
+static const char *take_anchor(Reader *reader, const char *heading)
+{
+    g_autoptr(GRegex) dropped = g_regex_new("[^\\p{L}\\p{M}\\p{Nd}\\p{Pc} -]", 0, 0, NULL);
+    g_autofree char *lower = g_utf8_strdown(heading, -1);
+    g_autofree char *plain = g_regex_replace_literal(dropped, lower, -1, 0, "", 0, NULL);
+    char *anchor = g_strdup(g_strdelimit(plain, " ", '-'));
+    for (unsigned repeat = 1; g_hash_table_contains(reader->anchors, anchor); repeat++) {
+        g_free(anchor);
+        anchor = g_strdup_printf("%s-%u", plain, repeat);
+    }
+    g_hash_table_add(reader->anchors, anchor);
+    return anchor;
+}
+
 /* A heading with no number stays in the section that it is in. */
 static void read_heading(Reader *reader, const Block *block)
 {
@@ -69,12 +89,14 @@ static void read_heading(Reader *reader, const Block *block)
         "^§?(?|(\\d+[a-z]?(?:\\.\\d+[a-z]?)*)|Appendix ([A-Z])|([A-Z](?:\\.\\d+)+))[.:]? (?:[—–-] )?(.+)", 0,
         0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
+    const char *anchor = take_anchor(reader, block->text);
     if (!g_regex_match(numbered, block->text, 0, &match)) {
         add_sentence(reader, block, block->text);
         return;
     }
     g_free(reader->section);
     reader->section = g_match_info_fetch(match, 1);
+    reader->anchor = anchor;
     g_autofree char *title = g_match_info_fetch(match, 2);
     add_sentence(reader, block, title);
 }
@@ -116,8 +138,13 @@ static void read_prose(Reader *reader, const Block *block)
     Sentence *first = add_sentence(reader, block, texts[0]);
     if (introduces(outer))
         inherit(first, outer);
-    for (char **rest = first->inherited ? complete_item(first, texts + 1) : texts + 1; *rest; rest++)
-        add_sentence(reader, block, *rest)->kind = BLOCK_PARAGRAPH;
+    char **rest = first->inherited ? complete_item(first, texts + 1) : texts + 1;
+    for (const Sentence *last = first; *rest; rest++) {
+        Sentence *next = add_sentence(reader, block, *rest);
+        next->kind = BLOCK_PARAGRAPH;
+        next->start = last->start + blocks_count_letters(last->text);
+        last = next;
+    }
 }
 
 /* "The service MUST emit:" means what the table or the code block below it says. */
@@ -169,10 +196,12 @@ static void take_fingerprints(Document *document)
 Document *document_parse(const char *markdown, const char *path)
 {
     Document *document = g_new(Document, 1);
-    *document = (Document){g_strdup(path), g_ptr_array_new_with_free_func(sentence_free),
+    *document = (Document){g_strdup(path), g_strdup(markdown), g_ptr_array_new_with_free_func(sentence_free),
                            g_hash_table_new(g_str_hash, g_str_equal)};
     g_autoptr(GPtrArray) blocks = blocks_parse(markdown);
-    Reader reader = {.sentences = document->sentences, .section = g_strdup("0")};
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reader reader = {
+        .sentences = document->sentences, .section = g_strdup("0"), .anchor = "", .anchors = anchors};
     for (unsigned i = 0; i < blocks->len; i++)
         read_block(&reader, blocks, i);
     g_free(reader.section);
@@ -192,6 +221,7 @@ void document_free(Document *document)
     g_hash_table_unref(document->by_fingerprint);
     g_ptr_array_unref(document->sentences);
     g_free(document->path);
+    g_free(document->markdown);
     g_free(document);
 }
 

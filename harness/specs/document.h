@@ -10,7 +10,9 @@
 typedef struct {
     BlockKind kind;
     unsigned line; /* where its block starts */
+    size_t start;  /* as a Block has it; it ends where the next one starts */
     char *section; /* "9.5"; "A" for an appendix; "0" before the first number */
+    char *anchor;  /* GitHub's, for the heading of that section; "" before the first */
     char *text;
     char *lead_in;           /* of a list item, outermost first; else "" */
     char *sequel;            /* the table or code block that it introduces; else "" */
@@ -20,7 +22,7 @@ typedef struct {
 } Sentence;
 
 typedef struct {
-    char *path;
+    char *path, *markdown;
     GPtrArray *sentences; /* of Sentence, in order */
     GHashTable *by_fingerprint;
 } Document;
