@@ -45,7 +45,8 @@ static bool edit(const Options *options, bool accepting, const json_t *results, 
 
 static bool check_usage(const char *action, const Acceptance *how, GError **error)
 {
-    bool describes = how->package || how->kind || how->summary || how->cause || how->link || how->versions;
+    bool describes = how->package || how->kind || how->summary || how->cause || how->link || how->versions ||
+                     how->impact || how->noticed;
     if (!action || !g_strv_contains(NAMES("accept", "prune"), action))
         return fail_input(error, "gaps takes `accept` or `prune`");
     if (strcmp(action, "prune") == 0 &&
@@ -90,7 +91,10 @@ ExitCode command_gaps(char **argv)
         {"package", 0, 0, G_OPTION_ARG_STRING, &how->package, "The package at fault", "NAME"},
         {"kind", 0, 0, G_OPTION_ARG_STRING, &how->kind,
          "bug, unimplemented, spec-trails, compatibility or race", "KIND"},
-        {"summary", 0, 0, G_OPTION_ARG_STRING, &how->summary, "What a user sees", "TEXT"},
+        {"impact", 0, 0, G_OPTION_ARG_STRING, &how->impact, "Whom it harms", "users|interop|letter"},
+        {"noticed", 0, 0, G_OPTION_ARG_STRING, &how->noticed, "For the impact users: what they would notice",
+         "TEXT"},
+        {"summary", 0, 0, G_OPTION_ARG_STRING, &how->summary, "What goes wrong", "TEXT"},
         {"cause", 0, 0, G_OPTION_ARG_STRING, &how->cause, "The upstream module and function, and why",
          "TEXT"},
         {"link", 0, 0, G_OPTION_ARG_STRING, &how->link, "An upstream issue or pull request", "URL"},

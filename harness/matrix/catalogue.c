@@ -1,6 +1,7 @@
 #include "matrix/catalogue.h"
 
 #include "base/embedded.h"
+#include "base/names.h"
 #include "matrix/fields.h"
 
 static bool check_id(const char *id, GError **error)
@@ -129,26 +130,6 @@ bool selectors_match(const char *const *selectors, const char *id)
     while (*selectors && !selector_matches(*selectors, id))
         selectors++;
     return *selectors != NULL;
-}
-
-enum {
-    LONGEST_COMPARED = 120
-};
-
-static size_t edit_distance(const char *a, const char *b, size_t b_length)
-{
-    size_t costs[LONGEST_COMPARED + 1];
-    for (size_t j = 0; j <= b_length; j++)
-        costs[j] = j;
-    for (size_t i = 0; a[i] && i < LONGEST_COMPARED; i++) {
-        size_t diagonal = costs[0]++;
-        for (size_t j = 0; j < b_length; j++) {
-            size_t replaced = diagonal + (g_ascii_tolower(a[i]) != g_ascii_tolower(b[j]));
-            diagonal = costs[j + 1];
-            costs[j + 1] = MIN(replaced, MIN(costs[j], diagonal) + 1);
-        }
-    }
-    return costs[b_length];
 }
 
 /* The working selector that is nearest to a mistyped one, or an id that holds it; NULL if none is near. */

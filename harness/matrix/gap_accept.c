@@ -160,9 +160,12 @@ static void take_from_drafts(Gaps *gaps, const json_t *fault)
 static bool describe(json_t *gap, const json_t *results, const Acceptance *how, GString *log, GError **error)
 {
     bool new_package = how->package && !field_is(gap, "package", how->package);
-    const char *const *keys = NAMES("package", "kind", "summary", "cause", "link", "bridge", "versions");
-    const char *values[] = {how->package, how->kind,   how->summary, how->cause,
-                            how->link,    how->bridge, how->versions};
+    const char *const *keys =
+        NAMES("package", "kind", "summary", "cause", "link", "bridge", "versions", "impact", "noticed");
+    const char *values[] = {how->package, how->kind,     how->summary, how->cause,  how->link,
+                            how->bridge,  how->versions, how->impact,  how->noticed};
+    if (how->impact && !g_str_equal(how->impact, "users"))
+        json_object_del(gap, "noticed");
     for (size_t i = 0; keys[i]; i++)
         set_text(gap, keys[i], values[i]);
     if (!gap_check(gap, error))

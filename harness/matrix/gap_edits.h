@@ -7,7 +7,7 @@
 typedef struct {
     const char *gap;                    /* NULL: write drafts, and extend the gaps that recur */
     const char *case_glob, *label_glob; /* NULL: all */
-    const char *package, *kind, *summary, *cause, *link, *bridge,
+    const char *package, *kind, *impact, *noticed, *summary, *cause, *link, *bridge,
         *versions; /* NULL: as it is, or as the run shows */
 } Acceptance;
 

@@ -22,7 +22,7 @@ static void put_entries(GString *out, const json_t *gap, const char *list)
 static void put_gap(GString *out, const json_t *gap)
 {
     json_auto_t *head = json_object();
-    fields_copy(head, gap, NAMES("id", "kind", "package", "versions", "bridge", "summary", "cause", "link"));
+    fields_copy(head, gap, NAMES("id", GAP_DESCRIPTION));
     const char *separator = "\n {";
     EACH_MEMBER (key, value, head) {
         g_autofree char *text = json_line(value);

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/files.h"
+#include "base/names.h"
 #include "base/version.h"
 #include "matrix/faults.h"
 #include "matrix/fields.h"
@@ -48,14 +49,17 @@ static const Shape raise_shape[] = {{"module", .type = JSON_STRING},
                                     {0}};
 
 const char *const gap_kinds[] = {"bug", "unimplemented", "spec-trails", "compatibility", "race", NULL};
+const char *const gap_impacts[] = {"users", "interop", "letter", NULL};
 
 static const Shape gap_members[] = {
     {"id", JSON_STRING, .check = check_id},
     {"kind", JSON_STRING, .choices = gap_kinds},
+    {"impact", JSON_STRING, .optional = true, .choices = gap_impacts},
     {"package", .type = JSON_STRING},
     {"versions", JSON_STRING, .check = check_versions},
     {"bridge", JSON_STRING, .optional = true, .choices = NAMES("on", "off")},
     {"summary", .type = JSON_STRING},
+    {"noticed", JSON_STRING, .optional = true},
     {"cause", .type = JSON_STRING},
     {"link", JSON_STRING, .optional = true, .check = check_link},
     {"raises", JSON_ARRAY, .optional = true, .members = raise_shape, .closed = true},
@@ -67,9 +71,20 @@ static const Shape file_shape = {
     "a gap file", JSON_OBJECT,
     .members = (const Shape[]){{"gaps", JSON_ARRAY, .members = gap_members, .closed = true}, {0}}};
 
+/* What is wrong between its "impact" and its "noticed", or NULL. */
+static const char *impact_objection(const json_t *gap)
+{
+    bool noticed = *field(gap, "noticed");
+    return field_is(gap, "impact", "users") == noticed ? NULL
+           : noticed ? "has \"noticed\", which is only for the impact \"users\""
+                     : "has the impact \"users\", so \"noticed\" must say what they would notice";
+}
+
 bool gap_check(const json_t *gap, GError **error)
 {
-    return shape_check(gap, &(Shape){.members = gap_members, .closed = true}, NULL, error);
+    return shape_check(gap, &(Shape){.members = gap_members, .closed = true}, NULL, error) &&
+           (!impact_objection(gap) ||
+            fail_input(error, "the gap %s %s", field(gap, "id"), impact_objection(gap)));
 }
 
 Gaps *gaps_new(void)
@@ -124,10 +139,16 @@ bool gaps_add(Gaps *gaps, const char *path, const char *text, GError **error)
     g_autofree char *name = g_filename_display_basename(path);
     EACH_ITEM (gap, json_object_get(file, "gaps")) {
         bool repeated = gaps_find(gaps, field(gap, "id"));
-        if (repeated || (!gap_is_draft(gap) && !*field(gap, "package"))) {
-            g_autofree char *where = g_strdup_printf("gaps.%zu.%s", gap_index, repeated ? "id" : "package");
+        bool unowned = !gap_is_draft(gap) && !*field(gap, "package");
+        if (repeated || unowned || impact_objection(gap)) {
+            g_autofree char *where = g_strdup_printf("gaps.%zu.%s", gap_index,
+                                                     repeated  ? "id"
+                                                     : unowned ? "package"
+                                                               : "impact");
             return fail_input(error, "%s:%d: the gap %s %s", path, line_of(text, where), field(gap, "id"),
-                              repeated ? "is defined twice" : "has a cause but no \"package\"");
+                              repeated  ? "is defined twice"
+                              : unowned ? "has a cause but no \"package\""
+                                        : impact_objection(gap));
         }
         faults_split(json_object_get(gap, "findings"));
         gaps_insert(gaps, name, gap);
@@ -242,7 +263,7 @@ bool gap_is_draft(const json_t *gap)
 
 const char *gap_version_in(const json_t *gap, const json_t *pins)
 {
-    g_autofree char *name = g_strdelimit(g_ascii_strdown(field(gap, "package"), -1), "_.", '-');
+    g_autofree char *name = package_normalise(field(gap, "package"));
     return json_text_at(json_object_get(pins, name), "version");
 }
 

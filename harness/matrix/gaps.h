@@ -20,7 +20,12 @@ bool gaps_add_built_in_races(Gaps *gaps, GError **error);
  * any version. */
 json_t *gaps_race_sites(const Gaps *gaps);
 
-extern const char *const gap_kinds[]; /* ends in NULL */
+extern const char *const gap_kinds[],
+    *const gap_impacts[]; /* each ends in NULL; the gravest impact is first */
+
+/* What describes a gap, in the order of its file. */
+#define GAP_DESCRIPTION \
+    "kind", "impact", "package", "versions", "bridge", "summary", "noticed", "cause", "link"
 
 Gaps *gaps_new(void);
 void gaps_free(Gaps *gaps);

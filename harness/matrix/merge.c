@@ -1,6 +1,7 @@
 /* Joins the shards of one run. */
 #include "matrix/catalogue.h"
 #include "matrix/fields.h"
+#include "matrix/packages.h"
 #include "matrix/results.h"
 
 static bool read_shard(const json_t *results, guint64 *index, guint64 *count)
@@ -14,7 +15,7 @@ static bool check_same_run(const json_t *shard, const json_t *first, const char 
                            GError **error)
 {
     for (const char *const *fact =
-             NAMES("pins", "overrides", "selectors", "tier", "bridge", "subject", "harness");
+             NAMES("pins", "overrides", "selectors", "package", "tier", "bridge", "subject", "harness");
          *fact; fact++)
         if (!json_same(json_object_get(shard, *fact), json_object_get(first, *fact)))
             return fail_input(error, "%s and %s are not shards of one run: they differ in \"%s\"", first_name,
@@ -76,6 +77,7 @@ static void add_facts(json_t *merged, const json_t *shard)
     if (json_at(shard, "documents") && !json_at(merged, "documents"))
         json_object_set_new(merged, "documents", json_object());
     json_object_update_missing(json_at(merged, "documents"), json_at(shard, "documents"));
+    json_object_update_missing(json_object_get(merged, "packages"), json_object_get(shard, "packages"));
     json_array_extend(json_object_get(merged, "stacks"), json_object_get(shard, "stacks"));
 }
 
@@ -100,8 +102,8 @@ json_t *results_merge(const json_t *shards, const char *const *names, GError **e
     json_auto_t *merged = json_copy(json_array_get(shards, 0)), *by_id = json_object();
     json_object_del(merged, "shard");
     json_object_del(merged, "documents");
-    json_object_update_new(
-        merged, json_pack("{s:i, s:{}, s:{}, s:{}, s:[]}", "boots", 0, "specs", "gaps", "shapes", "stacks"));
+    json_object_update_new(merged, json_pack("{s:i, s:{}, s:{}, s:{}, s:{}, s:[]}", "boots", 0, "specs",
+                                             "gaps", "shapes", "packages", "stacks"));
     EACH_ITEM (shard, shards) {
         if (!add_rows(by_id, shard, names[shard_index], error))
             return NULL;
@@ -113,5 +115,6 @@ json_t *results_merge(const json_t *shards, const char *const *names, GError **e
     if (json_array_size(practices))
         json_object_set_new(merged, "practice_totals", results_totals(practices));
     json_object_set_new(merged, "clauses", rows);
+    packages_tally(merged, NULL);
     return json_incref(merged);
 }

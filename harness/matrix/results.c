@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "matrix/faults.h"
 #include "matrix/fields.h"
+#include "matrix/packages.h"
 
 #define LARGEST_RESULTS ((size_t)256 << 20)
 
@@ -13,8 +14,7 @@ static void describe_gaps(json_t *described, const json_t *mentions, const Gaps 
         if (!id || !gaps || json_object_get(described, id))
             continue;
         json_t *gap = json_object();
-        fields_copy(gap, gaps_find(gaps, id),
-                    NAMES("kind", "package", "versions", "bridge", "summary", "cause", "link"));
+        fields_copy(gap, gaps_find(gaps, id), NAMES(GAP_DESCRIPTION));
         json_object_set_new(described, id, gap);
     }
 }
@@ -39,6 +39,7 @@ json_t *results_build(const json_t *rows, const GPtrArray *records, const Gaps *
     json_auto_t *practices = results_practices(clauses);
     if (json_array_size(practices))
         json_object_set_new(results, "practice_totals", results_totals(practices));
+    packages_tally(results, gaps);
     return results;
 }
 
@@ -54,7 +55,7 @@ json_t *results_practices(const json_t *rows)
 bool results_are_whole(const json_t *results)
 {
     return !field_size(results, "selectors") && !json_at(results, "tier") && !json_at(results, "shard") &&
-           !json_at(results, "subject") && !json_at(results, "trace");
+           !json_at(results, "subject") && !json_at(results, "trace") && !json_at(results, "package");
 }
 
 bool row_was_judged(const json_t *row)

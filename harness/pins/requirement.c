@@ -43,12 +43,6 @@ Requirement *requirements_find(const GPtrArray *requirements, const char *name)
     return NULL;
 }
 
-char *package_normalise(const char *name)
-{
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return text_replace("[-_.]+", lower, "-");
-}
-
 static char *without_spaces(const char *text)
 {
     return *text ? text_replace("\\s+", text, "") : NULL;

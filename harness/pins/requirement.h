@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/names.h"
 
 #define REQUIREMENTS_MAX_BYTES ((size_t)4 << 20)
 
@@ -36,6 +37,3 @@ GPtrArray *requirements_new(void);
 
 /* Borrowed: the last of a normalised name, or NULL. */
 Requirement *requirements_find(const GPtrArray *requirements, const char *name);
-
-/* Lower case, with one "-" for each run of "-", "_" and ".". */
-char *package_normalise(const char *name);
