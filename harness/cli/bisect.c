@@ -129,8 +129,9 @@ static bool judge_ends(Search *search, const char *from, const char *to, GError 
 static void print_answer(const Search *search)
 {
     json_auto_t *comparison = compare_results(search->origin, search->changed, false);
-    report_print_comparison(stdout, search->changed, comparison);
     g_autofree char *folder = folder_of(search, search->differs);
+    report_print_comparison(stdout, search->changed, comparison,
+                            (Printing){.verbose = search->judging->verbose});
     printf("\nIts reports are in %s\n", folder);
     for (unsigned i = search->same + 1; i < search->differs; i++) {
         g_autofree char *skipped = span_describe(search->points->pdata[i]);

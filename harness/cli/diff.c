@@ -7,10 +7,11 @@ ExitCode command_diff(char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) paths = NULL;
-    gboolean markdown = false, strict = false;
+    gboolean markdown = false, strict = false, verbose = false;
     const GOptionEntry options[] = {
         {"markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, "Print Markdown", NULL},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Fail on any change but for the better", NULL},
+        VERBOSE_OPTION(&verbose),
         G_OPTION_ENTRY_NULL};
     if (!command_parse(argv, "EARLIER.json LATER.json", (const GOptionEntry *[]){options, NULL}, &paths,
                        &error) ||
@@ -27,7 +28,7 @@ ExitCode command_diff(char **argv)
         g_autofree char *text = markdown_summary(after, comparison);
         fputs(text, stdout);
     } else {
-        report_print_comparison(stdout, after, comparison);
+        report_print_comparison(stdout, after, comparison, (Printing){.verbose = verbose});
     }
     return compare_exit_code(comparison);
 }

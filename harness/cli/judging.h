@@ -20,7 +20,7 @@ typedef struct {
     ToolchainOptions toolchain;
     int jobs, repeat;
     double time_scale;
-    gboolean strict, alone, no_preload, debug;
+    gboolean strict, alone, no_preload, debug, verbose;
 
     /* From judging_open on: */
     GStrv selectors;

@@ -10,6 +10,7 @@
 #include "ovos/services.h"
 #include "pins/amend.h"
 #include "pins/pin.h"
+#include "report/report.h"
 #include "run/golden.h"
 
 #include <errno.h>
@@ -56,6 +57,7 @@ GOptionEntry *judging_options(Judging *j)
         {"strict", 0, 0, G_OPTION_ARG_NONE, &j->strict,
          "Also fail on a gap that has closed; in a comparison, on any change but for the better", NULL},
         {"fault", 0, 0, word, &j->fault, "Plant a fault in what the services send", "FAULT"},
+        VERBOSE_OPTION(&j->verbose),
         {"progress", 0, 0, word, &j->progress_file, "Append a JSON line for each event", "FILE"},
         G_OPTION_ENTRY_NULL,
     };

@@ -29,9 +29,11 @@ ExitCode command_merge(char **argv)
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) paths = NULL;
     g_autofree char *out = NULL, *from = NULL;
+    gboolean verbose = false;
     const GOptionEntry options[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "Write the reports here (default: results)", "DIR"},
         QUOTES_OPTION(&from),
+        VERBOSE_OPTION(&verbose),
         G_OPTION_ENTRY_NULL};
     if (!command_parse(argv, "SHARD.json...", (const GOptionEntry *[]){options, NULL}, &paths, &error))
         return error_report(error);
@@ -44,6 +46,6 @@ ExitCode command_merge(char **argv)
     if (!out_folder_check_reports(out ?: "results", &error) ||
         !report_write(out ?: "results", results, NULL, &error))
         return error_report(error);
-    report_print(stdout, results);
+    report_print(stdout, results, (Printing){verbose, out ?: "results"});
     return results_exit_code(results, json_is_true(json_object_get(results, "strict")));
 }

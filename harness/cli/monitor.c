@@ -17,6 +17,7 @@
 typedef struct {
     char *pins, *gaps, *out, *authority, *from;
     double seconds;
+    gboolean verbose;
     GStrv sources, selectors;
 } MonitorOptions;
 
@@ -121,6 +122,7 @@ static bool parse(char **argv, MonitorOptions *options, GError **error)
          "FILE"},
         {"out", 0, 0, word, &options->out, "Where the reports go (results/monitor)", "DIR"},
         QUOTES_OPTION(&options->from),
+        VERBOSE_OPTION(&options->verbose),
         G_OPTION_ENTRY_NULL};
     options->seconds = NAN;
     if (!command_parse(argv, "ws://HOST:PORT/ROUTE | FILE... | -", (const GOptionEntry *[]){entries, NULL},
@@ -220,7 +222,7 @@ ExitCode command_monitor(char **argv)
     quotes_add(quotes, results);
     EACH_ITEM (warning, json_at(results, "warnings"))
         print_plain(field(warning, ""));
-    report_print(stdout, results);
+    report_print(stdout, results, (Printing){options.verbose, options.out});
     out_folder_drop_earlier_reports(options.out);
     return report_write(options.out, results, NULL, &error) ? results_exit_code(results, false)
                                                             : error_report(error);

@@ -115,6 +115,6 @@ ExitCode command_preflight(char **argv)
     if (!report_write(judging.out, after, comparison, &error))
         return error_report(error);
     g_clear_pointer(&judging.progress, progress_free);
-    report_print_comparison(stdout, after, comparison);
+    report_print_comparison(stdout, after, comparison, (Printing){judging.verbose, judging.out});
     return compare_exit_code(comparison);
 }

@@ -30,10 +30,11 @@ ExitCode command_run(char **argv)
 
     quotes_add(judging.quotes, results);
     json_auto_t *comparison = baseline ? compare_results(baseline, results, judging.strict) : NULL;
+    Printing how = {judging.verbose, judging.out};
     if (comparison)
-        report_print_comparison(stdout, results, comparison);
+        report_print_comparison(stdout, results, comparison, how);
     else
-        report_print(stdout, results);
+        report_print(stdout, results, how);
     if (!report_write(judging.out, results, comparison, &error))
         return error_report(error);
     return comparison ? compare_exit_code(comparison) : results_exit_code(results, judging.strict);

@@ -71,6 +71,8 @@ static bool judge_target(const Night *night, const json_t *target, json_t *entry
     g_autoptr(GString) totals = g_string_new(NULL);
     put_totals(totals, json_object_get(results, "clauses"));
     json_object_set_new(entry, "totals", json_string(totals->str));
+    json_object_set_new(entry, "legacy_passes",
+                        json_integer((json_int_t)results_legacy_passes(json_at(results, "clauses"))));
     if (json_is_true(json_object_get(entry, "baseline_kept")))
         return true;
     g_autofree char *text = file_read_text(lock_path, REQUIREMENTS_MAX_BYTES, error);

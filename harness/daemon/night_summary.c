@@ -49,6 +49,19 @@ static void put_target(GString *out, const json_t *target)
     }
 }
 
+static void put_legacy_counts(GString *out, const json_t *targets)
+{
+    size_t start = out->len;
+    EACH_ITEM (target, targets) {
+        if (!field_int(target, "legacy_passes"))
+            continue;
+        g_string_append(out, out->len > start ? ", " : "\n" LEGACY_HEADING ": ");
+        g_string_append_printf(out, "%d in ", field_int(target, "legacy_passes"));
+        put_prose(out, field(target, "name"));
+    }
+    g_string_append(out, out->len > start ? ".\n" : "");
+}
+
 char *night_summary_text(const json_t *targets)
 {
     static const char *const outcomes[] = {[EXIT_CLEAN] = "nothing got worse",
@@ -64,6 +77,7 @@ char *night_summary_text(const json_t *targets)
                     : first_runs < json_array_size(targets)
                         ? "nothing got worse where there is an earlier run"
                         : "a first night, with nothing to compare");
+    put_legacy_counts(out, targets);
     g_autoptr(GString) unchanged = g_string_new(NULL);
     EACH_ITEM (target, targets) {
         if (has_news(target))

@@ -245,26 +245,13 @@ static void class_row(const Pair *pair)
         say(pair, "new", NULL, "it is new, and %s", reach_of(after));
 }
 
-/* In words that the rows which one fault has broken are likely to share. */
 static json_t *cause_of(const Pair *pair, const json_t *change)
 {
     const json_t *fault =
         json_at(change, "findings.0") ?: failed_control(pair, pair->rows.after, json_at(change, "cases.0"));
-    const char *seen = field(fault, "seen"), *expected = field(fault, "expected");
-    g_autofree char *subject = fault_subject(seen);
-    if (!fault) {
-        const json_t *item = same_case(pair, pair->rows.after, json_at(change, "cases.0"));
-        return json_text(json_text_at(item, "voided.0.reason") ?: field(change, "why.0"));
-    }
-    if (subject || json_is_true(json_object_get(fault, "fatal")) || !*expected)
-        return json_text(seen);
-    json_auto_t *pattern = json_loads(expected, 0, NULL);
-    if (json_text_at(pattern, "type"))
-        return json_sprintf("%s: %s", field(pattern, "type"), seen);
-    size_t length = *expected == '{' ? 0 : strcspn(expected, " {");
-    if (!length || field_is(fault, "expected", field(fault, "label")))
-        return json_sprintf("%s: %s", field(fault, "label"), seen);
-    return json_sprintf("%.*s: %s", (int)(length - (expected[length - 1] == ':')), expected, seen);
+    const json_t *item = fault ? NULL : same_case(pair, pair->rows.after, json_at(change, "cases.0"));
+    g_autofree char *cause = fault ? fault_cause(fault) : NULL;
+    return json_text(cause ?: json_text_at(item, "voided.0.reason") ?: field(change, "why.0"));
 }
 
 void compare_row(json_t *comparison, RowPair rows)

@@ -5,6 +5,7 @@
 /* A separator counts only outside a JSON string. */
 #define SEPARATOR "\"(?:[^\"\\\\]|\\\\.)*+\"(*SKIP)(*F)|; | \\| "
 #define TOPICS "^([\\w.$:*-]+(?:, [\\w.$:*-]+)*): (.*)$"
+#define SELECTED_TOPICS "^(?:no )?((?:call )?(?=[a-zA-Z*])[^ {]*[._][^ {]*?):?(?: |$)"
 #define FIELDS "^((?:has unwanted|lacks) )([\\w.-]+(?:, [\\w.-]+)+)$"
 
 static GStrv groups_of(const char *pattern, const char *text)
@@ -73,6 +74,18 @@ char *fault_subject(const char *seen)
         return g_strdup(of_field[1]);
     bool listed = g_regex_match_simple("(^|[: ])(has unwanted|lacks) |^[\\w.-]+/\\S", seen, G_REGEX_RAW, 0);
     return listed ? g_strdup(seen) : NULL;
+}
+
+char *fault_cause(const json_t *fault)
+{
+    const char *seen = field(fault, "seen"), *expected = field(fault, "expected");
+    g_autofree char *subject = fault_subject(seen);
+    if (subject || json_is_true(json_object_get(fault, "fatal")))
+        return g_strdup(seen);
+    json_auto_t *pattern = json_loads(expected, 0, NULL);
+    g_auto(GStrv) selected = groups_of(SELECTED_TOPICS, expected);
+    const char *topics = selected && !field_is(fault, "label", expected) ? selected[1] : NULL;
+    return g_strdup_printf("%s: %s", json_text_at(pattern, "type") ?: topics ?: field(fault, "label"), seen);
 }
 
 int faults_left_unnamed(const char *seen)

@@ -13,5 +13,9 @@ void faults_split(json_t *findings);
 /* The field or the file that a fault is about, as a new string; NULL if it is of the check's whole value. */
 char *fault_subject(const char *seen);
 
+/* A finding or a failed control, in words that the rows which one fault has broken are likely to share. A new
+ * string. */
+char *fault_cause(const json_t *fault);
+
 /* N for the "and N more" with which the first release ended a long list; else 0. */
 int faults_left_unnamed(const char *seen);

@@ -111,6 +111,7 @@ json_t *results_merge(const json_t *shards, const char *const *names, GError **e
     }
     json_t *rows = ordered_rows(by_id);
     json_object_set_new(merged, "totals", results_totals(rows));
+    json_object_set_new(merged, "legacy_passes", json_integer((json_int_t)results_legacy_passes(rows)));
     json_auto_t *practices = results_practices(rows);
     if (json_array_size(practices))
         json_object_set_new(merged, "practice_totals", results_totals(practices));

@@ -36,11 +36,25 @@ json_t *results_build(const json_t *rows, const GPtrArray *records, const Gaps *
     json_object_update(results, (json_t *)facts);
     json_object_update_new(results, json_pack("{s:o, s:o, s:o, s:o}", "totals", results_totals(clauses),
                                               "specs", specs, "gaps", described, "clauses", clauses));
+    json_object_set_new(results, "legacy_passes", json_integer((json_int_t)results_legacy_passes(clauses)));
     json_auto_t *practices = results_practices(clauses);
     if (json_array_size(practices))
         json_object_set_new(results, "practice_totals", results_totals(practices));
     packages_tally(results, gaps);
     return results;
+}
+
+bool row_is_legacy_pass(const json_t *row)
+{
+    return verdict_of(row) == VERDICT_PASS && field_is(row, "via", "legacy");
+}
+
+size_t results_legacy_passes(const json_t *rows)
+{
+    size_t count = 0;
+    EACH_ITEM (row, rows)
+        count += row_is_legacy_pass(row);
+    return count;
 }
 
 json_t *results_practices(const json_t *rows)

@@ -37,6 +37,10 @@ json_t *results_load(const char *path, GError **error);
 /* {VERDICT: count} for an array of rows, with every verdict. */
 json_t *results_totals(const json_t *rows);
 
+/* Whether it passes, but only through a legacy dialect; and how many of the rows do. */
+bool row_is_legacy_pass(const json_t *row);
+size_t results_legacy_passes(const json_t *rows);
+
 /* Those of the rows that no spec demands. */
 json_t *results_practices(const json_t *rows);
 

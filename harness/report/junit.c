@@ -96,6 +96,8 @@ static void put_row(GString *out, const json_t *results, const char *spec, const
         g_string_append_printf(out, " line=\"%d\"", field_int(row, "line"));
     }
     g_string_append_printf(out, " time=\"%.3f\">", seconds);
+    if (row_is_legacy_pass(row))
+        g_string_append(out, "<properties><property name=\"via\" value=\"legacy\"/></properties>");
     const char *mark = mark_of(results, row, counts);
     if (mark)
         put_mark(out, results, row, mark);
@@ -129,6 +131,10 @@ char *junit_text(const json_t *results)
         EACH_ITEM (row, rows)
             put_row(cases, results, spec, row, &counts);
         put_opening(g_string_append_c(out, ' '), "testsuite", spec, rows, counts);
+        if (results_legacy_passes(rows))
+            g_string_append_printf(
+                out, "  <properties><property name=\"legacy_passes\" value=\"%zu\"/></properties>\n",
+                results_legacy_passes(rows));
         g_string_append_printf(out, "%s </testsuite>\n", cases->str);
     }
     return g_string_free(g_string_append(out, "</testsuites>\n"), false);

@@ -228,7 +228,8 @@ static void put_run(GString *out, const json_t *results)
             json_array_append(bridged, row);
     }
     put_totals(out, rows);
-    put_spec_table(g_string_append(out, "\n\n"), rows);
+    put_legacy_passes(g_string_append_c(out, '\n'), rows);
+    put_spec_table(g_string_append_c(out, '\n'), rows);
     g_autoptr(GString) bridge = g_string_new(NULL);
     if (put_bridge_totals(bridge, rows))
         g_string_append_printf(out, "\nClauses that hold: %s.\n", bridge->str);
@@ -246,6 +247,7 @@ char *markdown_summary(const json_t *results, const json_t *comparison)
         put_comparison_headline(out, comparison);
         g_autofree char *reach = reach_line(results);
         g_string_append_printf(out, reach ? "\n\n%s\n" : "\n", reach);
+        put_legacy_passes(out, json_object_get(results, "clauses"));
         put_markdown_comparison(out, comparison);
     } else {
         put_run(out, results);

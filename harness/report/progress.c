@@ -7,7 +7,7 @@
 
 enum {
     BAR_WIDTH = 30,
-    STEPS = 10
+    STEPS = 4
 };
 
 struct Progress {

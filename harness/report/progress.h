@@ -1,5 +1,5 @@
 /* What a person sees while waiting. On a terminal the count is redrawn in place; elsewhere it is a line for
- * each tenth. Any thread may call these. */
+ * each quarter. Any thread may call these. */
 #pragma once
 
 #include "base/error.h"

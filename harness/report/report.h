@@ -10,8 +10,18 @@
  * changed, fit to post on a pull request, and comparison.json is written too. */
 bool report_write(const char *folder, const json_t *results, const json_t *comparison, GError **error);
 
-/* The matrix, the failures in full, the slowest cases and a last line of totals. */
-void report_print(FILE *stream, const json_t *results);
+typedef struct {
+    bool verbose;       /* every row and every failure, however long that is */
+    const char *folder; /* where the reports are; may be NULL */
+} Printing;
 
-/* What got worse, by cause; then the comparison's other lists, and a last line. */
-void report_print_comparison(FILE *stream, const json_t *results, const json_t *comparison);
+#define VERBOSE_OPTION(flag)                                                                       \
+    {                                                                                              \
+        "verbose", 0, 0, G_OPTION_ARG_NONE, flag, "List every row and every failure in full", NULL \
+    }
+
+/* Totals, the failures, and a last line. Failures that do not fit on a screen or two are grouped by cause. */
+void report_print(FILE *stream, const json_t *results, Printing how);
+
+/* What got worse, by cause; then the comparison's other lists, and a last line. It is shortened likewise. */
+void report_print_comparison(FILE *stream, const json_t *results, const json_t *comparison, Printing how);

@@ -1,6 +1,8 @@
 #include "report/terminal.h"
 
 #include "matrix/compare.h"
+#include "report/brief.h"
+#include "report/causes.h"
 #include "report/failure.h"
 #include "report/formats.h"
 #include "report/report.h"
@@ -8,6 +10,12 @@
 #include <unistd.h>
 
 enum {
+    MOST_LINES = 84, /* which leaves some of a hundred for the progress */
+    LAST_LINES = 6,  /* where the rest is, and the totals */
+    LEAST_ROOM = 20,
+    FEW_ROWS = 12,
+    NOTES_SHOWN = 3,
+    CHANGES_SHOWN = 6,
     SLOWEST_SHOWN = 5,
     FINDINGS_SHOWN = 5,
     LONGEST_NOTE = 70,
@@ -94,16 +102,34 @@ static void put_errors(GString *out, FILE *stream, json_t *reasons)
     }
 }
 
-static void put_failures(GString *out, FILE *stream, const json_t *results)
+/* A copy of the row without the findings that `told` holds, which then holds the others. */
+static json_t *without_repeats(json_t *row, json_t *told)
+{
+    json_t *copy = json_copy(row), *findings = json_array();
+    EACH_ITEM (finding, json_object_get(row, "findings")) {
+        if (!item_like(told, finding, NAMES("file", "line", "case", "label", "seen", "sent"))) {
+            json_array_append(findings, finding);
+            json_array_append(told, finding);
+        }
+    }
+    json_object_set_new(copy, "findings", findings);
+    return copy;
+}
+
+static void put_failures(GString *out, FILE *stream, const json_t *results, bool once_each)
 {
     const json_t *rows = json_object_get(results, "clauses");
+    json_auto_t *told = json_array();
     /* Whoever runs a single clause wants to see its known faults too. */
     bool alone = json_array_size(rows) == 1;
     EACH_ITEM (row, rows) {
         if (verdict_is_unexplained(row) || verdict_of(row) == VERDICT_ADVICE || field_size(row, "closed") ||
             (alone && field_size(row, "findings") + field_size(row, "blocked_by"))) {
+            json_auto_t *shown = once_each ? without_repeats(row, told) : json_incref(row);
             put_heading(out, stream, verdict_of(row), field(row, "verdict"), row);
-            put_failure(out, results, row, NULL, alone);
+            if (field_size(row, "findings") && !field_size(shown, "findings"))
+                g_string_append(out, "  Its findings are listed above.\n");
+            put_failure(out, results, shown, NULL, alone);
         }
     }
     json_auto_t *reasons = errors_by_reason(rows);
@@ -144,40 +170,81 @@ static void put_slowest(GString *out, const json_t *rows)
     }
 }
 
-static void put_discarded(GString *out, const json_t *results)
-{
-    json_auto_t *causes = results_voided(json_object_get(results, "clauses"));
-    EACH_ITEM (cause, causes) {
-        put_voided(g_string_append(out, cause_index ? "  " : "\nDiscarded, and run again\n  "), cause);
-        g_string_append_c(out, '\n');
-    }
-}
-
 static char *copy_text(const json_t *text)
 {
     return g_strdup(field(text, ""));
 }
 
 static void put_lines(GString *out, const char *heading, const json_t *items,
-                      char *(*line_of_item)(const json_t *))
+                      char *(*line_of_item)(const json_t *), size_t most)
 {
     EACH_ITEM (item, items) {
-        g_autofree char *line = line_of_item(item);
+        bool cut = item_index == most && json_array_size(items) > most + 1;
+        g_autofree char *line =
+            cut ? g_strdup_printf("and %zu more", json_array_size(items) - most) : line_of_item(item);
         g_string_append_printf(out, item_index ? "  " : "\n%s\n  ", heading);
         put_line(out, line, SIZE_MAX);
         g_string_append_c(out, '\n');
+        if (cut)
+            break;
     }
+}
+
+static char *voided_line(const json_t *cause)
+{
+    GString *line = g_string_new(NULL);
+    put_voided(line, cause);
+    return g_string_free(line, false);
+}
+
+static void put_discarded(GString *out, const json_t *results, size_t most)
+{
+    json_auto_t *causes = results_voided(json_object_get(results, "clauses"));
+    put_lines(out, "Discarded, and run again", causes, voided_line, most);
+}
+
+/* What leaves many rows out, such as a package that the lock lacks. */
+static void put_absences(GString *out, const json_t *rows)
+{
+    json_auto_t *reasons = json_object(), *lines = json_array();
+    EACH_ITEM (row, rows)
+        if (verdict_of(row) == VERDICT_ABSENT)
+            json_array_append(list_at(reasons, field(row, "reason")), row);
+    EACH_MEMBER (reason, own, reasons)
+        if (json_array_size(own) > 1)
+            json_array_append_new(lines, json_sprintf("%zu rows: %s", json_array_size(own), reason));
+    put_lines(out, "Absent", lines, copy_text, NOTES_SHOWN);
 }
 
 static void put_spec_totals(GString *out, json_t *specs)
 {
-    if (json_object_size(specs) < 2)
-        return;
     g_string_append_c(out, '\n');
     EACH_MEMBER (spec, rows, specs) {
         g_autofree char *name = g_strdup_printf("%-16s ", spec);
         put_line(out, name, SIZE_MAX);
         put_totals(out, rows);
+        if (results_legacy_passes(rows))
+            g_string_append_printf(out, "; %zu of the passes via legacy", results_legacy_passes(rows));
+        g_string_append_c(out, '\n');
+    }
+}
+
+static size_t room_after(const GString *out)
+{
+    size_t used = lines_in(out) + LAST_LINES;
+    return used + LEAST_ROOM < MOST_LINES ? MOST_LINES - used : LEAST_ROOM;
+}
+
+/* `example` is a row that was not shown in full, or NULL. */
+static void put_where_the_rest_is(GString *out, const json_t *results, Printing how, const char *example)
+{
+    g_autofree char *page = how.folder ? g_build_filename(how.folder, "report.html", NULL) : NULL;
+    g_string_append(out, "\nThe rest: ");
+    if (page)
+        put_line(out, page, SIZE_MAX);
+    g_string_append(out, page ? " has it all, and --verbose prints it.\n" : "--verbose prints it.\n");
+    if (example && !json_at(results, "trace")) {
+        put_rerun(g_string_append(out, "One row in full: "), results, example);
         g_string_append_c(out, '\n');
     }
 }
@@ -194,28 +261,65 @@ static void finish(GString *out, FILE *stream, ExitCode code, const GString *las
     fflush(stream);
 }
 
-void report_print(FILE *stream, const json_t *results)
+/* A fleet's findings are many authors'. */
+static bool is_for_an_author(const json_t *results)
+{
+    return json_at(results, "subject") && !has_text(json_at(results, "rerun_options"), "--fleet");
+}
+
+static void put_overview(GString *out, FILE *stream, const json_t *results, bool verbose)
 {
     const json_t *rows = json_object_get(results, "clauses");
-    json_auto_t *specs = results_by_spec(rows);
-    g_autoptr(GString) out = g_string_new(NULL);
-    put_matrix(out, stream, results, specs);
-    put_spec_totals(out, specs);
-    g_autoptr(GString) bridge = g_string_new(NULL);
-    if (put_bridge_totals(bridge, rows))
-        g_string_append_printf(out, "\nClauses that hold: %s\n", bridge->str);
-    put_slowest(out, rows);
-    put_discarded(out, results);
-    json_auto_t *carried = carried_gaps(results);
-    put_lines(out, CARRIED_HEADING, carried, copy_text);
-    json_auto_t *unjudged = parts_not_judged(rows);
-    put_lines(out, "Not judged", unjudged, copy_text);
-    put_lines(out, "Matchers that decided", json_object_get(results, "matchers"), copy_text);
-    put_failures(out, stream, results);
-    json_auto_t *practices = results_practices(rows);
+    json_auto_t *specs = results_by_spec(rows), *practices = results_practices(rows);
+    bool each_row = verbose || json_array_size(rows) <= FEW_ROWS;
+    if (each_row)
+        put_matrix(out, stream, results, specs);
+    if (!each_row || (verbose && json_object_size(specs) > 1))
+        put_spec_totals(out, specs);
+    put_legacy_passes(out, rows);
     if (json_array_size(practices)) {
         put_totals(g_string_append(out, "\nRows beyond the specs: "), practices);
         g_string_append_c(out, '\n');
+    }
+    g_autoptr(GString) bridge = g_string_new(NULL);
+    if (put_bridge_totals(bridge, rows))
+        g_string_append_printf(out, "\nClauses that hold: %s\n", bridge->str);
+    if (verbose)
+        put_slowest(out, rows);
+    if (!each_row)
+        put_absences(out, rows);
+    size_t most = verbose || is_for_an_author(results) ? SIZE_MAX : NOTES_SHOWN;
+    put_discarded(out, results, most);
+    json_auto_t *carried = carried_gaps(results), *unjudged = parts_not_judged(rows);
+    put_lines(out, CARRIED_HEADING, carried, copy_text, most);
+    put_lines(out, "Not judged", unjudged, copy_text, most);
+    put_lines(out, "Matchers that decided", json_object_get(results, "matchers"), copy_text, most);
+}
+
+static void put_failures_by_cause(GString *out, FILE *stream, const json_t *results, Printing how)
+{
+    const json_t *rows = json_object_get(results, "clauses");
+    json_auto_t *causes = causes_of_rows(rows), *reasons = errors_by_reason(rows);
+    size_t room = room_after(out);
+    g_autoptr(GString) errors = g_string_new(NULL);
+    put_errors_briefly(errors, stream, reasons, json_array_size(causes) ? room / 3 : room);
+    put_causes(out, stream, results, causes, room - lines_in(errors));
+    put_where_the_rest_is(g_string_append(out, errors->str), results, how, json_text_at(causes, "0.ids.0"));
+}
+
+void report_print(FILE *stream, const json_t *results, Printing how)
+{
+    const json_t *rows = json_object_get(results, "clauses");
+    g_autoptr(GString) out = g_string_new(NULL), failures = g_string_new(NULL);
+    put_overview(out, stream, results, how.verbose);
+    bool for_author = !how.verbose && is_for_an_author(results);
+    put_failures(failures, stream, results, for_author);
+    if (how.verbose || for_author || json_array_size(rows) == 1 || lines_in(failures) <= room_after(out)) {
+        g_string_append(out, failures->str);
+        if (!how.verbose && json_array_size(rows) > FEW_ROWS)
+            put_where_the_rest_is(out, results, how, NULL);
+    } else {
+        put_failures_by_cause(out, stream, results, how);
     }
 
     g_autoptr(GString) last = g_string_new(NULL);
@@ -238,14 +342,10 @@ static void put_change(GString *out, const json_t *change)
     g_string_append_c(out, '\n');
 }
 
-static void put_moved_pins(GString *out, const json_t *pins)
+static char *pin_line(const json_t *pin)
 {
-    EACH_ITEM (pin, pins) {
-        g_autofree char *line =
-            g_strdup_printf("%s  %s  %s → %s\n", pin_index ? "" : "\nPins that moved\n", field(pin, "name"),
-                            json_text_at(pin, "from") ?: "none", json_text_at(pin, "to") ?: "none");
-        put_plain(out, line);
-    }
+    return g_strdup_printf("%s  %s → %s", field(pin, "name"), json_text_at(pin, "from") ?: "none",
+                           json_text_at(pin, "to") ?: "none");
 }
 
 static void put_briefly(GString *out, FILE *stream, Verdict colour, const char *word, const json_t *change)
@@ -286,22 +386,58 @@ static void put_worse(GString *out, FILE *stream, const json_t *results, const j
     }
 }
 
-void report_print_comparison(FILE *stream, const json_t *results, const json_t *comparison)
+static void put_side_effects(GString *out, const json_t *comparison, size_t most)
 {
-    g_autoptr(GString) out = g_string_new(NULL);
-    put_worse(out, stream, results, json_object_get(comparison, "worse"));
-    json_auto_t *reasons = unjudged_by_reason(comparison);
-    put_errors(out, stream, reasons);
-    put_lines(out, "Changed on the wire", json_object_get(comparison, "wire"), wire_line);
-    put_lines(out, "Changed in cost", json_object_get(comparison, "cost"), cost_line);
-    for (const char *const *class = NAMES("changed", "new", "better"); *class; class ++)
-        EACH_ITEM (change, json_object_get(comparison, *class))
-            put_briefly(out, stream, **class == 'b' ? VERDICT_PASS : VERDICT_XFAIL, *class, change);
-    put_moved_pins(out, json_object_get(comparison, "pins"));
-    put_discarded(out, results);
+    put_lines(out, "Changed on the wire", json_object_get(comparison, "wire"), wire_line, most);
+    put_lines(out, "Changed in cost", json_object_get(comparison, "cost"), cost_line, most);
+}
+
+static void put_circumstances(GString *out, const json_t *results, const json_t *comparison, size_t most)
+{
+    put_lines(out, "Pins that moved", json_object_get(comparison, "pins"), pin_line, most);
+    put_discarded(out, results, most);
+    put_legacy_passes(out, json_object_get(results, "clauses"));
     g_autofree char *reach = reach_line(results);
     if (reach)
         g_string_append_printf(out, "\n%s\n", reach);
+}
+
+static void put_changes(GString *out, FILE *stream, const json_t *results, const json_t *comparison)
+{
+    put_worse(out, stream, results, json_object_get(comparison, "worse"));
+    json_auto_t *reasons = unjudged_by_reason(comparison);
+    put_errors(out, stream, reasons);
+    put_side_effects(out, comparison, SIZE_MAX);
+    for (const char *const *class = NAMES("changed", "new", "better"); *class; class ++)
+        EACH_ITEM (change, json_object_get(comparison, *class))
+            put_briefly(out, stream, **class == 'b' ? VERDICT_PASS : VERDICT_XFAIL, *class, change);
+    put_circumstances(out, results, comparison, SIZE_MAX);
+}
+
+/* What is worse gets all the room that the other lists leave. */
+static void put_changes_by_cause(GString *out, FILE *stream, const json_t *results, const json_t *comparison,
+                                 Printing how)
+{
+    json_auto_t *worse = causes_of_changes(comparison, "worse"), *reasons = unjudged_by_reason(comparison);
+    size_t share = json_array_size(worse) ? CHANGES_SHOWN : 2 * CHANGES_SHOWN;
+    g_autoptr(GString) rest = g_string_new(NULL);
+    put_errors_briefly(rest, stream, reasons, share);
+    put_side_effects(rest, comparison, NOTES_SHOWN);
+    for (const char *const *class = NAMES("changed", "new", "better"); *class; class ++) {
+        json_auto_t *causes = causes_of_changes(comparison, *class);
+        put_causes(rest, stream, results, causes, share);
+    }
+    put_circumstances(rest, results, comparison, NOTES_SHOWN);
+    put_causes(out, stream, results, worse, room_after(rest));
+    put_where_the_rest_is(g_string_append(out, rest->str), results, how, json_text_at(worse, "0.ids.0"));
+}
+
+void report_print_comparison(FILE *stream, const json_t *results, const json_t *comparison, Printing how)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    put_changes(out, stream, results, comparison);
+    if (!how.verbose && !is_for_an_author(results) && lines_in(out) + 2 > MOST_LINES)
+        put_changes_by_cause(g_string_truncate(out, 0), stream, results, comparison, how);
     g_autoptr(GString) last = g_string_new(NULL);
     put_comparison_headline(last, comparison);
     finish(out, stream, compare_exit_code(comparison), last);

@@ -115,6 +115,14 @@ void put_totals(GString *out, const json_t *rows)
     }
 }
 
+void put_legacy_passes(GString *out, const json_t *rows)
+{
+    json_auto_t *totals = results_totals(rows);
+    if (results_legacy_passes(rows))
+        g_string_append_printf(out, "\n" LEGACY_HEADING ": %zu of %d.\n", results_legacy_passes(rows),
+                               field_int(totals, "pass"));
+}
+
 static void put_spec_line(GString *out, const char *name, const json_t *rows, json_t *columns)
 {
     json_auto_t *totals = results_totals(rows);

@@ -29,6 +29,11 @@ void put_count(GString *out, size_t count, const char *noun);
 /* "61 pass, 2 fail": the verdicts that these rows have. */
 void put_totals(GString *out, const json_t *rows);
 
+#define LEGACY_HEADING "Passes that hold only through a legacy dialect"
+
+/* A paragraph, "LEGACY_HEADING: 9 of 61.", unless these rows have none. */
+void put_legacy_passes(GString *out, const json_t *rows);
+
 /* A table of verdicts per spec, in Markdown. */
 void put_spec_table(GString *out, const json_t *rows);
 

@@ -1,3 +1,4 @@
+#include "daemon/night_summary.h"
 #include "matrix/compare.h"
 #include "report/formats.h"
 #include "report/pages.h"
@@ -14,17 +15,128 @@
     "', 'expected': 'exactly 1', 'sent': ['hello'], "                                                           \
     "'near': ['almost'], 'file': 'suites/DEMO-1/2.c', 'line': 9}]}"
 
-static char *printed(const json_t *results, const json_t *comparison)
+static char *printed_as(const json_t *results, const json_t *comparison, bool verbose)
 {
     char *text;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
     if (comparison)
-        report_print_comparison(stream, results, comparison);
+        report_print_comparison(stream, results, comparison, (Printing){verbose, "out"});
     else
-        report_print(stream, results);
+        report_print(stream, results, (Printing){verbose, "out"});
     fclose(stream);
     return text;
+}
+
+static char *printed(const json_t *results, const json_t *comparison)
+{
+    return printed_as(results, comparison, false);
+}
+
+static size_t times_in(const char *text, const char *part)
+{
+    size_t count = 0;
+    while ((text = strstr(text, part)) && text++)
+        count++;
+    return count;
+}
+
+/* Adds rows like the one of this record. Where `field_name` is given, each has a text of its own there. */
+static void add_rows(json_t *results, int count, const char *record, const char *list, const char *field_name)
+{
+    for (int i = 0; i < count; i++) {
+        json_auto_t *one = demo_run(record, NULL, NULL);
+        json_t *row = json_at(one, "clauses.0");
+        size_t number = field_size(results, "clauses");
+        json_object_set_new(row, "id", json_sprintf("DEMO-1/3/row-%zu", number));
+        if (field_name)
+            json_object_set_new(json_at(row, list), field_name, json_sprintf("own-%zu.", number));
+        json_array_append(json_at(results, "clauses"), row);
+    }
+}
+
+static void many_failures_are_grouped_by_cause(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *results = demo_run("{" HELD "}", NULL, "'seconds': 2");
+    add_rows(results, 200, DETAILED, "findings.0", "seen");
+    add_rows(results, 24, "{" BLOCKED "}", NULL, NULL);
+    add_rows(results, 50, "{" BROKEN "}", "cases.0", "reason");
+    g_autofree char *text = printed(results, NULL), *all = printed_as(results, NULL, true);
+    assert_in_range(times_in(text, "\n"), 60, 85);
+    assert_contains(text, "\n\nBLOCKED 24 rows share one cause: it lands: missing\n  DEMO-1/3/row-203, ");
+    assert_int_equal(times_in(text, "it lands: missing"), 1);
+    g_autofree char *rest =
+        g_strdup_printf("and %1$zu more causes, with %1$zu more rows\n", 200 - times_in(text, "\nFAIL "));
+    assert_contains(text, rest);
+    assert_contains(text, "COULD NOT JUDGE");
+    assert_contains(text, "out/report.html");
+    const char *last =
+        "\n277 clauses: 1 pass, 200 fail, 24 blocked, 50 error, 1 untested, 1 exempt in 2.0 s\n";
+    assert_true(g_str_has_suffix(text, last) && g_str_has_suffix(all, last));
+    assert_int_equal(times_in(all, "\nFAIL DEMO-1/3/"), 200);
+    assert_contains(all, "\n  pass     MUST   " CLAUSE "\n");
+}
+
+static void a_lone_cause_is_shown_in_full_once(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *results = demo_run("{" HELD "}", NULL, NULL);
+    add_rows(results, 24, DETAILED, NULL, NULL);
+    g_autofree char *text = printed(results, NULL);
+    for (const char *const *part = NAMES("FAIL 24 rows share one cause", "sent      hello", "KeyError: 7");
+         *part; part++)
+        assert_int_equal(times_in(text, *part), 1);
+    assert_null(strchr(text, '\033'));
+}
+
+static void a_long_comparison_is_grouped_too(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *before = demo_run("{" HELD "}", NULL, NULL), *after = json_deep_copy(before);
+    add_rows(before, 124, "{" HELD "}", NULL, NULL);
+    add_rows(after, 24, "{" SAW("2") "}", NULL, NULL);
+    add_rows(after, 100, DETAILED, "findings.0", "seen");
+    add_rows(before, 100, DETAILED, "findings.0", "seen");
+    add_rows(after, 100, "{" HELD "}", NULL, NULL);
+    json_auto_t *comparison = compare_results(before, after, false);
+    g_autofree char *text = printed(after, comparison), *all = printed_as(after, comparison, true);
+    assert_in_range(times_in(text, "\n"), 60, 85);
+    assert_true(g_str_has_prefix(text, "\nWORSE 24 rows share one cause: one marker: 2\n"));
+    assert_true(g_str_has_suffix(text, "\n124 rows got worse, 100 rows got better (225 judged)\n"));
+    assert_int_equal(times_in(all, "\nWORSE "), 124);
+}
+
+static void an_author_sees_each_finding_once(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *results = demo_run("{" HELD "}", NULL, "'subject': 'my-skill'");
+    add_rows(results, 60, DETAILED, "findings.0", "seen");
+    add_rows(results, 2, "{" SAW("twice") "}", NULL, NULL);
+    g_autofree char *text = printed(results, NULL);
+    assert_int_equal(times_in(text, "seen      own-"), 60);
+    assert_int_equal(times_in(text, "seen      twice"), 1);
+}
+
+static void legacy_passes_are_counted_apart(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *results =
+        demo_run("{" HELD ", 'via': 'legacy'}, {" SAW("2") ", 'via': 'legacy', 'clause': '" OTHER_CLAUSE "'}",
+                 NULL, NULL);
+    assert_json(results, "legacy_passes", "1");
+    assert_json(results, "totals.pass", "1");
+    add_rows(results, 2, "{" HELD "}", NULL, NULL);
+    json_auto_t *comparison = compare_results(results, results, false);
+    char *texts[] = {printed(results, NULL), printed(results, comparison), markdown_summary(results, NULL),
+                     markdown_summary(results, comparison)};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        assert_contains(texts[i], "only through a legacy dialect: 1 of 3.\n");
+        g_free(texts[i]);
+    }
+    g_autofree char *junit = junit_text(results);
+    assert_contains(junit, "<property name=\"legacy_passes\" value=\"1\"/>");
+    assert_int_equal(times_in(junit, "<property name=\"via\" value=\"legacy\"/>"), 1);
+
+    json_auto_t *targets = parsed(
+        "[{'name': 'lock', 'legacy_passes': 9}, {'name': 'old'}, {'name': 'dev', 'legacy_passes': 2}]");
+    g_autofree char *night = night_summary_text(targets);
+    assert_contains(night, "only through a legacy dialect: 9 in lock, 2 in dev.\n");
 }
 
 static void a_failure_is_told_in_full_and_without_escape_codes(G_GNUC_UNUSED void **state)
@@ -140,7 +252,7 @@ static void progress_in_a_pipe_is_a_few_plain_lines(G_GNUC_UNUSED void **state)
         progress_cases(progress, done, 500);
     progress_free(progress);
     fclose(stream);
-    assert_true(g_str_has_prefix(text, "Installing \\u001b[2J\n50 of 500 cases\n100 of 500 cases\n"));
+    assert_true(g_str_has_prefix(text, "Installing \\u001b[2J\n125 of 500 cases\n250 of 500 cases\n"));
     assert_true(g_str_has_suffix(text, "\n500 of 500 cases\n"));
 }
 
@@ -148,6 +260,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failure_is_told_in_full_and_without_escape_codes),
+        cmocka_unit_test(many_failures_are_grouped_by_cause),
+        cmocka_unit_test(a_lone_cause_is_shown_in_full_once),
+        cmocka_unit_test(a_long_comparison_is_grouped_too),
+        cmocka_unit_test(an_author_sees_each_finding_once),
+        cmocka_unit_test(legacy_passes_are_counted_apart),
         cmocka_unit_test(a_shared_error_is_printed_once_and_is_never_good_news),
         cmocka_unit_test(stack_text_stays_text_in_markdown),
         cmocka_unit_test(a_summary_fits_in_a_comment),
