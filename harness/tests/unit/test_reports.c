@@ -58,7 +58,7 @@ static void add_rows(json_t *results, int count, const char *record, const char 
 static void many_failures_are_grouped_by_cause(G_GNUC_UNUSED void **state)
 {
     json_auto_t *results = demo_run("{" HELD "}", NULL, "'seconds': 2");
-    add_rows(results, 200, DETAILED, "findings.0", "seen");
+    add_rows(results, 200, "{" SAW("") "}", "findings.0", "seen");
     add_rows(results, 24, "{" BLOCKED "}", NULL, NULL);
     add_rows(results, 50, "{" BROKEN "}", "cases.0", "reason");
     g_autofree char *text = printed(results, NULL), *all = printed_as(results, NULL, true);
@@ -80,7 +80,10 @@ static void many_failures_are_grouped_by_cause(G_GNUC_UNUSED void **state)
 static void a_lone_cause_is_shown_in_full_once(G_GNUC_UNUSED void **state)
 {
     json_auto_t *results = demo_run("{" HELD "}", NULL, NULL);
-    add_rows(results, 24, DETAILED, NULL, NULL);
+    add_rows(results, 24,
+             "{'status': 'judged', 'traceback': 'KeyError: 7', 'findings': [{'label': 'one marker', "
+             "'seen': '\\u001b[31m', 'sent': ['hello']}]}",
+             NULL, NULL);
     g_autofree char *text = printed(results, NULL);
     for (const char *const *part = NAMES("FAIL 24 rows share one cause", "sent      hello", "KeyError: 7");
          *part; part++)
@@ -93,8 +96,8 @@ static void a_long_comparison_is_grouped_too(G_GNUC_UNUSED void **state)
     json_auto_t *before = demo_run("{" HELD "}", NULL, NULL), *after = json_deep_copy(before);
     add_rows(before, 124, "{" HELD "}", NULL, NULL);
     add_rows(after, 24, "{" SAW("2") "}", NULL, NULL);
-    add_rows(after, 100, DETAILED, "findings.0", "seen");
-    add_rows(before, 100, DETAILED, "findings.0", "seen");
+    add_rows(after, 100, "{" SAW("") "}", "findings.0", "seen");
+    add_rows(before, 100, "{" SAW("") "}", "findings.0", "seen");
     add_rows(after, 100, "{" HELD "}", NULL, NULL);
     json_auto_t *comparison = compare_results(before, after, false);
     g_autofree char *text = printed(after, comparison), *all = printed_as(after, comparison, true);
@@ -107,7 +110,7 @@ static void a_long_comparison_is_grouped_too(G_GNUC_UNUSED void **state)
 static void an_author_sees_each_finding_once(G_GNUC_UNUSED void **state)
 {
     json_auto_t *results = demo_run("{" HELD "}", NULL, "'subject': 'my-skill'");
-    add_rows(results, 60, DETAILED, "findings.0", "seen");
+    add_rows(results, 60, "{" SAW("") "}", "findings.0", "seen");
     add_rows(results, 2, "{" SAW("twice") "}", NULL, NULL);
     g_autofree char *text = printed(results, NULL);
     assert_int_equal(times_in(text, "seen      own-"), 60);
