@@ -188,12 +188,11 @@ static void orders_a_puppet_that_lags(Case *t)
     allow_seconds(t, 6000);
     Call *call = expect_call(t, "it calls", "slow.read");
     let(t, "long", memset(allocate(t, LONG_ORDER + 1), 'x', LONG_ORDER));
-    start_python(t, call, J("$long"));
-    size_t size = LONG_ORDER + strlen("{\"eval\": \"\"}\n");
-    char *order = allocate(t, size + 1);
-    assert_int_equal(recv(puppet, order, size, MSG_WAITALL), size);
-    close(puppet);
-    assert_true(g_str_has_suffix(order, "xx\"}\n"));
+    start_python(t, call, "$long");
+    FILE *orders = fdopen(puppet, "r");
+    json_auto_t *order = json_loadf(orders, JSON_DISABLE_EOF_CHECK, NULL);
+    fclose(orders);
+    assert_int_equal(json_string_length(json_array_get(json_at(order, "values"), 0)), LONG_ORDER);
 }
 
 static void a_long_order_neither_blocks_nor_is_cut(void **state)
