@@ -132,6 +132,15 @@ static Heard heard_of(const Sighting *sighting)
                    json_string_value(json_object_get(session, "session_id")) ?: "default"};
 }
 
+/* The frames of a session that are in no turn have nothing else in common. Nor has another case's frame with
+ * an utterance that nothing took up: with no core, that turn never ends. */
+static bool carries_on(const HeardTurn *turn, const Sighting *sighting)
+{
+    const TurnFacts *facts = &turn->facts;
+    bool taken_up = facts->identified || turn->handlers || facts->endings || facts->markers;
+    return facts->utterances && (taken_up || !sighting->attempt);
+}
+
 void watch_hear(Watch *w, const Sighting *sighting)
 {
     watch_pass_time(w, sighting->at);
@@ -142,9 +151,10 @@ void watch_hear(Watch *w, const Sighting *sighting)
     if (!sighting->no_twin && turn_takes_for_twin(turn, &frame))
         return;
     turn_add(&w->turns, &turn, &frame, sighting);
-    /* The frames of a session that are in no turn have nothing else in common. */
-    bool provoked = sighting->provoked || json_object_get(w->provoked, sighting->attempt ?: "");
-    turn->provoked = provoked || (turn->provoked && turn->facts.utterances);
+    if (turn->provoked)
+        g_array_set_size(turn->debts, 0);
+    turn->provoked = sighting->provoked || json_object_get(w->provoked, sighting->attempt ?: "") ||
+                     (turn->provoked && carries_on(turn, sighting));
     w->sighting = sighting;
     w->frame = &frame;
     w->turn = turn;

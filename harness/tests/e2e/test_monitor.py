@@ -111,6 +111,16 @@ def test_a_lost_and_a_doubled_marker_are_found_in_each_dialect(tmp_path, markers
     assert sorted(finding["seen"] for finding in row.get("findings", [])) == seen
 
 
+@pytest.mark.parametrize(("taken_up", "verdict"), [(False, "fail"), (True, "absent")])
+def test_a_provoking_case_excuses_its_own_turn_and_no_more(tmp_path, taken_up, verdict):
+    row = "PIPELINE-1/9.6/speak-payload"
+    topics = ["ovos.utterance.handle"] + ["ovos.intent.handler.start"] * taken_up
+    steps = [{"frame": {"type": each}, "attempt": "first", "provoked": True} for each in topics]
+    steps.append({"frame": {"type": "ovos.utterance.speak", "data": {}}, "attempt": "second"})
+    trace = lines({"seq": at, "at": at, "kind": "bus", "sender": "core", **each} for at, each in enumerate(steps))
+    assert monitor(tmp_path, trace, f"--only={row}").rows[row]["verdict"] == verdict
+
+
 def test_lines_that_are_no_messages_are_named_and_the_rest_is_judged(tmp_path):
     junk = ["[INFO] password=decoy-secret", '{"type": "cut', "5", '{"a":' * 100_000, "\0"]
     done = monitor(tmp_path, "\n".join(junk) + "\n" + lines(DOUBLED), f"--only={MARKER}")
