@@ -85,7 +85,7 @@ mutants: $(BUILD)/ovos-conform-mutants
 unit-test-programs: $(UNIT_TESTS)
 
 unit-tests: $(UNIT_TESTS)
-	@failed=0; for test in $^; do G_SLICE=always-malloc $$test || failed=1; done; exit $$failed
+	@failed=0; for test in $^; do G_SLICE=always-malloc timeout --verbose 600 $$test || failed=1; done; exit $$failed
 
 e2e-tests: $(BUILD)/ovos-conform $(BUILD)/ovos-conform-specimens tools
 	OVOS_CONFORM=$(abspath $<) build/tools/bin/pytest -n $(E2E_JOBS) --dist worksteal harness/tests/e2e $(ARGS)

@@ -187,7 +187,8 @@ static void orders_a_puppet_that_lags(Case *t)
     assert_int_equal(write(puppet, report, strlen(report)), strlen(report));
     allow_seconds(t, 6000);
     Call *call = expect_call(t, "it calls", "slow.read");
-    let(t, "long", memset(allocate(t, LONG_ORDER + 1), 'x', LONG_ORDER));
+    json_auto_t *long_text = json_string(memset(allocate(t, LONG_ORDER + 1), 'x', LONG_ORDER));
+    let(t, "long", long_text);
     start_python(t, call, "$long");
     FILE *orders = fdopen(puppet, "r");
     json_auto_t *order = json_loadf(orders, JSON_DISABLE_EOF_CHECK, NULL);
