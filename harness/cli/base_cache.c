@@ -28,10 +28,11 @@ static char *slot_for(const Judging *judging, const Lock *lock)
 {
     g_autofree char *digest = lock_digest(lock);
     g_autofree char *selectors = g_strjoinv(" ", judging->selectors);
-    json_auto_t *options = json_pack(
-        "[s, o, o, o, s, s?, s?, s?, i, O?, o]", digest, json_text(selectors), judging_rerun_options(judging),
-        json_text(judging->tools->python), judging->tools->python_version, judging->tier, judging->shard,
-        judging->shuffle, judging->repeat, judging->config, means_to_json(judging->tools->means));
+    json_auto_t *options =
+        json_pack("[s, o, O*, o, o, s, s?, s?, s?, i, O?, o]", digest, json_text(selectors),
+                  judging->packages, judging_rerun_options(judging), json_text(judging->tools->python),
+                  judging->tools->python_version, judging->tier, judging->shard, judging->shuffle,
+                  judging->repeat, judging->config, means_to_json(judging->tools->means));
     g_autofree char *line = json_line(options);
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(sum, (const guchar *)line, -1);

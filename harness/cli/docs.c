@@ -2,6 +2,7 @@
 #include "base/version.h"
 #include "cli/commands.h"
 #include "matrix/catalogue.h"
+#include "matrix/packages.h"
 #include "matrix/results.h"
 #include "pins/lock.h"
 #include "report/pages.h"
@@ -134,5 +135,7 @@ ExitCode command_docs(char **argv)
     g_autoptr(Gaps) gaps = results && check_whole(results, path, &error) && check_stack(results, path, &error)
                                ? gaps_load(gaps_folder, &error)
                                : NULL;
+    if (gaps) /* results of an earlier release lack them */
+        packages_tally(results, gaps);
     return gaps ? update_pages(results, gaps, check) : error_report(error);
 }

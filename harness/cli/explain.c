@@ -1,8 +1,13 @@
+#include "base/names.h"
 #include "cli/commands.h"
 #include "cli/documents.h"
+#include "cli/explain_package.h"
+#include "cli/owners.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
 #include "matrix/gaps.h"
+#include "matrix/results.h"
+#include "report/gap_text.h"
 #include "report/text.h"
 #include "specs/listing.h"
 
@@ -77,23 +82,65 @@ static bool put_sentences(GString *out, const json_t *row, const Documents *sour
     return *document != NULL;
 }
 
-static bool explain(char **selectors, const char *gaps_folder, const char *from, GError **error)
+static bool put_clauses(GString *out, const json_t *rows, const Gaps *gaps, const char *from, GError **error)
 {
-    if (!*selectors)
-        return fail_input(error, "explain needs a clause; `ovos-conform list` shows them all");
-    json_auto_t *catalogue = catalogue_load(error);
-    json_auto_t *rows = catalogue ? catalogue_select(catalogue, (const char *const *)selectors, error) : NULL;
-    g_autoptr(Gaps) gaps = rows ? gaps_load(gaps_folder, error) : NULL;
-    g_autoptr(Documents) source = gaps && from ? documents_open(from, error) : NULL;
-    if (!gaps || (from && !source))
+    g_autoptr(Documents) source = from ? documents_open(from, error) : NULL;
+    if (from && !source)
         return false;
     g_autoptr(Document) document = NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
     EACH_ITEM (row, rows) {
-        put_clause(g_string_append(text, row_index ? "\n" : ""), row, gaps);
-        if (source && !put_sentences(text, row, source, &document, error))
+        put_clause(g_string_append(out, out->len ? "\n" : ""), row, gaps);
+        if (source && !put_sentences(out, row, source, &document, error))
             return false;
     }
+    return true;
+}
+
+/* A word that selects no clause may be a slip for a package or a gap, unless it looks like a clause. */
+static bool check_selector(const json_t *catalogue, const json_t *owners, const Gaps *gaps, const char *word,
+                           GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    json_auto_t *rows = catalogue_select(catalogue, NAMES(word), &problem);
+    if (rows)
+        return true;
+    g_autofree char *package = package_normalise(word);
+    const char *near = g_regex_match_simple("/|-[0-9]+$|^[A-Z-]*$", word, 0, 0)
+                           ? NULL
+                           : nearest_key(owners, package) ?: nearest_key(gaps_by_id(gaps), word);
+    return near ? fail_input(error, "\"%s\" is no clause, known gap or package; did you mean %s?", word, near)
+                : fail_input(error, "%s", problem->message);
+}
+
+static bool explain(char **words, const char *gaps_folder, const char *results, const char *from,
+                    GError **error)
+{
+    if (!*words)
+        return fail_input(
+            error,
+            "explain needs a clause, a known gap or a package; `ovos-conform list` and `gaps list` show them");
+    json_auto_t *catalogue = catalogue_load(error);
+    g_autoptr(Gaps) gaps = catalogue ? gaps_load(gaps_folder, error) : NULL;
+    if (!gaps)
+        return false;
+    json_auto_t *owners = owners_of_rows(catalogue, gaps), *selectors = json_array();
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (char **word = words; *word; word++) {
+        g_autofree char *package = package_normalise(*word);
+        const json_t *gap = gaps_find(gaps, *word), *own = json_object_get(owners, package);
+        g_string_append(text, text->len && (gap || own) ? "\n" : "");
+        if (gap)
+            put_gap_in_full(text, gap);
+        else if (own ? !explain_package(text, package, own, gaps, results, error)
+                     : !check_selector(catalogue, owners, gaps, *word, error))
+            return false;
+        else if (!own)
+            json_array_append_new(selectors, json_text(*word));
+    }
+    g_autofree const char **chosen = texts_of(selectors);
+    json_auto_t *rows = *chosen ? catalogue_select(catalogue, chosen, error) : json_array();
+    if (!rows || !put_clauses(text, rows, gaps, from, error))
+        return false;
     print_plain(text->str);
     return true;
 }
@@ -102,14 +149,17 @@ ExitCode command_explain(char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) selectors = NULL;
-    g_autofree char *gaps_folder = NULL, *from = NULL;
+    g_autofree char *gaps_folder = NULL, *results = NULL, *from = NULL;
     const GOptionEntry options[] = {
         {"gaps", 0, 0, G_OPTION_ARG_FILENAME, &gaps_folder, "Read the known gaps from this folder", "DIR"},
+        {"results", 0, 0, G_OPTION_ARG_FILENAME, &results,
+         "For a package: the run (default: " DEFAULT_RESULTS ")", "FILE"},
         {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Quote the sentences from these spec documents",
          DOCUMENTS_USAGE},
         G_OPTION_ENTRY_NULL};
-    return command_parse(argv, "CLAUSE", (const GOptionEntry *[]){options, NULL}, &selectors, &error) &&
-                   explain(selectors, gaps_folder, from, &error)
+    return command_parse(argv, "CLAUSE|GAP|PACKAGE...", (const GOptionEntry *[]){options, NULL}, &selectors,
+                         &error) &&
+                   explain(selectors, gaps_folder, results, from, &error)
                ? EXIT_CLEAN
                : error_report(error);
 }

@@ -1,8 +1,11 @@
 #include "base/files.h"
 #include "cli/commands.h"
+#include "cli/gap_export.h"
+#include "cli/owners.h"
 #include "matrix/catalogue.h"
 #include "matrix/gap_edits.h"
 #include "matrix/results.h"
+#include "report/gap_text.h"
 #include "report/text.h"
 
 #include <fcntl.h>
@@ -43,14 +46,18 @@ static bool edit(const Options *options, bool accepting, const json_t *results, 
     return true;
 }
 
+/* Whether an option is given that only `accept` takes. */
+static bool has_accept_options(const Acceptance *how)
+{
+    return how->gap || how->case_glob || how->label_glob || how->kind || how->noticed || how->summary ||
+           how->cause || how->link || how->bridge || how->versions;
+}
+
 static bool check_usage(const char *action, const Acceptance *how, GError **error)
 {
     bool describes = how->package || how->kind || how->summary || how->cause || how->link || how->versions ||
                      how->impact || how->noticed;
-    if (!action || !g_strv_contains(NAMES("accept", "prune"), action))
-        return fail_input(error, "gaps takes `accept` or `prune`");
-    if (strcmp(action, "prune") == 0 &&
-        (describes || how->gap || how->bridge || how->case_glob || how->label_glob))
+    if (strcmp(action, "prune") == 0 && (describes || has_accept_options(how)))
         return fail_input(error, "gaps prune takes only --results, --gaps and selectors");
     if (how->bridge && !g_strv_contains(NAMES("on", "off"), how->bridge))
         return fail_input(error, "--bridge is `on` or `off` here");
@@ -73,6 +80,53 @@ static bool update_gaps(char **arguments, const Options *options, GError **error
     bool done = edit(options, strcmp(arguments[0], "accept") == 0, results, rows, error);
     close(lock);
     return done;
+}
+
+static bool list_gaps(char **arguments, const Options *options, GError **error)
+{
+    const Acceptance *how = &options->how;
+    if (*arguments || options->results || has_accept_options(how))
+        return fail_input(error, "gaps list takes only --package, --impact and --gaps");
+    if (how->impact && !g_strv_contains(gap_impacts, how->impact))
+        return fail_input(error, "--impact takes users, interop or letter, not \"%s\"", how->impact);
+    json_auto_t *catalogue = catalogue_load(error);
+    g_autoptr(Gaps) gaps = catalogue ? gaps_load(options->folder, error) : NULL;
+    json_auto_t *owners = gaps ? owners_of_rows(catalogue, gaps) : NULL;
+    g_autofree char *package = gaps && how->package ? owner_named(owners, how->package, error) : NULL;
+    if (!gaps || (how->package && !package))
+        return false;
+    json_auto_t *listed = gaps_listed(gaps, package, how->impact);
+    g_autoptr(GString) text = g_string_new(NULL);
+    put_gap_lines(text, "", listed, true);
+    print_plain(text->str);
+    if (!json_array_size(listed))
+        fputs("No known gap fits.\n", stderr);
+    return true;
+}
+
+static bool export_gap(char **arguments, const Options *options, GError **error)
+{
+    const Acceptance *how = &options->how;
+    if (g_strv_length(arguments) != 1 || how->package || how->impact || has_accept_options(how))
+        return fail_input(error, "gaps export takes the id of one gap, and only --results and --gaps");
+    g_autoptr(Gaps) gaps = gaps_load(options->folder, error);
+    const json_t *gap = gaps ? gap_named(gaps, *arguments, error) : NULL;
+    g_autofree char *issue = gap ? gap_export(gap, options->results ?: DEFAULT_RESULTS, error) : NULL;
+    if (issue)
+        print_plain(issue);
+    return issue != NULL;
+}
+
+static bool act(char **arguments, const Options *options, GError **error)
+{
+    const char *action = *arguments ?: "";
+    if (g_str_equal(action, "list"))
+        return list_gaps(arguments + 1, options, error);
+    if (g_str_equal(action, "export"))
+        return export_gap(arguments + 1, options, error);
+    if (g_str_equal(action, "accept") || g_str_equal(action, "prune"))
+        return update_gaps(arguments, options, error);
+    return fail_input(error, "gaps takes `list`, `export`, `accept` or `prune`");
 }
 
 ExitCode command_gaps(char **argv)
@@ -105,9 +159,9 @@ ExitCode command_gaps(char **argv)
         G_OPTION_ENTRY_NULL};
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) arguments = NULL;
-    bool done = command_parse(argv, "accept|prune [SELECTOR...]", (const GOptionEntry *[]){entries, NULL},
-                              &arguments, &error) &&
-                update_gaps(arguments, &options, &error);
+    bool done = command_parse(argv, "list | export GAP | accept [SELECTOR...] | prune [SELECTOR...]",
+                              (const GOptionEntry *[]){entries, NULL}, &arguments, &error) &&
+                act(arguments, &options, &error);
     for (const GOptionEntry *entry = entries; entry->long_name; entry++)
         g_free(*(char **)entry->arg_data);
     return done ? EXIT_CLEAN : error_report(error);

@@ -110,8 +110,9 @@ static json_t *facts_of(const Judging *j, const char *folder)
     json_array_extend(rerun, options);
     for (char **selector = j->selectors; *selector; selector++)
         json_array_append_new(selectors, json_text(*selector));
-    return json_pack("{s:o, s:s, s:b, s:s*, s:s*, s:o}", "selectors", selectors, "bridge", j->bridge,
-                     "strict", j->strict, "shard", j->shard, "tier", j->tier, "rerun_options", rerun);
+    return json_pack("{s:o, s:O*, s:s, s:b, s:s*, s:s*, s:o}", "selectors", selectors, "package", j->packages,
+                     "bridge", j->bridge, "strict", j->strict, "shard", j->shard, "tier", j->tier,
+                     "rerun_options", rerun);
 }
 
 static json_t *checkouts_of(const Judging *j)

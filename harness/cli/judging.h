@@ -16,7 +16,7 @@ typedef struct {
     /* As typed: */
     char *pins, *gaps_folder, *baseline, *out, *bridge, *skill_pins, *config_file, *tier, *shuffle, *shard,
         *progress_file, *fault, *fleet_source, *from;
-    GStrv with, overrides, services, subjects, golden_files, langs;
+    GStrv with, overrides, services, subjects, golden_files, langs, package_names;
     ToolchainOptions toolchain;
     int jobs, repeat;
     double time_scale;
@@ -30,7 +30,8 @@ typedef struct {
     json_t *golden;
     json_t *quotes; /* for quotes_add, or NULL */
     Fleet *fleet;
-    json_t *rows; /* the selection */
+    json_t *rows;     /* the selection */
+    json_t *packages; /* those of --package, normalised; or NULL */
     Gaps *gaps;
     Toolchain *tools;
     Progress *progress;

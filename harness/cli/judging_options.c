@@ -2,6 +2,7 @@
 #include "cli/judging.h"
 
 #include "bus/fault.h"
+#include "cli/owners.h"
 #include "cli/quotes.h"
 #include "judge/registry.h"
 #include "matrix/catalogue.h"
@@ -36,6 +37,8 @@ GOptionEntry *judging_options(Judging *j)
         SANDBOX_OPTIONS(&j->toolchain),
         {"bridge", 0, 0, word, &j->bridge, "The bus client's bridge to legacy topics (on)", "on|off|both"},
         {"skill-pins", 0, 0, word, &j->skill_pins, "Run skills from this second lock", "FILE"},
+        {"package", 0, 0, words, &j->package_names, "Judge only the rows of this package of the stack",
+         "NAME"},
         {"subject", 0, 0, words, &j->subjects,
          "Judge only this package's skills and plugins; it may be repeated", "PIN"},
         {"fleet", 0, 0, word, &j->fleet_source, "Judge every skill that a channel or a file names, together",
@@ -161,6 +164,15 @@ static bool suites_have_rows(const json_t *catalogue, const char *const *selecto
     return true;
 }
 
+static bool keep_package_rows(Judging *j, GError **error)
+{
+    if (j->subjects || j->fleet_source)
+        return fail_input(
+            error, "--package is for a package of the stack; it does not go with --subject or --fleet");
+    j->packages = owners_select(j->rows, (const char *const *)j->package_names, j->gaps, error);
+    return j->packages != NULL;
+}
+
 static bool select_rows(Judging *j, GError **error)
 {
     json_auto_t *catalogue = catalogue_load(error);
@@ -171,6 +183,8 @@ static bool select_rows(Judging *j, GError **error)
         rows_drop_those_for_subjects(j->rows);
     if (j->rows && !json_array_size(j->rows))
         return fail_input(error, "those rows judge somebody's package; name it with --subject or --fleet");
+    if (j->rows && j->package_names && !keep_package_rows(j, error))
+        return false;
     return j->rows && (!j->tier || keep_smoke_rows(j->rows, error)) &&
            (!j->shard || keep_shard(j->rows, j->shard, error));
 }
@@ -219,7 +233,8 @@ bool judging_open(Judging *j, const char *const *selectors, GError **error)
         if (!read_service(j, *service, error))
             return false;
     if (!check_values(j, error) || (j->config_file && !(j->config = config_read(j->config_file, error))) ||
-        !read_subject_options(j, error) || !select_rows(j, error))
+        !read_subject_options(j, error) || !(j->gaps = gaps_load(j->gaps_folder, error)) ||
+        !gaps_add_built_in_races(j->gaps, error) || !select_rows(j, error))
         return false;
     if (j->from && !(j->quotes = quotes_read(j->from, j->rows, error)))
         return false;
@@ -227,8 +242,7 @@ bool judging_open(Judging *j, const char *const *selectors, GError **error)
         return fail_input(error, "%s: %s", j->progress_file, g_strerror(errno));
     if (!j->gaps_folder && gaps_local_folder())
         judging_say("Taking the known gaps from ./" GAPS_FOLDER, j);
-    return (j->gaps = gaps_load(j->gaps_folder, error)) && gaps_add_built_in_races(j->gaps, error) &&
-           read_pins(j, error) && (j->tools = toolchain_new(&j->toolchain, judging_say, j, error)) &&
+    return read_pins(j, error) && (j->tools = toolchain_new(&j->toolchain, judging_say, j, error)) &&
            (!j->services || toolchain_admit(j->tools, "--service", error)) &&
            (!j->fleet_source || (j->fleet = fleet_read(j->fleet_source, j->tools, error)));
 }
@@ -310,7 +324,7 @@ void judging_clear(Judging *j)
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         g_free(words[i]);
     GStrv lists[] = {j->with,     j->overrides,    j->services, j->selectors,
-                     j->subjects, j->golden_files, j->langs};
+                     j->subjects, j->golden_files, j->langs,    j->package_names};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     toolchain_options_clear(&j->toolchain);
@@ -318,6 +332,7 @@ void judging_clear(Judging *j)
     if (j->claim >= 0)
         close(j->claim);
     json_decref(j->rows);
+    json_decref(j->packages);
     json_decref(j->subject_packages);
     json_decref(j->golden);
     json_decref(j->quotes);

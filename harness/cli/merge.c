@@ -2,6 +2,7 @@
 #include "cli/quotes.h"
 #include "matrix/fields.h"
 #include "matrix/results.h"
+#include "ovos/legacy_needs.h"
 #include "report/report.h"
 #include "run/out_folder.h"
 
@@ -43,6 +44,7 @@ ExitCode command_merge(char **argv)
         return error_report(error);
     quotes_add(quotes, results);
     follow_lock(results, paths[0]);
+    legacy_needs_add(results);
     if (!out_folder_check_reports(out ?: "results", &error) ||
         !report_write(out ?: "results", results, NULL, &error))
         return error_report(error);

@@ -55,7 +55,7 @@ static bool asked_for(const json_t *results, const char *id)
 {
     g_autofree const char **selectors = texts_of(json_object_get(results, "selectors"));
     return !json_text_at(results, "shard") && !json_text_at(results, "tier") &&
-           selectors_match(selectors, id);
+           !json_at(results, "package") && selectors_match(selectors, id);
 }
 
 static json_t *pin_text(const json_t *pin)
@@ -167,7 +167,7 @@ json_t *compare_results(const json_t *before, const json_t *after, bool strict)
         "pins", moved_pins(json_object_get(before, "pins"), json_object_get(after, "pins")), "strict",
         strict);
     json_auto_t *old_rows = comparable_rows(before, after), *new_rows = comparable_rows(after, before);
-    if (!fields_equal(before, after, NAMES("selectors", "tier", "shard"))) {
+    if (!fields_equal(before, after, NAMES("selectors", "package", "tier", "shard"))) {
         leave_out_monitors(old_rows);
         leave_out_monitors(new_rows);
     }

@@ -50,6 +50,14 @@ char *masked_text(const json_t *frame)
                                        : g_steal_pointer(&line);
 }
 
+char *masked_words(const char *text)
+{
+    json_auto_t *words = json_text(text);
+    g_autofree char *line = masked_text(words);
+    json_auto_t *plain = json_loads(line, JSON_DECODE_ANY, NULL);
+    return g_strdup(json_string_value(plain) ?: line); /* which is no JSON once it is cut */
+}
+
 char *without_values(const char *differences)
 {
     static const char *const kinds[][2] = {

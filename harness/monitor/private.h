@@ -1,6 +1,7 @@
 /* What the files of monitor/ share. */
 #pragma once
 
+#include "monitor/privacy.h"
 #include "monitor/watch.h"
 
 #define END_MARKER "ovos.utterance.handled"
@@ -74,6 +75,5 @@ Record *record_of_monitor(Watch *w, const Monitor *monitor);
 void finding_note(Watch *w, const Monitor *monitor, const HeardTurn *turn, json_int_t number,
                   const char *expected, const char *seen);
 
-/* privacy.c. Both give new strings. */
-char *masked_text(const json_t *frame);
+/* privacy.c. It gives a new string. */
 char *without_values(const char *differences);

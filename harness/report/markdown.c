@@ -2,6 +2,8 @@
 #include "report/citation.h"
 #include "report/failure.h"
 #include "report/formats.h"
+#include "report/legacy_topics.h"
+#include "report/standing.h"
 
 enum {
     LONGEST_LIST = 5500, /* bytes; a summary has at most eleven lists */
@@ -233,11 +235,13 @@ static void put_run(GString *out, const json_t *results)
     g_autoptr(GString) bridge = g_string_new(NULL);
     if (put_bridge_totals(bridge, rows))
         g_string_append_printf(out, "\nClauses that hold: %s.\n", bridge->str);
+    put_markdown_standings(out, results);
     json_auto_t *reasons = errors_by_reason(rows);
     put_list(out, "Unexplained", failed, put_failed_row);
     put_reasons(out, reasons);
     put_list(out, "Gaps that have closed", closed, put_closed_row);
     put_list(out, "Only through the bridge", bridged, put_clause);
+    put_markdown_legacy_topics(out, results);
 }
 
 char *markdown_summary(const json_t *results, const json_t *comparison)

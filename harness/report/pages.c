@@ -2,6 +2,8 @@
 
 #include "matrix/results.h"
 #include "report/citation.h"
+#include "report/gap_text.h"
+#include "report/standing.h"
 #include "report/text.h"
 
 #define GENERATED "<!-- Written by `ovos-conform docs`. Do not edit. -->\n"
@@ -71,6 +73,13 @@ char *coverage_page(const json_t *results)
         g_string_new(GENERATED "# Coverage\n\nEvery clause of every spec, with its verdict on the stack "
                                "of `pins.lock`. [results.md](results.md) defines the verdicts.\n\n");
     put_spec_table(out, all);
+    g_string_append_printf(
+        out, "\n" LEGACY_HEADING ": %zu of the passes above. They are marked “via legacy” below.\n",
+        results_legacy_passes(all));
+    g_string_append(
+        out,
+        "\n## By package\n\n[packages.md](packages.md) says which rows are a package's, and what its standing means.\n\n");
+    put_package_table(out, results);
     json_auto_t *specs = results_by_spec(all);
     EACH_MEMBER (spec, rows, specs) {
         const json_t *source = json_object_get(json_object_get(results, "specs"), spec);
@@ -119,7 +128,10 @@ static void put_gap(GString *out, const json_t *gap)
 {
     put_prose(g_string_append(out, "\n### "), field(gap, "id"));
     put_prose(g_string_append(out, "\n\n"), field(gap, "summary"));
-    g_string_append_printf(out, "\n\n**%s**, in ", field(gap, "kind"));
+    g_string_append_printf(out, "\n\n**%s**", field(gap, "kind"));
+    if (json_text_at(gap, "impact"))
+        g_string_append_printf(out, ", impact `%s`", field(gap, "impact"));
+    g_string_append(out, ", in ");
     put_code(out, *field(gap, "versions") ? field(gap, "versions") : "any version");
     if (json_text_at(gap, "bridge"))
         g_string_append_printf(out, " with the bridge %s", field(gap, "bridge"));
@@ -132,15 +144,37 @@ static void put_gap(GString *out, const json_t *gap)
         put_clause_faults(out, clause, entries);
 }
 
+static void put_counts(GString *out, const json_t *gaps, const char *key, const char *const *values)
+{
+    for (; *values; values++) {
+        int count = 0;
+        EACH_ITEM (gap, gaps)
+            count += field_is(gap, key, *values);
+        g_string_append_printf(out, " | %.0d", count);
+    }
+}
+
+static void put_noticed(GString *out, const Gaps *gaps)
+{
+    json_auto_t *noticed = gaps_listed(gaps, NULL, "users");
+    g_string_append(out, json_array_size(noticed)
+                             ? "## What users notice\n\n| Package | What they notice | Gap |\n|---|---|---|\n"
+                             : "");
+    EACH_ITEM (gap, noticed) {
+        if (gap_is_draft(gap))
+            continue;
+        put_prose(g_string_append(out, "| "), field(gap, "package"));
+        put_prose(g_string_append(out, " | "), field(gap, "noticed"));
+        put_link(g_string_append(out, " | "), "", field(gap, "id"));
+        g_string_append(out, " |\n");
+    }
+}
+
 static void put_package_line(GString *out, const char *package, const json_t *gaps)
 {
     put_link(g_string_append(out, "| "), "", package);
-    for (const char *const *kind = gap_kinds; *kind; kind++) {
-        int count = 0;
-        EACH_ITEM (gap, gaps)
-            count += field_is(gap, "kind", *kind);
-        g_string_append_printf(out, " | %.0d", count);
-    }
+    put_counts(out, gaps, "impact", gap_impacts);
+    put_counts(out, gaps, "kind", gap_kinds);
     g_string_append(out, " |\n");
 }
 
@@ -154,11 +188,17 @@ char *known_gaps_page(const Gaps *gaps)
     EACH_ITEM (gap, all)
         json_array_append(list_at(packages, field(gap, "package")), gap);
 
-    GString *out =
-        g_string_new(GENERATED "# Known gaps\n\nWhere the stack departs from the specs, one entry per "
-                               "cause. The findings are in `specs/gaps/`.\n\n"
-                               "| Package | bug | unimplemented | spec-trails | compatibility | race |\n"
-                               "|---|--:|--:|--:|--:|--:|\n");
+    GString *out = g_string_new(
+        GENERATED
+        "# Known gaps\n\nWhere the stack departs from the specs, one entry per "
+        "cause. The findings are in `specs/gaps/`, and "
+        "[results.md](results.md#known-gaps) defines the impacts and the kinds. Both are model-labelled, as are the causes.\n\n");
+    put_noticed(out, gaps);
+    g_string_append(
+        out,
+        "\n## By package\n\nEach gap is counted once by its impact, and once by its kind.\n\n"
+        "| Package | users | interop | letter | bug | unimplemented | spec-trails | compatibility | race |\n"
+        "|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
     EACH_MEMBER (package, own, packages)
         put_package_line(out, package, own);
     EACH_MEMBER (package, own, packages) {

@@ -5,7 +5,9 @@
 #include "report/causes.h"
 #include "report/failure.h"
 #include "report/formats.h"
+#include "report/legacy_topics.h"
 #include "report/report.h"
+#include "report/standing.h"
 
 #include <unistd.h>
 
@@ -284,6 +286,7 @@ static void put_overview(GString *out, FILE *stream, const json_t *results, bool
     g_autoptr(GString) bridge = g_string_new(NULL);
     if (put_bridge_totals(bridge, rows))
         g_string_append_printf(out, "\nClauses that hold: %s\n", bridge->str);
+    put_legacy_topics(out, results);
     if (verbose)
         put_slowest(out, rows);
     if (!each_row)
@@ -321,6 +324,7 @@ void report_print(FILE *stream, const json_t *results, Printing how)
     } else {
         put_failures_by_cause(out, stream, results, how);
     }
+    put_chosen_standings(out, results);
 
     g_autoptr(GString) last = g_string_new(NULL);
     put_count(last, json_array_size(rows), "clause");

@@ -6,6 +6,7 @@
 #include "matrix/fields.h"
 #include "matrix/results.h"
 #include "monitor/monitor.h"
+#include "ovos/legacy_needs.h"
 #include "run/openings.h"
 #include "run/out_folder.h"
 #include "run/reach.h"
@@ -204,6 +205,7 @@ static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, Run
                                               shapes, "fresh_boots", request.fresh ? fresh_boots : NULL));
     if (pipeline->base)
         add_reused(results, pipeline->base, &reach);
+    legacy_needs_add(results);
     return results;
 }
 

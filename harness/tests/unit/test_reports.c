@@ -242,6 +242,10 @@ static void the_coverage_page_ignores_times_and_arrival_order(G_GNUC_UNUSED void
     g_autoptr(Gaps) gaps = demo_gaps(GAP(GAP_FINDING));
     g_autofree char *page = known_gaps_page(gaps);
     assert_contains(page, "\n### twice\n");
+    assert_contains(first, "\n| ovos-core | departs | 1 | 1 |  | 1 |\n");
+    g_autoptr(Gaps) grave = demo_gaps(GAP("'impact': 'users', 'noticed': 'It speaks twice.', " GAP_FINDING));
+    g_autofree char *opened = known_gaps_page(grave);
+    assert_contains(opened, "| ovos-core | It speaks twice. | [twice](#twice) |\n\n## By package");
 }
 
 static void progress_in_a_pipe_is_a_few_plain_lines(G_GNUC_UNUSED void **state)
