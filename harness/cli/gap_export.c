@@ -126,6 +126,8 @@ static void put_evidence(GString *out, const Showing *showing)
     if (*field(fault, "expected") && !field_is(fault, "expected", field(fault, "label")))
         put_masked_code(out, "\n- Expected: ", field(fault, "expected"));
     put_masked_code(out, "\n- Seen: ", field(fault, "seen"));
+    if (strchr(field(fault, "seen"), '$'))
+        g_string_append(out, ", where a word after `$` stands for a name that the test made up");
     g_string_append_c(out, '\n');
 
     json_auto_t *answers = answers_of(showing);
@@ -185,6 +187,17 @@ static void put_reproduction(GString *out, const json_t *results, const char *pa
             g_string_append_printf(out, "The run that is quoted here also had `%s`.\n", *option);
 }
 
+static const char *what_a_user_sees(const json_t *gap)
+{
+    if (field_is(gap, "impact", "users"))
+        return field(gap, "noticed");
+    if (field_is(gap, "impact", "interop"))
+        return "Nothing that we know of, but the author of another component can run into it.";
+    return field_is(gap, "impact", "letter")
+               ? "Nothing that we know of. It departs from the letter of the specs."
+               : field(gap, "summary");
+}
+
 static void put_description(GString *out, const json_t *gap, const json_t *pin)
 {
     put_prose(g_string_append(out, "# "), field(gap, "summary"));
@@ -195,13 +208,7 @@ static void put_description(GString *out, const json_t *gap, const json_t *pin)
     if (json_text_at(gap, "bridge"))
         g_string_append_printf(out, ", with the bus client's legacy bridge %s", field(gap, "bridge"));
     g_string_append(out, ".\n\n## What a user sees\n\n");
-    put_prose(
-        out, field_is(gap, "impact", "users") ? field(gap, "noticed")
-             : field_is(gap, "impact", "interop")
-                 ? "Little with today's packages. A component that is written to the specs would run into it."
-             : field_is(gap, "impact", "letter")
-                 ? "Nothing that we know of. It departs from the letter of the specs."
-                 : field(gap, "summary"));
+    put_prose(out, what_a_user_sees(gap));
     if (field_is(gap, "kind", "compatibility"))
         g_string_append(out, " This looks deliberate, for the sake of older peers.");
     if (field_is(gap, "kind", "spec-trails"))

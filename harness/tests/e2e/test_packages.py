@@ -31,6 +31,7 @@ def merged(folder, *shards, **facts):
     """The results of a run whose shards had these rows, and what the terminal said."""
     facts = {"pins": PINS, "gaps": {"stays": GAP}} | facts
     paths = [save(folder / f"{i}.json", *rows, shard=f"{i}/{len(shards)}", **facts) for i, rows in enumerate(shards, 1)]
+    shutil.rmtree(folder / "results", ignore_errors=True)
     done = conform("merge", *paths, cwd=folder)
     return json.loads((folder / "results/results.json").read_text()), done.stdout
 
