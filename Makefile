@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 JOBS := -j$(shell nproc)
 
 # Each with the least version that will do.
-NEEDED := libwebsockets:4.1 jansson:2.14 libgit2:1.5 glib-2.0:2.72 libcurl:7.85 md4c:0.4.8
+NEEDED := libwebsockets:4.1 jansson:2.14 libgit2:1.5 glib-2.0:2.72 libcurl:7.85 md4c:0.4.8 zlib:1.2.11
 LIBRARIES := $(foreach needed,$(NEEDED),$(firstword $(subst :, ,$(needed))))
 COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DCONFORM_VERSION='"$(VERSION)"' -Wall -Wextra -pthread -Iharness -Isuites \
 	$(LIBRARY_FLAGS)

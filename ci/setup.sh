@@ -2,7 +2,8 @@
 # Installs the Debian packages that are missing for one purpose: build, test, lint or fuzz.
 set -eu
 packages="gcc g++ libc6-dev make pkg-config ca-certificates libwebsockets-dev libjansson-dev libgit2-dev
-    libglib2.0-dev libcurl4-openssl-dev libmd4c-dev python3 python3-venv python3-dev libfaketime tzdata dbus-daemon zip git"
+    libglib2.0-dev libcurl4-openssl-dev libmd4c-dev zlib1g-dev
+    python3 python3-venv python3-dev libfaketime tzdata dbus-daemon zip git"
 case "${1:-build}" in
 build) ;;
 test)

@@ -36,8 +36,11 @@ json_t *brief_of_run(const json_t *results, const char *target, const char *fold
 bool briefs_write_verdicts(const json_t *results, const char *folder, GError **error)
 {
     json_auto_t *file = json_pack("{s:i, s:{}}", "format", 1, "verdicts");
-    EACH_ITEM (row, json_object_get(results, "clauses"))
+    EACH_ITEM (row, json_object_get(results, "clauses")) {
         json_object_set(json_object_get(file, "verdicts"), field(row, "id"), json_object_get(row, "verdict"));
+        if (verdict_of(row) == VERDICT_PASS && field_is(row, "via", "legacy"))
+            json_array_append(list_at(file, "via_legacy"), json_object_get(row, "id"));
+    }
     g_autofree char *path = g_build_filename(folder, "verdicts.json", NULL);
     return json_write_file(path, file, error);
 }

@@ -1,6 +1,13 @@
 #include "base/embedded.h"
 #include "report/formats.h"
 
+#include <zlib.h>
+
+#define ASSET(name) "harness/report/assets/" name
+
+/* Less than this stays JSON that a person can read and grep. */
+#define PACKED_FROM_BYTES ((size_t)1 << 20)
+
 static void put_asset(GString *out, const char *element, const char *path)
 {
     g_string_append_printf(out, "<%s>%s</%s>\n", element, embedded_text(path), element);
@@ -17,10 +24,25 @@ static void put_hash(GString *out, const char *path)
     g_string_append_printf(out, " 'sha256-%s'", encoded);
 }
 
+/* Frames repeat so much that a run packs to a tenth or less, with nothing left out. */
+static void put_packed(GString *out, const char *text)
+{
+    uLongf length = compressBound(strlen(text));
+    g_autofree Bytef *packed = g_malloc(length);
+    if (compress(packed, &length, (const Bytef *)text, strlen(text)) != Z_OK)
+        g_error("zlib ran out of memory");
+    g_autofree char *encoded = g_base64_encode(packed, length);
+    g_string_append_printf(out, "<script type=\"application/zlib\" id=\"data\">%s</script>\n", encoded);
+}
+
 /* JSON in which nothing can end or comment out the script element around it. */
 static void put_data(GString *out, const json_t *data)
 {
     g_autofree char *text = json_compact(data);
+    if (strlen(text) >= PACKED_FROM_BYTES) {
+        put_packed(out, text);
+        return;
+    }
     g_string_append(out, "<script type=\"application/json\" id=\"data\">");
     for (char *rest = text; rest;) {
         g_string_append(out, strsep(&rest, "<"));
@@ -31,8 +53,10 @@ static void put_data(GString *out, const json_t *data)
 
 char *html_page(const char *script, const json_t *data)
 {
-    const char *const *scripts = NAMES("harness/report/assets/dom.js", "harness/report/assets/diagram.js",
-                                       "harness/report/assets/matrix.js", script);
+    const char *const *scripts =
+        NAMES(ASSET("dom.js"), ASSET("verdicts.js"), ASSET("run.js"), ASSET("diagram.js"), ASSET("row.js"),
+              ASSET("overview.js"), ASSET("by_package.js"), ASSET("by_gap.js"), ASSET("spec_text.js"),
+              ASSET("matrix.js"), script);
     GString *out = g_string_new("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                                 "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
@@ -40,7 +64,7 @@ char *html_page(const char *script, const json_t *data)
     for (const char *const *path = scripts; *path; path++)
         put_hash(out, *path);
     g_string_append(out, "\">\n<title>ovos-conform</title>\n<link rel=\"icon\" href=\"data:,\">\n");
-    put_asset(out, "style", "harness/report/assets/page.css");
+    put_asset(out, "style", ASSET("page.css"));
     g_string_append(out, "<main id=\"page\"><noscript>This page needs JavaScript.</noscript></main>\n");
     if (data)
         put_data(out, data);
@@ -55,5 +79,5 @@ char *html_report(const json_t *results, const json_t *comparison)
     for (const char *const *unused = NAMES("stacks", "shapes", "contents"); *unused; unused++)
         json_object_del(shown, *unused);
     json_auto_t *data = json_pack("{s:o, s:O?}", "results", shown, "comparison", comparison);
-    return html_page("harness/report/assets/report.js", data);
+    return html_page(ASSET("report.js"), data);
 }

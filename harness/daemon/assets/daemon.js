@@ -1,5 +1,6 @@
 "use strict";
-// The daemon's page. `#` is the front page; `#ID/FOLDER:CLAUSE` is a job, a target of it and a clause.
+// The daemon's page. `#` is the front page; `#ID/FOLDER:CLAUSE` is a job, a target of it and a clause,
+// which the filters of matrix.js may follow.
 
 const JOBS_SHOWN = 100, POLL_MS = 1000, IDLE_POLL_MS = 5000;
 const STROKES = [["link", ""], ["good", "6 3"], ["known", "2 3"], ["odd", "8 3 2 3"], ["bad", "12 4"], ["closed", "1 5"]];
@@ -59,31 +60,68 @@ function plots(runs) {
     h("h2", {}, "Conformance over time"), h("small", {}, "The percentage of a spec's tested clauses that hold."),
     h("div", { class: "chips" }, series.map(([target], index) => h("span", {},
       svg("svg", { width: 34, height: 10 }, svg("path", { ...stroke(index), d: "M0 5H30" })), target))),
-    h("div", { class: "specs" }, specs.map((spec) => specPlot(spec, series, Math.min(...times), Math.max(...times))))];
+    h("div", { class: "specs plots" }, specs.map((spec) => specPlot(spec, series, Math.min(...times), Math.max(...times))))];
+}
+
+// {ID: verdict} of a stored run, with the passes that need a legacy dialect apart.
+async function standingsOf(run) {
+  const { verdicts, via_legacy: legacy = [] } = (await getJson(`jobs/${run.job}/${run.folder}/verdicts.json`)) ?? {};
+  return verdicts && { ...verdicts, ...Object.fromEntries(legacy.map((id) => [id, "legacy"])) };
+}
+
+function rollUp(ids, columns, heads, differs) {
+  const cell = (run, spec, own) => {
+    const counts = tally(own.map((id) => run.verdicts[id]));
+    return counts.length > 0 &&
+      [bar(counts), h("a", { href: `#${run.job}/${run.folder}:?spec=${spec}` }, h("small", {}, countsText(counts)))];
+  };
+  return h("div", { class: "rollup" }, table(["Spec", ...heads], [...groupBy(ids, (id) => specOf({ id }))].map(([spec, own]) => {
+    const differing = own.filter(differs).length;
+    return [[h("b", {}, spec), differing > 0 && [h("br", {}), h("small", {}, `they differ in ${differing}`)]],
+      ...columns.map((run) => cell(run, spec, own))];
+  })));
 }
 
 async function sideBySide(runs) {
   const latest = [...groupBy(runs.filter((run) => run.folder), (run) => run.target).values()].map((own) => own.at(-1));
-  const loaded = await Promise.all(latest.map(async (run) =>
-    ({ ...run, verdicts: (await getJson(`jobs/${run.job}/${run.folder}/verdicts.json`))?.verdicts })));
+  const loaded = await Promise.all(latest.map(async (run) => ({ ...run, verdicts: await standingsOf(run) })));
   const columns = loaded.filter((run) => run.verdicts);
   if (!columns.length) return null;
-  const ids = [...new Set(columns.flatMap((run) => Object.keys(run.verdicts)))];
+  const ids = distinct(columns.flatMap((run) => Object.keys(run.verdicts)));
   // Known gaps are recorded for the lock only, so fail and xfail are one outcome here.
   const plain = (verdict) => ({ xfail: "fail", xpass: "pass" })[verdict] ?? verdict;
   const differs = (id) => new Set(columns.map((run) => plain(run.verdicts[id]))).size > 1;
+  const heads = () => columns.map((run) => [run.target, h("br", {}), h("small", {}, when(run.started))]);
   const cell = (run, id) => run.verdicts[id] && h("a", { href: `#${run.job}/${run.folder}:${id}` }, badge(run.verdicts[id]));
   const list = h("div", { id: "targets" });
   const draw = () => {
     const rows = ids.filter((id) => !only.checked || differs(id));
-    show(list, table(["Clause", ...columns.map((run) => [run.target, h("br", {}), h("small", {}, when(run.started))])],
-      rows.map((id) => [code(id), ...columns.map((run) => cell(run, id))])),
-    h("small", {}, `${rows.length} of ${plural(ids.length, "clause")}`));
+    show(list, table(["Clause", ...heads()], rows.map((id) => [code(id), ...columns.map((run) => cell(run, id))])),
+      h("small", {}, `${rows.length} of ${plural(ids.length, "clause")}`));
   };
   const only = h("input", { type: "checkbox", checked: columns.length > 1, input: draw });
   draw();
-  return [h("h2", {}, "Targets side by side"), h("label", {}, only, " Only the rows that differ"), list];
+  return [h("h2", {}, "Targets side by side"), rollUp(ids, columns, heads(), differs),
+    disclosure({ class: "clauses" }, "Clause by clause", () => [h("label", {}, only, " Only the rows that differ"), list])];
 }
+
+function targetNews(job, target) {
+  const anchor = `${job.id}/${target.name}:`;
+  const heading = [h("h3", {}, h("a", { href: `#${anchor}` }, target.name), " ", h("small", {}, target.totals)),
+    target.baseline_kept && h("p", {}, "This run is incomplete, so the next is compared with the same earlier one.")];
+  if (target.error) return h("section", {}, heading, badge("error", "could not be judged"), h("pre", {}, target.error));
+  if (!target.comparison) return h("section", {}, heading, h("p", {}, "A first run. The next is compared with it."));
+  const view = comparisonView(target.comparison, anchor, heading);
+  if (target.closed_gaps?.length > 0)
+    view.append(h("h3", {}, badge("xpass", "Gaps that closed")), h("ul", {}, target.closed_gaps.map((id) => h("li", {}, code(id)))));
+  return view;
+}
+
+// `text` is summary.md, whose heading is the night's verdict.
+const nightView = (job, night, text) => h("div", { class: "night" },
+  h("p", { class: "headline" }, h("b", {}, /^# (.*)/.exec(text ?? "")?.[1]), " ",
+    h("a", { href: `api/jobs/${job.id}/summary.md` }, "summary.md")),
+  night.targets.map((target) => targetNews(job, target)));
 
 // The run that progress.jsonl describes so far.
 class LiveRun {
@@ -110,7 +148,7 @@ class LiveRun {
 
 class JobView {
   constructor(id, folder) {
-    Object.assign(this, { id, folder, live: new LiveRun(), matrix: new MatrixView(`${id}/${folder}:`) });
+    Object.assign(this, { id, folder, live: new LiveRun(), matrix: new MatrixView(`${id}/${folder}:`, () => route().id) });
     this.head = h("div", {});
     this.body = h("div", {});
     this.element = h("section", { id: "job" }, this.head, this.body);
@@ -123,8 +161,9 @@ class JobView {
       job.error && h("p", {}, job.error), h("p", { role: "status" }, !isOver(job) && this.live.phase));
     if (isOver(job)) return this.showOutput(job);
     if (!fresh || !this.live.rows.size) return;
-    if (!this.matrix.element.isConnected) show(this.body, this.matrix.element);
-    this.matrix.update({ clauses: [...this.live.rows.values()] });
+    const first = !this.matrix.element.isConnected;
+    if (first) show(this.body, this.matrix.element);
+    this.matrix.update({ clauses: [...this.live.rows.values()] }, null, first ? route().rest : undefined);
   }
 
   async showOutput(job) {
@@ -133,22 +172,22 @@ class JobView {
     const results = await getJson(`${base}results.json`);
     const link = (name) => h("a", { href: `api/${base}${name}` }, name);
     if (results) {
-      this.matrix.update(results, await getJson(`${base}comparison.json`));
+      const comparison = await getJson(`${base}comparison.json`);
       const files = ["report.html", "results.json", "junit.xml", "summary.md", "pins.lock", "log.txt"];
       show(this.body, h("p", { class: "chips" }, files.map(link)), this.matrix.element);
+      this.matrix.update(results, comparison, route().rest);
     } else {
-      const night = await getJson(`${base}summary.json`);
-      show(this.body, h("p", { class: "chips" }, night?.targets.map(({ name }) => h("a", { href: `#${job.id}/${name}:` }, name))),
-        h("pre", {}, (await text("summary.md")) ?? (await text("log.txt")) ?? "This job has no files."));
+      const night = await getJson(`${base}summary.json`), summary = await text("summary.md");
+      show(this.body, night ? nightView(job, night, summary)
+        : h("pre", {}, summary ?? (await text("log.txt")) ?? "This job has no files."));
     }
     this.finished = true;
-    this.matrix.results && this.matrix.reveal(route().clause);
   }
 }
 
 function route() {
-  const [, id, folder = "", clause] = /^#(\d+)(?:\/([\w.-]*):(.*))?$/.exec(location.hash) ?? [];
-  return { id, folder, clause };
+  const [, id, folder = "", rest] = /^#(\d+)(?:\/([\w.-]*):(.*))?$/.exec(location.hash) ?? [];
+  return { id, folder, rest };
 }
 
 const parts = { notice: h("p", { role: "alert" }), job: h("div", {}), jobs: h("div", { class: "jobs" }), history: h("div", {}) };
@@ -191,8 +230,10 @@ async function follow() {
   for (;;) {
     const moved = new Promise((resume) => (onhashchange = resume));
     const idle = await refresh().catch((error) => show(parts.notice, badge("error", `No answer from the daemon: ${error.message}`)));
-    if (await Promise.race([moved, pause(idle ? IDLE_POLL_MS : POLL_MS)]) && drawn.job?.matrix.results)
-      drawn.job.matrix.reveal(route().clause);
+    if (await Promise.race([moved, pause(idle ? IDLE_POLL_MS : POLL_MS)]) && drawn.job?.matrix.run.results) {
+      const { id, folder, rest = "" } = route();
+      if (id === drawn.job.id && folder === drawn.job.folder) drawn.job.matrix.follow(rest);
+    }
   }
 }
 

@@ -53,15 +53,12 @@ const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 const when = (time) => time && new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
-// Each verdict has a sign and a word as well as a colour.
-const SIGNS = new Map([
-  ["pass", "✓"], ["xpass", "↑"], ["xfail", "△"], ["advice", "◇"], ["blocked", "⊘"], ["fail", "✗"], ["unstable", "≈"],
-  ["error", "!"], ["absent", "○"], ["untested", "?"], ["exempt", "–"], ["waiting", "…"],
-]);
+// A link that leaves the page; nothing, unless the address is one of the web.
+const outside = (href, ...children) =>
+  /^https?:\/\//.test(href) && h("a", { href, rel: "noreferrer" }, children);
 
-const badge = (verdict, text = verdict) =>
-  h("span", { class: `badge ${SIGNS.has(verdict) ? verdict : "absent"}` },
-    h("span", { "aria-hidden": "true" }, SIGNS.get(verdict) ?? "○"), " ", text);
+// For a key that came from the address or from a stack, and may be "constructor".
+const member = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);
 
 function groupBy(items, keyOf) {
   const groups = new Map();
@@ -72,5 +69,3 @@ function groupBy(items, keyOf) {
   }
   return groups;
 }
-
-const pageData = () => JSON.parse(document.getElementById("data").textContent);
