@@ -5,6 +5,7 @@
 #include "matrix/results.h"
 #include "specs/render.h"
 #include "specs/rows.h"
+#include "specs/spec.h"
 
 /* All of the row's sentences or NULL, since those that are left may mean something else without the rest. A
  * fingerprint covers the words, so another revision gives the catalogued sentence or none. */
@@ -21,11 +22,11 @@ static json_t *quote_of(const json_t *clause, const Document *document)
     return json_incref(quote);
 }
 
-static void read_spec(json_t *quotes, const json_t *clauses, const Document *document)
+static void read_spec(json_t *quotes, const Spec *spec, const Document *document)
 {
     json_auto_t *claims = json_object();
     size_t lost = 0;
-    EACH_ITEM (clause, clauses) {
+    EACH_ITEM (clause, spec_rows(spec)) {
         json_auto_t *quote = quote_of(clause, document);
         lost += !quote && !row_is_superseded(clause);
         if (!json_array_size(quote))
@@ -34,35 +35,34 @@ static void read_spec(json_t *quotes, const json_t *clauses, const Document *doc
         EACH_ITEM (claim, json_object_get(clause, "fingerprints"))
             json_array_append(list_at(claims, field(claim, "")), json_at(clause, "id"));
     }
-    const json_t *source = json_at(clauses, "0.source");
-    g_autofree char *base = document_link(source);
-    json_object_set_new(json_at(quotes, "documents"), field(source, "spec"),
+    g_autofree char *base = document_link(spec->file);
+    json_object_set_new(json_at(quotes, "documents"), spec_name(spec),
                         json_pack("{s:o, s:I}", "tree", document_render(document, claims, base), "unquoted",
                                   (json_int_t)lost));
     if (lost)
         json_array_append_new(
             list_at(quotes, "warnings"),
             json_sprintf("--from: %s is not the catalogued revision, so %zu of the rows of %s %s not quoted",
-                         document->path, lost, field(source, "spec"), lost == 1 ? "is" : "are"));
+                         document->path, lost, spec_name(spec), lost == 1 ? "is" : "are"));
 }
 
 json_t *quotes_read(const char *from, const json_t *rows, GError **error)
 {
-    json_auto_t *catalogue = catalogue_load(error);
-    g_autoptr(Documents) source = catalogue ? documents_open(from, error) : NULL;
+    g_autoptr(GPtrArray) specs = specs_load((const char *[]){NULL}, error);
+    g_autoptr(Documents) source = specs ? documents_open(from, error) : NULL;
     if (!source)
         return NULL;
-    json_auto_t *specs = results_by_spec(catalogue), *wanted = results_by_spec(rows);
+    json_auto_t *wanted = results_by_spec(rows);
     json_auto_t *quotes = json_pack("{s:{}, s:{}}", "rows", "documents");
     g_autoptr(GError) first = NULL;
-    EACH_MEMBER (spec, clauses, specs) {
-        const char *name = json_text_at(clauses, "0.source.document");
-        if (!name || !json_object_get(wanted, spec))
+    EACH_OF (const Spec, spec, specs) {
+        if (!json_object_get(wanted, spec_name(spec)))
             continue;
         g_autoptr(GError) unread = NULL;
-        g_autoptr(Document) document = documents_read(source, spec, name, &unread);
+        g_autoptr(Document) document =
+            documents_read(source, spec_name(spec), field(spec->file, "document"), &unread);
         if (document) {
-            read_spec(quotes, clauses, document);
+            read_spec(quotes, spec, document);
             continue;
         }
         g_prefix_error(&unread, "--from: ");
@@ -70,8 +70,13 @@ json_t *quotes_read(const char *from, const json_t *rows, GError **error)
         if (!first)
             first = g_steal_pointer(&unread);
     }
-    if (!first || json_object_size(json_at(quotes, "documents")))
+    if (json_object_size(json_at(quotes, "documents")))
         return json_incref(quotes);
+    if (!first) {
+        json_array_append_new(list_at(quotes, "warnings"),
+                              json_string("--from: the catalogue has no document for any of these rows"));
+        return json_incref(quotes);
+    }
     g_propagate_error(error, g_steal_pointer(&first));
     return NULL;
 }
