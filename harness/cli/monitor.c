@@ -219,9 +219,9 @@ ExitCode command_monitor(char **argv)
     if (!hear_all(&hearing, &options, &error))
         return error_report(error);
     json_auto_t *results = results_of(&hearing, facts, clock_now() - started);
-    quotes_add(quotes, results);
     EACH_ITEM (warning, json_at(results, "warnings"))
         print_plain(field(warning, ""));
+    quotes_add(quotes, results);
     report_print(stdout, results, (Printing){options.verbose, options.out});
     out_folder_drop_earlier_reports(options.out);
     return report_write(options.out, results, NULL, &error) ? results_exit_code(results, false)

@@ -29,9 +29,9 @@ static void read_spec(json_t *quotes, const Spec *spec, const Document *document
     EACH_ITEM (clause, spec_rows(spec)) {
         json_auto_t *quote = quote_of(clause, document);
         lost += !quote && !row_is_superseded(clause);
-        if (!json_array_size(quote))
-            continue;
-        json_object_set(json_at(quotes, "rows"), field(clause, "id"), quote);
+        if (json_array_size(quote))
+            json_object_set(json_at(quotes, "rows"), field(clause, "id"), quote);
+        /* Also of a row that has lost others, or a sentence that it shares would look better than it is. */
         EACH_ITEM (claim, json_object_get(clause, "fingerprints"))
             json_array_append(list_at(claims, field(claim, "")), json_at(clause, "id"));
     }
@@ -70,15 +70,13 @@ json_t *quotes_read(const char *from, const json_t *rows, GError **error)
         if (!first)
             first = g_steal_pointer(&unread);
     }
-    if (json_object_size(json_at(quotes, "documents")))
-        return json_incref(quotes);
-    if (!first) {
-        json_array_append_new(list_at(quotes, "warnings"),
-                              json_string("--from: the catalogue has no document for any of these rows"));
-        return json_incref(quotes);
+    if (first && !json_object_size(json_at(quotes, "documents"))) {
+        g_propagate_error(error, g_steal_pointer(&first));
+        return NULL;
     }
-    g_propagate_error(error, g_steal_pointer(&first));
-    return NULL;
+    EACH_ITEM (warning, json_at(quotes, "warnings"))
+        fprintf(stderr, "warning: %s\n", field(warning, ""));
+    return json_incref(quotes);
 }
 
 void quotes_add(const json_t *quotes, json_t *results)

@@ -11,7 +11,8 @@
     }
 
 /* Reads the documents behind `rows`, those of the catalogue or of results, and so is called before a run. It
- * is bad input if there should be some and none can be read. A new reference, for quotes_add. */
+ * is bad input if there should be some and none can be read. It warns of the rest on stderr. A new reference,
+ * for quotes_add. */
 json_t *quotes_read(const char *from, const json_t *rows, GError **error);
 
 /* Gives rows their "quote", and the results "documents", and "warnings" for what was not found. `quotes` may

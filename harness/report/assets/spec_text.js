@@ -18,7 +18,7 @@ class SpecText {
     const { tree, unquoted } = run.document(spec);
     this.element = h("article", { class: "text" },
       unquoted > 0 && h("p", { class: "warning" }, "This is not the revision that was catalogued. It lacks a sentence of " +
-        `${plural(unquoted, "row")}, and no verdict on those is shown here.`),
+        `${plural(unquoted, "row")}, and what is new or reworded has no verdict.`),
       this.build(tree));
   }
 
@@ -43,7 +43,7 @@ class SpecText {
       this.onOpen(this.opened?.element === element ? this.close() : this.open({ element, rows }, rows[0]));
     };
     const signs = !continued && h("button", { "aria-label": title, "aria-expanded": "false" },
-      verdicts.map((verdict) => h("span", { class: classOf(verdict) }, signOf(verdict))));
+      verdicts.map((verdict) => h("span", { class: classOf(verdict) }, verdict === "unselected" ? "·" : signOf(verdict))));
     const element = h("span", { class: `sentence ${classOf(verdicts[0])}`, title, click }, signs, h("span", {}, children));
     for (const row of rows)
       if (!this.sentences.has(row.id)) this.sentences.set(row.id, { element, rows });

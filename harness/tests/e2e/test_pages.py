@@ -51,7 +51,7 @@ def test_the_report_filters_and_needs_no_other_file(page, report):
     page.locator("button[value=pass]").click()
     expect(rows).to_contain_text(["PIPELINE-1/4/order"])
     page.locator("button[value=pass]").click()
-    page.get_by_label("Search").fill("END marker")
+    page.get_by_label("Search").fill("END pwned")
     expect(rows).to_have_count(1)
     expect(rows).to_contain_text(["✗ fail"])
     assert requests == [report.as_uri()]
@@ -226,7 +226,7 @@ def test_a_sentence_shows_its_worst_verdict_and_opens_its_rows(page, kettles):
             "The lamp is red.",
             "✓spout",
             "MUST NOT drip",
-            "✗keep its handle cool.",
+            "✗·keep its handle cool.",
         ]
     )
     verdicts = ["fail", "legacy", "unselected", "pass", "pass", "fail"]
@@ -265,12 +265,12 @@ def test_a_forged_document_gets_no_element_of_its_choice(page, tmp_path):
 
 def test_another_revision_is_called_so_and_its_new_words_get_no_verdict(page, kettles):
     kettles.reword("stop at the", "never stop at the")
-    page.goto(f"{(kettles.merge() / 'report.html').as_uri()}#KETTLE-1/1/stops?view=text")
-    expect(page.locator(".row[open]")).to_have_id("KETTLE-1/1/stops")
+    page.goto(f"{(kettles.merge() / 'report.html').as_uri()}#KETTLE-1/1/notices?view=text")
+    expect(page.locator(".row[open]")).to_have_id("KETTLE-1/1/notices")
     expect(page.locator("blockquote")).to_have_count(0)
     page.get_by_role("link", name="The specs' text").click()
     expect(page.locator(".text .warning")).to_contain_text("lacks a sentence of 2 rows")
-    expect(page.locator(".sentence")).to_have_text([re.compile(word) for word in ("beep", "lamp", "spout", "drip")])
+    expect(page.locator(".sentence")).to_have_text([re.compile(word) for word in ("beep", "lamp", "spout", "drip", "✗")])
 
 
 @pytest.mark.parametrize("view", ["packages", "gaps&gap=of-an-earlier-release", "text"])

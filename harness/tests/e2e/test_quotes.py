@@ -68,7 +68,7 @@ def test_a_row_that_lost_any_sentence_is_not_quoted(kettles):
     warning = "--from: kettle.md is not the catalogued revision, so 2 of the rows of KETTLE-1 are not quoted"
     assert results["warnings"] == [warning]
     assert warning in (out / "summary.md").read_text()
-    assert warning in kettles.merged.stdout
+    assert warning in kettles.merged.stderr
 
 
 def test_shards_keep_their_documents(kettles):
