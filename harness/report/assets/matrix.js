@@ -173,9 +173,10 @@ class MatrixView {
         entry && h("p", { class: "note" }, "A clause's verdict may be another package's doing. Its own share:"),
         entry && packageLine(filters.package, entry, run),
         h("div", { class: "specs" }, specs.map(([spec, own]) => specBar(spec, own, run.title(spec), choose))),
-        specs.map(([spec, own]) => h("section", {}, h("h3", {}, spec, " ", h("small", {}, run.title(spec),
-          run.document(spec) && [" · ", h("a", { href: run.href({ view: "text", spec }) }, "its text")])),
-        own.map((row) => this.viewOf(row))))],
+        specs.map(([spec, own]) => h("section", { class: "rows", style: `--rows: ${own.length}` },
+          h("h3", {}, spec, " ", h("small", {}, run.title(spec),
+            run.document(spec) && [" · ", h("a", { href: run.href({ view: "text", spec }) }, "its text")])),
+          own.map((row) => this.viewOf(row))))],
     };
   }
 

@@ -34,7 +34,7 @@ function tally(verdicts) {
     .map((verdict) => [verdict, groups.get(verdict).length]);
 }
 
-const countsText = (counts) => counts.map(([verdict, count]) => `${count} ${wordOf(verdict)}`).join(", ");
+const countsText = (counts) => counts.map(([verdict, count]) => `${count}\u00a0${wordOf(verdict)}`).join(", ");
 
 const bar = (counts, kind = "") => h("span", { class: `bar ${kind}`, "aria-hidden": "true" },
   counts.map(([verdict, count]) => h("span", { class: classOf(verdict), style: `flex-grow: ${Number(count)}` })));

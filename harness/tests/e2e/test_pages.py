@@ -51,7 +51,7 @@ def test_the_report_filters_and_needs_no_other_file(page, report):
     page.locator("button[value=pass]").click()
     expect(rows).to_contain_text(["PIPELINE-1/4/order"])
     page.locator("button[value=pass]").click()
-    page.get_by_label("Search").fill("END pwned")
+    page.get_by_label("Search").fill("ONE-END asks")
     expect(rows).to_have_count(1)
     expect(rows).to_contain_text(["✗ fail"])
     assert requests == [report.as_uri()]
@@ -231,7 +231,7 @@ def test_a_sentence_shows_its_worst_verdict_and_opens_its_rows(page, kettles):
     )
     verdicts = ["fail", "legacy", "unselected", "pass", "pass", "fail"]
     expect(sentences).to_have_class([f"sentence {verdict}" for verdict in verdicts])
-    expect(page.locator(".text strong")).to_have_text(["MUST", "boil.", "It SHOULD"])
+    expect(page.locator(".text strong")).to_have_text(["MUST", "boil.", " ", "It SHOULD"])
     sentences.first.click()
     expect(listed(page)).to_have_text(["KETTLE-1/1/stops", "KETTLE-1/1/notices"])
     expect(page.locator(".row[open] blockquote").first).to_have_text("A kettle MUST stop at the boil.")
