@@ -172,13 +172,26 @@ bool gap_is_of(const json_t *gap, const char *package)
     return g_str_equal(own, package);
 }
 
+/* Whether this run could miss the gap although it is still there. */
+static bool could_hide(const json_t *gap, const json_t *results)
+{
+    bool has_suite = field_size(gap, "blocks");
+    EACH_ITEM (entry, json_object_get(gap, "findings"))
+        has_suite |= !field_is(entry, "case", MONITOR_CASE);
+    return !has_suite ||
+           !(field_is(results, "bridge", "both") || gap_covers_mode(gap, json_text_at(results, "bridge")));
+}
+
+/* In either bridge mode. On a later version, a gap counts unless the run would have shown it. */
 static int count_known_gaps(const json_t *results, const Gaps *gaps, const char *package)
 {
     int count = 0;
     const json_t *pins = json_object_get(results, "pins");
-    const char *bridge = field_is(results, "bridge", "both") ? NULL : json_text_at(results, "bridge");
-    EACH_MEMBER (id, gap, gaps_by_id(gaps))
-        count += gap_is_of(gap, package) && gap_applies(gap, pins, bridge ?: json_text_at(gap, "bridge"));
+    EACH_MEMBER (id, gap, gaps_by_id(gaps)) {
+        const char *mode = json_text_at(gap, "bridge");
+        count += gap_is_of(gap, package) && (gap_applies(gap, pins, mode) ||
+                                             (gap_is_carried(gap, pins, mode) && could_hide(gap, results)));
+    }
     return count;
 }
 

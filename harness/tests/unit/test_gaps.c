@@ -136,9 +136,25 @@ static void prune_drops_only_what_the_run_shows_closed(G_GNUC_UNUSED void **stat
     }
 }
 
+static void a_gap_that_the_run_could_not_show_still_counts(G_GNUC_UNUSED void **state)
+{
+    const char *later = "'pins': {'ovos-core': {'version': '2.1'}}, 'bridge': 'on'";
+    const char *held = "{" SAW("3") ", 'clause': '" OTHER_CLAUSE "'}, {" HELD "}";
+    const char *other =
+        "{'id': 'other', 'kind': 'bug', 'package': 'ovos-core', 'versions': '==2.1', 'summary': 's', "
+        "'cause': 'c', 'findings': [{'clause': '" OTHER_CLAUSE
+        "', 'case': 'main', 'label': 'one marker', 'seen': '3'}]}";
+    g_autofree char *mended = g_strconcat(other, ", " GAP(GAP_FINDING), NULL),
+                    *hidden = g_strconcat(other, ", " GAP("'bridge': 'off', " GAP_FINDING), NULL);
+    json_auto_t *a = demo_run(held, mended, later), *b = demo_run(held, hidden, later);
+    assert_json(a, "packages.ovos-core.known_gaps", "1");
+    assert_json(b, "packages.ovos-core.known_gaps", "2");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_gap_that_the_run_could_not_show_still_counts),
         cmocka_unit_test(a_broken_file_is_named_with_line_and_cause),
         cmocka_unit_test(accept_makes_a_gap_from_the_selected_faults),
         cmocka_unit_test(accept_refuses_a_gap_that_would_explain_nothing),
