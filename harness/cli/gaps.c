@@ -74,6 +74,9 @@ static bool update_gaps(char **arguments, const Options *options, GError **error
                                 : NULL;
     if (!rows)
         return false;
+    if (json_at(results, "replaced"))
+        return fail_input(
+            error, "a run with --service says nothing of the packages' gaps; compare it with --baseline");
     /* Two edits at once would each write back what they read. */
     int lock = open(options->folder ?: GAPS_FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     flock(lock, LOCK_EX);

@@ -122,6 +122,16 @@ void absent(Case *t, const char *reason)
     case_leave(t, STATUS_ABSENT, reason);
 }
 
+void needs_puppets(Case *t, ServiceSet services)
+{
+    const Target *target = t->target;
+    const char *service = target->without_puppets ? target->without_puppets(target->stack, services) : NULL;
+    if (service)
+        case_leave(
+            t, STATUS_ABSENT,
+            text(t, "it needs the harness's Python puppets in %s, whose replacement hosts none", service));
+}
+
 static void let_turns_leave(Case *t, G_GNUC_UNUSED void *data)
 {
     turns_await_leaving(t);

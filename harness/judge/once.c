@@ -51,7 +51,7 @@ G_GNUC_NORETURN static void share_fate(Case *t, const Record *inquiry)
     EACH_OF (const Voided, cause, inquiry->voided)
         record_add_voided(t->record, *cause);
     if (inquiry->status != STATUS_BLOCKED)
-        case_leave(t, STATUS_ERROR, inquiry->reason);
+        case_leave(t, inquiry->status == STATUS_ABSENT ? STATUS_ABSENT : STATUS_ERROR, inquiry->reason);
     json_incref(inquiry->blocked_by->sent);
     json_incref(inquiry->blocked_by->near);
     record_block(t->record, *inquiry->blocked_by);

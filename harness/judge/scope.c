@@ -147,6 +147,10 @@ const Selector *selector_parse(Case *t, const char *source, EntryKind kind)
     if (names_sender && (strpbrk(selector->sender, "*|") ||
                          (selector->kind == ENTRY_BUS && !t->target->package_of(selector->sender))))
         cannot_judge(t, "there is no service \"%s\"", selector->sender);
+    /* Else a call that cannot come would fail a presence, and pass an absence. */
+    if (selector->kind == ENTRY_CALL && t->target->without_puppets)
+        for (char **topic = selector->topics; *topic; topic++)
+            needs_puppets(t, t->target->callers_of(*topic));
     return selector;
 }
 

@@ -216,4 +216,7 @@ void defer(Case *t, void (*undo)(Case *t, void *data), void *data);
 
 void via_legacy(Case *t);
 G_GNUC_NORETURN void absent(Case *t, const char *reason); /* the stack omits an optional feature */
+/* Ends the case as absent if `--service` has put there something that hosts no puppets. To name a puppet's
+ * call does that by itself. */
+void needs_puppets(Case *t, ServiceSet services);
 G_GNUC_NORETURN void cannot_judge(Case *t, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -37,4 +37,9 @@ typedef struct {
     const char *(*trouble)(Stack *stack);
     void (*report_hang)(Stack *stack, ServiceSet silent);
     void (*report_lost_link)(Stack *stack);
+
+    /* The services whose puppets make a call; and the name of one of these that a command has replaced, and
+     * that hosts none, or NULL. The second may be NULL itself, and then the first is not used. */
+    ServiceSet (*callers_of)(const char *call);
+    const char *(*without_puppets)(Stack *stack, ServiceSet services);
 } Target;

@@ -165,6 +165,11 @@ json_t *compare_wire(const json_t *before, const json_t *after)
     g_auto(Traffic) now = traffic_of(after, both);
     add_differences(wire, &was, &now, false);
     add_differences(wire, &now, &was, true);
+    EACH_ITEM (entry, wire) {
+        json_t *replacement = json_object_get(json_at(after, "replaced"), field(entry, "package"));
+        if (json_is_string(replacement))
+            json_object_set(entry, "package", replacement);
+    }
     items_sort(wire, NAMES("package", "topic", "field"));
     return wire;
 }

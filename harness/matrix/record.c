@@ -39,6 +39,7 @@ void record_free(Record *record)
     g_ptr_array_unref(record->parts);
     g_clear_pointer(&record->blocked_by, finding_free);
     json_decref(record->replaced);
+    json_decref(record->displaced);
     json_decref(record->frames);
     json_decref(record->audit);
     g_string_chunk_free(record->texts);

@@ -55,6 +55,7 @@ typedef struct {
     /* Under `--subject`: the case whose gaps count for this one, but for those in the replaced packages. */
     const char *stands_in_for;
     json_t *replaced;
+    json_t *displaced;      /* under `--service`: by package, what ran in its place. No gap of those counts */
     json_t *frames, *audit; /* for the page and the audit's summary; nothing else reads them */
     GStringChunk *texts;
 } Record;

@@ -90,6 +90,8 @@ static const Record *most_telling(const GPtrArray *repeats)
 
 static bool names_case(const json_t *naming, const char *list, const Record *record)
 {
+    if (json_object_get(record->displaced, field(naming, "gap.package")))
+        return false;
     bool inherited = record->stands_in_for && field_is(naming, "entry.case", record->stands_in_for) &&
                      !json_object_get(record->replaced, field(naming, "gap.package"));
     return field_is(naming, "list", list) && (inherited || field_is(naming, "entry.case", record->name));

@@ -7,6 +7,7 @@ const Service audio_service = {
     .package = "ovos-audio",
     .module = "ovos_audio",
     .probes = {"mycroft.audio.is_ready"},
+    .calls = "*.get_tts player.play dialog-* tts-*",
     /* A format with no command line would go to a real player. */
     .setup.config = J({
         "tts": {"module": "voice", "fallback_module": "spare-voice",

@@ -9,6 +9,7 @@ const Service desktop_service = {
     .package = "dbus-next",
     .module = "conform_desktop",
     .probes = {"conform.desktop.is_ready"},
+    .calls = "desktop.*",
     .companion = {"dbus-daemon", "--config-file=dbus.conf", "--nofork", "--print-address"},
     .setup.config = J({"media": {"mpris_poll_interval": 0.15}}),
     /* Unlike the machine's session.conf, this names no folder of services that a call could start. */

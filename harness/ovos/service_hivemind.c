@@ -23,6 +23,7 @@ const Service satellites_service = {
     .package = "hivemind-bus-client",
     .module = "conform_satellites",
     .probes = {"conform.satellites.is_ready"},
+    .calls = "satellites.desk *.received",
     .setup.files = J({"satellites.json": {
         "port": "$port_hivemind", "name": "twin", "session_id": "shared",
         "allowed_types": ["conform.note", "ovos.utterance.handle", "recognizer_loop:utterance",

@@ -7,5 +7,6 @@ const Service phal_service = {
     .package = "ovos-phal",
     .module = "ovos_PHAL",
     .probes = {"mycroft.PHAL.is_ready"},
+    .calls = "box-*",
     .setup.puppets = J({"opm.agents.toolbox": {"box-a": "conform_phal:BoxA", "box-b": "conform_phal:BoxB"}}),
 };

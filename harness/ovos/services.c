@@ -22,6 +22,7 @@ static const Service core_service = {
     .package = "ovos-core",
     .module = "ovos_core",
     .probes = {"mycroft.intents.is_ready", "mycroft.skills.is_ready"},
+    .calls = "*.match* first.* tiered.* twin.* utterance-* metadata-* intent-* chat.* reranker.* provider.*",
     /* The denied plugins are slow to load; a profile's `loads` brings one back. */
     .setup.config = J({
         "intents": {
@@ -55,6 +56,7 @@ static const Service skills_service = {
     .package = "ovos-workshop",
     .module = "conform_host",
     .probes = {"conform.host.is_ready"},
+    .calls = "host.desk",
 };
 
 /* It takes the skill from CONFORM_SKILL_ID and CONFORM_SKILL_FOLDER. */
@@ -96,6 +98,17 @@ const Service *service_named(const char *name)
 const char *service_package(const char *name)
 {
     return service_named(name) ? service_named(name)->package : NULL;
+}
+
+ServiceSet services_calling(const char *call)
+{
+    ServiceSet callers = 0;
+    for (const Service *const *service = service_table; *service; service++) {
+        g_auto(GStrv) globs = g_strsplit((*service)->calls ?: "", " ", -1);
+        for (char **glob = globs; *glob; glob++)
+            callers |= g_pattern_match_simple(*glob, call) ? (*service)->bit : 0;
+    }
+    return callers;
 }
 
 json_t *probe_context(unsigned number)

@@ -13,6 +13,7 @@ typedef struct {
     /* Topics that are answered on TOPIC.response with a true `status` once it is ready. Releases differ, so
      * any of them will do. A service with none is no part of the boot: a case starts it. */
     const char *probes[3];
+    const char *calls;        /* globs for the calls of its puppets, parted by spaces; may be NULL */
     const char *companion[5]; /* a command to start before any service, which prints once it is ready */
     Setup setup;
 } Service;
@@ -23,6 +24,9 @@ extern const Service *const service_table[];
 /* NULL if there is none. */
 const Service *service_named(const char *name);
 const char *service_package(const char *name);
+
+/* Those whose puppets make this call, which may itself be a glob. */
+ServiceSet services_calling(const char *call);
 
 /* A new context for the probe with this number; and the topic among the service's that a frame answers, or
  * NULL.

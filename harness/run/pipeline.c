@@ -10,6 +10,7 @@
 #include "run/openings.h"
 #include "run/out_folder.h"
 #include "run/reach.h"
+#include "run/replacements.h"
 #include "run/skills.h"
 #include "run/watching.h"
 
@@ -46,6 +47,7 @@ static json_t *facts_of(const Pipeline *pipeline, const Lock *lock, const RunReq
         g_string_append_printf(names, "%s%s", names->len ? " " : "", package);
     if (pipeline->subjects)
         json_object_set_new(facts, "subject", json_text(names->str));
+    json_object_set_new(facts, "replaced", replacements_by_package(request->commands));
     json_object_update(facts, (json_t *)pipeline->facts);
     return facts;
 }
@@ -197,6 +199,7 @@ static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, Run
     json_array_extend(heard, reach.stacks);
     if (!request.audit && !request.only)
         watching_add_records(records, heard, pipeline->rows, request.subject_plugins);
+    replacements_mark_monitors(records, request.commands);
     json_auto_t *rows =
         request.subject_plugins ? rows_with_records(pipeline->rows, records) : json_incref(pipeline->rows);
     json_t *results = results_build(rows, records, pipeline->gaps, facts);

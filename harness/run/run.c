@@ -4,6 +4,7 @@
 #include "matrix/results.h"
 #include "ovos/services.h"
 #include "run/pool.h"
+#include "run/replacements.h"
 #include "run/subject.h"
 
 #define MOST_STACKS_PER_CORE 7
@@ -98,6 +99,7 @@ static void on_record(PlannedCase *planned, Record *record, void *data)
     Tally *tally = data;
     const RunRequest *request = tally->request;
     record->bridge = planned->bridge;
+    replacements_mark(record, request->commands, planned->info.needs);
     ClauseTally *clause = g_hash_table_lookup(tally->clauses, planned->suite->clause);
     if (planned->subject)
         subject_fold_record(clause->records, record, &planned->info, planned->subject);

@@ -71,6 +71,11 @@ void stack_provoke(Stack *stack);
 
 /* usage.c */
 void usage_note_boot(Stack *stack, double started);
+json_t *
+usage_imports(const Member *member); /* a new text, parted by spaces; NULL if they are not all known */
+
+/* hosting.c, for judge/target.h */
+const char *stack_without_puppets(Stack *stack, ServiceSet services);
 
 /* debug.c */
 #define DEBUGGER_SOCKET "debugger.sock"

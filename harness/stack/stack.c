@@ -257,5 +257,7 @@ Target stack_target(Stack *stack)
                     .lateness = stack_lateness,
                     .trouble = trouble_story,
                     .report_hang = trouble_report_hang,
-                    .report_lost_link = trouble_report_lost_link};
+                    .report_lost_link = trouble_report_lost_link,
+                    .callers_of = services_calling,
+                    .without_puppets = json_object_size(stack->spec.commands) ? stack_without_puppets : NULL};
 }

@@ -25,8 +25,7 @@ void usage_note_boot(Stack *stack, double started)
         member->first_megabytes = megabytes_of(member);
 }
 
-/* Parted by spaces. NULL if they are not all known. */
-static json_t *imports_of(const Member *member)
+json_t *usage_imports(const Member *member)
 {
     g_autofree char *path = g_strdup_printf("%s/%s.imports", member->stack->spec.home, member->service->name);
     g_autofree char *names = file_head(path, MOST_IMPORT_BYTES);
@@ -42,7 +41,7 @@ json_t *stack_usage(Stack *stack)
         json_object_set_new(json_at(usage, "memory"), member->service->name,
                             json_pack("[f, f]", member->first_megabytes, megabytes_of(member)));
         json_object_set_new(json_at(usage, "imports"), member->service->name,
-                            imports_of(member) ?: json_null());
+                            usage_imports(member) ?: json_null());
     }
     return usage;
 }

@@ -2,6 +2,7 @@
 
 SUITE("GUI-1/6.1/adapters-are-loaded", ON_A_DISPLAY)
 {
+    needs_puppets(t, GUI);
     Scope *boot = since_boot(t);
     given(t, "the service answers", emit(t, "gui.status.request", NULL, NULL), "gui.status.request.response");
     const char *with_bus = J({"data": {"has_bus": true, "config": "@object"}});

@@ -65,6 +65,7 @@ Display open_display(Case *t)
 
 Display given_adapters(Case *t)
 {
+    needs_puppets(t, GUI);
     given_text(t, "the service loads adapters",
                adapter_made(t)->missing ? "none is constructed" : "constructed", "constructed");
     return open_display(t);

@@ -33,6 +33,7 @@ static void restore(Case *t, G_GNUC_UNUSED void *data)
 
 void use_device(Case *t)
 {
+    needs_puppets(t, CORE);
     given_value(t, "the installed skill has loaded", await_loaded(t, since_boot(t), &installed_skill),
                 "true");
     entry_topic(t); /* found while the stack is whole */

@@ -2,6 +2,7 @@
 
 ToolRequest ask_tools(Case *t, const char *topic, const char *data)
 {
+    needs_puppets(t, PHAL);
     return (ToolRequest){emit(t, topic, data, J({"source": "$peer", "destination": "$peer2"})),
                          text(t, "%s.response from phal", topic)};
 }

@@ -9,6 +9,7 @@ const char *uri_of(Case *t, const char *title)
 
 json_t *track(Case *t, const char *title, const char *changes)
 {
+    needs_puppets(t, MEDIA); /* only the backend puppet can play it */
     const char *entry =
         fill(t, J({"uri": $1, "title": $2, "playback": $3}), uri_of(t, title), title, BY_AUDIO);
     return parse(t, merged(t, entry, changes));

@@ -30,6 +30,24 @@ def answer_probes_only(on_frame=lambda frame, bus: None):
         on_frame(frame, bus)
 
 
+def match_nothing(markers):
+    """A core with no plugins, as one in another language would be."""
+
+    def on_frame(frame, bus):
+        if frame["type"] == "ovos.utterance.handle":
+            context = frame["context"]
+            context |= {"source": context.get("destination"), "destination": context.get("source")}
+            for topic in ["ovos.intent.unmatched"] + ["ovos.utterance.handled"] * int(markers):
+                bus.send(json.dumps({"type": topic, "data": frame["data"], "context": context}))
+
+    answer_probes_only(on_frame)
+
+
+def lose_plugins():
+    __import__("ovos_plugin_manager")
+    match_nothing(1)
+
+
 def run_core():
     sys.argv = ["ovos-core"]
     runpy.run_module("ovos_core", run_name="__main__")
@@ -113,6 +131,8 @@ mode, *arguments = sys.argv[1:]
     "crash": lambda: sys.exit("no module named zorp \x1b[31m"),
     "hang": lambda: (print("waiting for ever"), time.sleep(600)),
     "mute": answer_probes_only,
+    "match-nothing": match_nothing,
+    "lose-plugins": lose_plugins,
     "die-on": die_on,
     "flood-log": lambda: answer_probes_only(flood_log),
     "huge-frame": lambda: send_at_first_turn(json.dumps({"type": "x", "data": {"x": "x" * (20 << 20)}}), 1),

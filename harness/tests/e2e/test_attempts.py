@@ -75,7 +75,7 @@ def test_the_case_that_hangs_a_service_fails_and_the_rest_are_judged(tmp_path):
     done = run(tmp_path, PASSES, ALSO_PASSES, planted("hang"), "--timeout-scale=0.2")
     assert (done.returncode, done.verdicts) == (1, {PASSES: "fail", ALSO_PASSES: "pass"}), done.stdout
     [finding] = done.rows[PASSES]["findings"]
-    assert (finding["seen"], finding["package"]) == ("core stopped answering", "ovos-core")
+    assert (finding["seen"], f"--service={finding['package']}") == ("core stopped answering", planted("hang"))
     assert {attempt["reason"] for attempt in voided(done.results)} == {"core stopped answering"}
 
 

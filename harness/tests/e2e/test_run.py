@@ -116,7 +116,9 @@ def test_a_core_that_only_answers_probes_passes_nothing(tmp_path):
         and case["case"] not in ("skill", "library")
     ]
     assert len(on_core) > 150
-    assert [case for case in on_core if case[2] in ("pass", "xpass", "absent")] == []
+    assert [case for case in on_core if case[2] in ("pass", "xpass")] == []
+    reasons = {case["reason"] for row in done.rows.values() for case in row["cases"] if case["verdict"] == "absent"}
+    assert all("Python puppets in core" in reason for reason in reasons), reasons
     assert done.returncode == 1
 
 

@@ -1,0 +1,54 @@
+#include "run/replacements.h"
+
+#include "ovos/services.h"
+
+/* The launcher runs in few cases, and its package is the skill host's too. */
+#define USUAL_SERVICES (~(ServiceSet)LAUNCHER)
+
+static char *name_of(const json_t *commands, const char *service)
+{
+    const char *command = service ? json_string_value(json_object_get(commands, service)) : NULL;
+    return command ? g_strjoin("=", service, command, NULL) : NULL;
+}
+
+static json_t *displaced_among(const json_t *commands, ServiceSet services)
+{
+    json_t *packages = NULL;
+    for (const Service *const *service = service_table; *service; service++) {
+        g_autofree char *name = (*service)->bit & services ? name_of(commands, (*service)->name) : NULL;
+        if (name)
+            json_object_set_new(packages = packages ?: json_object(), (*service)->package, json_text(name));
+    }
+    return packages;
+}
+
+static void name_sender(Record *record, Finding *finding, const json_t *commands)
+{
+    g_autofree char *name = name_of(commands, finding->sender);
+    if (name)
+        finding->package = record_keep(record, name);
+}
+
+void replacements_mark(Record *record, const json_t *commands, ServiceSet services)
+{
+    EACH_OF (Finding, finding, record->findings)
+        name_sender(record, finding, commands);
+    if (record->blocked_by)
+        name_sender(record, record->blocked_by, commands);
+    EACH_OF (Record, part, record->parts)
+        replacements_mark(part, commands, services);
+    json_decref(record->displaced);
+    record->displaced = displaced_among(commands, services);
+}
+
+void replacements_mark_monitors(GPtrArray *records, const json_t *commands)
+{
+    EACH_OF (Record, record, records)
+        if (g_str_equal(record->name, MONITOR_CASE))
+            replacements_mark(record, commands, USUAL_SERVICES);
+}
+
+json_t *replacements_by_package(const json_t *commands)
+{
+    return displaced_among(commands, USUAL_SERVICES);
+}
