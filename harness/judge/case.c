@@ -126,10 +126,11 @@ void needs_puppets(Case *t, ServiceSet services)
 {
     const Target *target = t->target;
     const char *service = target->without_puppets ? target->without_puppets(target->stack, services) : NULL;
-    if (service)
-        case_leave(
-            t, STATUS_ABSENT,
-            text(t, "it needs the harness's Python puppets in %s, whose replacement hosts none", service));
+    if (!service)
+        return;
+    target->given_sign_of_life(t, service);
+    case_leave(t, STATUS_ABSENT,
+               text(t, "it needs the harness's Python puppets in %s, whose replacement hosts none", service));
 }
 
 static void let_turns_leave(Case *t, G_GNUC_UNUSED void *data)

@@ -39,7 +39,8 @@ typedef struct {
     void (*report_lost_link)(Stack *stack);
 
     /* The services whose puppets make a call; and the name of one of these that a command has replaced, and
-     * that hosts none, or NULL. The second may be NULL itself, and then the first is not used. */
+     * that hosts none, or NULL. The second may be NULL itself, and then the other two are not used. */
     ServiceSet (*callers_of)(const char *call);
     const char *(*without_puppets)(Stack *stack, ServiceSet services);
+    void (*given_sign_of_life)(Case *t, const char *service);
 } Target;

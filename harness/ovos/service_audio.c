@@ -7,6 +7,7 @@ const Service audio_service = {
     .package = "ovos-audio",
     .module = "ovos_audio",
     .probes = {"mycroft.audio.is_ready"},
+    .errands = {"ovos.audio.is_speaking", "mycroft.audio.speak.status"},
     .calls = "*.get_tts player.play dialog-* tts-*",
     /* A format with no command line would go to a real player. */
     .setup.config = J({

@@ -7,6 +7,7 @@ const Service listener_service = {
     .package = "ovos-dinkum-listener",
     .module = "ovos_dinkum_listener",
     .probes = {"mycroft.voice.is_ready"},
+    .errands = {"ovos.listener.sleep.query", "recognizer_loop:state.get"},
     .calls = "mic.* stt.* audio-*",
     /* One chunk of speech begins a command, and one of silence ends it. The rate is not the default one.
      * Older releases look for the audio transformers under `listener`. */

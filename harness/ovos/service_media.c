@@ -7,6 +7,7 @@ const Service media_service = {
     .package = "ovos-media",
     .module = "ovos_media",
     .probes = {"mycroft.media.is_ready", "mycroft.audio.is_ready"}, /* older releases call themselves audio */
+    .errands = {"ovos.common_play.status"},
     .calls = "backend.* video.*",
     .setup.config = J({"media": {"autoload_backends": false, "dbus_type": "session",
                                  "audio_players": {"puppet": {"module": "puppet-backend"}}}}),

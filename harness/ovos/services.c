@@ -22,6 +22,7 @@ static const Service core_service = {
     .package = "ovos-core",
     .module = "ovos_core",
     .probes = {"mycroft.intents.is_ready", "mycroft.skills.is_ready"},
+    .errands = {"ovos.utterance.handle", "recognizer_loop:utterance"},
     .calls = "*.match* first.* tiered.* twin.* utterance-* metadata-* intent-* chat.* reranker.* provider.*",
     /* The denied plugins are slow to load; a profile's `loads` brings one back. */
     .setup.config = J({

@@ -14,6 +14,7 @@ typedef struct {
      * any of them will do. A service with none is no part of the boot: a case starts it. */
     const char *probes[3];
     const char *calls;        /* globs for the calls of its puppets, parted by spaces; may be NULL */
+    const char *errands[3];   /* a request that it can serve with no plugin, in each dialect */
     const char *companion[5]; /* a command to start before any service, which prints once it is ready */
     Setup setup;
 } Service;

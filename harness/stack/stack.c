@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "ovos/messages.h"
 #include "ovos/twins.h"
+#include "ovos/vitality.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -258,6 +259,7 @@ Target stack_target(Stack *stack)
                     .trouble = trouble_story,
                     .report_hang = trouble_report_hang,
                     .report_lost_link = trouble_report_lost_link,
+                    .given_sign_of_life = given_sign_of_life,
                     .callers_of = services_calling,
                     .without_puppets = json_object_size(stack->spec.commands) ? stack_without_puppets : NULL};
 }

@@ -126,6 +126,7 @@ Scope *open_microphone(Case *t, const char *context)
 
 Scope *use_listener(Case *t)
 {
+    needs_puppets(t, LISTENER);
     listen_topic(t); /* finding it out opens a capture, which must be over before the suite watches */
     defer(t, make_idle, NULL);
     return watch(t);

@@ -1,5 +1,6 @@
 """Under --service, who is blamed, and what can be judged without puppets."""
 
+import pytest
 from served import conform, impostor, run
 
 NEEDS_PUPPETS = "PIPELINE-1/6.2/first-match-wins"
@@ -20,6 +21,12 @@ def test_a_broken_replacement_fails_under_its_own_name(tmp_path):
     named = {finding.get("package") for row in done.rows.values() for finding in row["findings"]}
     assert named - {None} == {option.removeprefix("--service=")}
     assert "ovos-core" not in done.stdout and "ovos-core" not in done.results["packages"]
+
+
+@pytest.mark.parametrize(("service", "row"), [("core", NEEDS_PUPPETS), ("audio", "AUDIO-1/3.4/same-stages")])
+def test_one_that_only_answers_probes_is_not_excused(tmp_path, service, row):
+    done = run(tmp_path, row, impostor("mute", service=service), "--timeout-scale=0.3")
+    assert (done.returncode, done.verdicts) == (1, {row: "blocked"}), done.stdout
 
 
 def test_a_plugin_host_that_loads_no_plugin_is_broken(tmp_path):

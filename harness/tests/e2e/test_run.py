@@ -112,13 +112,11 @@ def test_a_core_that_only_answers_probes_passes_nothing(tmp_path):
         (row["id"], case["case"], case["verdict"])
         for row in done.rows.values()
         for case in row.get("cases", [])
-        if (tmp_path / "results/logs" / case["stack"] / "core.log").exists()
+        if (tmp_path / "results/logs" / case.get("stack", "") / "core.log").exists()
         and case["case"] not in ("skill", "library")
     ]
     assert len(on_core) > 150
-    assert [case for case in on_core if case[2] in ("pass", "xpass")] == []
-    reasons = {case["reason"] for row in done.rows.values() for case in row["cases"] if case["verdict"] == "absent"}
-    assert all("Python puppets in core" in reason for reason in reasons), reasons
+    assert [case for case in on_core if case[2] in ("pass", "xpass", "absent")] == []
     assert done.returncode == 1
 
 
