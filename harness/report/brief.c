@@ -18,6 +18,17 @@ size_t lines_in(const GString *text)
     return count;
 }
 
+void put_first_lines(GString *out, const GString *lines, size_t room)
+{
+    size_t count = lines_in(lines), shown = count > room ? room - 1 : count;
+    const char *end = lines->str;
+    for (size_t i = 0; i < shown; i++)
+        end = strchr(end, '\n') + 1;
+    g_string_append_len(out, lines->str, end - lines->str);
+    if (shown < count)
+        g_string_append_printf(out, "  and %zu more, which --verbose prints\n", count - shown);
+}
+
 static Verdict colour_of(const json_t *cause)
 {
     if (field_is(cause, "word", "better") || field_is(cause, "word", "xpass"))

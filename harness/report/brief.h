@@ -8,6 +8,9 @@
 
 size_t lines_in(const GString *text);
 
+/* Of a table. */
+void put_first_lines(GString *out, const GString *lines, size_t room);
+
 /* An entry for each cause (report/causes.h). If all have room, the first ones also show a fault in full. */
 void put_causes(GString *out, FILE *stream, const json_t *results, const json_t *causes, size_t room);
 

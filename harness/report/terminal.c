@@ -16,6 +16,7 @@ enum {
     LAST_LINES = 6,  /* where the rest is, and the totals */
     LEAST_ROOM = 20,
     FEW_ROWS = 12,
+    TABLE_LINES = 20,
     NOTES_SHOWN = 3,
     CHANGES_SHOWN = 6,
     SLOWEST_SHOWN = 5,
@@ -286,7 +287,9 @@ static void put_overview(GString *out, FILE *stream, const json_t *results, bool
     g_autoptr(GString) bridge = g_string_new(NULL);
     if (put_bridge_totals(bridge, rows))
         g_string_append_printf(out, "\nClauses that hold: %s\n", bridge->str);
-    put_legacy_topics(out, results);
+    g_autoptr(GString) topics = g_string_new(NULL);
+    put_legacy_topics(topics, results);
+    put_first_lines(out, topics, verbose ? SIZE_MAX : TABLE_LINES);
     if (verbose)
         put_slowest(out, rows);
     if (!each_row)

@@ -37,6 +37,16 @@ def test_diff_exits_by_what_changed(tmp_path):
         assert (done.returncode, words in done.stdout) == (code, True), done.stdout
 
 
+def test_a_long_comparison_is_grouped_by_cause_unless_verbose(tmp_path):
+    names = [f"A-1/1/row-{number}" for number in range(24)]
+    good = save(tmp_path / "good.json", *map(row, names))
+    bad = save(tmp_path / "bad.json", *(row(name, "fail", "2") for name in names))
+    brief, whole = (conform("diff", good, bad, *options).stdout for options in ([], ["--verbose"]))
+    assert (brief.count("WORSE"), whole.count("WORSE")) == (1, 24)
+    assert "WORSE 24 rows share one cause" in brief and "--verbose" in brief
+    assert brief.splitlines()[-1] == whole.splitlines()[-1] == "24 rows got worse (24 judged)"
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

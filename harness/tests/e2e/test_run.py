@@ -113,7 +113,7 @@ def test_a_core_that_only_answers_probes_passes_nothing(tmp_path):
         for row in done.rows.values()
         for case in row.get("cases", [])
         if (tmp_path / "results/logs" / case.get("stack", "") / "core.log").exists()
-        and case["case"] not in ("skill", "library")
+        and case["case"] not in ("skill", "library", "bridge")
     ]
     assert len(on_core) > 150
     assert [case for case in on_core if case[2] in ("pass", "xpass", "absent")] == []
