@@ -38,7 +38,7 @@ bool briefs_write_verdicts(const json_t *results, const char *folder, GError **e
     json_auto_t *file = json_pack("{s:i, s:{}}", "format", 1, "verdicts");
     EACH_ITEM (row, json_object_get(results, "clauses")) {
         json_object_set(json_object_get(file, "verdicts"), field(row, "id"), json_object_get(row, "verdict"));
-        if (verdict_of(row) == VERDICT_PASS && field_is(row, "via", "legacy"))
+        if (row_is_legacy_pass(row))
             json_array_append(list_at(file, "via_legacy"), json_object_get(row, "id"));
     }
     g_autofree char *path = g_build_filename(folder, "verdicts.json", NULL);

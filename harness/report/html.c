@@ -55,8 +55,8 @@ char *html_page(const char *script, const json_t *data)
 {
     const char *const *scripts =
         NAMES(ASSET("dom.js"), ASSET("verdicts.js"), ASSET("run.js"), ASSET("diagram.js"), ASSET("row.js"),
-              ASSET("overview.js"), ASSET("by_package.js"), ASSET("by_gap.js"), ASSET("spec_text.js"),
-              ASSET("matrix.js"), script);
+              ASSET("overview.js"), ASSET("by_package.js"), ASSET("by_gap.js"), ASSET("legacy_topics.js"),
+              ASSET("spec_text.js"), ASSET("matrix.js"), script);
     GString *out = g_string_new("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                                 "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "

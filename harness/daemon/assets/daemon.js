@@ -108,6 +108,7 @@ async function sideBySide(runs) {
 function targetNews(job, target) {
   const anchor = `${job.id}/${target.name}:`;
   const heading = [h("h3", {}, h("a", { href: `#${anchor}` }, target.name), " ", h("small", {}, target.totals)),
+    target.legacy_passes > 0 && h("p", {}, `Passes that hold only through a legacy dialect: ${target.legacy_passes}.`),
     target.baseline_kept && h("p", {}, "This run is incomplete, so the next is compared with the same earlier one.")];
   if (target.error) return h("section", {}, heading, badge("error", "could not be judged"), h("pre", {}, target.error));
   if (!target.comparison) return h("section", {}, heading, h("p", {}, "A first run. The next is compared with it."));

@@ -18,7 +18,7 @@ function sharesOf(entry) {
   const legacy = entry.legacy_passes ?? 0;
   const totals = { ...entry.totals, legacy, pass: (entry.totals?.pass ?? 0) - legacy };
   return [...[...VERDICTS.keys()].map((verdict) => [verdict, totals[verdict]]),
-    ["held up by another package", entry.elsewhere]].filter(([, count]) => count > 0);
+    ["held\u00a0up\u00a0elsewhere", entry.elsewhere]].filter(([, count]) => count > 0);
 }
 
 const standingBadge = (entry) => entry.standing && badge(STANDINGS.get(entry.standing), entry.standing);
@@ -41,7 +41,8 @@ function packagesView(run, filters) {
     count: `${chosen.length} of ${plural(all.length, "package")}`,
     content: [h("p", { class: "note" }, run.results.packages
       ? "A package fails on a fault that no gap explains, and departs on a known one. It is undecided where this run " +
-        "proves neither that nor that it conforms."
+        "shows no fault of its own, but too little to say that it conforms. A clause is held up elsewhere if only another " +
+        "package's fault keeps it from passing."
       : "These results say only which packages have faults."),
     chosen.map(([name, entry]) => packageLine(name, entry, run))],
   };

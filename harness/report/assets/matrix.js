@@ -8,7 +8,8 @@ const VIEWS = new Map([
   ["", { name: "By spec", uses: ["q", "spec", "package", "level", "verdict"] }],
   ["packages", { name: "By package", uses: ["q"] }],
   ["gaps", { name: "By gap", uses: ["q", "spec", "package", "impact", "gap"] }],
-  ["text", { name: "The specs' text", uses: ["spec"], needs: (results) => Object.keys(results.documents ?? {}).length }],
+  ["topics", { name: "Legacy topics", uses: ["q", "package"], needs: (results) => results.legacy_topics }],
+  ["text", { name: "Spec text", uses: ["spec"], needs: (results) => Object.keys(results.documents ?? {}).length }],
 ]);
 
 function specBar(spec, rows, title, choose) {
@@ -115,7 +116,7 @@ class MatrixView {
     show(this.tabs, [...views].map(([key, view]) => h("a",
       { href: run.href({ view: key, ...kept(view) }), "aria-current": key === filters.view && "page" }, view.name)));
     this.drawControls(uses);
-    const drawers = { packages: packagesView, gaps: gapsView, text: () => this.textView() };
+    const drawers = { packages: packagesView, gaps: gapsView, topics: legacyTopicsView, text: () => this.textView() };
     const { count, content } = filters.view ? drawers[filters.view](run, filters) : this.clausesView();
     this.notice.hidden = true;
     show(this.count, count);
@@ -126,7 +127,7 @@ class MatrixView {
     const { run, filters } = this, inText = filters.view === "text";
     const choices = {
       spec: inText ? [null, Object.keys(run.results.documents)] : ["Every spec", run.rows.map(specOf)],
-      package: ["Every package", distinct(run.rows.flatMap((row) => run.packagesOf(row))).sort()],
+      package: ["Every package", run.packages],
       level: ["Any level", ["MUST", "SHOULD", "RULE", "PRACTICE"]],
       impact: ["Any impact", ["users", "interop", "letter"]],
     };

@@ -52,7 +52,7 @@ function packageLinks(row, run) {
   return run.packagesOf(row).map((name, index) => {
     const own = member(row.package_verdicts, name);
     return [index > 0 && ", ", h("a", { href: run.href({ package: name }) }, name),
-      own && h("small", {}, ` (${own === "elsewhere" ? "held up by another package" : `its share: ${own}`})`)];
+      own && h("small", {}, ` (${own === "elsewhere" ? "held up elsewhere" : `its share: ${own}`})`)];
   });
 }
 

@@ -34,6 +34,11 @@ class Run {
     return this.results.clauses;
   }
 
+  get packages() {
+    const needing = (this.results.legacy_topics ?? []).map((need) => need.package);
+    return distinct([...this.rows.flatMap((row) => this.packagesOf(row)), ...needing]).sort();
+  }
+
   row = (id) => this.rows.find((row) => row.id === id);
   gap = (id) => member(this.results.gaps, id) ?? {};
   document = (spec) => member(this.results.documents, spec);

@@ -204,6 +204,28 @@ def test_the_view_by_gap_goes_by_impact(page, owned):
     expect(page.get_by_role("status")).to_have_text("1 of 3 gaps")
 
 
+def test_a_run_with_both_bridge_modes_lists_the_legacy_topics(page, daemon):
+    needs = [
+        {"package": "ovos-audio", "how": "hears", "legacy": "speak", "topic": "ovos.speak", "rows": [BROKEN]},
+        {"package": "ovos-core", "how": "sends", "legacy": HOSTILE, "topic": "ovos.stop", "rows": []},
+        {"package": None, "how": "unknown", "legacy": None, "topic": None, "rows": [BROKEN, "MSG-1/2/envelope"]},
+    ]
+    daemon.store(1, {"results.json": results(*ROWS)})
+    daemon.store(2, {"results.json": results(*ROWS, bridge="both", legacy_topics=needs)})
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"{daemon.start().url}#1/:?view=topics")
+    expect(page.locator(".tabs a")).to_have_text(["By spec", "By package", "By gap"])
+    page.goto(f"{daemon.url}#2")
+    page.get_by_role("link", name="Legacy topics").click()
+    lines = page.locator(".needs tbody tr")
+    expect(lines).to_contain_text(["hears onlyspeak", "outside any case", "not diagnosedneedsa topic"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_label("Package").select_option("ovos-audio")
+    expect(lines.locator("td")).to_contain_text(["ovos-audio", "hears only", "speak", "ovos.speak", BROKEN])
+    lines.get_by_role("link").click()
+    expect(page.locator(".offending")).to_be_visible()
+
+
 def test_results_of_an_earlier_release_have_every_view(page, daemon):
     daemon.store(1, {"results.json": results(*owned_rows(), gaps=GAPS)})
     page.goto(f"{daemon.start().url}#1/:?view=packages")
@@ -217,7 +239,7 @@ def test_results_of_an_earlier_release_have_every_view(page, daemon):
 def test_a_sentence_shows_its_worst_verdict_and_opens_its_rows(page, kettles):
     address = (kettles.merge() / "report.html").as_uri()
     page.goto(address)
-    page.get_by_role("link", name="The specs' text").click()
+    page.get_by_role("link", name="Spec text").click()
     sentences = page.locator(".sentence")
     expect(sentences).to_have_text(
         [
@@ -268,9 +290,11 @@ def test_another_revision_is_called_so_and_its_new_words_get_no_verdict(page, ke
     page.goto(f"{(kettles.merge() / 'report.html').as_uri()}#KETTLE-1/1/notices?view=text")
     expect(page.locator(".row[open]")).to_have_id("KETTLE-1/1/notices")
     expect(page.locator("blockquote")).to_have_count(0)
-    page.get_by_role("link", name="The specs' text").click()
+    page.get_by_role("link", name="Spec text").click()
     expect(page.locator(".text .warning")).to_contain_text("lacks a sentence of 2 rows")
-    expect(page.locator(".sentence")).to_have_text([re.compile(word) for word in ("beep", "lamp", "spout", "drip", "✗")])
+    expect(page.locator(".sentence")).to_have_text(
+        [re.compile(word) for word in ("beep", "lamp", "spout", "drip", "✗")]
+    )
 
 
 @pytest.mark.parametrize("view", ["packages", "gaps&gap=of-an-earlier-release", "text"])
@@ -302,7 +326,7 @@ def test_the_daemon_renders_the_night(page, daemon):
     worse = {"id": BROKEN, "from": "pass", "to": "fail", "why": [HOSTILE], "blame": blame}
     targets = [
         {"name": "dev", "comparison": {"compared": 3, "worse": [worse], "unjudged": []}, "closed_gaps": ["mended"]},
-        {"name": "lock", "totals": "3 pass"},
+        {"name": "lock", "totals": "3 pass", "legacy_passes": 2},
         {"name": "alpha", "error": HOSTILE},
     ]
     files = {"summary.json": {"targets": targets}, "summary.md": "# Nightly conformance: something got worse\n"}
@@ -310,7 +334,7 @@ def test_the_daemon_renders_the_night(page, daemon):
     page.goto(daemon.start().url)
     expect(page.locator(".night .headline b")).to_have_text("Nightly conformance: something got worse")
     expect(page.locator(".night > section")).to_contain_text(
-        ["Guilty pin: ovos-core, from 1.0 to 2.0", "first", HOSTILE]
+        ["Guilty pin: ovos-core, from 1.0 to 2.0", "dialect: 2.A first run", HOSTILE]
     )
     expect(page.locator(".night > section").first).to_contain_text("Gaps that closedmended")
     page.get_by_role("link", name=BROKEN).click()
