@@ -30,6 +30,7 @@ bool put_bridge_totals(GString *out, const json_t *rows);
 /* report.html: one file that needs nothing else. */
 char *html_report(const json_t *results, const json_t *comparison);
 
-/* A page with the report's style and views, started by one more embedded script, which reads `data`, if any.
+/* A page with the report's style and views, started by one more embedded script, which reads each member of
+ * `data`, if any, by its name.
  */
 char *html_page(const char *script, const json_t *data);

@@ -35,8 +35,11 @@ function frameStep(frame, centres, faults) {
     frame.kind !== "bus" && h("i", {}, `${frame.kind} `), code(frame.type),
     frame.at !== undefined && h("small", {}, ` ${Math.round(frame.at * 1000)} ms`),
     caused.map((fault) => badge("fail", fault.label)));
-  return disclosure({ class: caused.length ? "step offending" : "step" }, [label, arrow(frame, centres)],
-    () => h("pre", {}, indented(frame.text ?? "The frame's text was not kept.")));
+  return disclosure({ class: caused.length ? "step offending" : "step" }, [label, arrow(frame, centres)], () => {
+    const body = h("pre", {}, "…");
+    textOfFrame(frame).then((text) => show(body, indented(text ?? "The frame's text was not kept.")));
+    return body;
+  });
 }
 
 function sequenceDiagram(frames, faults) {
