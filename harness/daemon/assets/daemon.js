@@ -57,7 +57,7 @@ function plots(runs) {
   const specs = [...new Set(runs.flatMap((run) => Object.keys(run.specs)))].sort();
   const times = runs.map((run) => Date.parse(run.started));
   return specs.length > 0 && [
-    h("h2", {}, "Conformance over time"), h("small", {}, "The percentage of a spec's tested clauses that hold."),
+    h("h2", {}, "Conformance over time"), h("small", {}, "The percentage of a spec's tested clauses that hold, legacy passes included."),
     h("div", { class: "chips" }, series.map(([target], index) => h("span", {},
       svg("svg", { width: 34, height: 10 }, svg("path", { ...stroke(index), d: "M0 5H30" })), target))),
     h("div", { class: "specs plots" }, specs.map((spec) => specPlot(spec, series, Math.min(...times), Math.max(...times))))];
@@ -202,7 +202,8 @@ async function showJob(job, folder) {
   await drawn.job?.refresh(job);
 }
 
-// The front page also shows the job that is running, above the history, or else the last that ended, below it.
+// The front page also shows the job that is running, above the history, or else the last that ended: a night
+// above it, and any other below.
 async function showFront() {
   const jobs = await getJson(`jobs?limit=${JOBS_SHOWN}`), listing = JSON.stringify(jobs);
   if (drawn.listing !== listing) {
