@@ -71,10 +71,11 @@ tsan:
 fuzz:
 	@ci/setup.sh fuzz
 	@$(MAKE) -s $(JOBS) $(FUZZED) $(FUZZERS:%=build/fuzz/fuzz-%)
-	@for name in $(FUZZERS); do mkdir -p build/fuzz/corpus/$$name && G_SLICE=always-malloc G_DEBUG=fatal-warnings \
+	@failed=; for name in $(FUZZERS); do echo "== $$name"; mkdir -p build/fuzz/corpus/$$name && G_SLICE=always-malloc G_DEBUG=fatal-warnings \
 		build/fuzz/fuzz-$$name -max_total_time=$(FUZZ_SECONDS) -max_len=2000 -timeout=10 -verbosity=0 -print_final_stats=1 \
-		-dict=harness/tests/fuzz/$$name.dict -artifact_prefix=build/fuzz/$$name- \
-		build/fuzz/corpus/$$name harness/tests/fuzz/$$name || exit 1; done
+		$$(find harness/tests/fuzz -name $$name.dict -printf -dict=%p) -artifact_prefix=build/fuzz/$$name- \
+		build/fuzz/corpus/$$name harness/tests/fuzz/$$name || failed="$$failed $$name"; done; \
+		[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
 
 regressions: $(BUILD)/ovos-conform
 	ci/regressions.py $< $(ARGS)
@@ -115,8 +116,9 @@ $(BUILD)/embedded-mutants.o: $(BUILD)/embedded.o ci/mutation/hook.py
 $(BUILD)/harness/tests/unit/%: $(BUILD)/harness/tests/unit/%.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/libconform.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
+$(BUILD)/fuzz-recordings: $(call objects,$(wildcard suites/*/monitors.c suites/support/*.c))
 $(BUILD)/fuzz-%: $(BUILD)/harness/tests/fuzz/%.o $(BUILD)/harness/tests/support/lock_laws.o $(BUILD)/libconform.a
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS)
 
 $(BUILD)/libconform.a: $(call objects,$(HARNESS)) $(BUILD)/embedded.o
 	@rm -f $@
