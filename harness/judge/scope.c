@@ -137,7 +137,7 @@ const Selector *selector_parse(Case *t, const char *source, EntryKind kind)
     if (g_strv_length(words) % 2 == 0 && *words && read_kind(selector, *words))
         words++;
     bool names_sender = g_strv_length(words) == 3 && g_str_equal(words[1], "from");
-    if (g_strv_length(words) != 1 && !names_sender)
+    if ((g_strv_length(words) != 1 && !names_sender) || !*words[0])
         cannot_judge(t, "not a selector: %s", source);
     /* No service can send such a topic, so its absence would always hold. */
     if (selector->kind == ENTRY_BUS && holds_accented_name(words[0]))

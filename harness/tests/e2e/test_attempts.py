@@ -23,9 +23,8 @@ def voided(results):
 def test_a_branch_that_breaks_only_in_company_is_worse(forge, tmp_path, plant, cause):
     source = "\n" + (PLANTS / f"{plant}.txt").read_text()
     forge.repository("ovos-core").commit("planted", "Plant", ("ovos_core/intent_services/service.py", "", source))
-    done = conform(
-        "preflight", "--only=PIPELINE-1/5", "--timeout-scale=0.3", "ovos-core@planted", cwd=tmp_path, env=forge.env
-    )
+    options = ["--only=PIPELINE-1/5", "--timeout-scale=0.3", "--verbose"]
+    done = conform("preflight", *options, "ovos-core@planted", cwd=tmp_path, env=forge.env)
     assert (done.returncode, "got worse" in done.stdout, cause in done.stdout) == (1, True, True), done.stdout
 
 
@@ -62,7 +61,7 @@ def test_a_lookalike_of_a_known_race_voids_nothing(tmp_path):
 
 
 def test_a_core_that_stalls_and_picks_wrongly_fails(tmp_path):
-    done = run(tmp_path, *POLLS, planted("stall"))
+    done = run(tmp_path, *POLLS, planted("stall"), "--verbose")
     assert (done.returncode, "a-stranger:stop" in done.stdout) == (1, True), done.stdout
 
 

@@ -4,9 +4,9 @@
 #include "matrix/catalogue.h"
 #include "tests/fuzz/input.h"
 
-static const json_t *no_names(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED void *stack)
+static const json_t *any_name(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED void *stack)
 {
-    return NULL;
+    return json_true();
 }
 
 static const char *package_of(const char *sender)
@@ -22,7 +22,7 @@ static Judge *judge_of_nothing(void)
     Calls *calls = calls_new(path, transcript, NULL, NULL, NULL);
     tree_remove(folder);
     return judge_new(
-        &(Target){.transcript = transcript, .calls = calls, .look_up = no_names, .package_of = package_of});
+        &(Target){.transcript = transcript, .calls = calls, .look_up = any_name, .package_of = package_of});
 }
 
 /* A wrong pattern is looked up in all the suites' source, which is slow; other targets have those. */

@@ -195,6 +195,18 @@ static void a_stimulus_with_no_answer_is_given_time(void **state)
     assert_attempt(*state, stimuli_in_turn, ATTEMPT_DONE, STATUS_JUDGED, "all 5 held");
 }
 
+static void absence_of_no_topic(Case *t)
+{
+    Scope *scope = ask(t);
+    given_text(t, "it runs", "yes", "yes");
+    expect_none(t, "nothing is called", scope, "call  from core");
+}
+
+static void a_selector_with_no_topic_is_refused(void **state)
+{
+    assert_attempt(*state, absence_of_no_topic, ATTEMPT_DONE, STATUS_ERROR, "not a selector");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +214,7 @@ int main(void)
         ON_A_WRITTEN_STACK(a_suite_that_proves_nothing_is_an_error),
         ON_A_WRITTEN_STACK(a_violation_outlasts_an_early_end),
         ON_A_WRITTEN_STACK(a_stimulus_with_no_answer_is_given_time),
+        ON_A_WRITTEN_STACK(a_selector_with_no_topic_is_refused),
         ON_A_WRITTEN_STACK(an_odd_frame_passes_no_absence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
