@@ -25,7 +25,7 @@ static const json_t *case_in(const json_t *results, const json_t *change, const 
         NAMES("case", "bridge"));
 }
 
-/* How often a rerun has the whole of this change. */
+/* How often a rerun has the whole of this change. Monitors do not hear a rerun. */
 static const char *how_often(const json_t *before, const json_t *rerun, const json_t *change)
 {
     json_auto_t *comparison = compare_results(before, rerun, false);
@@ -33,8 +33,11 @@ static const char *how_often(const json_t *before, const json_t *rerun, const js
     bool whole = again != NULL, steady = true;
     EACH_ITEM (finding, json_object_get(change, "findings"))
         whole &=
+            field_is(finding, "case", MONITOR_CASE) ||
             item_like(json_object_get(again, "findings"), finding, NAMES("case", "label", "seen")) != NULL;
     EACH_ITEM (named, json_object_get(change, "cases")) {
+        if (field_is(named, "case", MONITOR_CASE))
+            continue;
         const json_t *item = case_in(rerun, change, named);
         if (!item || field_is(item, "status", "error"))
             return "unknown";
@@ -44,12 +47,17 @@ static const char *how_often(const json_t *before, const json_t *rerun, const js
     return !whole ? "never" : steady ? "always" : "sometimes";
 }
 
+static bool is_only_monitored(const json_t *change)
+{
+    return field_size(change, "cases") == 1 && field_is(change, "cases.0.case", MONITOR_CASE);
+}
+
 /* A case that broke its stack has been run again already. */
 static json_t *cases_to_rerun(const json_t *comparison, json_t *chosen)
 {
     json_t *only = json_object();
     EACH_ITEM (change, json_object_get(comparison, "worse")) {
-        if (!field_size(change, "cases") || field_is(change, "findings.0.case", MONITOR_CASE) ||
+        if (!field_size(change, "cases") || is_only_monitored(change) ||
             json_object_size(only) + field_size(change, "cases") > MOST_CASES ||
             g_regex_match_simple("left the bus|stopped answering| died", field(change, "cause"), 0, 0))
             continue;
@@ -104,6 +112,9 @@ void reruns_weigh(Judging *judging, const Trial *trial, const json_t *before, co
         json_array_append_new(json_at(change, "why"),
                               json_sprintf("in %d more runs of each: %s on the base, %s with the change",
                                            REPEATS, on_base, on_candidate));
+        json_auto_t *monitor = json_pack("{s:s}", "case", MONITOR_CASE);
+        if (item_like(json_at(change, "findings"), monitor, NAMES("case")))
+            continue; /* the reruns say nothing of that */
         /* From now and then to every time is still worse. */
         if (!g_str_equal(on_base, "always") &&
             (!g_str_equal(on_base, "sometimes") || g_str_equal(on_candidate, "always")))

@@ -90,7 +90,7 @@ ExitCode results_exit_code(const json_t *results, bool strict)
         troubled |= verdict_of(row) == VERDICT_ERROR;
         judged |= row_was_judged(row);
     }
-    return troubled || !judged ? EXIT_TROUBLE : EXIT_CLEAN;
+    return troubled || !judged || field_size(results, "unjudged_replacements") ? EXIT_TROUBLE : EXIT_CLEAN;
 }
 
 static const Shape fault_shape[] = {{"case", .type = JSON_STRING},

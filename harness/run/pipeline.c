@@ -194,6 +194,13 @@ static json_t *judge_into_folder(const Pipeline *pipeline, const Lock *lock, Run
         request.on_note(json_string_value(sentence), request.data);
         json_array_append(list_at(facts, "warnings"), sentence);
     }
+    json_auto_t *unjudged = json_at(facts, "shard") ? NULL : replacements_unjudged(records);
+    EACH_ITEM (name, unjudged) {
+        g_autofree char *sentence = g_strdup_printf("Every case of %s is absent", json_string_value(name));
+        request.on_note(sentence, request.data);
+        json_array_append_new(list_at(facts, "warnings"), json_string(sentence));
+        json_array_append(list_at(facts, "unjudged_replacements"), name);
+    }
     items_sort(stacks, NAMES("name"));
     json_auto_t *heard = json_copy(stacks);
     json_array_extend(heard, reach.stacks);

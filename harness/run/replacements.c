@@ -48,6 +48,25 @@ void replacements_mark_monitors(GPtrArray *records, const json_t *commands)
             replacements_mark(record, commands, USUAL_SERVICES);
 }
 
+json_t *replacements_unjudged(const GPtrArray *records)
+{
+    json_auto_t *judged = json_object();
+    EACH_OF (const Record, record, records) {
+        if (g_str_equal(record->name, MONITOR_CASE))
+            continue;
+        EACH_MEMBER (package, replacement, record->displaced) {
+            const char *name = json_string_value(replacement);
+            if (record->status != STATUS_ABSENT || !json_object_get(judged, name))
+                json_object_set_new(judged, name, json_boolean(record->status != STATUS_ABSENT));
+        }
+    }
+    json_t *names = NULL;
+    EACH_MEMBER (name, was_judged, judged)
+        if (json_is_false(was_judged))
+            json_array_append_new(names = names ?: json_array(), json_string(name));
+    return names;
+}
+
 json_t *replacements_by_package(const json_t *commands)
 {
     return displaced_among(commands, USUAL_SERVICES);

@@ -11,5 +11,8 @@ void replacements_mark(Record *record, const json_t *commands, ServiceSet servic
 /* The same for the monitors' records among these. */
 void replacements_mark_monitors(GPtrArray *records, const json_t *commands);
 
+/* A new list of the replacements all of whose cases are absent; NULL if there is none. */
+json_t *replacements_unjudged(const GPtrArray *records);
+
 /* A new {replaced package: its replacement}; NULL if there is none. */
 json_t *replacements_by_package(const json_t *commands);

@@ -118,6 +118,28 @@ static Record *record_of(json_t *monitored)
     return record;
 }
 
+static bool hosts_a_skill(const json_t *stack)
+{
+    return strstr(field(stack, "kind"), "skill-");
+}
+
+/* A subject's own suite words its findings for the author, so a monitor does not repeat them. And a plugin is
+ * one voice among many in its service: there, only the rows that bind it are heard. */
+static bool tells_the_author(const GPtrArray *records, const Record *monitored, const json_t *stack)
+{
+    bool binds_it = false, is_advice = true;
+    EACH_OF (const Finding, finding, monitored->findings)
+        is_advice &= finding->advice;
+    EACH_OF (const Record, record, records) {
+        if (!g_str_equal(record->clause, monitored->clause))
+            continue;
+        binds_it = true;
+        if (record->findings->len && (is_advice || field_is(stack, "name", record->stack ?: "")))
+            return false;
+    }
+    return binds_it || hosts_a_skill(stack);
+}
+
 void watching_add_records(GPtrArray *records, const json_t *stacks, const json_t *rows,
                           const json_t *subjects)
 {
@@ -130,9 +152,12 @@ void watching_add_records(GPtrArray *records, const json_t *stacks, const json_t
                 continue;
             record->bridge = !field_is(stack, "bridge", "off");
             EACH_OF (Finding, finding, record->findings)
-                finding->advice = subjects && (g_strcmp0(finding->sender, "skills") != 0 ||
-                                               !strstr(field(stack, "kind"), "skill-"));
-            monitor_records_add(own, record);
+                finding->advice =
+                    subjects && (g_strcmp0(finding->sender, "skills") != 0 || !hosts_a_skill(stack));
+            if (subjects && !tells_the_author(records, record, stack))
+                record_free(record);
+            else
+                monitor_records_add(own, record);
         }
     }
     while (own->len) {

@@ -23,8 +23,10 @@ static const char *find_stage(Case *t)
 
 static void needs_the_stage(Case *t)
 {
-    if (g_str_equal(once(t, "whether there is a typed-slots stage", find_stage), "none"))
+    if (g_str_equal(once(t, "whether there is a typed-slots stage", find_stage), "none")) {
+        given_unmatched(t, say(t, "$word", J({"pipeline": ["first"]})));
         absent(t, "this core runs no typed-slots stage");
+    }
 }
 
 /* `map` may be NULL. */

@@ -87,12 +87,15 @@ static void expect_handler_ends(Case *t, SkillKind kind)
                       "nothing that was said came to its handler");
     EACH_ITEM (round, rounds) {
         const json_t *exception = exception_through(round, kinds[kind].handler_functions);
-        bool ended =
-            kind == QUERY_SKILL ? json_at(round, "reply") != NULL : json_is_true(json_at(round, "ended"));
+        bool ended = kind == QUERY_SKILL   ? json_at(round, "reply") != NULL
+                     : kind == MEDIA_SKILL ? json_is_true(json_at(round, "ended"))
+                                           : !json_at(round, "stuck");
         if (json_at(round, "fatal"))
             judge_round(t, label, method, round, "it ends the whole process", "an end");
         else if (exception)
             judge_raised(t, label, method, round, exception);
+        else if (json_at(round, "taken_up") && waits_for_service(json_at(round, "stuck")))
+            skip_part(t, NULL, "needs an answer from a service that is not there");
         else if (json_at(round, "taken_up") && !ended && reached_outside(json_at(round, "facts")))
             skip_part(t, NULL, "waits for the network or a program");
         else if (json_at(round, "taken_up"))

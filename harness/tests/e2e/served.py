@@ -34,6 +34,11 @@ def run(folder, *arguments, env=None):
     return done
 
 
+def of_suites(items):
+    """Those cases or findings of a row that are not its monitor's."""
+    return [item for item in items if item["case"] != "monitor"]
+
+
 def printed_by_core(folder):
     return next(folder.glob("results/logs/*/core.log")).read_text().splitlines()[-1]
 

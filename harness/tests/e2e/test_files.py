@@ -10,7 +10,8 @@ from forge import PINS_LOCK, forge_fixture, private_cache  # noqa: F401
 from served import conform, daemon_fixture, run  # noqa: F401
 
 PASSES = "PIPELINE-1/6.2/first-match-wins"
-XFAILS = "PIPELINE-1/9.5/end-marker-at-intake"
+XFAILS = "PIPELINE-1/6.2/empty-list-skips-plugins"
+SUPERSEDED = "PIPELINE-1/9.5/end-marker-at-intake"  # an xfail in the stored results
 STORED = Path(__file__).with_name("stored")
 # With no bus in the lock nothing boots.
 SMALL = "six==1.17.0\n"
@@ -161,7 +162,14 @@ def test_only_a_folder_of_gaps_replaces_the_built_in_ones(tmp_path):
 
 def test_what_the_first_release_stored_opens(tmp_path, earlier):
     done = conform(
-        "run", PASSES, XFAILS, "--pins=results/pins.lock", f"--gaps={STORED / 'gaps'}", "--out=now", cwd=tmp_path
+        "run",
+        PASSES,
+        XFAILS,
+        SUPERSEDED,
+        "--pins=results/pins.lock",
+        f"--gaps={STORED / 'gaps'}",
+        "--out=now",
+        cwd=tmp_path,
     )
     assert (done.returncode, "1 pass, 1 xfail" in done.stdout) == (0, True), done.stdout + done.stderr
     assert (tmp_path / "now/pins.lock").read_text() == (earlier / "pins.lock").read_text()

@@ -67,8 +67,10 @@ def test_rows_of_the_served_spec_come_first_and_none_is_lost():
 
 
 def test_the_share_counts_only_faults_that_break_a_clause():
-    entry = dict.fromkeys(["id", "module", "line", "function", "rows_run", "rows_reaching", "was", "now"], "")
+    entry = dict.fromkeys(
+        ["id", "module", "line", "function", "rows_run", "rows_reaching", "was", "now", "monitors"], ""
+    )
     breaking, harmless = {"breaks": "A/1", "why": ""}, {"breaks": None, "why": ""}
     outcomes = [("caught", None), ("survived", breaking), ("survived", harmless), ("unreached", None), ("error", None)]
     text = summary([entry | {"outcome": outcome, "verdict": verdict} for outcome, verdict in outcomes])
-    assert text.endswith("1 of 3 clause-breaking faults were caught (33%); 1 with no verdict yet count as missed")
+    assert "\n1 of 3 clause-breaking faults were caught (33%); 1 with no verdict yet count as missed\n" in text

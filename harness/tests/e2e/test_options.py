@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 from forge import PINS_LOCK
-from served import conform, planted, run
+from served import conform, of_suites, planted, run
 
 PASSES = "PIPELINE-1/6.2/first-match-wins"
 HAS_A_GAP = "PIPELINE-1/9.2/matched-payload"
@@ -15,7 +15,7 @@ ORDERED = "PIPELINE-1/9.2/matched-before-dispatch"
 
 
 def cases(done, clause):
-    return done.rows[clause]["cases"]
+    return of_suites(done.rows[clause]["cases"])
 
 
 @pytest.mark.parametrize(("bridge", "modes"), [("off", ["off"]), ("both", ["off", "on"])])
@@ -65,7 +65,9 @@ def test_repeats_that_disagree_are_unstable(tmp_path):
 
 def spans(done):
     [row] = done.rows.values()
-    return sorted((case["frames"][0]["seq"], case["frames"][-1]["seq"], case["case"]) for case in row["cases"])
+    return sorted(
+        (case["frames"][0]["seq"], case["frames"][-1]["seq"], case["case"]) for case in of_suites(row["cases"])
+    )
 
 
 def test_lone_cases_do_not_overlap_and_a_seed_orders_them(tmp_path):

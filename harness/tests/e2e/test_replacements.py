@@ -14,6 +14,12 @@ def test_what_needs_puppets_is_absent_and_the_rest_is_judged(tmp_path):
     assert "Python puppets in core, whose replacement hosts none" in done.rows[NEEDS_PUPPETS]["reason"]
 
 
+def test_other_rows_do_not_vouch_for_a_replacement_that_nothing_judged(tmp_path):
+    option = impostor("match-nothing", 1)
+    done = run(tmp_path, NEEDS_PUPPETS, "AUDIO-1/3.4/same-stages", option)
+    assert (done.returncode, done.results["unjudged_replacements"]) == (3, [option.removeprefix("--service=")])
+
+
 def test_a_broken_replacement_fails_under_its_own_name(tmp_path):
     option = impostor("match-nothing", 2)
     done = run(tmp_path, NEEDS_PUPPETS, "PIPELINE-1/9.5/one-end-marker", option)

@@ -13,7 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from served import descendants, impostor, is_alive, printed_by_core, run, until
+from served import descendants, impostor, is_alive, of_suites, printed_by_core, run, until
 
 ROOT = Path(__file__).resolve().parents[3]
 PASSES = "PIPELINE-1/6.2/first-match-wins"
@@ -48,7 +48,7 @@ def test_a_finding_with_no_gap_fails_and_is_explained(tmp_path):
     (tmp_path / "none").mkdir()
     done = run(tmp_path, HAS_A_GAP, "--gaps=none")
     assert done.returncode == 1
-    [finding] = done.rows[HAS_A_GAP]["findings"]
+    [finding] = of_suites(done.rows[HAS_A_GAP]["findings"])
     assert (finding["seen"], finding["gap"]) == ('data.intent_name is "$skill:go"', None)
     file, line = re.search(r"(suites/\S+\.c):(\d+)", done.stdout).groups()
     assert finding["label"] in (ROOT / file).read_text().splitlines()[int(line) - 1]
@@ -248,4 +248,4 @@ def test_the_table_of_legacy_topics_agrees_with_ovos_spec_tools(tmp_path):
 )
 def test_a_planted_fault_is_found(tmp_path, fault, clause, seen):
     done = run(tmp_path, clause, f"--fault={fault}")
-    assert (done.returncode, {finding["seen"] for finding in done.rows[clause]["findings"]}) == (1, {seen})
+    assert (done.returncode, {finding["seen"] for finding in of_suites(done.rows[clause]["findings"])}) == (1, {seen})

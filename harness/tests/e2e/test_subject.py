@@ -1,6 +1,6 @@
 """Somebody else's package under --subject, and skills from a second lock."""
 
-from served import conform, run
+from served import conform, of_suites, run
 
 PROJECT = """
 [build-system]
@@ -56,7 +56,9 @@ def test_a_skills_own_faults_are_found(tmp_path):
     }
     done = run(tmp_path, package(tmp_path, "guest-skill", "opm.skill", SKILL, files))
     assert done.returncode == 1, done.stdout + done.stderr
-    assert {case["case"] for row in done.rows.values() for case in row["cases"]} == {"guest-skill"}
+    assert {case["case"].partition(":")[0] for row in done.rows.values() for case in of_suites(row["cases"])} == {
+        "guest-skill"
+    }
     assert seen(done, "INTENT-2/2/base-names") == ["en-US/Bad-Name.dialog"]
     assert seen(done, "INTENT-2/2.3/same-files-in-every-language") == ["de-DE lacks Bad-Name.dialog"]
     assert "de-DE/stop.intent lacks {thing}" in seen(done, "INTENT-2/2.3/same-slots-in-every-language")[0]

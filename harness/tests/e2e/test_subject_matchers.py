@@ -52,7 +52,7 @@ def test_a_matcher_is_absent_only_for_the_languages_that_it_lacks(tmp_path):
     subject = english_matcher(tmp_path, "ovos.intent.register.template")
     done = run(tmp_path, ON_AN_ESTONIAN_STACK, IN_ENGLISH, IN_TWO_LANGUAGES, subject)
     assert (done.returncode, case(done, IN_ENGLISH, "english")["verdict"]) == (0, "pass"), done.stdout
-    assert case(done, ON_AN_ESTONIAN_STACK, "english")["reason"] == "english takes no templates in et-EE"
+    assert case(done, ON_AN_ESTONIAN_STACK, "english")["verdict"] == "pass"
     assert case(done, IN_TWO_LANGUAGES, "english")["reason"] == "english takes no templates in de-DE"
 
 
