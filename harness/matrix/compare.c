@@ -179,7 +179,7 @@ json_t *compare_results(const json_t *before, const json_t *after, bool strict)
         const json_t *old_row = json_object_get(old_rows, id), *new_row = json_object_get(new_rows, id);
         if (!old_row && !asked_for(before, id)) {
             left_out += !add_unasked_row(comparison, new_row);
-        } else if (!new_row && !asked_for(after, id)) {
+        } else if ((!new_row && !asked_for(after, id)) || field_is(new_row, "exempt.kind", "superseded")) {
             left_out++;
         } else {
             compare_row(comparison, (RowPair){old_row, new_row, both_modes,
