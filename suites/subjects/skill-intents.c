@@ -120,6 +120,9 @@ SUITE("SKILL/2/samples-keep-to-their-intent", ANY_SKILL)
             defect.advice = true;
             judge_part(t, wanted, "no other intent takes its sentences",
                        went && !g_str_equal(went, wanted) ? &defect : NULL);
+        } else if (json_at(turn, "example") && json_at(turn, "may_be_for")) {
+            skip_part(t, "skill.json",
+                      text(t, "an example may be for %s, which no turn opened", field(turn, "may_be_for")));
         } else if (json_at(turn, "example") && (went || only_intents)) {
             judge_part(t, "skill.json", "each example reaches an intent",
                        went ? NULL

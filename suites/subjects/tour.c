@@ -64,8 +64,10 @@ static void try_gated(Case *t, Tour *tour, const json_t *turn)
         if (!json_at(intent, "needs") || json_at(intent, "reached") || !said || !field_is(turn, "lang", lang))
             continue;
         const json_t *winner = winner_for(t, said, lang, json_at(subject_of(t), "stages"), session);
-        if (field_is(intent, "name", intent_in(t, subject_of(t), json_text_at(winner, "intent_name"))))
-            try_sentence(t, tour, intent, (Request){said, lang, .session = session});
+        if (!field_is(intent, "name", intent_in(t, subject_of(t), json_text_at(winner, "intent_name"))))
+            continue;
+        json_object_set(intent, "opened_in", (json_t *)session);
+        try_sentence(t, tour, intent, (Request){said, lang, .session = session});
     }
 }
 
@@ -88,6 +90,23 @@ static void try_intent(Case *t, Tour *tour, json_t *intent)
             else if (!slow && (!spare || fits))
                 try_sentence(t, tour, intent, (Request){field(sentence, ""), .lang = lang});
         }
+    }
+}
+
+/* An example may be a follow-up, which has a meaning only in a context. */
+static void try_example(Case *t, Tour *tour, const json_t *example)
+{
+    const char *said = field(example, "said"), *lang = field(example, "lang");
+    json_t *turn = play(t, tour, (Request){said, .lang = lang});
+    json_object_set(turn, "example", json_at(example, "file"));
+    EACH_ITEM (intent, json_text_at(turn, "intent") ? NULL : tour->intents) {
+        const json_t *session = json_at(intent, "opened_in");
+        if (!json_at(intent, "needs") || !field_is(intent, "lang", lang))
+            continue;
+        if (session && winner_for(t, said, lang, json_at(subject_of(t), "stages"), session))
+            json_object_del(turn, "example");
+        else if (!session && !json_text_at(intent, "wordless"))
+            json_object_set(turn, "may_be_for", json_at(intent, "name"));
     }
 }
 
@@ -116,8 +135,7 @@ static const char *play_tour(Case *t)
         if (!json_at(intent, "needs"))
             try_intent(t, &tour, intent);
     EACH_ITEM (example, examples_of(t, account, subject_of(t)))
-        json_object_set(play(t, &tour, (Request){field(example, "said"), .lang = field(example, "lang")}),
-                        "example", json_at(example, "file"));
+        try_example(t, &tour, example);
     return finish(t, &tour, all);
 }
 

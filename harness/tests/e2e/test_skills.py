@@ -228,3 +228,16 @@ def test_a_real_handler_that_raises_in_one_language(tmp_path, version, code):
     done = run(tmp_path, f"--subject=ovos-skill-date-time=={version}", "--lang=pl-PL")
     raised = seen(done, "SKILL/3/handlers-finish").get("what_time_is_it", [])
     assert (done.returncode, [text.partition(":")[0] for text in raised]) == (code, ["TypeError"] * code), done.stdout
+
+
+@pytest.mark.parametrize(
+    ("opening", "advice"), [('self.enable_intent("spell.intent")', ['en-US "fly away" matches nothing']), ("pass", [])]
+)
+def test_an_example_that_is_a_follow_up_is_not_accused(tmp_path, opening, advice):
+    row = "SKILL/2/samples-keep-to-their-intent"
+    files = {"en-US/skill.json": json.dumps({"examples": ["Please do spell", "Fly away"]})}
+    body = '\n    def initialize(self):\n        self.disable_intent("spell.intent")\n'
+    done = run(
+        tmp_path, row, "--subject", skill(tmp_path, "kettle", {"word": opening, "spell": "pass"}, files, body=body)
+    )
+    assert seen(done, row).get("skill.json", []) == advice, done.stdout
