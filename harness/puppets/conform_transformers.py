@@ -69,6 +69,11 @@ class Speech(Configured, transformers.TTSTransformer):
 
 
 class TypedSlots(Configured, getattr(transformers, "TypedSlotsTransformer", object)):  # type: ignore[misc]
+    def __init__(self, config: dict[str, Any] | None = None) -> None:
+        super().__init__(config)
+        # The stage is optional. This tells a core that skips it from one that has none.
+        print(f"the puppet {self.puppet} was loaded", flush=True)
+
     def transform(self, utterances: list[str], declared_types: Any, session: Any) -> Any:
         return self.report({}, utterances=utterances, declared_types=sorted(declared_types), session=session)
 

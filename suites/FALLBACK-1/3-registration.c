@@ -2,8 +2,6 @@
 #include "support/fallback.h"
 
 #define AS_SKILL J({"skill_id": "$skill"})
-#define IN_OTHER_SESSION J({"session": {"session_id": "$session_other"}})
-#define IN_DEFAULT_SESSION J({"session": "@absent"})
 
 /* $skill_spare keeps the pool from being empty, and wins unless $skill is in it. */
 static void register_spare(Case *t, const char *context)

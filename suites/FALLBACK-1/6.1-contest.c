@@ -23,6 +23,17 @@ SUITE("FALLBACK-1/6.1/ping", .needs = CORE)
     finish_poll(t, cast_votes(t, poll, "-$skill_a -$skill_b"));
     expect_match(t, "it has the resolved language when the utterance names none", poll->ping,
                  J({"data": {"lang": "en-US"}}));
+
+    /* Here only the match call has the candidate. No spec defines this query, so it need not start a round.
+     */
+    const char *reply = "intent.service.intent.reply";
+    Turn *query = emit_turn(t, "intent.service.intent.get", J({"utterance": "$word3", "lang": "en-US"}),
+                            fill(t, J({"session": {"pipeline": [$1]}}), fallback_poll.stage), reply, reply);
+    ping = await_frame(t, query, any_ping(t, &fallback_poll));
+    if (!ping->missing)
+        expect_match(t, "it has the candidate when a query sets it off", ping,
+                     J({"data": {"utterances": ["$word3"]}}));
+    await_frame(t, query, reply);
 }
 
 SUITE("FALLBACK-1/6.1/pong-topic", .needs = CORE)

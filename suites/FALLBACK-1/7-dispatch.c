@@ -21,6 +21,10 @@ SUITE("FALLBACK-1/7/dispatch-with-trio", .needs = CORE)
 SUITE("FALLBACK-1/7/skill-takes-the-dispatch", .needs = CORE | SKILLS, .alone = true)
 {
     make_fallback_skill(t);
+    /* A skill may have several handlers. This one declines, if it is called at all. */
+    run_python(t, host(t),
+               fill(t, PY(kept[$skill].register_fallback(lambda message: False, $1)), MEDIUM_PRIORITY + 1));
+    let_stack_react(t);
     Turn *turn;
     poll_real_skill(t, &fallback_poll, &turn);
     given_text(t, "the skill wins the poll", poll_winner(t, turn), "$skill:fallback");
@@ -33,24 +37,27 @@ SUITE("FALLBACK-1/7/skill-takes-the-dispatch", .needs = CORE | SKILLS, .alone = 
 
 static const struct ending {
     CaseInfo info;
-    const char *value;   /* NULL: it raises */
-    bool left_elsewhere; /* the skill was also registered in another session for a while */
+    const char *value; /* NULL: it raises */
+    /* Contexts, or NULL: it registers in one session beside the default one, and then leaves one of the two.
+     */
+    const char *joined, *left;
 } endings[] = {
-    {CASE("returns"), "true", false},
-    {CASE("gives-up"), "false", false},
-    {CASE("raises"), NULL, false},
-    {CASE("after-leaving-another-session"), "true", true},
+    {CASE("returns"), "true", NULL, NULL},
+    {CASE("gives-up"), "false", NULL, NULL},
+    {CASE("raises"), NULL, NULL, NULL},
+    {CASE("after-leaving-another-session"), "true", IN_OTHER_SESSION, IN_OTHER_SESSION},
+    {CASE("after-leaving-the-default-session"), "true", J({"session": {"session_id": "$session"}}),
+     IN_DEFAULT_SESSION},
 };
 
 SUITE("FALLBACK-1/7/handler-completes", .needs = CORE | SKILLS, .alone = true, CASES(endings))
 {
     const struct ending *ending = case_row(t);
-    const char *elsewhere = J({"session": {"session_id": "$session_other"}});
-    if (ending->left_elsewhere)
-        register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, elsewhere);
+    if (ending->joined)
+        register_fallback(t, "$skill", MEDIUM_PRIORITY, NULL, ending->joined);
     make_fallback_skill(t);
-    if (ending->left_elsewhere)
-        deregister_fallback(t, "$skill", NULL, elsewhere);
+    if (ending->left)
+        deregister_fallback(t, "$skill", NULL, ending->left);
     Turn *turn;
     Call *handler = let_real_skill_win(t, &fallback_poll, &turn);
     let_stack_react(t); /* for an end that does not wait for the handler */

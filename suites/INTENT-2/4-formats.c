@@ -1,4 +1,5 @@
 #include "support/locale.h"
+#include "support/polled_skill.h"
 
 SUITE("INTENT-2/4.1/intent-is-the-union", CASES(loaders))
 {
@@ -8,8 +9,34 @@ SUITE("INTENT-2/4.1/intent-is-the-union", CASES(loaders))
                  J(["play {song}", "play {song} on {speaker}", "shuffle", "start {song}"]));
 }
 
-SUITE("INTENT-2/4.2/dialog-rendering", CASES(loaders))
+static void render_a_question(Case *t)
 {
+    skill_file(t, "$skill", "locale/en-US/confirm.dialog", "Shall I call {name}?\n");
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    teach_to_ask(t);
+    Turn *turn;
+    dispatch_to(t, &turn, "$skill:ask", NULL);
+    Call *handler = given_call(t, "$skill.ask");
+    start_python(t, handler,
+                 PY(kept[$skill].get_response("confirm", {"name": $word_name}, num_retries=0, wait=False)));
+    expect_match(t, "a question is filled like any dialog", await_frame(t, turn, in_any_dialect(t, SPEAK)),
+                 J({"data": {"utterance": "Shall I call $word_name?"}}));
+
+    /* Left open, the question would hold its thread during other cases. */
+    const Frame *waiting = await_frame(t, turn, "$skill.get_response.waiting");
+    if (!waiting->missing)
+        forward_from(t, waiting, "mycroft.skills.abort_question", J({"skill_id": "$skill"}), NULL);
+    await_python(t, handler);
+}
+
+static const CaseInfo renderers[] = {LOADER_CASES, CASE("as-a-question", .needs = CORE | SKILLS)};
+
+SUITE("INTENT-2/4.2/dialog-rendering", CASES(renderers))
+{
+    if (case_row(t) == &renderers[G_N_ELEMENTS(loaders)]) {
+        render_a_question(t);
+        return;
+    }
     Locale *locale = locale_of(t, J({"heat.dialog": "(It's|Now,) {degrees}°C; {{sky}}!"}));
     expect_value(t, "one variant, with its case and punctuation",
                  rendered(t, locale, "heat", J({"degrees": "21", "sky": "Clear"})),

@@ -1,7 +1,7 @@
 #include "support/declarations.h"
 #include "support/skill.h"
 
-SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
+static void load_and_unload(Case *t)
 {
     Scope *sent = watch(t);
     skill_file(t, "$skill", "locale/en-US/a.voc", "$word\n");
@@ -40,6 +40,65 @@ SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS)
     finish_turn(t, turn);
 }
 
+static void expect_unit(Case *t, const char *when, const char *name, const char *utterance, bool present)
+{
+    const char *intent = text(t, "$skill:%s", name), *wanted = present ? intent : "no match";
+    const char *call = text(t, "call $skill.%s", name);
+    expect_text(t, text(t, "%s: the definition %s", when, present ? "matches" : "is gone"),
+                settled_match(t, utterance, wanted), wanted);
+    Turn *turn;
+    dispatch_to(t, &turn, intent, NULL);
+    if (present)
+        expect(t, text(t, "%s: the handler is bound", when), turn, call);
+    else
+        expect_none(t, text(t, "%s: the handler is released", when), turn, call);
+    finish_turn(t, turn);
+}
+
+/* ovos-workshop disables an intent by deregistering it, and enables it by registering it anew. */
+static void drop_and_restore(Case *t, const char *name, const char *known_as, const char *utterance)
+{
+    const char *intent = text(t, "$skill:%s", name);
+    given_text(t, "the intent matches", settled_match(t, utterance, intent), intent);
+    run_python(t, host(t), fill(t, PY(kept[$skill].disable_intent($1)), known_as));
+    expect_unit(t, "dropped", name, utterance, false);
+    run_python(t, host(t), fill(t, PY(kept[$skill].enable_intent($1)), known_as));
+    expect_unit(t, "restored", name, utterance, true);
+    run_python(t, host(t), fill(t, PY(kept[$skill].disable_intent($1)), known_as));
+    expect_unit(t, "dropped again", name, utterance, false);
+}
+
+static void restore_template(Case *t)
+{
+    skill_file(t, "$skill", "locale/en-US/play.intent", "$word $word2\n");
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_intent(t, "$skill", "play");
+    drop_and_restore(t, "play", "play.intent", "$word $word2");
+}
+
+static void restore_keywords(Case *t)
+{
+    skill_file(t, "$skill", "locale/en-US/a.voc", "$word\n");
+    make_skill(t, "$skill", PLAIN_SKILL, NULL);
+    skill_keywords(t, "$skill", "go", PY(IntentBuilder("go").require("a")));
+    drop_and_restore(t, "go", "go", "$word");
+}
+
+static const struct life {
+    CaseInfo info;
+    void (*run)(Case *t);
+} lives[] = {
+    {CASE("main"), load_and_unload},
+    {CASE("template-restored", .alone = true), restore_template},
+    {CASE("keywords-restored", .alone = true), restore_keywords},
+};
+
+SUITE("INTENT-3/6.1/one-unit", .needs = CORE | SKILLS, CASES(lives))
+{
+    const struct life *life = case_row(t);
+    life->run(t);
+}
+
 SUITE("INTENT-3/6.1/replaces-definition", .profile = &with_german, CASES(all_matchers))
 {
     const char *other_method = matcher_takes_templates(t) ? REGISTER_KEYWORD : REGISTER_TEMPLATE;
@@ -58,6 +117,16 @@ SUITE("INTENT-3/6.1/replaces-definition", .profile = &with_german, CASES(all_mat
     expect_dispatch(t, "the other language is untouched", "$word3 $word4", "$skill:go", GERMAN);
 }
 
+static void redefine(Case *t, const char *label, const char *sample)
+{
+    skill_file(t, "$skill", "locale/en-US/go.intent", sample);
+    Scope *sent = watch(t);
+    run_python(t, host(t), PY(kept[$skill].register_intent_file("go.intent", handler("$skill.anew"))));
+    expect(t, label, sent,
+           text(t, REGISTER_TEMPLATE "|" LEGACY_TEMPLATE " %s",
+                fill(t, J({"data": {"samples": [$1]}}), expand(t, sample))));
+}
+
 SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
 {
     skill_file(t, "$skill", "locale/en-US/go.intent", "$word $word2\n");
@@ -72,6 +141,11 @@ SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
     dispatch_to(t, &turn, "$skill:go", NULL);
     expect_one(t, "the new handler runs", turn, "call $skill.anew");
     expect_none(t, "the old one does not", turn, "call $skill.go");
+    finish_turn(t, turn);
+
+    /* A skill that skips repeats must compare with its latest definition, not with its first. */
+    redefine(t, "the skill sends a new definition", "$word3 $word4");
+    redefine(t, "and the first one, when it goes back to that", "$word $word2");
 }
 
 SUITE("INTENT-3/6.1/deregistration", .alone = true, .needs = CORE, CASES(all_matchers))

@@ -125,6 +125,14 @@ SUITE("INTENT-4/10.2/describe-response", .needs = CORE)
         {"@each": {"skill_id": "$skill", "intent_name": "go", "lang": {"@regex": "(?i)^en-US\\z"}}},
         {"@unordered": [{"method": "template", "session_id": "default"},
                         {"method": "keyword", "session_id": "$session"}]}]}}}));
+
+    /* Whether this one is listed is no matter here. */
+    register_template(t, "$skill:nameless", J({"intent_name": "@absent", "samples": ["$word6"]}));
+    let_stack_finish(t);
+    expect_match(t, "a registration with no name does not spoil the skill's description",
+                 await_frame(t, emit(t, DESCRIBE, J({"skill_id": "$skill", "lang": "en-US"}), NULL),
+                             DESCRIBE ".response"),
+                 J({"data": {"ok": true, "definitions": {"@has": {"definition": {"@exact": "$template"}}}}}));
 }
 
 static const char *described(Case *t, const char *filters)

@@ -14,11 +14,14 @@ static const char sound_map[] = J({
     "language": [{"span": [5, 8], "surface": "red", "value": {"code": "pt-pt", "name": null}}]});
 static const char one_number[] = J({"number": [{"span": [0, 4], "surface": "zero", "value": 7}]});
 
+/* A core that has loaded the transformer has the stage, whether or not it then runs it. */
 static const char *find_stage(Case *t)
 {
     Turn *turn = say(t, "$word", J({"pipeline": ["first"]}));
     given_unmatched(t, turn);
-    return first_frame(t, turn, "call " STAGE)->missing ? "none" : "one";
+    const char *loaded =
+        "log core" J({"data": {"line": {"@contains": "the puppet typed-slots-a was loaded"}}});
+    return count_frames(t, turn, "call " STAGE) || count_frames(t, since_boot(t), loaded) ? "one" : "none";
 }
 
 static void needs_the_stage(Case *t)

@@ -12,6 +12,10 @@
 /* Its stage is the medium one. */
 extern const PollProtocol fallback_poll;
 
+/* Contexts for the two functions below. */
+#define IN_OTHER_SESSION J({"session": {"session_id": "$session_other"}})
+#define IN_DEFAULT_SESSION J({"session": "@absent"})
+
 /* These send, in the dialect that the stack takes, as the skill itself and under $session.
  * `data` and `context` (may be NULL) are merged in. A registration ends with the case; one under
  * the default session needs a case that runs alone. Register before making a real fallback skill, whose

@@ -6,10 +6,7 @@
 
 #include <string.h>
 
-const CaseInfo loaders[] = {
-    CASE("spec-tools", .needs = SKILLS, .packages = "ovos-spec-tools"),
-    CASE("workshop", .needs = SKILLS),
-};
+const CaseInfo loaders[] = {LOADER_CASES};
 
 bool loader_is_library(Case *t)
 {

@@ -4,6 +4,8 @@
 
 #include "support/suite.h"
 
+#define LOADER_CASES \
+    CASE("spec-tools", .needs = SKILLS, .packages = "ovos-spec-tools"), CASE("workshop", .needs = SKILLS)
 extern const CaseInfo loaders[2];
 bool loader_is_library(Case *t);
 
