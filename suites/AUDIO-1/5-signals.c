@@ -22,7 +22,15 @@ static void expect_so_far(Case *t, const char *label, const Scope *scope, const 
         expect_none_yet(t, label, scope, topic);
 }
 
-SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true)
+static const Profile pausing_media = {
+    .name = "pausing-media",
+    .needs = AUDIO,
+    .setup.config = J({"tts": {"ocp_cork": true}}),
+};
+
+static const CaseInfo media_settings[] = {CASE("main"), CASE("pausing-media", .profile = &pausing_media)};
+
+SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true, CASES(media_settings))
 {
     const Scope *all = use_audio_output(t);
     Call *player = play_with_one_waiting(t);

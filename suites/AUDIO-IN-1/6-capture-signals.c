@@ -64,6 +64,13 @@ static void fall_asleep_in_a_capture(Case *t)
     let_listener_finish(t);
 }
 
+/* Confirmation is on, as it is shipped, but its sound has been taken away. */
+static const Profile silent_confirmation = {
+    .name = "silent-confirmation",
+    .needs = LISTENER,
+    .setup.config = J({"confirm_listening": true, "sounds": {"start_listening": ""}}),
+};
+
 static const struct ending {
     CaseInfo info;
     const char *wake_word, *result; /* with no result, nothing is said */
@@ -73,6 +80,7 @@ static const struct ending {
     {CASE("not-understood"), WAKE_WORD, .result = J([])},
     {CASE("nothing-said"), .wake_word = NULL},
     {CASE("nothing-after-wake-word"), .wake_word = WAKE_WORD},
+    {CASE("confirmed-in-silence", .profile = &silent_confirmation), .wake_word = NULL},
     {CASE("stt-raises"), WAKE_WORD, .result = RAISES},
     {CASE("wake-word-while-asleep"), .involve_sleep = call_while_asleep},
     {CASE("woken-by-voice"), .involve_sleep = wake_by_voice},

@@ -7,7 +7,12 @@ SUITE("INTENT-4/6.3/reserved-name-refused", .needs = CORE, CASES(template_matche
 
 SUITE("INTENT-4/6.3/needs-samples", .needs = CORE, CASES(template_matchers))
 {
-    static const Flaw flaws[] = {{"missing", "{}", NULL}, {"empty", J({"samples": []}), NULL}, {0}};
+    static const Flaw flaws[] = {
+        {"missing", "{}", NULL},
+        {"empty", J({"samples": []}), NULL},
+        {"empty, with a gate", J({"samples": [], "requires_context": ["$plain_gate"]}), NULL},
+        {0},
+    };
     expect_flaws_displace_nothing(t, flaws);
 }
 

@@ -23,6 +23,21 @@ SUITE("INTENT-4/8.2/manifest-removes-intent", .profile = &with_padatious)
     expect_filtered(t, "another skill's stays", J({"skill_id": "$skill2"}), "go en-us template default");
 }
 
+static void expect_slot_exclusions_removed(Case *t)
+{
+    const char *template = J({"samples": ["$word_e {$plain_slot} $word_f"]});
+    register_template(t, "$skill:ask",
+                      merged(t, template, J({"slot_blacklist": {"$plain_slot": ["$word_he"]}})));
+    given_matchable(t, "$word_e $word_ann $word_f", "$skill:ask", NULL);
+    let_matcher_catch_up(t);
+    announce(t, DEREGISTER_INTENT, "$skill:ask", NULL, NULL);
+    let_matcher_catch_up(t);
+    register_template(t, "$skill:ask", template);
+    let_matcher_catch_up(t);
+    expect_value(t, "its slot exclusions do not return with the name",
+                 given_slots(t, "$word_e $word_he $word_f", "$skill:ask"), J({"$plain_slot": "$word_he"}));
+}
+
 SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_german,
       CASES(matchers_by_languages))
 {
@@ -56,6 +71,8 @@ SUITE("INTENT-4/8.2/matcher-removes-intent", .alone = true, .profile = &with_ger
     if (german)
         expect_no_dispatch(t, "with no lang, the second language goes", "$word7 $word8", "$skill:go_on",
                            GERMAN);
+    if (matcher_takes_templates(t))
+        expect_slot_exclusions_removed(t);
 }
 
 SUITE("INTENT-4/8.3/matcher-removes-entity", .profile = &with_german, CASES(template_matchers))

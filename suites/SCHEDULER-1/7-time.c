@@ -71,6 +71,17 @@ SUITE("SCHEDULER-1/7.2/defer-while-unsynchronized", ON_SETTABLE_CLOCK, .seconds 
     double base = core_time(t) + 2 * DAY;
     set_core_time(t, base);
     schedule(t, "kept", fill(t, J({"at": $1}), instant(t, base + DAY)));
+
+    /* One is stored that the unset clock makes due at the start. A fire marks `base` as past, since this
+     * write is made with the clock set back. */
+    Scope *before = watch(t);
+    schedule(t, "rung",
+             fill(t, J({"every": {"seconds": 864000, "start": $1}}), instant(t, core_time(t) + 0.2)));
+    given(t, "a series fires before the crash", before, "$skill.rung");
+    let_stack_react(t); /* the write may follow the fire */
+    set_core_time(t, base - DAY - 2 * HOUR);
+    schedule(t, "stored", fill(t, J({"at": $1}), instant(t, base - DAY - HOUR)));
+
     Scope *restarted = restart_core(t, base - DAY);
     expect_match(t, "a request is accepted",
                  try_schedule(t, "early", fill(t, J({"at": $1}), instant(t, core_time(t) + 0.1)), NULL),
@@ -83,6 +94,7 @@ SUITE("SCHEDULER-1/7.2/defer-while-unsynchronized", ON_SETTABLE_CLOCK, .seconds 
 
     set_core_time(t, base + 100);
     expect_one(t, "it fires in the end", restarted, "$skill.early");
+    expect_one(t, "so does the one that was stored", restarted, "$skill.stored");
     let_stack_react(t); /* the replay may go on after the fire */
     expect_time(t, "a series keeps the start that it was given",
                 time_at(get_schedule(t, "anchored"), "data.state.next"), base + 900);

@@ -157,6 +157,8 @@ static const struct mistyped {
         "blacklisted_dialog_transformers": "a", "blacklisted_tts_transformers": {"a": 1}})},
     {CASE("handler-lists", .needs = CORE), J({"active_handlers": 5, "converse_handlers": "$skill2"})},
     {CASE("handler-items", .needs = CORE), J({"active_handlers": ["$skill2"], "converse_handlers": [5]})},
+    {CASE("handler-items-incomplete", .needs = CORE),
+     J({"active_handlers": [{"activated_at": 4102444800}], "converse_handlers": [[null]]})},
     {CASE("objects", .needs = CORE),
      J({"intent_context": ["topic"], "response_mode": "$skill2", "location": "Lisbon"})},
     {CASE("session-id", .needs = CORE, .alone = true), NULL},

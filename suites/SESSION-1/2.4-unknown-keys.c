@@ -39,7 +39,10 @@ SUITE("SESSION-1/2.4/unknown-key-accepted", CASES(producers))
 
 SUITE("SESSION-1/2.4/unknown-key-kept", CASES(producers))
 {
-    Scope *scope = send_session(t, unfamiliar_session(t));
+    /* No spec claims these either, though clients send them. None has its usual default. */
+    const char *preferences = J({"date_format": "YMD", "time_format": "full", "system_unit": "imperial"});
+    Scope *scope = send_session(t, merged(t, unfamiliar_session(t), preferences));
+    expect_derived(t, "a client's unclaimed preferences are kept", scope, preferences);
     expect_derived(t, "unknown keys are kept", scope, UNKNOWN_KEYS);
     expect_derived(t, "an unknown key of location is kept", scope, J({"location": {"floor": 3}}));
 }

@@ -83,6 +83,14 @@ SUITE("SESSION-2/5.1/inbound-fields-merged", .needs = CORE, .alone = true, CASES
                    J({"site_id": "cellar", "persona_id": "other"}));
     expect_session(t, "an object is replaced whole", end,
                    J({"location": {"tz": "Asia/Kolkata", "lat": {"@not": 38.5}}}));
+
+    /* The only secondary language becomes the first, which leaves that list empty. */
+    Turn *turn = say_with(t, J({"utterances": ["$word"], "lang": "es-ES"}),
+                          J({"session": {"session_id": "default", "lang": "es-ES", "persona_id": "third"}}));
+    end = await_frame(t, turn, END_MARKER);
+    expect_session(t, "a merge that empties a list keeps the rest", end,
+                   J({"lang": "es-ES", "persona_id": "third", "site_id": "cellar"}));
+    let_store_catch_up(t, turn, end);
 }
 
 SUITE("SESSION-2/5.1/context-merged-by-entry", .needs = CORE, .alone = true)
