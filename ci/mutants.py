@@ -158,7 +158,7 @@ def summary(entries: list[Json]) -> str:
         ]
     outcomes = Counter(entry["outcome"] for entry in entries)
     counts = ", ".join(f"{outcomes[name]} {name}" for name in ("caught", "survived", "unreached", "error"))
-    missed = [entry["verdict"] for entry in entries if entry["outcome"] in ("survived", "unreached")]
+    missed = [entry["verdict"] for entry in entries if entry["outcome"] != "caught"]
     breaking = outcomes["caught"] + sum(not verdict or bool(verdict["breaks"]) for verdict in missed)
     lines.append(f"\n{len(entries)} mutants: {counts}")
     if breaking:

@@ -20,7 +20,7 @@ import conform_site  # noqa: F401
 REPORT_SECONDS = 0.1
 HITS_TO_A_LINE = 100  # so that one write is never torn
 
-hits: dict[int, float] = {}
+hits: dict[tuple[int, int], float] = {}  # by site and hundredth of a second, as a case can be that short
 has_hits = threading.Event()
 
 
@@ -29,15 +29,16 @@ def say(kind: str, value: object) -> None:
 
 
 def hit(number: int) -> None:
-    if number not in hits:
-        hits[number] = time.monotonic()
+    moment = time.monotonic()
+    if (key := (number, int(moment * 100))) not in hits:
+        hits[key] = moment
         has_hits.set()
 
 
 def report_hits() -> None:
     while has_hits.wait():
         has_hits.clear()
-        batch = [(number, round(hits.pop(number), 3)) for number in list(hits)]
+        batch = [(key[0], round(hits.pop(key), 3)) for key in list(hits)]
         for start in range(0, len(batch), HITS_TO_A_LINE):
             say("hits", batch[start : start + HITS_TO_A_LINE])
         time.sleep(REPORT_SECONDS)

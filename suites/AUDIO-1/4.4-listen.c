@@ -93,7 +93,7 @@ SUITE("AUDIO-1/4.4/no-listen-after-stop", .needs = AUDIO, .alone = true, CASES(i
 
     Scope *stopped = watch(t);
     queue_item(t, "$word2", flag);
-    given_clip_playing(t, "$word2");
+    given_clip_under_way(t, "$word2");
     tell_audio(t, STOP_AUDIO, NULL, NULL);
     given(t, "the stop ends the clip", stopped, PLAYER_ENDED);
     expect_none(t, "stopped, it does not", stopped, in_any_dialect(t, MIC_LISTEN));
@@ -107,7 +107,7 @@ SUITE("AUDIO-1/4.4/no-listen-after-stop", .needs = AUDIO, .alone = true, CASES(i
 
     const Scope *universal = watch(t);
     queue_item(t, "$word4", flag);
-    given_clip_playing(t, "$word4");
+    given_clip_under_way(t, "$word4");
     tell_audio(t, "ovos.stop", NULL, NULL);
     given(t, "the universal stop ends the clip", universal, PLAYER_ENDED);
     expect_none(t, "nor does it after the universal stop", universal, in_any_dialect(t, MIC_LISTEN));

@@ -41,7 +41,7 @@ SUITE("AUDIO-1/5.1/output-started", .needs = AUDIO, .alone = true, CASES(media_s
     expect_so_far(t, "one for the two clips", all, OUTPUT_STARTED, 1);
 
     const Scope *later = send_clip(t, QUEUE_SOUND, "$word3");
-    given_clip_playing(t, "$word3");
+    given_clip_under_way(t, "$word3");
     expect(t, "another after a silence", later, OUTPUT_STARTED);
 
     const Scope *stopped = watch(t);

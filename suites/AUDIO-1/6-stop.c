@@ -32,7 +32,7 @@ SUITE("AUDIO-1/6/stop-clears-the-queue", .needs = AUDIO, .alone = true, CASES(si
 
     send_clip(t, QUEUE_SOUND, "$word5");
     dismiss(t, player);
-    given_clip_playing(t, "$word5");
+    given_clip_under_way(t, "$word5");
     const Scope *last = watch(t);
     emit(t, signal->topic, NULL, J({"session": {"session_id": "default"}}));
     expect(t, "a queued sound is ended too", last, PLAYER_ENDED);

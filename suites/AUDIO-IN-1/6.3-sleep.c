@@ -104,7 +104,12 @@ SUITE("AUDIO-IN-1/6.4/wake-request", .needs = LISTENER, .alone = true)
 SUITE("AUDIO-IN-1/6.4/wake-while-awake", .needs = LISTENER, .alone = true)
 {
     const char *wake = wake_topic(t);
-    const Scope *all = use_listener(t);
+    use_listener(t);
+    /* Only this tells the monitor that it is awake, whichever case came before. */
+    emit(t, wake, NULL, NULL);
+    let_stack_react(t);
+
+    const Scope *all = watch(t);
     feed_chunk(t, WAKE_WORD);
     emit(t, wake, NULL, NULL);
     dictate(t, "$word");

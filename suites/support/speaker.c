@@ -27,6 +27,14 @@ Call *given_clip_playing(Case *t, const char *sound)
     return given_call(t, fill(t, "player.play" J({"data": {"sound": $1}}), expand(t, sound)));
 }
 
+WORKAROUND(stop_before_the_player_is_known, "audio-stop-misses-a-starting-player");
+
+void given_clip_under_way(Case *t, const char *sound)
+{
+    given_clip_playing(t, sound);
+    let_stack_react(t);
+}
+
 const Frame *finish_playing(Case *t, Call *player)
 {
     const Scope *rest = watch(t);

@@ -31,6 +31,7 @@ Scope *speak_aloud(Case *t, const char *sentence, const char *data, const char *
 
 /* The control that a clip with this sound is playing, which holds it. */
 Call *given_clip_playing(Case *t, const char *sound);
+void given_clip_under_way(Case *t, const char *sound); /* and for long enough to be stopped */
 
 /* Lets the clip play out, and waits for the end of playback, which may be missing. */
 const Frame *finish_playing(Case *t, Call *player);

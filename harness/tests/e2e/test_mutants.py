@@ -73,4 +73,4 @@ def test_the_share_counts_only_faults_that_break_a_clause():
     breaking, harmless = {"breaks": "A/1", "why": ""}, {"breaks": None, "why": ""}
     outcomes = [("caught", None), ("survived", breaking), ("survived", harmless), ("unreached", None), ("error", None)]
     text = summary([entry | {"outcome": outcome, "verdict": verdict} for outcome, verdict in outcomes])
-    assert "\n1 of 3 clause-breaking faults were caught (33%); 1 with no verdict yet count as missed\n" in text
+    assert "\n1 of 4 clause-breaking faults were caught (25%); 2 with no verdict yet count as missed\n" in text
