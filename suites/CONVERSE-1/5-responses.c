@@ -22,9 +22,10 @@ static void repeated_question(Case *t)
                                   num_retries=0, wait=False)));
     poll_winner(t,
                 say_to(t, &converse_poll, with_stages(t, session_of(t, question->waiting), CONVERSE_PLUGIN)));
-    const Frame *speech =
-        given(t, "the skill asks again", question->turn,
-              text(t, "%s %s", in_any_dialect(t, SPEAK), J({"data": {"utterance": "$word_again"}})));
+    const Frame *first = first_frame(t, question->turn, as_spoken(t, question->turn, SPEAK));
+    const Frame *speech = given(t, "the skill asks again", after(t, question->turn, first),
+                                as_spoken(t, question->turn, SPEAK));
+    expect_match(t, "it is the second question", speech, J({"data": {"utterance": "$word_again"}}));
     expect_match(t, "it is forwarded from the dispatch", speech, REPLIED);
     expect_match(t, "it carries the mode", speech,
                  J({"context": {"session": {"response_mode": {"skill_id": "$skill"}}}}));
