@@ -1,8 +1,6 @@
 /* A trace does not show what a bridge was given, so these judge the hub and the satellites. */
 #include "support/answers.h"
 
-#include "bus/transcript.h"
-
 MONITOR(
     "BRIDGE-1/3.3/site-not-overwritten", .label = "each event of a turn has the utterance's site",
     .topics = ENTRY "|" MATCHED "|" UNMATCHED "|" HANDLER_START "|" HANDLER_COMPLETE "|" HANDLER_ERROR

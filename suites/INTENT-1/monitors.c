@@ -1,8 +1,6 @@
 /* Templates as they reach an engine, and phrases as they are spoken. */
 #include "support/definitions.h"
 
-#include "bus/transcript.h"
-
 typedef const char *SampleFault(const char *sample);
 
 /* A case is no author: its samples are often odd, and the rest of its traffic is still to be judged. */

@@ -1,8 +1,6 @@
 /* A named session on its way through a turn, and on to the next. */
 #include "support/answers.h"
 
-#include "bus/transcript.h"
-
 #define OUTCOMES UNMATCHED "|" HANDLER_COMPLETE "|" HANDLER_ERROR
 #define MOST_SESSIONS 256
 
