@@ -32,7 +32,7 @@ def test_the_second_morning_names_the_clause_and_the_pin(daemon, forge, webhook)
     second = daemon.finished(daemon.submit("nightly"))
     summary = daemon.get(f"jobs/{second['id']}/summary.md")
     assert (second["exit"], CLAUSE in webhook.posts[1]["text"]) == (1, True)
-    assert f"### Worse\n\n- `{CLAUSE}`" in summary
+    assert f"### Worse\n\n- [`{CLAUSE}`](" in summary
     assert "**Guilty pin:** `ovos-core`" in summary
     assert [run["specs"] for run in daemon.get("history")["runs"]] == [{"STOP-1": [1, 1]}, {"STOP-1": [0, 1]}]
 
