@@ -28,6 +28,7 @@ typedef struct {
     json_t *theft; /* who took whose utterance, as docs/results.md has it */
     int times;     /* a monitor's: how often it came, and the first turns that show it */
     json_t *turns;
+    bool foreign; /* it is the doing of a foreign service, so no gap explains it */
 } Finding;
 
 /* An attempt that was discarded. Only the first is sure to be there. */
@@ -55,7 +56,9 @@ typedef struct {
     /* Under `--subject`: the case whose gaps count for this one, but for those in the replaced packages. */
     const char *stands_in_for;
     json_t *replaced;
-    json_t *displaced;      /* under `--service`: by package, what ran in its place. No gap of those counts */
+    json_t *displaced; /* under `--service`: by package, what ran in its place. No gap of those counts */
+    unsigned
+        foreign; /* under `--service`: its stack's services that use no library of OVOS's, as a ServiceSet */
     json_t *frames, *audit; /* for the page and the audit's summary; nothing else reads them */
     GStringChunk *texts;
 } Record;

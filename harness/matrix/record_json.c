@@ -78,6 +78,8 @@ json_t *record_to_json(const Record *r)
         json_array_append_new(list_at(json, "parts"), record_to_json(part));
     if (r->reused)
         json_object_set_new(json, "reused", json_true());
+    if (r->foreign)
+        json_object_set_new(json, "foreign", json_integer(r->foreign));
     if (r->repeats > 1)
         json_object_set_new(json, "repeats", json_integer(r->repeats));
     if (r->stands_in_for)
@@ -106,6 +108,7 @@ Record *record_from_json(json_t *json)
     record->legacy = field_is(json, "via", "legacy");
     record->seconds = json_number_value(json_at(json, "seconds"));
     record->repeats = field_int(json, "repeats") ?: 1;
+    record->foreign = (unsigned)field_int(json, "foreign");
     record->stack = record_keep(record, json_text_at(json, "stack"));
     record->traceback = record_keep(record, json_text_at(json, "traceback"));
     record->stands_in_for = record_keep(record, json_text_at(json, "stands_in_for.case"));

@@ -142,12 +142,13 @@ static bool add_finding(const RowDraft *draft, const Record *record, const Findi
         faults_split(entries);
     int unexplained = 0;
     EACH_ITEM (entry, entries) {
-        find_gap(draft, record, entry, control, 0);
+        if (!finding->foreign)
+            find_gap(draft, record, entry, control, 0);
         unexplained += !json_text_at(entry, "gap");
     }
     bool explained = true;
     EACH_ITEM (entry, entries) {
-        if (!control && !json_text_at(entry, "gap"))
+        if (!control && !finding->foreign && !json_text_at(entry, "gap"))
             find_gap(draft, record, entry, control, unexplained);
         explained &= json_text_at(entry, "gap") != NULL;
     }
@@ -195,7 +196,7 @@ static Verdict judge_record(const RowDraft *draft, json_t *item, const Record *r
     }
     if (!stable || record->status == STATUS_UNSTABLE)
         return VERDICT_UNSTABLE;
-    bool could_show = draft->whole_run || !g_str_equal(record->name, MONITOR_CASE);
+    bool could_show = !record->foreign && (draft->whole_run || !g_str_equal(record->name, MONITOR_CASE));
     return could_show && add_closed(draft, record) && explained ? MAX(verdict, VERDICT_XPASS) : verdict;
 }
 

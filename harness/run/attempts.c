@@ -181,6 +181,7 @@ static Attempt attempt_case(Runner *runner, Task *task)
     note_attempt(runner, task, &attempt);
     Record *record = attempt.record;
     record->stack = record_keep(record, runner->stack_name);
+    record->foreign = stack_foreign_services(runner->stack);
     if (attempt.end == ATTEMPT_VOID)
         discard(runner, task, *(Voided *)record->voided->pdata[0]);
     g_ptr_array_set_size(record->voided, 0);

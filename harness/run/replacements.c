@@ -22,8 +22,17 @@ static json_t *displaced_among(const json_t *commands, ServiceSet services)
     return packages;
 }
 
-static void name_sender(Record *record, Finding *finding, const json_t *commands)
+/* A finding with no frame, such as a missing answer, could be any service's. */
+static bool is_foreign(const Record *record, const Finding *finding, ServiceSet services)
 {
+    const Service *sender = finding->sender ? service_named(finding->sender) : NULL;
+    ServiceSet suspects = sender ? sender->bit : services & ~(ServiceSet)BUS;
+    return suspects && (suspects & record->foreign) == suspects;
+}
+
+static void mark_finding(Record *record, Finding *finding, const json_t *commands, ServiceSet services)
+{
+    finding->foreign = is_foreign(record, finding, services);
     g_autofree char *name = name_of(commands, finding->sender);
     if (name)
         finding->package = record_keep(record, name);
@@ -32,20 +41,28 @@ static void name_sender(Record *record, Finding *finding, const json_t *commands
 void replacements_mark(Record *record, const json_t *commands, ServiceSet services)
 {
     EACH_OF (Finding, finding, record->findings)
-        name_sender(record, finding, commands);
+        mark_finding(record, finding, commands, services);
     if (record->blocked_by)
-        name_sender(record, record->blocked_by, commands);
-    EACH_OF (Record, part, record->parts)
+        mark_finding(record, record->blocked_by, commands, services);
+    EACH_OF (Record, part, record->parts) {
+        part->foreign = record->foreign;
         replacements_mark(part, commands, services);
+    }
     json_decref(record->displaced);
     record->displaced = displaced_among(commands, services);
 }
 
 void replacements_mark_monitors(GPtrArray *records, const json_t *commands)
 {
-    EACH_OF (Record, record, records)
-        if (g_str_equal(record->name, MONITOR_CASE))
-            replacements_mark(record, commands, USUAL_SERVICES);
+    ServiceSet foreign = 0;
+    EACH_OF (const Record, record, records)
+        foreign |= record->foreign;
+    EACH_OF (Record, record, records) {
+        if (!g_str_equal(record->name, MONITOR_CASE))
+            continue;
+        record->foreign = foreign;
+        replacements_mark(record, commands, USUAL_SERVICES);
+    }
 }
 
 json_t *replacements_unjudged(const GPtrArray *records)

@@ -56,6 +56,10 @@ void stack_await_quiet(Stack *stack);
 /* A new object with "boot", "memory" and "imports", as docs/results.md has them. */
 json_t *stack_usage(Stack *stack);
 
+/* The commands of `--service`, but for a bus, that have not loaded OVOS's bus client: no code of the lock
+ * speaks for them. */
+ServiceSet stack_foreign_services(Stack *stack);
+
 /* NULL while all is well. */
 const Trouble *stack_trouble(Stack *stack);
 

@@ -43,6 +43,23 @@ def match_nothing(markers):
     answer_probes_only(on_frame)
 
 
+def list_intents(takes_null):
+    """Answers the one request that MSG-1 puts to a core. With 1, it has the fault of OVOS's own parser."""
+
+    def on_frame(frame, bus):
+        data, context = frame.get("data", {}), frame.get("context")
+        sound = isinstance(context, dict) and (data == {} or (data is None and int(takes_null)))
+        if frame["type"] == "ovos.intent.list" and sound:
+            context |= {"source": context.get("destination"), "destination": context.get("source")}
+            bus.send(
+                json.dumps(
+                    {"type": "ovos.intent.list.response", "data": {"ok": True, "intents": []}, "context": context}
+                )
+            )
+
+    answer_probes_only(on_frame)
+
+
 def lose_plugins():
     __import__("ovos_plugin_manager")
     match_nothing(1)
@@ -132,6 +149,7 @@ mode, *arguments = sys.argv[1:]
     "hang": lambda: (print("waiting for ever"), time.sleep(600)),
     "mute": answer_probes_only,
     "match-nothing": match_nothing,
+    "list-intents": list_intents,
     "lose-plugins": lose_plugins,
     "die-on": die_on,
     "flood-log": lambda: answer_probes_only(flood_log),

@@ -47,3 +47,13 @@ def test_the_gaps_of_the_replaced_package_explain_nothing(tmp_path):
     assert "ovos-core" not in done.stdout
     refused = conform("gaps", "prune", cwd=tmp_path)
     assert (refused.returncode, "--service" in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("takes_null", "verdict"), [(0, "pass"), (1, "fail")])
+def test_a_librarys_gap_says_nothing_of_a_replacement_without_that_library(tmp_path, takes_null, verdict):
+    clause = "MSG-1/6.1/malformed-frame-dropped"
+    row = run(tmp_path, clause, impostor("list-intents", takes_null)).rows[clause]
+    verdicts = {case["case"]: case["verdict"] for case in row["cases"]}
+    assert (verdicts["core"], verdicts["audio"]) == (verdict, "xfail")
+    found = [(finding["label"], finding["gap"]) for finding in row["findings"] if finding["case"] == "core"]
+    assert found == [("no answer to data that is null", None)] * takes_null
