@@ -150,7 +150,7 @@ static bool parse(char **argv, Judging *judging, GStrv *words, GError **error)
     if (g_strv_length(*words) != 4)
         return fail_input(
             error,
-            "bisect takes SELECTOR PACKAGE FROM TO, such as: PIPELINE-1/7.1 ovos-core 3.2.0a1 3.3.0a1");
+            "bisect takes SELECTOR PACKAGE FROM TO, such as: PIPELINE-1/7.1 ovos-core 3.2.0a1 3.2.3a1");
     if (judging->baseline)
         return fail_input(error, "bisect compares with FROM, and takes no --baseline");
     return judging_open(judging, (const char *[]){(*words)[0], NULL}, error);

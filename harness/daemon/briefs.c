@@ -25,12 +25,16 @@ json_t *brief_of_run(const json_t *results, const char *target, const char *fold
 {
     json_auto_t *catalogue = folder ? NULL : catalogue_load(NULL);
     json_auto_t *whole = results_by_spec(catalogue), *specs = results_by_spec(json_at(results, "clauses"));
-    json_t *shares = json_object();
-    EACH_MEMBER (spec, rows, specs)
+    json_t *shares = json_object(), *legacy = json_object();
+    EACH_MEMBER (spec, rows, specs) {
         if (folder || json_array_size(rows) == json_array_size(json_object_get(whole, spec)))
             json_object_set_new(shares, spec, share_of(rows));
-    return json_pack("{s:s, s:s*, s:s, s:o}", "target", target, "folder", folder, "started",
-                     field(results, "started"), "specs", shares);
+        json_int_t passes = (json_int_t)results_legacy_passes(rows);
+        if (passes && json_object_get(shares, spec))
+            json_object_set_new(legacy, spec, json_integer(passes));
+    }
+    return json_pack("{s:s, s:s*, s:s, s:o, s:o}", "target", target, "folder", folder, "started",
+                     field(results, "started"), "specs", shares, "legacy_passes", legacy);
 }
 
 bool briefs_write_verdicts(const json_t *results, const char *folder, GError **error)

@@ -40,7 +40,10 @@ function specPlot(spec, series, first, last) {
   const day = (time) => new Date(time).toLocaleDateString([], { month: "short", day: "numeric" });
   const lines = series.map(([target, runs], index) => [target, runs.filter((run) => run.specs[spec]), index])
     .filter(([, runs]) => runs.length);
-  const latest = lines.map(([target, runs]) => `${target} ${Math.round(100 * share(runs.at(-1)))}%`).join(", ");
+  const percent = (run, count) => `${Math.round((100 * count) / run.specs[spec][1])}%`;
+  const standing = (run) => `${run.target} ${percent(run, run.specs[spec][0])}` +
+    (run.legacy_passes?.[spec] ? ` (${percent(run, run.legacy_passes[spec])} legacy)` : "");
+  const latest = lines.map(([, runs]) => standing(runs.at(-1))).join(", ");
   return h("figure", { class: "plot" }, h("b", {}, spec),
     svg("svg", { viewBox: "0 0 260 92", role: "img", "aria-label": `${spec} over time` },
       [0, 0.5, 1].map((value) => [svg("path", { class: "grid", d: `M30 ${y(value)}H255` }),
@@ -57,7 +60,7 @@ function plots(runs) {
   const specs = [...new Set(runs.flatMap((run) => Object.keys(run.specs)))].sort();
   const times = runs.map((run) => Date.parse(run.started));
   return specs.length > 0 && [
-    h("h2", {}, "Conformance over time"), h("small", {}, "The percentage of a spec's tested clauses that hold, legacy passes included."),
+    h("h2", {}, "Conformance over time"), h("small", {}, "The percentage of a spec's tested clauses that hold. In brackets, those of the tested that hold only through a legacy dialect."),
     h("div", { class: "chips" }, series.map(([target], index) => h("span", {},
       svg("svg", { width: 34, height: 10 }, svg("path", { ...stroke(index), d: "M0 5H30" })), target))),
     h("div", { class: "specs plots" }, specs.map((spec) => specPlot(spec, series, Math.min(...times), Math.max(...times))))];

@@ -351,10 +351,11 @@ def test_the_daemon_shows_history_and_targets_side_by_side(page, daemon):
             files[f"{name}/verdicts.json"]["via_legacy"] = ["MSG-1/2/envelope"]
             share = {"PIPELINE-1": [2 if name == "lock" else 3 - night, 2]}
             runs.append({"target": name, "folder": name, "started": f"2026-01-0{night}T03:00:00Z", "specs": share})
+        runs[-1]["legacy_passes"] = {"PIPELINE-1": 1}
         daemon.store(night, files, runs, kind="nightly", pins=[HOSTILE])
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(daemon.start().url)
-    expect(page.locator(".plot")).to_contain_text("dev 50%, lock 100%")
+    expect(page.locator(".plot")).to_contain_text("dev 50%, lock 100% (50% legacy)")
     expect(page.locator(".plot polyline")).to_have_count(2)
     expect(page.locator(".rollup td")).to_have_text(
         ["MSG-1", "1 legacy pass", "1 legacy pass", "PIPELINE-1they differ in 1", "1 pass, 1 fail", "2 pass"]

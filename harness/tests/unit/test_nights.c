@@ -46,6 +46,21 @@ static void a_share_counts_known_gaps_against_the_stack_and_errors_not_at_all(G_
     assert_json(none, "specs", "{}");
 }
 
+static void legacy_passes_hold_and_are_counted_apart(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *results =
+        parsed("{'started': 'today', 'clauses': ["
+               " {'id': 'A-1/1/old', 'verdict': 'pass', 'via': 'legacy'},"
+               " {'id': 'A-1/1/new', 'verdict': 'pass'},"
+               " {'id': 'A-1/1/broken', 'verdict': 'xfail', 'via': 'legacy', 'findings': [{}]},"
+               " {'id': 'B-1/1/new', 'verdict': 'pass'},"
+               " {'id': 'C-1/1/old', 'verdict': 'pass', 'via': 'legacy'},"
+               " {'id': 'C-1/1/lost', 'verdict': 'error'}]}");
+    json_auto_t *brief = brief_of_run(results, "dev", "dev");
+    assert_json(brief, "specs", "{'A-1': [2, 3], 'B-1': [1, 1]}");
+    assert_json(brief, "legacy_passes", "{'A-1': 1}");
+}
+
 static void a_gap_has_closed_when_nothing_of_it_is_left(G_GNUC_UNUSED void **state)
 {
     static const char gap[] =
@@ -82,6 +97,7 @@ int main(void)
         cmocka_unit_test(the_last_night_follows_the_local_clock),
         cmocka_unit_test(the_shipped_targets_are_judged_in_both_modes),
         cmocka_unit_test(a_share_counts_known_gaps_against_the_stack_and_errors_not_at_all),
+        cmocka_unit_test(legacy_passes_hold_and_are_counted_apart),
         cmocka_unit_test(a_gap_has_closed_when_nothing_of_it_is_left),
         cmocka_unit_test(the_morning_says_only_what_changed),
     };
