@@ -13,10 +13,12 @@ _0, _1..., the call's arguments, what earlier orders of the call have assigned, 
 
 import ast
 import dataclasses
+import gc
 import json
 import math
 import os
 import socket
+import threading
 import traceback
 from collections.abc import Callable
 from pkgutil import resolve_name
@@ -63,9 +65,24 @@ def handler(name: str) -> Callable[..., Any]:
 NAMES: Names = {"handler": handler, "load": resolve_name, "kept": {}, "true": True, "false": False, "null": None}
 
 
+parsing = threading.Lock()
+
+
+def parse(source: str) -> ast.Module:
+    """In early Python 3.11, a parse fails if another begins meanwhile, which a finalizer would allow."""
+    with parsing:
+        collects = gc.isenabled()
+        gc.disable()
+        try:
+            return ast.parse(source, SUITE)
+        finally:
+            if collects:
+                gc.enable()
+
+
 def evaluate(source: str, names: Names, message: Any) -> Any:
     """OVOS finds the message being handled among the named parameters of nearby frames: hence `message`."""
-    module = ast.parse(source.strip(), SUITE)
+    module = parse(source.strip())
     last = module.body[-1]
     if isinstance(last, ast.Expr):
         module.body.pop()
