@@ -141,7 +141,7 @@ SUITE("INTENT-3/6.1/replaces-handler", .needs = CORE | SKILLS)
     dispatch_to(t, &turn, "$skill:go", NULL);
     expect_one(t, "the new handler runs", turn, "call $skill.anew");
     expect_none(t, "the old one does not", turn, "call $skill.go");
-    finish_turn(t, turn);
+    await_frame(t, turn, END_MARKER);
 
     /* A skill that skips repeats must compare with its latest definition, not with its first. */
     redefine(t, "the skill sends a new definition", "$word3 $word4");

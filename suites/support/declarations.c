@@ -114,6 +114,8 @@ void declare_intent(Case *t, const char *intent, const char *fields)
          gate++)
         if (json_at(data, *gate))
             json_object_set(gates, *gate, json_at(data, *gate));
+    if (json_object_size(gates))
+        leave_to_real_handler(t, intent);
     (matcher_takes_templates(t) ? declare_templates : declare_keywords)(t, skill, name, data, gates);
     let_matcher_catch_up(t); /* the first of its two registrations may match before the second has landed */
 }

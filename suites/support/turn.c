@@ -71,11 +71,28 @@ void fail_handler(Case *t, const Frame *dispatch, const char *exception)
                  fill(t, J({"exception": $1}), expand(t, exception)), NULL);
 }
 
+void leave_to_real_handler(Case *t, const char *intent)
+{
+    json_array_append_new(notes(t, "real handlers"), json_string(expand(t, intent)));
+}
+
+static bool has_real_handler(Case *t, const Frame *start)
+{
+    const char *intent = text(t, "%s:%s", json_text_at(start->data, "skill_id") ?: "",
+                              json_text_at(start->data, "intent_name") ?: "");
+    const json_t *real = notes(t, "real handlers");
+    for (size_t i = 0; i < json_array_size(real); i++)
+        if (g_str_equal(json_string_value(json_array_get(real, i)), intent))
+            return true;
+    return false;
+}
+
 const Frame *finish_turn(Case *t, const Turn *turn)
 {
     if (!g_str_equal(await_frame(t, turn, HANDLER_START "|" END_MARKER)->type, END_MARKER))
         EACH_FRAME (start, all_frames(t, turn, HANDLER_START))
-            complete_handler(t, start, NULL);
+            if (!has_real_handler(t, start))
+                complete_handler(t, start, NULL);
     return await_frame(t, turn, END_MARKER);
 }
 

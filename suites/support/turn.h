@@ -38,6 +38,10 @@ void fail_handler(Case *t, const Frame *dispatch, const char *exception);
 /* Completes whatever the turn has dispatched, and waits for the end marker, which may be missing. */
 const Frame *finish_turn(Case *t, const Turn *turn);
 
+/* Keeps `finish_turn` from completing "SKILL:NAME". Core would take the real handler's own report, which
+ * comes later, for the end of that skill's next turn. */
+void leave_to_real_handler(Case *t, const char *intent);
+
 /* The control that a turn ran to its end with no match. Gives the unmatched event. */
 const Frame *given_unmatched(Case *t, const Turn *turn);
 
