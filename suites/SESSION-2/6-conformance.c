@@ -72,8 +72,10 @@ static void expect_kept_from_legacy_entry(Case *t)
     const char *session = merged(t, full_session(t), J({"lang": "en-US"}));
     Turn *turn = emit_turn(t, legacy_topic(t, ENTRY), J({"utterances": ["$word"], "lang": "en-US"}),
                            nested(t, "session", session), END_MARKER, END_MARKER);
-    if (await_frame(t, turn, END_MARKER)->missing)
+    if (await_frame(t, turn, END_MARKER)->missing) {
+        given(t, "it takes one on the spec's topic", say(t, "$word", session), END_MARKER);
         absent(t, "the stack no longer takes utterances on the legacy topic");
+    }
     expect_each_session(t, "each message of the turn has it unchanged", turn, "* from core", session);
 }
 

@@ -34,11 +34,13 @@ Scope *send_up(Case *t, const char *satellite, const char *topic, const char *da
     return scope;
 }
 
+/* The hub has eight threads for queries, and one that core does not hear holds its thread for ten seconds. So
+ * in company a query could wait behind those of other cases. */
 const WayIn ways_in[] = {
     {CASE("main"), NULL, NULL},
     {CASE("legacy-topic"), NULL, "recognizer_loop:utterance"},
-    {CASE("query"), J({"msg_type": "query"}), "recognizer_loop:utterance"},
-    {CASE("cascade"), J({"msg_type": "cascade"}), "recognizer_loop:utterance"},
+    {CASE("query", .alone = true), J({"msg_type": "query"}), "recognizer_loop:utterance"},
+    {CASE("cascade", .alone = true), J({"msg_type": "cascade"}), "recognizer_loop:utterance"},
     {CASE("escalate"), J({"msg_type": "escalate", "target_site_id": "hub"}), NULL},
     {CASE("propagate"), J({"msg_type": "propagate", "target_site_id": "hub"}), NULL},
 };
